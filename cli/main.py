@@ -1,0 +1,102 @@
+"""The `skatemod` program: picks the command and turns failures into exit codes."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Annotated
+
+import typer
+
+from ..game.errors import SkatemodError
+from ..reports.terminal import plain, print_json
+from .options import ExitCode
+
+COMMANDS = (
+    "new",
+    "check",
+    "explain",
+    "import-kart",
+    "import-rider",
+    "tune",
+    "sim",
+    "test",
+    "explore",
+    "build",
+    "pack",
+    "install",
+)
+"""Each lives in the module and the function of the same name, with `_` for `-`."""
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"skatemod {version('skatemod')}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Print the version.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Know that a skate-3-rust-engine mod works before starting the game.
+
+    Exit codes: 0 fine; 1 the mod, a trial or a test fails; 2 skatemod could not do what was asked.
+    """
+
+
+def _application(arguments: Sequence[str]) -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(_root)
+    # Importing only the command that was asked for keeps start-up short.
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        identifier = name.replace("-", "_")
+        app.command(name)(
+            getattr(importlib.import_module(f".{identifier}", __package__), identifier)
+        )
+    return app
+
+
+def _report_failure(arguments: Sequence[str], failure: SkatemodError) -> int:
+    if "--format=json" in arguments or ("--format", "json") in pairwise(arguments):
+        print_json(False, {"error": str(failure)})
+        return ExitCode.CANNOT_RUN
+    for label, text in (("error: ", failure.message), (" help: ", failure.help)):
+        if text:
+            print(label + "\n       ".join(map(plain, text.split("\n"))), file=sys.stderr)
+    return ExitCode.CANNOT_RUN
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command line and return its exit code."""
+    arguments = list(arguments) or ["--help"]
+    try:
+        outcome = _application(arguments)(arguments, prog_name="skatemod", standalone_mode=False)
+    except SkatemodError as failure:
+        return _report_failure(arguments, failure)
+    except typer.TyperException as misuse:
+        command = f" {arguments[0]}" if arguments[0] in COMMANDS else ""
+        failure = SkatemodError(misuse.format_message(), f"see `skatemod{command} --help`")
+        return _report_failure(arguments, failure)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _report_failure(arguments, SkatemodError(f"{place}{error.strerror or error}"))
+    except (KeyboardInterrupt, typer.Abort):
+        return ExitCode.INTERRUPTED
+    return outcome if isinstance(outcome, int) else ExitCode.OK
+
+
+def main() -> None:
+    # numpy's thread pool doubles its start-up time, and our matrices are too small to use it.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # On Windows a redirected stream defaults to a code page that lacks most characters.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    sys.exit(run(sys.argv[1:]))

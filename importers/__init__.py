@@ -1,0 +1,1 @@
+"""Turn downloaded models and animations into mod files."""

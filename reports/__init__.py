@@ -1,0 +1,1 @@
+"""Results as terminal text, JSON, SARIF, JUnit, annotations and HTML. Not a public API."""

@@ -1,0 +1,1 @@
+"""Run mods without the game."""

@@ -1,0 +1,1 @@
+"""The Lua sandbox and the values that cross into it."""

@@ -1,0 +1,27 @@
+"""How a simulated game is set up."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+SettingValue = bool | int | float | str
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameOptions:
+    """The game that mods are loaded into. The defaults are those of `skatemod sim`."""
+
+    map: str = "flat"
+    """`flat`, `raised`, `park`, `ramp:DEGREES`, or the path of a mesh or a heightmap."""
+    fps: float = 60
+    """Rendered frames per second. There are always 60 fixed ticks in a second."""
+    seed: int = 0
+    """Seeds `math.random`."""
+    pairs_order: int = 0
+    """0 makes `pairs` sort its keys; any other number picks a repeatable shuffle."""
+    peers: int = 1
+    """Players in all, each with a game of their own."""
+    net_delay: int = 0
+    """Ticks that state takes to reach another peer."""
+    engine: str = "rapier"
+    settings: Mapping[str, SettingValue] = field(default_factory=dict)
+    """Saved values by `KEY` or `MOD/KEY`, in place before the mods load."""

@@ -1,0 +1,1 @@
+"""What `skatemod new` writes. Not a public API."""

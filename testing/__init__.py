@@ -1,0 +1,1 @@
+"""Run and explore a mod's own tests."""

@@ -1,0 +1,1 @@
+"""Find what the game would refuse, without running the mod."""
