@@ -1,0 +1,1 @@
+"""Vectors, collider shapes and the triangles of a model."""
