@@ -1,0 +1,1 @@
+"""Models and sounds that templates need, generated from code."""

@@ -1,0 +1,102 @@
+"""Turning a template into a mod folder.
+
+A template is the folder `files/<template>/`, followed by `files/common/`: where both have a file,
+the common text is appended. A name that starts with `dot-` stands for one that starts with a dot,
+which packaging tools would leave out. Models and sounds come from `files()` in the module
+`assets/<template>.py`, if there is one.
+"""
+
+import importlib
+import importlib.util
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from ..game.errors import SkatemodError
+from ..project.atomic import write_files
+from .naming import mod_id, mod_name
+from .placeholders import fill
+
+DEFAULT_TEMPLATE = "basic"
+_SOURCES = Path(__file__).with_name("files")
+_COMMON = "common"
+
+
+@dataclass(frozen=True)
+class NewMod:
+    """What `create_mod` wrote."""
+
+    id: str
+    name: str
+    files: tuple[str, ...]
+
+
+def template_names() -> list[str]:
+    return sorted(manifest.parent.name for manifest in _SOURCES.glob("*/mod.json"))
+
+
+def template_files(template: str, title: str) -> dict[str, bytes]:
+    """Every file of a new mod called `title`, by its path in the mod."""
+    if template not in template_names():
+        raise SkatemodError(
+            f"unknown template {template!r}", f"use one of {', '.join(template_names())}"
+        )
+    values = {"id": mod_id(title), "name": mod_name(title)}
+    files: dict[str, bytes] = {}
+    for folder in (template, _COMMON):
+        for path, content in _sources(_SOURCES / folder):
+            files[path] = files.get(path, b"") + fill(path, content, values)
+    files |= _generated_assets(template)
+    return dict(sorted(files.items()))
+
+
+def create_mod(folder: Path, template: str = DEFAULT_TEMPLATE) -> NewMod:
+    """Write a new mod into `folder`, or nothing at all if one of its files is there already."""
+    title = folder.resolve().name
+    files = template_files(template, title)
+    refuse_overwriting(folder, files)
+    write_files(folder, files)
+    return NewMod(mod_id(title), mod_name(title), tuple(files))
+
+
+def refuse_overwriting(folder: Path, paths: Iterable[str]) -> None:
+    """Raise if writing `paths` under `folder` would replace anything."""
+    if os.path.lexists(folder) and not folder.is_dir():
+        raise SkatemodError(f"{folder} exists and is not a folder", "choose another name")
+    taken = sorted({obstacle for path in paths if (obstacle := _obstacle(folder, path))})
+    if taken:
+        raise SkatemodError(
+            f"{folder} already has {', '.join(taken)}; nothing was written",
+            "choose a new folder, or move those out of the way",
+        )
+
+
+def _obstacle(folder: Path, path: str) -> str | None:
+    """What is in the way of `path`. Case is ignored, as it will be on a player's Windows."""
+    here = folder
+    parts = PurePosixPath(path).parts
+    for depth, part in enumerate(parts, 1):
+        entries = here.iterdir() if here.is_dir() else ()
+        found = next((entry for entry in entries if entry.name.lower() == part.lower()), None)
+        if found is None:
+            return None
+        if depth == len(parts) or not found.is_dir():
+            return found.relative_to(folder).as_posix()
+        here = found
+    return None
+
+
+def _sources(folder: Path) -> Iterator[tuple[str, bytes]]:
+    for source in folder.rglob("*"):
+        if source.is_file():
+            yield (
+                re.sub("(^|/)dot-", r"\1.", source.relative_to(folder).as_posix()),
+                source.read_bytes(),
+            )
+
+
+def _generated_assets(template: str) -> dict[str, bytes]:
+    module = f"{__package__}.assets.{template}"
+    return importlib.import_module(module).files() if importlib.util.find_spec(module) else {}
