@@ -1,0 +1,88 @@
+"""Writes a mod's modules as one Lua file, and remembers where each of its lines came from."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from .data import lua_string
+from .entry import STAMP_LINES, stamped
+from .library import LIBRARY_PREFIX
+from .modules import ROOT_SOURCE, Module, Reader, collect_modules
+from .problems import BundleProblem
+
+Place = tuple[str, int]
+
+_GLUE: Place = (f"{LIBRARY_PREFIX}loader", 1)
+_LOADER = """
+local skatemod_modules = {}
+local require
+do
+  local loaded = {}
+  -- As in standard Lua, a module runs once, when it is first required.
+  function require(name)
+    if loaded[name] == nil then
+      local value = skatemod_modules[name](name)
+      loaded[name] = value == nil or value
+    end
+    return loaded[name]
+  end
+end"""
+
+
+@dataclass(frozen=True)
+class Bundle:
+    text: str
+    """The entry file. It is of no use while there are `problems`."""
+    problems: tuple[BundleProblem, ...]
+    modules: tuple[str, ...]
+    """The names that are required, directly or not."""
+    sources: Mapping[str, str]
+    """The text of every file that was used."""
+    places: tuple[Place, ...]
+
+    def locate(self, line: int) -> Place:
+        """The source file and line behind a line of `text`. Columns are the same in both."""
+        return self.places[max(1, min(line, len(self.places))) - 1]
+
+
+def _glue(text: str) -> Iterator[tuple[str, Place]]:
+    return ((line, _GLUE) for line in text.split("\n"))
+
+
+def _own_lines(module: Module) -> Iterator[tuple[str, Place]]:
+    # Not indented: that would change long strings, and every column.
+    for number, line in enumerate(module.lua.removesuffix("\n").split("\n"), 1):
+        yield line, (module.file, 1 if module.is_data else number)
+
+
+def _lines(modules: list[Module]) -> Iterator[tuple[str, Place]]:
+    if len(modules) > 1:
+        yield from _glue(_LOADER)
+    for module in modules:
+        yield from _glue(f"\n{f'-- {module.file} ':-<80}")
+        if module is modules[-1]:
+            yield from _own_lines(module)
+        else:
+            yield from _glue(f"skatemod_modules[{lua_string(module.name)}] = function(...)")
+            yield from _own_lines(module)
+            yield from _glue("end")
+
+
+def bundle(read: Reader, root: str = ROOT_SOURCE) -> Bundle:
+    """Bundle `root` with all that it requires. Faults in the sources come back as `problems`."""
+    graph = collect_modules(read, root)
+    lines = list(_lines(graph.modules))
+    return Bundle(
+        text=stamped("".join(f"{text}\n" for text, _ in lines)),
+        problems=tuple(graph.problems),
+        modules=tuple(module.name for module in graph.modules if module.name),
+        sources=graph.sources,
+        places=(_GLUE,) * STAMP_LINES + tuple(place for _, place in lines),
+    )
+
+
+def with_built_entry(files: Mapping[str, bytes], entry: str = "main.lua") -> dict[str, bytes]:
+    """The files of a mod that we are about to write, with its entry file built from them."""
+    built = bundle(files.get)
+    if built.problems:
+        raise ValueError(f"cannot bundle a generated mod: {built.problems[0]}")
+    return {**files, entry: built.text.encode()}

@@ -1,0 +1,41 @@
+"""Tells a built entry file from a stale or a hand-edited one, by a checksum in its first lines."""
+
+import hashlib
+import re
+from enum import StrEnum
+
+from .text import with_lf
+
+FORMAT_VERSION = 1
+_NOTICE = "-- Built by skatemod: edit the files under src/, then run `skatemod build`.\n"
+_STAMP = re.compile(re.escape(_NOTICE) + r"-- bundle \d+, checksum ([0-9a-f]{16})\n")
+STAMP_LINES = 2
+
+
+class EntryState(StrEnum):
+    CURRENT = "current"
+    MISSING = "missing"
+    STALE = "stale"
+    """As it was built, but from other sources or libraries."""
+    EDITED = "edited"
+    """Changed since it was built, or never built: it may hold work that exists nowhere else."""
+
+
+def _checksum(body: str) -> str:
+    return hashlib.sha256(body.encode()).hexdigest()[:16]
+
+
+def stamped(body: str) -> str:
+    return f"{_NOTICE}-- bundle {FORMAT_VERSION}, checksum {_checksum(body)}\n{body}"
+
+
+def entry_state(on_disk: bytes | None, built: str) -> EntryState:
+    if on_disk is None:
+        return EntryState.MISSING
+    # Git may have turned the line ends into CRLF, which is nobody's edit.
+    text = with_lf(on_disk.decode("utf-8", "replace"))
+    if text == built:
+        return EntryState.CURRENT
+    stamp = _STAMP.match(text)
+    intact = stamp and stamp[1] == _checksum(text[stamp.end() :])
+    return EntryState.STALE if intact else EntryState.EDITED

@@ -1,0 +1,134 @@
+"""Follows `require` from the root source to every module that the mod uses."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+from .data import json_as_lua
+from .library import LIBRARY_PREFIX, NAMESPACE, is_library, library_names, read_library
+from .problems import BadSource, BundleProblem
+from .requires import Require, find_requires
+from .text import decode
+
+SOURCE_FOLDER = "src"
+ROOT_SOURCE = f"{SOURCE_FOLDER}/main.lua"
+
+Reader = Callable[[str], bytes | None]
+"""A file of the mod by its path, or None if there is none."""
+
+_MODULE_NAME = re.compile(r"[\w-]+(\.[\w-]+)*")
+_DATA_NAME = re.compile(r"(\w[\w .-]*/)*\w[\w .-]*\.json")
+
+
+@dataclass(frozen=True)
+class Module:
+    name: str
+    file: str
+    lua: str
+
+    @property
+    def is_data(self) -> bool:
+        return self.file.endswith(".json")
+
+
+@dataclass
+class ModuleGraph:
+    modules: list[Module] = field(default_factory=list)
+    """Each comes after those that it requires, so the root is the last."""
+    problems: list[BundleProblem] = field(default_factory=list)
+    sources: dict[str, str] = field(default_factory=dict)
+
+
+def _candidates(name: str) -> list[str]:
+    if _DATA_NAME.fullmatch(name):
+        return [name]
+    if not _MODULE_NAME.fullmatch(name):
+        return []
+    first, *rest = name.split(".")
+    stem = LIBRARY_PREFIX + "/".join(rest)
+    if first != NAMESPACE:
+        stem = "/".join([SOURCE_FOLDER, first, *rest])
+    return [f"{stem}.lua", f"{stem}/init.lua"]
+
+
+def _cure_for_missing(name: str) -> str:
+    files = _candidates(name)
+    dotted = re.sub(r"[/\\]+", ".", name.removesuffix(".lua")).strip(".")
+    dotted = dotted.removeprefix(f"{SOURCE_FOLDER}.")
+    if name.endswith(".json"):
+        return "name a JSON file by its path from the mod's folder, with / between folders"
+    if dotted != name and _MODULE_NAME.fullmatch(dotted):
+        return f'write require("{dotted}"): a name is the path under src/, with dots and no .lua'
+    if not files:
+        return "a name has letters, digits, _ and -, with dots between folders"
+    if is_library(files[0]):
+        return f"the libraries are {', '.join(library_names())}"
+    return f"create {files[0]} or {files[1]}, or correct the name; letter case matters"
+
+
+class _Walk:
+    def __init__(self, read: Reader) -> None:
+        self.graph = ModuleGraph()
+        self._read = read
+        self._seen: set[str] = set()
+        # An explicit stack, as a chain of modules may be longer than Python's recursion allows.
+        self._open: list[tuple[Module, Iterator[Require]]] = []
+
+    def run(self, root: str) -> None:
+        if not self._enter("", [root]):
+            message = f"{root} is missing, and [build] in skatemod.toml starts from it"
+            cure = f"move the mod's Lua to {root}, or remove [build]"
+            self.graph.problems.append(BundleProblem("require-missing", root, 1, 1, message, cure))
+        while self._open:
+            module, requires = self._open[-1]
+            if require := next(requires, None):
+                self._follow(module, require)
+            else:
+                self.graph.modules.append(self._open.pop()[0])
+
+    def _enter(self, name: str, files: list[str]) -> bool:
+        for file in files:
+            data = read_library(file) if is_library(file) else self._read(file)
+            if data is None:
+                continue
+            self._seen.add(name)
+            try:
+                text = self.graph.sources[file] = decode(file, data)
+                if file.endswith(".json"):
+                    self.graph.modules.append(Module(name, file, json_as_lua(file, text)))
+                else:
+                    self._open.append((Module(name, file, text), iter(find_requires(file, text))))
+            except BadSource as bad:
+                self.graph.problems.append(bad.problem)
+            return True
+        return False
+
+    def _follow(self, module: Module, require: Require) -> None:
+        def report(code: str, message: str, cure: str) -> None:
+            place = (module.file, require.line, require.column)
+            self.graph.problems.append(BundleProblem(code, *place, message, cure))
+
+        name = require.name
+        if name is None:
+            report(
+                "require-computed",
+                "require needs one quoted name: modules are chosen before the mod runs",
+                'call it as require("name"), once for each module, and choose among the results',
+            )
+            return
+        files = _candidates(name)
+        chain = [opened.file for opened, _ in self._open]
+        if start := next((file for file in files if file in chain), None):
+            report(
+                "require-cycle",
+                f"modules require each other: {' -> '.join([*chain[chain.index(start) :], start])}",
+                "move what they share into a module of its own, or pass it as an argument",
+            )
+        elif not files or not (name in self._seen or self._enter(name, files)):
+            report("require-missing", f'there is no module "{name}"', _cure_for_missing(name))
+
+
+def collect_modules(read: Reader, root: str) -> ModuleGraph:
+    walk = _Walk(read)
+    walk.run(root)
+    return walk.graph

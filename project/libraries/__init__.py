@@ -1,0 +1,1 @@
+"""The Lua libraries that mods may `require`. This package holds no Python."""
