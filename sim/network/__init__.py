@@ -1,0 +1,1 @@
+"""Other players: what peers share, and who has authority over the session."""

@@ -1,0 +1,1 @@
+"""What a mod shows and plays, kept as state that reports and tests can read."""
