@@ -1,0 +1,1 @@
+"""API 2 physics: the bodies, joints and queries of mods."""

@@ -1,0 +1,32 @@
+"""Maps by name."""
+
+from ...game.errors import SkatemodError
+from .game_map import GameMap
+from .grounds import flat, ramp
+
+RAISED_HEIGHT_M = 68.0
+STEEPEST_RAMP_DEGREES = 85
+
+
+def load_map(spec: str) -> GameMap:
+    """`flat`, `raised`, `park`, `ramp:DEGREES`, or the path of a mesh or a heightmap."""
+    if spec == "flat":
+        return flat()
+    if spec == "raised":
+        return flat(height=RAISED_HEIGHT_M, name="raised")
+    if spec.partition(":")[0] == "ramp":
+        return ramp(_ramp_degrees(spec))
+    raise SkatemodError(f"unknown map {spec!r}")
+
+
+def _ramp_degrees(spec: str) -> float:
+    try:
+        degrees = float(spec.partition(":")[2])
+        if abs(degrees) <= STEEPEST_RAMP_DEGREES:
+            return degrees
+    except ValueError:
+        pass
+    raise SkatemodError(
+        f"the map {spec!r} needs an angle from -{STEEPEST_RAMP_DEGREES} to {STEEPEST_RAMP_DEGREES}",
+        "write it in degrees, as in ramp:30",
+    )

@@ -1,0 +1,45 @@
+"""A map: the triangles that things stand on, and its water."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ...game.geometry.shapes import TriangleMesh, shape_bounds
+from ...game.geometry.vectors import ZERO, Vec3
+
+if TYPE_CHECKING:
+    import numpy as np
+
+
+@dataclass(frozen=True)
+class Water:
+    """A box of water, whose top is the surface. It exerts no force: a mod has to."""
+
+    low: Vec3
+    high: Vec3
+    current: Vec3 = ZERO
+    """The water's velocity."""
+
+    @property
+    def level(self) -> float:
+        return self.high[1]
+
+    def contains(self, point: Vec3) -> bool:
+        (x0, y0, z0), (x1, y1, z1) = self.low, self.high
+        return x0 <= point[0] <= x1 and z0 <= point[2] <= z1 and y0 <= point[1] <= y1
+
+
+@dataclass(frozen=True, eq=False)
+class GameMap:
+    name: str
+    vertices: "np.ndarray"
+    """float32, n by 3."""
+    triangles: "np.ndarray"
+    """uint32, m by 3, anticlockwise from the side that is solid to stand on."""
+    spawn: Vec3 = ZERO
+    """Where the player starts: on the ground."""
+    water: tuple[Water, ...] = ()
+
+    @cached_property
+    def bounds(self) -> tuple[Vec3, Vec3]:
+        return shape_bounds(TriangleMesh(self.vertices, self.triangles))

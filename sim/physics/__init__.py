@@ -1,0 +1,1 @@
+"""The boundary to a physics engine. No other folder imports one."""

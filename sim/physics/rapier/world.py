@@ -1,0 +1,232 @@
+"""A Rapier world behind the boundary."""
+
+import os
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import count
+from typing import Any, cast
+
+import rapier3d as rp
+
+from ....game.geometry.shapes import Compound, Shape, TriangleMesh
+from ....game.geometry.vectors import Pose, Vec3, lerp, scale
+from ..specs import BodySpec, ColliderSpec, ContactPoint, JointSpec
+from ..world import EVERYTHING, Body, Collider, Contact, Filter, Hit, Joint
+from .bodies import RapierBody, RapierCollider, RapierJoint
+from .shapes import (
+    clear_panics,
+    collider_builder,
+    decompose,
+    is_panic,
+    panic_error,
+    shared_shape,
+)
+
+# Read at the first step. On scenes this small, one shared worker beats any private pool.
+os.environ.setdefault("RAYON_NUM_THREADS", "1")
+
+_BUILDERS = {
+    "dynamic": rp.RigidBody.dynamic,
+    "kinematic": rp.RigidBody.kinematic_position_based,
+    "static": rp.RigidBody.fixed,
+}
+_query_shape = lru_cache(maxsize=64)(shared_shape)
+
+
+class RapierWorld:
+    """`raw` is Rapier's own world, for the controllers in this folder."""
+
+    engine = "rapier"
+
+    def __init__(self, gravity: Vec3) -> None:
+        self.raw = rp.PhysicsWorld(gravity=gravity)
+        # With clustering, contact points on a triangle mesh report no impulse.
+        self.raw.integration_parameters.contact_clustering = False
+        self.collider_of: dict[rp.ColliderHandle, RapierCollider] = {}
+        self._body_ids: dict[rp.ColliderHandle, int] = {}
+        self._events = self.raw.event_handler = rp.ChannelEventCollector()
+        self._watching_contacts = False
+        self._queries = self.raw.query_pipeline
+        self._narrow_phase = self.raw.narrow_phase
+        self._ids = count()
+        self._step_seconds = 0.0
+
+    def add_body(self, spec: BodySpec, tag: Any = None) -> RapierBody:
+        with clear_panics("adding a body"):
+            builders = [collider_builder(collider) for collider in spec.colliders]
+            handle = self.raw.add_body(
+                _BUILDERS[spec.kind]()
+                .position((spec.position, spec.rotation))
+                .linear_damping(spec.linear_damping)
+                .angular_damping(spec.angular_damping)
+                .ccd_enabled(spec.ccd)
+                .can_sleep(spec.can_sleep)
+                .gravity_scale(spec.gravity_scale)
+            )
+            body = RapierBody(next(self._ids), spec, tag, handle, self.raw.rigid_bodies[handle])
+            for collider, builder in zip(spec.colliders, builders, strict=True):
+                self._attach(body, collider, builder)
+        return body
+
+    def remove_body(self, body: Body) -> None:
+        body = cast(RapierBody, body)
+        for collider in body.colliders:
+            del self.collider_of[collider.handle], self._body_ids[collider.handle]
+        body.colliders.clear()
+        self.raw.remove_body(body.handle)
+
+    def add_collider(self, body: Body, spec: ColliderSpec) -> RapierCollider:
+        with clear_panics("adding a collider"):
+            return self._attach(cast(RapierBody, body), spec, collider_builder(spec))
+
+    def _attach(
+        self, body: RapierBody, spec: ColliderSpec, builder: rp.ColliderBuilder
+    ) -> RapierCollider:
+        handle = self.raw.add_collider(builder, body.handle)
+        collider = RapierCollider(body, spec, handle, self.raw.colliders[handle])
+        body.colliders.append(collider)
+        self.collider_of[handle] = collider
+        self._body_ids[handle] = body.id
+        if self._watching_contacts:
+            _watch(collider)
+        return collider
+
+    def remove_collider(self, collider: Collider) -> None:
+        collider = cast(RapierCollider, collider)
+        collider.body.colliders.remove(collider)
+        del self.collider_of[collider.handle], self._body_ids[collider.handle]
+        self.raw.remove_collider(collider.handle)
+
+    def add_joint(self, a: Body, b: Body, spec: JointSpec) -> RapierJoint:
+        return RapierJoint(self.raw, cast(RapierBody, a), cast(RapierBody, b), spec)
+
+    def remove_joint(self, joint: Joint) -> None:
+        self.raw.impulse_joints.remove(cast(RapierJoint, joint).handle)
+
+    def step(self, seconds: float) -> Sequence[Body]:
+        raw = self.raw
+        if seconds != self._step_seconds:
+            raw.integration_parameters.dt = self._step_seconds = seconds
+        try:
+            raw.step()
+        except BaseException as error:
+            if is_panic(error):
+                raise panic_error("stepping", error) from None
+            raise
+        quarantine = raw.quarantine
+        if quarantine.is_empty():
+            return ()
+        bodies, colliders = quarantine.bodies, quarantine.colliders
+        lost = (
+            collider.body
+            for collider in self.collider_of.values()
+            if collider.handle in colliders or collider.body.handle in bodies
+        )
+        return list(dict.fromkeys(lost))
+
+    def refresh_queries(self) -> None:
+        self.raw.update_query_pipeline()
+
+    def query_filter(self, only: Filter) -> rp.QueryFilter | None:
+        if only is EVERYTHING:
+            return None
+        result = rp.QueryFilter.only_fixed() if only.static_only else rp.QueryFilter()
+        if not only.sensors:
+            result = result.exclude_sensors()
+        if only.exclude is not None:
+            result = result.exclude_rigid_body(cast(RapierBody, only.exclude).handle)
+        if accept := only.accept:
+            result = result.predicate(lambda handle, _: accept(self.collider_of[handle]))
+        return result
+
+    def cast_ray(
+        self, origin: Vec3, direction: Vec3, reach: float, only: Filter = EVERYTHING
+    ) -> Hit | None:
+        ray = rp.Ray(origin, direction)
+        found = self._queries.cast_ray_and_get_normal(ray, reach, True, self.query_filter(only))
+        if found is None:
+            return None
+        handle, hit = found
+        point = ray.point_at(hit.toi).to_tuple()
+        return Hit(self.collider_of[handle], hit.toi, point, hit.normal.to_tuple())
+
+    def cast_shape(
+        self, shape: Shape, start: Pose, direction: Vec3, reach: float, only: Filter = EVERYTHING
+    ) -> Hit | None:
+        options = rp.ShapeCastOptions(max_time_of_impact=reach)
+        found = self._queries.cast_shape(
+            start, direction, _query_shape(shape), options, self.query_filter(only)
+        )
+        if found is None:
+            return None
+        handle, hit = found
+        point, normal = hit.witness1.to_tuple(), hit.normal1.to_tuple()
+        return Hit(self.collider_of[handle], hit.time_of_impact, point, normal)
+
+    def overlaps(self, shape: Shape, pose: Pose, only: Filter = EVERYTHING) -> list[Collider]:
+        found: list[Collider] = []
+
+        def collect(handle: rp.ColliderHandle) -> bool:
+            found.append(self.collider_of[handle])
+            return True
+
+        self._queries.intersect_shape(pose, _query_shape(shape), collect, self.query_filter(only))
+        return found
+
+    def near_pairs(self) -> set[tuple[int, int]]:
+        handles = [(pair.collider1, pair.collider2) for pair in self._narrow_phase.contact_pairs()]
+        handles += [(a, b) for a, b, meet in self._narrow_phase.intersection_pairs() if meet]
+        ids = self._body_ids
+        pairs = [(ids[a], ids[b]) for a, b in handles if a in ids and b in ids]
+        return {(a, b) if a < b else (b, a) for a, b in pairs if a != b}
+
+    def contact_changes(self) -> list[tuple[Collider, Collider, bool]]:
+        if not self._watching_contacts:  # events that nobody drains would pile up
+            self._watching_contacts = True
+            for collider in self.collider_of.values():
+                _watch(collider)
+        events = self._events.drain_collision_events()
+        if not events:
+            return []
+        known = self.collider_of
+        return [
+            (known[event.collider1], known[event.collider2], event.started)
+            for event in events
+            if not event.sensor and event.collider1 in known and event.collider2 in known
+        ]
+
+    def contact(self, a: Collider, b: Collider) -> Contact | None:
+        first = cast(RapierCollider, a)
+        pair = self._narrow_phase.contact_pair(first.handle, cast(RapierCollider, b).handle)
+        return self._describe(first, pair) if pair else None
+
+    def contacts(self, collider: Collider) -> list[Contact]:
+        first = cast(RapierCollider, collider)
+        pairs = self._narrow_phase.contact_pairs_with(first.handle)
+        return [contact for pair in pairs if (contact := self._describe(first, pair))]
+
+    def _describe(self, first: RapierCollider, pair: rp.ContactPair) -> Contact | None:
+        flipped = pair.collider1 != first.handle
+        second = self.collider_of.get(pair.collider1 if flipped else pair.collider2)
+        if second is None or not pair.has_any_active_contact:
+            return None
+        points = []
+        for manifold in pair.manifolds:
+            data, touched = manifold.data, manifold.points
+            normal = scale(data.normal.to_tuple(), -1.0 if flipped else 1.0)
+            for solved in data.solver_contacts:
+                on_1, on_2 = data.solver_contact_world_points(solved, self.raw.rigid_bodies)
+                point = lerp(on_1.to_tuple(), on_2.to_tuple(), 0.5)
+                impulse = touched[solved.contact_id].impulse
+                points.append(ContactPoint(point, normal, solved.dist, impulse))
+        return Contact(first, second, pair.total_impulse_magnitude(), points)
+
+    def decompose(self, mesh: TriangleMesh) -> Compound:
+        return decompose(mesh)
+
+    def close(self) -> None:
+        self.raw.clear()
+
+
+def _watch(collider: RapierCollider) -> None:
+    collider.raw.active_events = rp.ActiveEvents.COLLISION_EVENTS

@@ -1,0 +1,101 @@
+"""What goes into a physics world and what comes out of it, as plain values."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from ...game.errors import SkatemodError
+from ...game.geometry.shapes import Shape
+from ...game.geometry.vectors import IDENTITY, ZERO, Quat, Vec3
+
+GRAVITY: Vec3 = (0.0, -9.81, 0.0)
+ALL_GROUPS = 0xFFFFFFFF
+
+BodyKind = Literal["dynamic", "kinematic", "static"]
+JointKind = Literal["revolute", "prismatic", "spherical"]
+
+State = tuple[
+    float, float, float, float, float, float, float, float, float, float, float, float, float
+]
+"""The origin's position [0:3], the rotation [3:7], and the linear [7:10] and the angular [10:13]
+velocity of the centre of mass."""
+
+
+class PhysicsError(SkatemodError):
+    """The physics engine cannot go on with what it was given."""
+
+
+class DegenerateShape(PhysicsError):
+    """The points of a hull enclose nothing."""
+
+
+class MassProperties(NamedTuple):
+    """In the body's frame."""
+
+    mass: float
+    center: Vec3
+    inertia: Vec3
+    """The principal moments, about `center`."""
+    axes: Quat = IDENTITY
+
+
+@dataclass(frozen=True)
+class ColliderSpec:
+    shape: Shape
+    offset: Vec3 = ZERO
+    rotation: Quat = IDENTITY
+    mass: float | MassProperties = 0.0
+    """A number is spread evenly through the shape. A dynamic body needs some mass."""
+    friction: float = 0.5
+    lowest_friction: bool = False
+    """A contact takes the lower of its two frictions, and not their mean."""
+    sensor: bool = False
+    membership: int = ALL_GROUPS
+    filter: int = ALL_GROUPS
+
+
+@dataclass(frozen=True)
+class BodySpec:
+    kind: BodyKind
+    colliders: tuple[ColliderSpec, ...]
+    position: Vec3 = ZERO
+    rotation: Quat = IDENTITY
+    linear_damping: float = 0.0
+    angular_damping: float = 0.0
+    ccd: bool = False
+    can_sleep: bool = True
+    gravity_scale: float = 1.0
+
+
+@dataclass(frozen=True)
+class JointSpec:
+    kind: JointKind
+    anchor_a: Vec3 = ZERO
+    anchor_b: Vec3 = ZERO
+    axis: Vec3 = (1.0, 0.0, 0.0)
+    """A unit vector, the same in both bodies' frames. A spherical joint twists about it."""
+    limits: tuple[float, float] | None = None
+    """Along or about `axis`."""
+    swing_limit: float | None = None
+    """How far a spherical joint bends each way, in radians."""
+    contacts: bool = True
+
+
+class Motor(NamedTuple):
+    """Aims for the acceleration stiffness * (position - q) + damping * (velocity - q')."""
+
+    position: float = 0.0
+    velocity: float = 0.0
+    stiffness: float = 0.0
+    damping: float = 0.0
+    max_force: float | None = None
+    """None keeps the last limit, which is none at first."""
+
+
+class ContactPoint(NamedTuple):
+    point: Vec3
+    normal: Vec3
+    """From the contact's first collider towards its second."""
+    gap: float
+    """Negative when the two overlap."""
+    impulse: float
+    """Along the normal, over the last step."""

@@ -1,0 +1,211 @@
+"""A rigid-body world, whichever engine runs it. Vectors are tuples in world space."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+
+from ...game.errors import SkatemodError
+from ...game.geometry.shapes import Compound, Shape, TriangleMesh
+from ...game.geometry.vectors import Pose, Quat, Vec3, compose, multiply, rotate, unrotate
+from .specs import (
+    GRAVITY,
+    BodySpec,
+    ColliderSpec,
+    ContactPoint,
+    JointSpec,
+    MassProperties,
+    Motor,
+    State,
+)
+
+if TYPE_CHECKING:
+    from ..maps.game_map import GameMap
+
+ENGINES = ("rapier", "bullet")
+LONGEST_SUBSTEP_SECONDS = 0.008334
+
+
+class Collider(Protocol):
+    spec: ColliderSpec
+
+    @property
+    def body(self) -> "Body": ...
+
+    def set_shape(self, shape: Shape) -> None:
+        """Reshape the collider and keep the body's mass properties."""
+
+
+class Body(Protocol):
+    """Whatever changes a body wakes it. Only a dynamic body takes velocities and forces."""
+
+    id: int
+    """Counts from 0 in order of creation, and is never used again."""
+    spec: BodySpec
+    """As it was created."""
+    tag: Any
+    """Free for the body's owner."""
+
+    @property
+    def colliders(self) -> Sequence[Collider]: ...
+
+    def state(self) -> State: ...
+
+    def pose(self) -> Pose: ...
+
+    def is_sleeping(self) -> bool: ...
+
+    def wake(self) -> None: ...
+
+    def set_pose(self, position: Vec3, rotation: Quat) -> None:
+        """Teleport, keeping the velocities."""
+
+    def move_to(self, position: Vec3, rotation: Quat) -> None:
+        """Make a kinematic body travel there during the next step, so that it pushes."""
+
+    def set_linvel(self, velocity: Vec3) -> None: ...
+
+    def set_angvel(self, velocity: Vec3) -> None: ...
+
+    def set_force(self, force: Vec3) -> None:
+        """Replace the force at the centre of mass. It acts until it is replaced."""
+
+    def set_torque(self, torque: Vec3) -> None: ...
+
+    def apply_impulse(self, impulse: Vec3, point: Vec3 | None = None) -> None: ...
+
+    def apply_torque_impulse(self, impulse: Vec3) -> None: ...
+
+    def velocity_at(self, point: Vec3) -> Vec3: ...
+
+    def center_of_mass(self) -> Vec3: ...
+
+    def mass_properties(self) -> MassProperties: ...
+
+
+class Joint(Protocol):
+    def set_motor(self, motor: Motor) -> None:
+        """Drive the joint along or about its axis."""
+
+    def impulses(self) -> tuple[Vec3, Vec3]:
+        """The solver's linear and angular impulse over the last step, in the joint's frame.
+
+        They are not true reaction loads: motors and limits are left out.
+        """
+        ...
+
+
+class Hit(NamedTuple):
+    collider: Collider
+    distance: float
+    point: Vec3
+    normal: Vec3
+
+
+class Filter(NamedTuple):
+    """Which colliders a query sees. Collision groups play no part."""
+
+    sensors: bool = True
+    static_only: bool = False
+    exclude: Body | None = None
+    accept: Callable[[Collider], bool] | None = None
+    """Slower than the other fields."""
+
+
+EVERYTHING = Filter()
+SOLIDS = Filter(sensors=False)
+
+
+class Contact(NamedTuple):
+    a: Collider
+    b: Collider
+    impulse: float
+    """The sum of the normal impulses over the last step."""
+    points: list[ContactPoint]
+
+
+class World(Protocol):
+    """Queries see the colliders as they were after the last step or `refresh_queries`."""
+
+    engine: str
+
+    def add_body(self, spec: BodySpec, tag: Any = None) -> Body:
+        """Raises `DegenerateShape`, and then adds nothing."""
+        ...
+
+    def remove_body(self, body: Body) -> None:
+        """Its joints go with it. The object must not be used afterwards."""
+
+    def add_collider(self, body: Body, spec: ColliderSpec) -> Collider: ...
+
+    def remove_collider(self, collider: Collider) -> None: ...
+
+    def add_joint(self, a: Body, b: Body, spec: JointSpec) -> Joint: ...
+
+    def remove_joint(self, joint: Joint) -> None: ...
+
+    def step(self, seconds: float) -> Sequence[Body]:
+        """Advance once, and return the bodies that were disabled because their numbers blew up."""
+        ...
+
+    def refresh_queries(self) -> None: ...
+
+    def cast_ray(
+        self, origin: Vec3, direction: Vec3, reach: float, only: Filter = EVERYTHING
+    ) -> Hit | None:
+        """The nearest hit along a unit `direction`. A ray from inside a solid hits it at once."""
+
+    def cast_shape(
+        self, shape: Shape, start: Pose, direction: Vec3, reach: float, only: Filter = EVERYTHING
+    ) -> Hit | None:
+        """Sweep a convex shape along a unit `direction`."""
+
+    def overlaps(self, shape: Shape, pose: Pose, only: Filter = EVERYTHING) -> list[Collider]: ...
+
+    def near_pairs(self) -> set[tuple[int, int]]:
+        """The ids, lower first, of solids whose padded bounds overlap and of intersected sensors."""
+        ...
+
+    def contact_changes(self) -> list[tuple[Collider, Collider, bool]]:
+        """The solids that came within 2 cm of each other (True) or parted since the last call."""
+        ...
+
+    def contact(self, a: Collider, b: Collider) -> Contact | None: ...
+
+    def contacts(self, collider: Collider) -> list[Contact]:
+        """Those of `collider`, which is `a` in each."""
+        ...
+
+    def decompose(self, mesh: TriangleMesh) -> Compound:
+        """Convex parts that approximate a mesh."""
+        ...
+
+    def close(self) -> None:
+        """Free the engine's memory now, and not when the world is collected."""
+
+
+def new_world(engine: str = "rapier", gravity: Vec3 = GRAVITY) -> World:
+    if engine == "rapier":
+        from .rapier.world import RapierWorld
+
+        return RapierWorld(gravity)
+    raise SkatemodError(f"unknown physics engine {engine!r}", f"use {' or '.join(ENGINES)}")
+
+
+def add_ground(world: World, game_map: "GameMap", tag: Any = None) -> Body:
+    """Add a map as the game does: one static mesh of friction 1."""
+    mesh = TriangleMesh(game_map.vertices, game_map.triangles)
+    return world.add_body(BodySpec("static", (ColliderSpec(mesh, friction=1.0),)), tag)
+
+
+def substep_count(seconds: float) -> int:
+    """Into how many steps the game divides a tick."""
+    return max(1, min(16, math.ceil(seconds / LONGEST_SUBSTEP_SECONDS)))
+
+
+def apply_inertia(body: Body, vector: Vec3, *, inverse: bool = False) -> Vec3:
+    """The body's world inertia tensor, or its inverse, times `vector`."""
+    _, _, (x, y, z), axes = body.mass_properties()
+    if inverse:
+        x, y, z = (1 / moment if moment else 0.0 for moment in (x, y, z))
+    frame = compose(body.pose()[1], axes)
+    return rotate(frame, multiply((x, y, z), unrotate(frame, vector)))
