@@ -135,3 +135,10 @@ def to_world(pose: Pose, local_point: Vec3) -> Vec3:
 
 def to_local(pose: Pose, world_point: Vec3) -> Vec3:
     return unrotate(pose[1], sub(world_point, pose[0]))
+
+
+def nlerp(a: Quat, b: Quat, t: float) -> Quat:
+    """Part of the short way from one rotation to another."""
+    sign = math.copysign(1.0, sum(p * q for p, q in zip(a, b, strict=True)))
+    x, y, z, w = (p + (sign * q - p) * t for p, q in zip(a, b, strict=True))
+    return unit_quat((x, y, z, w))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from ...game.errors import SkatemodError
-from ...game.geometry.shapes import Compound, Shape, TriangleMesh
+from ...game.geometry.shapes import Shape, TriangleMesh
 from ...game.geometry.vectors import Pose, Quat, Vec3, compose, multiply, rotate, unrotate
 from .specs import (
     GRAVITY,
@@ -70,6 +70,9 @@ class Body(Protocol):
         """Replace the force at the centre of mass. It acts until it is replaced."""
 
     def set_torque(self, torque: Vec3) -> None: ...
+
+    def clear_forces(self) -> None:
+        """Drop the force and the torque, without waking the body."""
 
     def apply_impulse(self, impulse: Vec3, point: Vec3 | None = None) -> None: ...
 
@@ -162,7 +165,7 @@ class World(Protocol):
     def overlaps(self, shape: Shape, pose: Pose, only: Filter = EVERYTHING) -> list[Collider]: ...
 
     def near_pairs(self) -> set[tuple[int, int]]:
-        """The ids, lower first, of solids whose padded bounds overlap and of intersected sensors."""
+        """Ids, lower first, of solids whose padded bounds overlap and of intersected sensors."""
         ...
 
     def contact_changes(self) -> list[tuple[Collider, Collider, bool]]:
@@ -171,12 +174,12 @@ class World(Protocol):
 
     def contact(self, a: Collider, b: Collider) -> Contact | None: ...
 
-    def contacts(self, collider: Collider) -> list[Contact]:
-        """Those of `collider`, which is `a` in each."""
+    def contact_impulse(self, a: Collider, b: Collider) -> float:
+        """`contact(a, b).impulse` or 0, at a tenth of the cost."""
         ...
 
-    def decompose(self, mesh: TriangleMesh) -> Compound:
-        """Convex parts that approximate a mesh."""
+    def contacts(self, collider: Collider) -> list[Contact]:
+        """Those of `collider`, which is `a` in each."""
         ...
 
     def close(self) -> None:

@@ -62,6 +62,10 @@ class RapierBody:
         self.raw.reset_torques()
         self.raw.add_torque(torque)
 
+    def clear_forces(self) -> None:
+        self.raw.reset_forces(False)
+        self.raw.reset_torques(False)
+
     def apply_impulse(self, impulse: Vec3, point: Vec3 | None = None) -> None:
         if point is None:
             self.raw.apply_impulse(impulse)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import rapier3d as rp
 
 from ....game.geometry.shapes import Box, Capsule, Compound, Hull, Shape, Sphere, TriangleMesh
-from ....game.geometry.vectors import IDENTITY, ZERO, compose, inverse, to_local
+from ....game.geometry.vectors import IDENTITY, ZERO, Vec3, compose, inverse, to_local
 from ..specs import ColliderSpec, DegenerateShape, MassProperties, PhysicsError
 
 
@@ -50,7 +50,7 @@ def shared_shape(shape: Shape) -> rp.SharedShape:
             return rp.SharedShape.trimesh(vertices, triangles, rp.TriMeshFlags.FIX_INTERNAL_EDGES)
 
 
-def _hull(points: tuple[tuple[float, float, float], ...]) -> rp.SharedShape:
+def _hull(points: tuple[Vec3, ...]) -> rp.SharedShape:
     try:
         return rp.SharedShape.convex_hull(points)
     except BaseException as error:
@@ -75,12 +75,3 @@ def collider_builder(spec: ColliderSpec) -> rp.ColliderBuilder:
     center = to_local((spec.offset, spec.rotation), center)
     axes = compose(inverse(spec.rotation), axes)
     return builder.mass_properties(rp.MassProperties(center, mass, inertia, axes))
-
-
-def decompose(mesh: TriangleMesh) -> Compound:
-    with clear_panics("cutting a mesh into convex parts"):
-        compound = rp.SharedShape.convex_decomposition(mesh.vertices, mesh.triangles).as_compound()
-    parts = [part.as_convex_polyhedron() for _, part in compound.shapes()] if compound else []
-    return Compound(
-        tuple(Hull(tuple((x, y, z) for x, y, z in p.points.tolist())) for p in parts if p)
-    )

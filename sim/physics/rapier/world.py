@@ -8,19 +8,12 @@ from typing import Any, cast
 
 import rapier3d as rp
 
-from ....game.geometry.shapes import Compound, Shape, TriangleMesh
+from ....game.geometry.shapes import Shape
 from ....game.geometry.vectors import Pose, Vec3, lerp, scale
 from ..specs import BodySpec, ColliderSpec, ContactPoint, JointSpec
 from ..world import EVERYTHING, Body, Collider, Contact, Filter, Hit, Joint
 from .bodies import RapierBody, RapierCollider, RapierJoint
-from .shapes import (
-    clear_panics,
-    collider_builder,
-    decompose,
-    is_panic,
-    panic_error,
-    shared_shape,
-)
+from .shapes import clear_panics, collider_builder, is_panic, panic_error, shared_shape
 
 # Read at the first step. On scenes this small, one shared worker beats any private pool.
 os.environ.setdefault("RAYON_NUM_THREADS", "1")
@@ -200,6 +193,11 @@ class RapierWorld:
         pair = self._narrow_phase.contact_pair(first.handle, cast(RapierCollider, b).handle)
         return self._describe(first, pair) if pair else None
 
+    def contact_impulse(self, a: Collider, b: Collider) -> float:
+        first, second = cast(RapierCollider, a), cast(RapierCollider, b)
+        pair = self._narrow_phase.contact_pair(first.handle, second.handle)
+        return pair.total_impulse_magnitude() if pair else 0.0
+
     def contacts(self, collider: Collider) -> list[Contact]:
         first = cast(RapierCollider, collider)
         pairs = self._narrow_phase.contact_pairs_with(first.handle)
@@ -220,9 +218,6 @@ class RapierWorld:
                 impulse = touched[solved.contact_id].impulse
                 points.append(ContactPoint(point, normal, solved.dist, impulse))
         return Contact(first, second, pair.total_impulse_magnitude(), points)
-
-    def decompose(self, mesh: TriangleMesh) -> Compound:
-        return decompose(mesh)
 
     def close(self) -> None:
         self.raw.clear()
