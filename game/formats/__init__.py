@@ -1,0 +1,1 @@
+"""The files of a mod, read as strictly as the game reads them."""

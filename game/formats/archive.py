@@ -1,0 +1,225 @@
+"""A package that is a ZIP. It is read in place and never extracted."""
+
+import io
+import re
+import stat
+import struct
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..builds import MIB, Build
+from ..keys import DEVICE_NAMES
+from . import limits
+from .files import PackageFiles, Streams, refuse_file
+from .folder import WHOLE_PACKAGE, size_problems, too_many_to_check
+from .hints import quote
+from .limits import size_text
+from .paths import CONTROL_CHARACTER
+from .problems import FileRefusal, Problem
+from .source import Span
+
+_REPACK = "make the ZIP again, for example with `skatemod pack`"
+_ENCRYPTED_FLAG = 0x1
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    NotImplementedError,
+    OverflowError,
+    ValueError,
+    OSError,
+)
+
+
+class _BoundedFile(io.FileIO):
+    """zipfile loads the whole directory with one read, so this is where to cap its size."""
+
+    bounded = True
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if self.bounded and size is not None and size > limits.ZIP_DIRECTORY_BYTES:
+            raise FileRefusal(too_many_to_check())
+        return super().read(size)
+
+
+class ZipFiles(PackageFiles):
+    """With `prefix`, the files inside that folder of the ZIP."""
+
+    def __init__(self, path: Path, prefix: str = "") -> None:
+        self.path = path.resolve()
+        with self._opened() as archive:
+            self._entries = archive.infolist()
+        self._files = {
+            "/".join(_parts(entry)).removeprefix(prefix): entry
+            for entry in self._entries
+            if not _is_folder(entry) and _is_readable(entry) and _name(entry).startswith(prefix)
+        }
+        super().__init__({name: entry.file_size for name, entry in self._files.items()})
+
+    @contextmanager
+    def _opened(self) -> Iterator[zipfile.ZipFile]:
+        with _BoundedFile(self.path) as file:
+            with _damage_in("."):
+                archive = zipfile.ZipFile(file)
+            file.bounded = False
+            with archive:
+                yield archive
+
+    def streams(self, names: Iterable[str]) -> Streams:
+        with self._opened() as archive:
+            for name in names:
+                with _damage_in(name), archive.open(self._files[name]) as stream:
+                    yield name, stream
+
+    def head(self, name: str, size: int) -> bytes:
+        with _damage_in(name):
+            return super().head(name, size)
+
+    def explain_absence(self, name: str) -> None:
+        for entry in self._entries:
+            if _name(entry) == name and not _is_readable(entry):
+                raise FileRefusal(_unreadable(entry))
+
+    def problems(self, build: Build) -> list[Problem]:
+        if len(self._entries) > limits.PACKAGE_ENTRIES:
+            return [too_many_to_check()]
+        too_large = list(self._size_problems(build))
+        found = [p for entry in self._entries for p in _entry_problems(entry, build)]
+        return [
+            *too_large,
+            *found,
+            *self._collisions(build),
+            *(() if too_large else self._damage()),
+        ]
+
+    def _folders(self) -> set[str]:
+        folders = set()
+        for entry in self._entries:
+            parts = _parts(entry) if _is_folder(entry) else _parts(entry)[:-1]
+            deepest = min(len(parts), limits.API1_PACKAGE_ENTRIES + 1)
+            if len(folders) <= limits.PACKAGE_ENTRIES:
+                folders.update("/".join(parts[:depth]) for depth in range(1, deepest + 1))
+        return folders
+
+    def _size_problems(self, build: Build) -> Iterator[Problem]:
+        packed = self.path.stat().st_size
+        expanded = sum(entry.file_size for entry in self._entries)
+        if build.api == 1:
+            others = max(len(self._folders()), len(self._entries) - len(self._files))
+            yield from size_problems(self, build, others)
+            if packed > limits.API1_PACKAGE_BYTES >= expanded:
+                limit = size_text(limits.API1_PACKAGE_BYTES)
+                message = f"the ZIP is {packed:,} bytes, over API 1's limit of {limit}"
+                yield Problem("package-too-large", WHOLE_PACKAGE, message, "remove or shrink files")
+        plausible = max(limits.ZIP_RATIO * packed, 2 * limits.GLB_BYTES)
+        if expanded > min(plausible, limits.ZIP_EXPANDED_BYTES):
+            message = f"the ZIP's {packed:,} bytes expand to {expanded:,}, as in a ZIP bomb"
+            yield Problem("too-large-to-check", WHOLE_PACKAGE, message, "do not install it")
+
+    def _collisions(self, build: Build) -> Iterator[Problem]:
+        folders = self._folders()
+        seen: dict[str, str] = {}
+        for entry in self._entries:
+            name = "/".join(_parts(entry))
+            if _is_folder(entry) and build.api == 2:
+                continue
+            help = "rename or remove one of them"
+            if (other := seen.get(name.lower())) is not None:
+                message = f"the ZIP holds both {quote(other)} and {quote(name)}"
+                refused = build.api == 1 or other == name
+                message += "" if refused else ", so it cannot be unpacked on Windows"
+                yield Problem("zip-name-collision", Span(name), message, help, (), refused)
+            elif name in folders and not _is_folder(entry):
+                message = f"the ZIP holds {quote(name)} as a file and as a folder"
+                yield Problem("zip-name-collision", Span(name), message, help)
+            seen[name.lower()] = name
+
+    def _damage(self) -> Iterator[Problem]:
+        """The game unpacks everything, so one damaged file anywhere refuses the mod."""
+        with self._opened() as archive:
+            for entry in filter(_is_readable, self._entries):
+                try:
+                    with _damage_in(_name(entry)), archive.open(entry) as stream:
+                        while stream.read(MIB):
+                            pass
+                except FileRefusal as refusal:
+                    yield refusal.problem
+
+
+@contextmanager
+def _damage_in(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        what = "this is not a readable ZIP" if name == "." else f"{quote(name)} is damaged"
+        refuse_file(
+            "zip-damaged", name, f"{what}: {str(error)[:200] or 'it is cut short'}", _REPACK
+        )
+
+
+def _name(entry: zipfile.ZipInfo) -> str:
+    """The name as stored: `filename` has its backslashes changed on Windows only."""
+    return entry.orig_filename
+
+
+def _parts(entry: zipfile.ZipInfo) -> list[str]:
+    return [part for part in _name(entry).split("/") if part not in ("", ".")]
+
+
+def _is_folder(entry: zipfile.ZipInfo) -> bool:
+    return _name(entry).endswith(("/", "\\"))
+
+
+def _is_readable(entry: zipfile.ZipInfo) -> bool:
+    supported = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+    return supported and not entry.flag_bits & _ENCRYPTED_FLAG
+
+
+def _unreadable(entry: zipfile.ZipInfo) -> Problem:
+    method = zipfile.compressor_names.get(entry.compress_type, f"method {entry.compress_type}")
+    how = "encrypted" if entry.flag_bits & _ENCRYPTED_FLAG else f"compressed with {method}"
+    help = "use Deflate or Store, and no password"
+    return Problem("zip-compression", Span(_name(entry)), f"{quote(_name(entry))} is {how}", help)
+
+
+def _entry_problems(entry: zipfile.ZipInfo, build: Build) -> Iterator[Problem]:
+    name = _name(entry)
+    span = Span(name or ".")
+    if not _is_readable(entry):
+        yield _unreadable(entry)
+    if re.match(r"[/\\]|[A-Za-z]:", name) or ".." in re.split(r"[/\\]", name) or "\0" in name:
+        yield Problem("zip-entry-name", span, f"{quote(name)} leads out of the ZIP", _REPACK)
+    elif build.api == 1 and (complaint := api1_name_problem(name.removesuffix("/"))):
+        help = "rename it, or " + _REPACK
+        yield Problem("zip-entry-name", span, f"the name {quote(name)} {complaint}", help)
+    elif not _parts(entry) and not _is_folder(entry):
+        yield Problem("zip-entry-name", span, "a file in the ZIP has no name", _REPACK)
+    elif "\\" in name:
+        message = f"{quote(name)} has backslashes, which make folders only on Windows"
+        yield Problem("zip-entry-name", span, message, _REPACK, refused=False)
+    file_type = stat.S_IFMT(entry.external_attr >> 16)
+    if build.api == 1 and file_type not in (0, stat.S_IFREG, stat.S_IFDIR):
+        message = f"{quote(name)} is a link or a special file"
+        yield Problem("link-in-package", span, message, "put a copy of the file in its place")
+
+
+def api1_name_problem(name: str) -> str | None:
+    """Why API 1 builds refuse a ZIP that holds `name`, as a phrase; None if they do not."""
+    if len(name.encode(errors="replace")) > limits.API1_ZIP_NAME_BYTES:
+        return f"is longer than {limits.API1_ZIP_NAME_BYTES} bytes"
+    if forbidden := re.search(r'[\\:<>"|?*]', name):
+        return f"contains `{forbidden.group()}`"
+    if CONTROL_CHARACTER.search(name):
+        return "contains a control character"
+    for part in name.split("/"):
+        if not part:
+            return "has an empty part"
+        if part.endswith((".", " ")):
+            return "has a part that ends in a dot or a space"
+        if part.partition(".")[0].lower() in DEVICE_NAMES:
+            return f"has the Windows device name {quote(part)}"
+    return None

@@ -1,0 +1,66 @@
+"""What a package's JSON says about it: its vehicle definitions and the build it is for."""
+
+from ..builds import BUILDS, Build
+from .files import PackageFiles
+from .jsontext import Node, number_in, parse_json
+from .limits import VEHICLE_BYTES
+from .manifest import MANIFEST, MANIFEST_FILE
+from .problems import FileRefusal
+from .records import features_used
+from .source import Source
+from .vehicle import VEHICLE
+
+_NEVER_DEFINITIONS = (".glb", ".gltf", ".png", ".jpg", ".wav", ".lua", ".md", ".bak", ".orig")
+
+
+def find_vehicles(files: PackageFiles) -> dict[str, Node]:
+    """The files that look like vehicle definitions, whatever their names, even broken ones."""
+    found = {}
+    for name in files.names():
+        if name == MANIFEST_FILE or name.lower().endswith(_NEVER_DEFINITIONS) or "/." in f"/{name}":
+            continue
+        try:
+            source = Source.decode(name, files.head(name, VEHICLE_BYTES))
+        except FileRefusal:
+            continue
+        usual_name = name.rpartition("/")[2] == "vehicle.json"
+        if usual_name or "wheels" in source.text or ".glb" in source.text:
+            root = parse_json(source)[0]
+            if usual_name or _looks_like_a_vehicle(root):
+                found[name] = root
+    return found
+
+
+def _looks_like_a_vehicle(root: Node) -> bool:
+    names = set(root.names())
+    known = names & VEHICLE.fields.keys()
+    wheels = root.get("wheels")
+    lists_wheels = wheels is not None and wheels.kind == "array"
+    if wheels and lists_wheels and any(wheel.get("driven") for wheel in wheels.value):
+        return True
+    telling = ("model" in names and lists_wheels) or len(known - {"version"}) >= 3
+    return telling and 2 * len(known) > len(names)
+
+
+def declared_api(manifest: Node) -> int | None:
+    """The API number that the author meant, however it is written."""
+    node = manifest.get("api")
+    if node is None or node.kind not in ("number", "string"):
+        return None
+    api = number_in(node.value) if node.kind == "string" else node.value
+    return int(api) if api in (1, 2) else None
+
+
+def oldest_build(manifest: Node | None, files: PackageFiles) -> Build:
+    """The oldest build that knows every field of the package's JSON files."""
+    api = declared_api(manifest) if manifest else None
+    vehicles = find_vehicles(files) if api != 2 else {}
+    api = api or (1 if vehicles else 2)
+    features = features_used(MANIFEST, manifest) if manifest and api == 2 else set()
+    for root in vehicles.values():
+        features |= features_used(VEHICLE, root)
+    return next(
+        build
+        for build in BUILDS.values()
+        if build.api == api and all(getattr(build, feature) for feature in features)
+    )

@@ -1,0 +1,114 @@
+"""Text files, and places in them."""
+
+import codecs
+import re
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_LINE_END_BYTES = re.compile(_LINE_END.pattern.encode())
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8", "UTF-8 with a byte order mark (BOM)"),
+    (codecs.BOM_UTF32_LE, "utf-32-le", "UTF-32"),
+    (codecs.BOM_UTF32_BE, "utf-32-be", "UTF-32"),
+    (codecs.BOM_UTF16_LE, "utf-16-le", "UTF-16"),
+    (codecs.BOM_UTF16_BE, "utf-16-be", "UTF-16"),
+)
+
+
+class Span(NamedTuple):
+    """A stretch of a file. Lines and columns count from 1, in characters; the end is exclusive.
+
+    Without an end it stands for a point, or for the file as a whole.
+    """
+
+    file: str
+    line: int = 1
+    column: int = 1
+    end_line: int = 0
+    end_column: int = 0
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}" if self.end_line else self.file
+
+
+class Edit(NamedTuple):
+    """Put `text` in place of `span`."""
+
+    span: Span
+    text: str
+
+
+class Source:
+    """The text of one file.
+
+    `saved_as` names its encoding when that is not plain UTF-8. `first_guess` is the offset of
+    the first character that had to be guessed, as the bytes were not valid in any Unicode form.
+    """
+
+    def __init__(
+        self, file: str, text: str, saved_as: str | None = None, first_guess: int | None = None
+    ) -> None:
+        self.file = file
+        self.text = text
+        self.saved_as = saved_as
+        self.first_guess = first_guess
+
+    @classmethod
+    def decode(cls, file: str, data: bytes) -> "Source":
+        """Read `data` however an editor saved it."""
+        mark, codec, saved_as = _encoding_of(data)
+        data = data[len(mark) :]
+        try:
+            return cls(file, data.decode(codec), saved_as)
+        except UnicodeDecodeError as error:
+            valid = data[: error.start].decode(codec)
+            rest = data[error.start :].decode("cp1252" if codec == "utf-8" else codec, "replace")
+            return cls(file, valid + rest, saved_as or "a Windows code page (ANSI)", len(valid))
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(end.end() for end in _LINE_END.finditer(self.text))]
+
+    @cached_property
+    def _utf8(self) -> tuple[bytes, list[int]]:
+        data = self.text.encode()
+        return data, [0, *(end.end() for end in _LINE_END_BYTES.finditer(data))]
+
+    def span(self, start: int, end: int) -> Span:
+        """The span between two offsets into `text`."""
+        return Span(self.file, *self._position(start), *self._position(end))
+
+    def span_bytes(self, start: int, end: int) -> Span:
+        """The span between two offsets into the UTF-8 form of `text`."""
+        return Span(self.file, *self._byte_position(start), *self._byte_position(end))
+
+    def offset(self, line: int, column: int) -> int:
+        starts = self._line_starts
+        return starts[line - 1] + column - 1 if line <= len(starts) else len(self.text)
+
+    def line(self, number: int) -> str:
+        return self.text[self.offset(number, 1) : self.offset(number + 1, 1)].rstrip("\r\n")
+
+    def _position(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self._line_starts, offset)
+        return line, offset - self._line_starts[line - 1] + 1
+
+    def _byte_position(self, offset: int) -> tuple[int, int]:
+        data, starts = self._utf8
+        line = bisect_right(starts, offset)
+        return line, len(data[starts[line - 1] : offset].decode(errors="ignore")) + 1
+
+
+def _encoding_of(data: bytes) -> tuple[bytes, str, str | None]:
+    for known in _MARKS:
+        if data.startswith(known[0]):
+            return known
+    # ASCII text in UTF-16 without a mark has a zero in every other byte.
+    match [bool(byte) for byte in data[:4]]:
+        case [True, False, True, False]:
+            return b"", "utf-16-le", "UTF-16"
+        case [False, True, False, True]:
+            return b"", "utf-16-be", "UTF-16"
+    return b"", "utf-8", None

@@ -1,0 +1,135 @@
+"""Opening a folder or ZIP as far as it goes, with every reason why the game would not load it."""
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..game.builds import API2, Build, build_named
+from ..game.errors import SkatemodError
+from ..game.formats.detection import oldest_build
+from ..game.formats.document import Document
+from ..game.formats.files import PackageFiles
+from ..game.formats.folder import FolderFiles
+from ..game.formats.hints import quote
+from ..game.formats.jsontext import Node, parse_json
+from ..game.formats.limits import CONFIG_BYTES, MANIFEST_BYTES
+from ..game.formats.manifest import MANIFEST_FILE, Manifest, read_manifest
+from ..game.formats.paths import resolve
+from ..game.formats.problems import FileRefusal, Problem
+from ..game.formats.source import Source, Span
+from .config import CONFIG_FILE, Config, parse_config
+from .shipping import Shipping
+
+_OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz")
+
+
+@dataclass(frozen=True)
+class Package:
+    """`manifest` is None when mod.json cannot be read at all."""
+
+    path: Path
+    build: Build
+    config: Config
+    files: PackageFiles
+    manifest: Document[Manifest] | None
+    problems: list[Problem]
+
+
+def inspect_package(path: Path, game: str | None = None) -> Package:
+    asked = build_named(game) if game else None
+    if path.is_dir():
+        return _inspect_folder(path, asked)
+    if not path.is_file():
+        raise SkatemodError(f"{path} does not exist", "name a mod's folder or ZIP")
+    if path.suffix.lower() != ".zip":
+        help = "name the folder that holds mod.json, or a .zip of it"
+        if path.suffix.lower() in _OTHER_ARCHIVES:
+            help = "the game opens no other kind of archive: unpack it first"
+        raise SkatemodError(f"{path} is neither a folder nor a ZIP", help)
+    return _inspect_zip(path, asked)
+
+
+def _inspect_folder(path: Path, asked: Build | None) -> Package:
+    config = Config()
+    if (path / CONFIG_FILE).is_file():
+        with (path / CONFIG_FILE).open("rb") as stream:
+            config = parse_config(stream.read(CONFIG_BYTES + 1), str(path / CONFIG_FILE))
+    # The entry always ships, so mod.json has to be read before the folder can be listed.
+    root = _manifest_tree(FolderFiles(path, lambda name, _: name == MANIFEST_FILE))
+    entry = root.get("entry") if root else None
+    entry_name = resolve(entry.value) if entry and entry.kind == "string" else None
+    files = FolderFiles(path, Shipping(config, entry_name))
+    build = _choose_build(asked, config, root, files)
+    return _with_manifest(path, build, config, files, files.problems(build))
+
+
+def _inspect_zip(path: Path, asked: Build | None) -> Package:
+    from ..game.formats.archive import ZipFiles
+
+    try:
+        whole = files = ZipFiles(path)
+    except FileRefusal as refusal:
+        return Package(path, asked or API2, Config(), PackageFiles({}), None, [refusal.problem])
+    problems = []
+    if wrapped := _wrapped_manifest(whole):
+        problems.append(_wrapping_folder(wrapped))
+        files = ZipFiles(path, wrapped.removesuffix(MANIFEST_FILE))
+    config = Config()
+    if CONFIG_FILE in files:
+        with suppress(FileRefusal):  # reported below, as damage to the ZIP
+            data = files.head(CONFIG_FILE, CONFIG_BYTES + 1)
+            # The game runs a ZIP as it is: nothing in it is built or stood in for.
+            config = replace(parse_config(data, f"{path}/{CONFIG_FILE}"), build=False, stand_ins={})
+    build = _choose_build(asked, config, _manifest_tree(files), files)
+    return _with_manifest(path, build, config, files, problems + whole.problems(build))
+
+
+def _manifest_tree(files: PackageFiles) -> Node | None:
+    try:
+        data = files.head(files.find(MANIFEST_FILE), MANIFEST_BYTES)
+    except FileRefusal:
+        return None
+    return parse_json(Source.decode(MANIFEST_FILE, data))[0]
+
+
+def _choose_build(
+    asked: Build | None, config: Config, manifest: Node | None, files: PackageFiles
+) -> Build:
+    return asked or (build_named(config.game) if config.game else oldest_build(manifest, files))
+
+
+def _with_manifest(
+    path: Path, build: Build, config: Config, files: PackageFiles, problems: list[Problem]
+) -> Package:
+    manifest = None
+    try:
+        manifest = read_manifest(files.read(MANIFEST_FILE, MANIFEST_BYTES), build)
+        problems += manifest.problems
+    except FileRefusal as refusal:
+        missing = refusal.problem.code == "file-missing"
+        problems.append(_no_manifest(files) if missing else refusal.problem)
+    return Package(path, build, config, files, manifest, problems)
+
+
+def _wrapped_manifest(files: PackageFiles) -> str | None:
+    if MANIFEST_FILE in files:
+        return None
+    nested = [name for name in files.names() if name.endswith(f"/{MANIFEST_FILE}")]
+    return min(nested, key=lambda name: name.count("/"), default=None)
+
+
+def _wrapping_folder(manifest: str) -> Problem:
+    folder = quote(manifest.removesuffix(MANIFEST_FILE))
+    message = f"mod.json is inside the folder {folder}, not at the root"
+    help = "move that folder's content up; when zipping, select the files and not their folder"
+    return Problem("wrapping-folder", Span(MANIFEST_FILE), message, help)
+
+
+def _no_manifest(files: PackageFiles) -> Problem:
+    if wrapped := _wrapped_manifest(files):
+        return _wrapping_folder(wrapped)
+    help = "add one, or start a mod with `skatemod new`"
+    for name in files.names():
+        if name.lower().startswith(f"{MANIFEST_FILE}."):
+            help = f"rename {quote(name)}: Windows may be hiding its last extension"
+    return Problem("manifest-missing", Span(MANIFEST_FILE), "there is no mod.json", help)
