@@ -25,3 +25,7 @@ class GameOptions:
     engine: str = "rapier"
     settings: Mapping[str, SettingValue] = field(default_factory=dict)
     """Saved values by `KEY` or `MOD/KEY`, in place before the mods load."""
+    capabilities: Mapping[str, int] = field(default_factory=dict)
+    """Levels that replace those of `sdk.capabilities`; 0 takes a capability away."""
+    coverage: bool = False
+    """Count how often each line of the mods runs."""

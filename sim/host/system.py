@@ -18,6 +18,7 @@ class Command(NamedTuple):
     callback: str
     line: int | None
     """The line of the entry file that made the call."""
+    tick: int = 0
 
 
 Handler = Callable[[Command], object]
@@ -47,6 +48,9 @@ class System:
 
     def before_mods(self, dt: float) -> None:
         """A fixed tick begins: the game's own skater moves, before the snapshot is built."""
+
+    def after_snapshot(self) -> None:
+        """The tick's snapshot is built and `on_fixed_update` is next: send the tick's events."""
 
     def before_apply(self) -> None:
         """Every `on_fixed_update` has run, and its commands are about to be applied."""

@@ -1,0 +1,1 @@
+"""The host for API 1, the generation with `sdk.vehicle`."""

@@ -1,0 +1,1 @@
+"""The host for API 2, the General API."""

@@ -1,0 +1,163 @@
+"""One mod in one game: its Lua state, settings and pending commands."""
+
+import zlib
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from ...game.builds import COMMANDS_PER_CALLBACK, INSTRUCTIONS_PER_UNIT
+from ...game.errors import Refusal
+from ...project.mod import Mod
+from ..lua.sandbox import LuaFailure, Sandbox
+from ..options import SettingValue
+from .bridge import Bridge
+from .faults import Fault, explain_failure
+from .lua_config import lua_config, numbered_callbacks
+from .system import Command, Roots
+
+if TYPE_CHECKING:
+    from .game import Game
+
+_CALLS_PER_MEMORY_SAMPLE = 512
+
+
+class ModRun:
+    def __init__(self, game: "Game", package: Mod, settings: dict[str, SettingValue]) -> None:
+        self.game = game
+        self.package = package
+        self.id = package.manifest.id
+        self.settings = settings
+        self.pending: list[Command] = []
+        """Commands of finished callbacks, waiting for the next apply pass."""
+        self.elapsed: float = 0
+        self.peak_instructions = self.peak_commands = self.peak_memory = 0
+        self.sandbox: Sandbox | None = None
+        self._bridge = Bridge(game, self.id)
+        self._callbacks = numbered_callbacks(game.build)
+        self._source = ""
+        self._starts = 0
+        self._covered: Counter[int] = Counter()
+
+    @property
+    def running(self) -> bool:
+        return self.sandbox is not None
+
+    def start(self, roots: Roots) -> None:
+        """Make a new Lua state, run the entry file, then `on_load`."""
+        game = self.game
+        try:
+            self._source = self.package.entry_source()
+        except Refusal as refusal:
+            return self.record(Fault(refusal.text, refusal.help), "load")
+        stream = zlib.crc32(f"{self.id}/{game.peer}/{self._starts}".encode())
+        config = lua_config(game.build, game.options, self.id, self.package.manifest.entry, stream)
+        self._starts += 1
+        self.elapsed = 0
+        bridge = self._bridge = Bridge(game, self.id)
+        sandbox = self.sandbox = Sandbox(bridge, config, game.build.memory_bytes)
+        failure = sandbox.load(self._source.encode(), self.settings, bridge.snapshots.issue(roots))
+        self._note_instructions(sandbox)
+        if failure:
+            self._record_failure(failure)
+            return self._close()
+        # The entry file's commands stay in the batch: they share on_load's allowance.
+        self.invoke("on_load", roots)
+        return self.sample_memory()
+
+    def invoke(self, callback: str, roots: Roots, dt: float = 0, paused: bool = False) -> None:
+        sandbox, bridge = self.sandbox, self._bridge
+        if sandbox is None:
+            return
+        bridge.callback = callback
+        snapshot = bridge.snapshots.issue(roots)
+        failure = sandbox.invoke(self._callbacks[callback], snapshot, self.elapsed, dt, paused)
+        if sandbox.spent > self.peak_instructions:
+            self._note_instructions(sandbox)
+        batch = bridge.batch
+        if len(batch) > self.peak_commands:
+            self.peak_commands = len(batch)
+            if not failure:
+                self.game.usage(batch[-1], "commands", len(batch), COMMANDS_PER_CALLBACK)
+        if failure:
+            self._record_failure(failure)
+            if callback != "on_unload":
+                self.game.stop(self.id)
+            return
+        if batch:
+            self.pending += batch
+            batch.clear()
+        if bridge.missing_names:
+            bridge.warn_of_missing_names()
+        if sandbox.calls % _CALLS_PER_MEMORY_SAMPLE == 0:
+            self.sample_memory()
+
+    def send(self, callback: str, payload: object, roots: Roots) -> None:
+        """Call `on_event` or `on_settings`."""
+        if self.sandbox is not None:
+            self.sandbox.stage(payload)
+            self.invoke(callback, roots)
+
+    def stop(self, roots: Roots) -> list[Command]:
+        """Run `on_unload` and end the Lua state. Returns its commands, which the game drops."""
+        self.pending = []
+        self.invoke("on_unload", roots)
+        dropped, self.pending = self.pending, []
+        self._close()
+        return dropped
+
+    def abandon(self, message: str, help: str, line: int | None) -> None:
+        """Give up on a Lua state that is stuck in another thread, without touching it."""
+        self.record(Fault(message, help, line), self._bridge.callback)
+        self.pending, self.sandbox = [], None
+
+    def sample_memory(self) -> None:
+        if self.sandbox is not None and (held := self.sandbox.live_bytes()) > self.peak_memory:
+            self.peak_memory = held
+            self.game.usage(self._here(), "bytes of memory", held, self.game.build.memory_bytes)
+
+    def coverage(self) -> Counter[int]:
+        """How often each line of the entry file ran, over all reloads."""
+        return self._covered + Counter(self.sandbox.covered_lines() if self.sandbox else {})
+
+    def record(self, fault: Fault, callback: str) -> None:
+        """Put an error in the journal."""
+        file, line = self.place(fault.line)
+        unapplied = (*self.pending, *self._bridge.batch)
+        self.game.record(
+            "errors",
+            mod=self.id,
+            callback=callback,
+            file=file,
+            line=line,
+            message=fault.message,
+            help=fault.help,
+            field=fault.field,
+            callers=[
+                dict(zip(("file", "line"), self.place(n), strict=True)) for n in fault.callers
+            ],
+            lost_log=[command.fields["text"] for command in unapplied if command.kind == "log"],
+        )
+
+    def place(self, line: int | None) -> tuple[str, int | None]:
+        """The source file and line behind a line of the entry file."""
+        return (self.package.manifest.entry, None) if line is None else self.package.locate(line)
+
+    def _here(self) -> Command:
+        line = self.sandbox.last_line if self.sandbox else None
+        return Command("", {}, self.id, self._bridge.callback, line)
+
+    def _note_instructions(self, sandbox: Sandbox) -> None:
+        self.peak_instructions = max(self.peak_instructions, sandbox.spent)
+        allowed = self.game.build.instruction_units * INSTRUCTIONS_PER_UNIT
+        if sandbox.spent <= allowed:
+            self.game.usage(self._here(), "instructions", sandbox.spent, allowed)
+
+    def _record_failure(self, failure: LuaFailure) -> None:
+        bridge = self._bridge
+        self.record(explain_failure(failure, bridge, self._source), bridge.callback)
+        bridge.warn_of_missing_names()
+        bridge.batch.clear()
+
+    def _close(self) -> None:
+        if self.game.options.coverage:
+            self._covered = self.coverage()
+        self.sandbox = None

@@ -1,0 +1,61 @@
+"""The snapshots that one mod was given, converted root by root as it reads them."""
+
+from typing import TYPE_CHECKING, Any
+
+from ..lua import wire
+from .system import Roots
+
+if TYPE_CHECKING:
+    from .game import Game
+
+_KEPT = 128
+_LATE_READ = "part of an old sdk.snapshot that was first read in a later tick shows later values"
+
+
+class Snapshots:
+    """A mod may keep a snapshot and read it later, so the recent ones stay available."""
+
+    def __init__(self, game: "Game") -> None:
+        self._game = game
+        self._serial = 0
+        self._kept: list[Roots] = [{}] * _KEPT
+        self._encoded: dict[bytes, tuple[Any, bytes]] = {}
+        self._names: dict[bytes, str] = {}
+
+    def issue(self, roots: Roots) -> int:
+        serial = self._serial = self._serial + 1
+        self._kept[serial % _KEPT] = roots
+        return serial
+
+    def root(self, serial: int, root: bytes, field: bytes | None = None) -> bytes | None:
+        roots = self._kept[serial % _KEPT] if serial == self._serial else self._older(serial)
+        name = self._names.get(root)
+        if name is None:
+            name = root.decode(errors="replace")
+            if name not in roots:
+                return None
+            self._names[root] = name
+            self._game.note_root_read(name)
+        value = roots.get(name)
+        if callable(value):
+            if roots is not self._kept[self._serial % _KEPT]:
+                self._game.approximate(_LATE_READ)
+            value = roots[name] = value()
+        if field is not None:
+            value = value.get(field.decode(errors="replace")) if isinstance(value, dict) else None
+            return None if value is None else wire.encode(value)
+        if value is None:
+            return None
+        known = self._encoded.get(root)
+        if known is None or known[0] is not value:
+            known = self._encoded[root] = (value, wire.encode(value))
+        return known[1]
+
+    def names(self, serial: int) -> bytes:
+        return wire.encode(list(self._older(serial)))
+
+    def _older(self, serial: int) -> Roots:
+        if self._serial - serial >= _KEPT:
+            self._game.approximate(_LATE_READ)
+            serial = self._serial + 1
+        return self._kept[serial % _KEPT]

@@ -1,0 +1,51 @@
+"""Choosing the game for a set of mods."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ...game.builds import BUILDS
+from ...game.errors import SkatemodError
+from ...project.mod import Mod
+from ..options import GameOptions
+from .game import Game
+from .journal import Journal
+
+MAX_FPS = 1000
+
+
+def on_one_build(mods: Sequence[Mod]) -> list[Mod]:
+    """The mods, all set to the newest build that any of them needs."""
+    ids = [mod.manifest.id for mod in mods]
+    for mod in mods:
+        if ids.count(mod.manifest.id) > 1:
+            raise SkatemodError(
+                f"{mod.path} shares the id {mod.manifest.id!r} with another mod",
+                "the game rejects every copy of such an id; keep one",
+            )
+    newest = max(mods, key=lambda mod: list(BUILDS).index(mod.build.name))
+    for mod in mods:
+        if mod.build.api != newest.build.api:
+            raise SkatemodError(
+                f"{mod.path} is an API {mod.build.api} mod and {newest.path} an API "
+                f"{newest.build.api} mod",
+                "no game build runs both; simulate them apart",
+            )
+    return [dataclasses.replace(mod, build=newest.build) for mod in mods]
+
+
+def new_game(
+    mods: Sequence[Mod], options: GameOptions, journal: Journal, peer: str = "0", link: Any = None
+) -> Game:
+    """A game that has not loaded its mods yet: call `start()`."""
+    if not (math.isfinite(options.fps) and 1 <= options.fps <= MAX_FPS):
+        raise SkatemodError(f"fps cannot be {options.fps:g}", f"use 1 to {MAX_FPS}")
+    mods = on_one_build(mods)
+    if mods[0].build.api == 1:
+        from ..api1.game import Api1Game
+
+        return Api1Game(mods, options, journal, peer, link)
+    from ..api2.game import Api2Game
+
+    return Api2Game(mods, options, journal, peer, link)

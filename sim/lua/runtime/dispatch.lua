@@ -1,0 +1,98 @@
+-- What the host calls. Only numbers and booleans go in and out, which needs no Lua memory.
+local runtime = ...
+local host, config, meter, run = runtime.host, runtime.config, runtime.meter, runtime.run
+local env, receive, timers = runtime.env, runtime.receive, runtime.timers
+local collectgarbage, rawget, rawset, type = collectgarbage, rawget, rawset, type
+local metatable_of = debug.getmetatable
+
+local clock = runtime.sdk.time
+runtime.clock = clock
+clock.elapsed = 0
+
+local NAMES = config.callbacks
+local callbacks = {}
+
+local function payload() return runtime.decode_marked(receive(host.payload())) end
+
+local function refresh(serial)
+  local sdk = rawget(env, "sdk")
+  if type(sdk) ~= "table" then error("the global `sdk` is no longer a table", 0) end
+  rawset(sdk, "snapshot", runtime.new_snapshot(serial))
+  return sdk
+end
+
+local function check_callbacks(result)
+  if type(result) ~= "table" then
+    error("the entry file must return a table of callbacks, but returned " .. type(result), 0)
+  end
+  local known, wrong = {}, {}
+  for index = 1, #NAMES do known[NAMES[index]] = true end
+  for key, value in next, result do
+    if not known[key] or type(value) ~= "function" then
+      wrong[#wrong + 1] = type(key) == "string" and key or "a " .. type(key) .. " key"
+    end
+  end
+  table.sort(wrong)
+  if wrong[1] then error("Unknown callback or non-function: " .. wrong[1], 0) end
+  callbacks = result
+end
+
+local function call(name, argument)
+  local callback = callbacks[name]
+  if callback ~= nil then callback(argument) end
+end
+
+local function update(argument, elapsed)
+  call("on_update", argument)
+  clock.elapsed = elapsed
+  if timers.count > 0 then runtime.fire_timers(elapsed) end
+end
+
+local function load_entry(serial)
+  refresh(serial).settings = payload()
+  local source = receive(host.source())
+  -- The game tries the text as an expression first.
+  local chunk, problem = load("return " .. source, config.chunk_name, "t", env)
+  if not chunk then chunk, problem = load(source, config.chunk_name, "t", env) end
+  if not chunk then error(problem, 0) end
+  runtime.at_top_level = true
+  local ok, result = run(chunk)
+  runtime.at_top_level = false
+  if ok then check_callbacks(result) end
+  return ok
+end
+
+local function invoke(index, serial, before, dt, extra)
+  local name, sdk = NAMES[index], refresh(serial)
+  clock.elapsed = before
+  runtime.in_fixed_update = name == "on_fixed_update"
+  if runtime.in_fixed_update then return run(call, name, { dt = dt }) end
+  if name == "on_update" then return run(update, { dt = dt }, before + dt) end
+  if name == "on_ui_update" then return run(call, name, { dt = dt, paused = extra }) end
+  if name == "on_event" then return run(call, name, payload()) end
+  if name ~= "on_settings" then return run(call, name, runtime.NULL) end
+  local change = payload()
+  rawset(sdk, "settings", change.settings)
+  return run(call, name, { key = change.key, value = change.value })
+end
+
+-- Besides success and cost, tells the host which per-frame callbacks it can leave out for now.
+local function guarded(action)
+  return function(...)
+    local reached, ok = pcall(action, ...)
+    if not reached then
+      host.lift_memory_cap()
+      host.fail(runtime.describe_error(ok))
+    end
+    runtime.forget_orders()
+    local hidden = metatable_of(callbacks) ~= nil
+    return reached and ok, meter.spent,
+      hidden or callbacks.on_fixed_update ~= nil,
+      hidden or callbacks.on_update ~= nil or timers.count > 0,
+      hidden or callbacks.on_ui_update ~= nil
+  end
+end
+
+local function collect() collectgarbage() end
+
+return guarded(load_entry), guarded(invoke), collect, runtime.covered

@@ -1,0 +1,154 @@
+-- Builds the `sdk` table from the description that the host sent.
+local runtime = ...
+local host, config, meter, native = runtime.host, runtime.config, runtime.meter, runtime.native
+local encode, receive, root_of = runtime.encode, runtime.receive, runtime.root
+local current_line, env = runtime.current_line, runtime.env
+local sort, unpack, gmatch = table.sort, table.unpack, runtime.stock.gmatch
+local next, rawget, tostring, type = next, rawget, tostring, type
+
+-- The game's wrappers are Lua and spend the mod's budget. These are estimates of how much.
+local COMMAND_COST, READER_COST = 12, 8
+
+local function namespace(prefix)
+  local noted = {}
+  return setmetatable({}, {
+    __index = native(function(_, name)
+      if type(name) == "string" and not noted[name] and #name <= 64 then
+        noted[name] = true
+        host.note_missing(prefix .. name, current_line())
+      end
+    end),
+  })
+end
+
+local sdk = namespace("")
+env.sdk, runtime.sdk = sdk, sdk
+
+local function define(dotted, value)
+  local owner, last, prefix = sdk, nil, ""
+  for name in gmatch(dotted, "[^.]+") do
+    if last then
+      prefix = prefix .. last .. "."
+      owner[last] = rawget(owner, last) or namespace(prefix)
+      owner = owner[last]
+    end
+    last = name
+  end
+  owner[last] = value
+end
+
+-- The game's wrapper copies some fields of a table and never sees the others.
+local function picker(id, position, names)
+  local known = {}
+  for index = 1, #names do known[names[index]] = true end
+  return function(options)
+    if type(options) ~= "table" then return options end
+    local picked, dropped = {}, nil
+    for index = 1, #names do picked[names[index]] = options[names[index]] end
+    for name in next, options do
+      if not known[name] and type(name) == "string" and #name <= 64 then
+        known[name], dropped = true, dropped or {}
+        dropped[#dropped + 1] = name
+      end
+    end
+    if dropped then
+      sort(dropped)
+      for index = 1, #dropped do host.note_dropped(id, position, dropped[index], current_line()) end
+    end
+    return picked
+  end
+end
+
+local function argument_encoder(id, spec)
+  local arity = spec.arity
+  if not next(spec.picks) then return encode end
+  local pickers = {}
+  for position, names in next, spec.picks do pickers[position] = picker(id, position, names) end
+  return function(_, ...)
+    local arguments = { ... }
+    for position = 1, arity do
+      if pickers[position] then arguments[position] = pickers[position](arguments[position]) end
+    end
+    return encode(arity, unpack(arguments, 1, arity))
+  end
+end
+
+local latest_tokens = {}
+runtime.latest_tokens = latest_tokens
+local builders = {}
+
+function builders.command(id, spec)
+  local arity, encode_arguments, queue = spec.arity, argument_encoder(id, spec), host.queue
+  return function(...)
+    local extra_cost, token = queue(id, current_line(), encode_arguments(arity, ...))
+    if not extra_cost then error(runtime.HOST_ERROR) end
+    meter.spent = meter.spent + COMMAND_COST + extra_cost
+    if token then
+      latest_tokens[...] = token
+      if spec.returns_token then return token end
+    end
+  end
+end
+
+function builders.query(id, spec)
+  local arity, encode_arguments = spec.arity, argument_encoder(id, spec)
+  local decode = spec.marked and runtime.decode_marked or runtime.decode_plain
+  return function(...)
+    meter.spent = meter.spent + READER_COST
+    local data = receive(host.query(id, current_line(), encode_arguments(arity, ...)))
+    if data then return decode(data) end
+    return nil
+  end
+end
+
+local function copy(value)
+  if type(value) ~= "table" then return value end
+  local result = {}
+  for key, item in next, value do result[key] = copy(item) end
+  return result
+end
+
+-- A step of `path` is a field name, or a table that stands for an argument.
+function builders.reader(id, spec)
+  local path, fallback, fixed_only = spec.path, spec.fallback, spec.fixed_only
+  local root, length = path[1], #path
+  return function(...)
+    meter.spent = meter.spent + READER_COST
+    if fixed_only and not runtime.in_fixed_update then
+      host.note_outside_fixed(id, current_line())
+    end
+    local value = root_of(sdk.snapshot, root)
+    for index = 2, length do
+      if type(value) ~= "table" then
+        value = nil
+        break
+      end
+      local step = path[index]
+      if type(step) == "table" then
+        local as_string = step.as_string
+        step = (select(step.argument, ...))
+        if as_string then step = tostring(step) end
+      end
+      value = value[step]
+    end
+    if value == nil then return copy(fallback) end
+    return value
+  end
+end
+
+runtime.bodies = {}
+for id, spec in ipairs(config.functions) do
+  local body
+  if spec.effect == "local" then
+    local written = assert(runtime.written[spec.name], "no implementation of sdk." .. spec.name)
+    body = function(...)
+      meter.spent = meter.spent + READER_COST
+      return written(...)
+    end
+  else
+    body = builders[spec.effect](id, spec)
+  end
+  runtime.bodies[spec.name] = body
+  define(spec.name, native(body))
+end
+for name, value in next, config.constants do define(name, value) end

@@ -1,0 +1,127 @@
+-- The thread that runs a mod's code, its instruction budget, and "native" functions.
+--
+-- Only that thread has the count hook. A native function runs on a coroutine of its own, so to
+-- the mod it looks like a C function and costs nothing, as the game's Rust does.
+local runtime = ...
+local host, config = runtime.host, runtime.config
+local create, resume, wrap, yield =
+  coroutine.create, coroutine.resume, coroutine.wrap, coroutine.yield
+local getinfo, sethook, pcall, error = debug.getinfo, debug.sethook, pcall, error
+local unpack = table.unpack
+
+local UNIT = config.unit
+local ALLOWED = (config.units + 1) * UNIT
+local LINE_NOTE_PERIOD = 4 * UNIT
+-- Firings that land inside the line hook are lost; a prime keeps that from locking onto a loop.
+local PERIOD_WITH_COVERAGE = 997
+
+local meter = { spent = 0 }
+local covered = {}
+local thread, failure
+runtime.meter, runtime.covered = meter, covered
+
+-- The innermost line of the mod. The runtime is loaded without line numbers, so it is skipped.
+local function current_line()
+  for level = 1, 16 do
+    local frame = getinfo(thread, level, "l")
+    if not frame then break end
+    if frame.currentline > 0 then return frame.currentline end
+  end
+end
+runtime.current_line = current_line
+
+local function stack_lines()
+  local lines = {}
+  for level = 0, 32 do
+    local frame = getinfo(thread, level, "l")
+    if not frame then break end
+    if frame.currentline > 0 then lines[#lines + 1] = frame.currentline end
+  end
+  return lines
+end
+
+local function note_failure(value)
+  host.lift_memory_cap()
+  failure = failure or { value = value, lines = stack_lines() }
+end
+
+local function throw() error(failure.value, 0) end
+
+-- An error cannot cross from another coroutine without killing it, so the mod's thread is told
+-- to raise it at its next instruction. A mod has no pcall, so it cannot tell the difference.
+local function raise(value)
+  note_failure(value)
+  sethook(thread, throw, "", 1)
+end
+
+function runtime.native(body)
+  local function serve(...) return serve(yield(body(...))) end
+  return wrap(function(...)
+    local _, problem = pcall(serve, ...)
+    while true do
+      raise(problem)
+      _, problem = pcall(serve, yield())
+    end
+  end)
+end
+
+local BUDGET, HOST_ERROR = {}, {}
+runtime.HOST_ERROR = HOST_ERROR -- the host has turned a call down, and knows why
+local next_note = 0
+
+local function count()
+  local spent = meter.spent + UNIT
+  meter.spent = spent
+  if spent >= ALLOWED then error(BUDGET) end
+  if spent >= next_note then
+    next_note = spent + LINE_NOTE_PERIOD
+    host.note_line(current_line())
+  end
+end
+
+local function count_and_cover(event, line)
+  if line then
+    covered[line] = (covered[line] or 0) + 1
+  elseif event == "count" then
+    count()
+  end
+end
+
+local function work(job, first, second)
+  return work(yield((job(first, second))))
+end
+
+local function describe(value)
+  if value == BUDGET then return "budget" end
+  if value == HOST_ERROR then return "host" end
+  local kind = type(value)
+  if kind == "string" or kind == "number" then return "lua", tostring(value) end
+  return "lua", "error() was given a " .. kind .. " value"
+end
+runtime.describe_error = describe
+
+-- Runs job(first, second) on a fresh budget. Returns true and its result, or false once the host
+-- has been told of the failure.
+function runtime.run(job, first, second)
+  if not thread then
+    thread = create(work)
+    if config.coverage then
+      sethook(thread, count_and_cover, "l", PERIOD_WITH_COVERAGE)
+    else
+      sethook(thread, count, "", UNIT)
+    end
+  end
+  meter.spent, next_note = 0, LINE_NOTE_PERIOD
+  local ok, result = resume(thread, job, first, second)
+  if ok and not failure then
+    if meter.spent < ALLOWED then return true, result end
+    result = BUDGET
+  end
+  -- A dead coroutine keeps its stack, which gives a line even for a memory error.
+  note_failure(result)
+  local kind, text = describe(failure.value)
+  host.fail(kind, text, unpack(failure.lines))
+  thread, failure = nil, nil
+  runtime.reset_encoder()
+  return false
+end

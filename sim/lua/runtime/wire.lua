@@ -1,0 +1,152 @@
+-- MessagePack in both directions; wire.py is the other end.
+local runtime = ...
+local host = runtime.host
+local byte, char, gsub, pack, sub, unpack =
+  string.byte, string.char, string.gsub, string.pack, string.sub, string.unpack
+local concat, math_type, utf8_length = table.concat, math.type, utf8.len
+local next, rawget, rawlen, select, setmetatable, type =
+  next, rawget, rawlen, select, setmetatable, type
+local metatable_of = debug.getmetatable
+
+local MAX_DEPTH = 128
+local MAX_VALUES = 1 << 20 -- shared sub-tables can describe far more than fits in memory
+
+-- The game's JSON null is a light userdata, which is truthy.
+local NULL = debug.upvalueid(function() return host end, 1)
+-- Marks a list from the host: protected, and still a list when it comes back empty.
+local LIST = { __metatable = false }
+runtime.NULL = NULL
+
+local function opaque(what) return pack(">BBB", 0xc7, #what, 0) .. what end
+
+local parts, used, open
+
+local function put(value, depth)
+  local kind, at = type(value), used + 1
+  used = at
+  if kind == "number" then
+    parts[at] = math_type(value) == "float" and pack(">Bd", 0xcb, value) or pack(">Bj", 0xd3, value)
+  elseif kind == "string" then
+    parts[at] = utf8_length(value) and pack(">Bs4", 0xdb, value) or opaque("non-UTF-8 string")
+  elseif kind == "table" then
+    if open[value] then
+      parts[at] = opaque("cyclic table")
+    elseif depth > MAX_DEPTH or at > MAX_VALUES then
+      parts[at] = opaque("table that is too deep or too large")
+    else
+      open[value] = true
+      local length = rawlen(value)
+      if length > 0 or metatable_of(value) == LIST then
+        -- A table with holes can claim any length; the host refuses a list this long anyway.
+        if length > MAX_VALUES then length = MAX_VALUES end
+        parts[at] = length < 16 and char(0x90 + length) or pack(">BI4", 0xdd, length)
+        for index = 1, length do put(rawget(value, index), depth + 1) end
+      else
+        parts[at] = false
+        for key, item in next, runtime.whole(value) do
+          length = length + 1
+          local key_kind = type(key)
+          if key_kind == "number" or key_kind == "boolean"
+            or key_kind == "string" and utf8_length(key) then
+            put(key, depth)
+          else
+            put(0.5, depth) -- any key that is no string is refused alike
+          end
+          put(item, depth + 1)
+        end
+        parts[at] = length < 16 and char(0x80 + length) or pack(">BI4", 0xdf, length)
+      end
+      open[value] = nil
+    end
+  elseif kind == "boolean" then
+    parts[at] = value and "\xc3" or "\xc2"
+  elseif value == nil or value == NULL then
+    parts[at] = "\xc0"
+  else
+    parts[at] = opaque(kind)
+  end
+end
+
+-- The first `count` values, as one list.
+function runtime.encode(count, ...)
+  parts, used, open = parts or {}, 1, open or {}
+  parts[1] = char(0x90 + count)
+  for index = 1, count do put((select(index, ...)), 1) end
+  local data = concat(parts, "", 1, used)
+  if used > 256 then parts = nil end
+  return data
+end
+
+-- A memory error can leave the encoder half way.
+function runtime.reset_encoder() parts, open = nil, nil end
+
+local SCALARS = {
+  [0xcb] = ">d", [0xca] = ">f", [0xd9] = "s1", [0xda] = ">s2", [0xdb] = ">s4",
+  [0xcc] = "B", [0xcd] = ">I2", [0xce] = ">I4", [0xcf] = ">j",
+  [0xd0] = "b", [0xd1] = ">i2", [0xd2] = ">i4", [0xd3] = ">j",
+}
+local LENGTHS = { [0xdc] = ">I2", [0xdd] = ">I4", [0xde] = ">I2", [0xdf] = ">I4" }
+local RECORD_CODE_OFFSETS = {
+  [0xd4] = 1, [0xd5] = 1, [0xd6] = 1, [0xd7] = 1, [0xd8] = 1, [0xc7] = 2, [0xc8] = 3,
+}
+
+-- `marked` selects the game's serde conversion: null is NULL and lists carry LIST.
+local function decoder(marked)
+  local records = setmetatable({}, {
+    __index = function(known, code)
+      local body = runtime.receive(host.layout(code))
+      body = gsub(body, "LIST(%b())", marked and "mark(%1, list)" or "%1")
+      local source = "local unpack, mark, list = ... return function(data, at) " .. body .. " end"
+      known[code] = assert(load(source))(unpack, setmetatable, LIST)
+      return known[code]
+    end,
+  })
+
+  local function get(data, at)
+    local tag = byte(data, at)
+    if tag >= 0xa0 and tag < 0xc0 then
+      local after = at + tag - 0x9f
+      return sub(data, at + 1, after - 1), after
+    end
+    if tag < 0x80 then return tag, at + 1 end
+    local length, is_list
+    if tag < 0xa0 then
+      length, is_list, at = tag & 15, tag >= 0x90, at + 1
+    else
+      local format = SCALARS[tag]
+      if format then return unpack(format, data, at + 1) end
+      local offset = RECORD_CODE_OFFSETS[tag]
+      if offset then return records[byte(data, at + offset)](data, at + offset + 1) end
+      if tag == 0xc2 or tag == 0xc3 then return tag == 0xc3, at + 1 end
+      if tag == 0xc0 then return marked and NULL or nil, at + 1 end
+      if tag >= 0xe0 then return tag - 256, at + 1 end
+      length, at = unpack(LENGTHS[tag], data, at + 1)
+      is_list = tag < 0xde
+    end
+    local result = {}
+    if is_list then
+      for index = 1, length do result[index], at = get(data, at) end
+      if marked then setmetatable(result, LIST) end
+    else
+      for _ = 1, length do
+        local key
+        key, at = get(data, at)
+        result[key], at = get(data, at)
+      end
+    end
+    return result, at
+  end
+
+  return function(data) return (get(data, 1)) end
+end
+
+-- Near the memory cap the host lifts it to hand data over, because failing there would abort.
+function runtime.receive(data, cap_lifted)
+  if cap_lifted then host.restore_memory_cap() end
+  if data == false then error(runtime.HOST_ERROR) end
+  return data
+end
+
+runtime.decode_marked = decoder(true)
+runtime.decode_plain = decoder(false)
+runtime.config = runtime.decode_plain(runtime.config)

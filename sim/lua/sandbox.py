@@ -1,0 +1,190 @@
+"""One mod's Lua state, with the game's libraries and budgets."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, ClassVar, Literal, Protocol
+
+from lupa.lua54 import LuaRuntime
+
+from . import wire
+
+_MODULES = ("wire", "thread", "repeatable", "environment", "snapshot", "written", "sdk", "dispatch")
+_HAND_OVER_MARGIN_BYTES = 16 * 1024
+# The standard libraries and the game's own wrappers count against a mod's memory. An estimate.
+_GAME_BASELINE_BYTES = 64 * 1024
+
+
+@dataclass(frozen=True)
+class LuaFailure:
+    kind: Literal["lua", "budget", "host"]
+    text: str
+    lines: tuple[int, ...]
+    """The lines of the entry file that were running, innermost first."""
+    cause: BaseException | None = None
+    """For `host`, what the host function raised."""
+
+
+class Host(Protocol):
+    """What a sandbox asks of the game. Strings from Lua arrive as bytes."""
+
+    def queue(self, function: int, line: int | None, data: bytes) -> tuple[int, int | None]: ...
+    def query(self, function: int, line: int | None, data: bytes) -> bytes | None: ...
+    def snapshot_root(self, serial: int, root: bytes, field: bytes | None) -> bytes | None: ...
+    def snapshot_roots(self, serial: int) -> bytes: ...
+    def give_up(self, line: int | None, seconds: float) -> dict[str, Any]: ...
+    def notes(self) -> dict[str, Callable[..., None]]: ...
+
+
+def _refuse_attribute(owner: object, name: object, is_setting: bool) -> str:
+    raise AttributeError(name)
+
+
+def _new_runtime() -> Any:
+    return LuaRuntime(
+        encoding=None,
+        register_eval=False,
+        register_builtins=False,
+        attribute_filter=_refuse_attribute,
+        unpack_returned_tuples=True,
+        max_memory=0,
+    )
+
+
+@cache
+def _compiled_modules() -> tuple[bytes, ...]:
+    """Without line numbers, so that errors and coverage see only the mod's lines."""
+    strip = _new_runtime().eval("function(text) return string.dump(assert(load(text)), true) end")
+    folder = files(__package__ or "") / "runtime"
+    return tuple(strip((folder / f"{name}.lua").read_bytes()) for name in _MODULES)
+
+
+class Sandbox:
+    """After each call, `spent` is its instruction count and `wants_*` say what to call next."""
+
+    active: ClassVar["Sandbox | None"] = None
+    """The sandbox whose Lua is running, for the watchdog."""
+
+    def __init__(self, host: Host, config: bytes, memory_bytes: int) -> None:
+        self.host = host
+        self.calls = 0
+        self.spent = 0
+        self.last_line: int | None = None
+        self.wants_fixed_update = self.wants_update = self.wants_ui_update = False
+        self._payload = self._source = b""
+        self._cause: BaseException | None = None
+        self._failure: LuaFailure | None = None
+        self._cap = 0
+        lua = self._lua = _new_runtime()
+        runtime = lua.table_from({b"host": lua.table_from(self._exports()), b"config": config})
+        load = lua.eval("function(code, runtime) return assert(load(code))(runtime) end")
+        *_, entry_points = (load(code, runtime) for code in _compiled_modules())
+        self._load, self._invoke, self._collect, self._covered = entry_points
+        self._collect()
+        self._baseline = lua.get_memory_used() - _GAME_BASELINE_BYTES
+        self._cap = self._baseline + memory_bytes
+        self._restore_cap()
+
+    def load(self, source: bytes, settings: object, snapshot: int) -> LuaFailure | None:
+        """Run the entry file and take its callbacks."""
+        self._source, self._payload = source, wire.encode(settings)
+        return self._run(self._load, snapshot)
+
+    def invoke(
+        self, callback: int, snapshot: int, elapsed: float, dt: float = 0, paused: bool = False
+    ) -> LuaFailure | None:
+        return self._run(self._invoke, callback, snapshot, elapsed, dt, paused)
+
+    def stage(self, payload: object) -> None:
+        """Set the argument of the `on_event` or `on_settings` that is invoked next."""
+        self._payload = wire.encode(payload)
+
+    def live_bytes(self) -> int:
+        """The memory that the mod holds. Collects garbage, so it is slow."""
+        self._lift_cap()
+        self._collect()
+        self._restore_cap()
+        return self._lua.get_memory_used() - self._baseline
+
+    def covered_lines(self) -> dict[int, int]:
+        self._lift_cap()
+        counts = dict(self._covered.items())
+        self._restore_cap()
+        return counts
+
+    def _run(self, action: Any, *arguments: float) -> LuaFailure | None:
+        self.calls += 1
+        self.last_line = None
+        Sandbox.active = self
+        try:
+            ok, self.spent, self.wants_fixed_update, self.wants_update, self.wants_ui_update = (
+                action(*arguments)
+            )
+        finally:
+            Sandbox.active = None
+        if ok:
+            return None
+        self.live_bytes()
+        failure, self._failure, self._cause = self._failure, None, None
+        return failure
+
+    def _exports(self) -> dict[bytes, Callable[..., object]]:
+        host = self.host
+        exports: dict[str, Callable[..., object]] = {
+            "queue": self._guarded(host.queue),
+            "query": self._handing_over(host.query),
+            "snapshot_root": self._handing_over(host.snapshot_root),
+            "snapshot_roots": self._handing_over(host.snapshot_roots),
+            "layout": self._handing_over(wire.layout_reader),
+            "payload": self._handing_over(lambda: self._payload),
+            "source": self._handing_over(lambda: self._source),
+            "lift_memory_cap": self._lift_cap,
+            "restore_memory_cap": self._restore_cap,
+            "note_line": self._note_line,
+            "fail": self._fail,
+            **host.notes(),
+        }
+        return {name.encode(): function for name, function in exports.items()}
+
+    def _guarded(self, function: Callable[..., object]) -> Callable[..., object]:
+        """An exception stays on this side: Lua gets `false`, and fails the callback."""
+
+        def call(*arguments: object) -> object:
+            try:
+                return function(*arguments)
+            except BaseException as cause:
+                self._cause = cause
+                return False
+
+        return call
+
+    def _handing_over(self, function: Callable[..., bytes | None]) -> Callable[..., object]:
+        """Pushing a string into a full Lua state would abort the process, so make room first."""
+        used = self._lua.get_memory_used
+
+        def call(*arguments: object) -> object:
+            try:
+                data = function(*arguments)
+            except BaseException as cause:
+                self._cause = cause
+                return False
+            if data is not None and used() + len(data) + _HAND_OVER_MARGIN_BYTES > self._cap:
+                self._lift_cap()
+                return data, True
+            return data
+
+        return call
+
+    def _lift_cap(self) -> None:
+        self._lua.set_max_memory(0)
+
+    def _restore_cap(self) -> None:
+        self._lua.set_max_memory(self._cap)
+
+    def _note_line(self, line: int | None = None) -> None:
+        self.last_line = line
+
+    def _fail(self, kind: bytes, text: bytes | None = None, *lines: int) -> None:
+        name: Any = kind.decode()
+        self._failure = LuaFailure(name, (text or b"").decode(errors="replace"), lines, self._cause)
