@@ -155,8 +155,9 @@ class Queries(System):
         force = options["stiffness"] * (rest - stretched) * leverage - damping * rate
         quarter_weight = record.mass * -GRAVITY[1] / 4
         load = min(max(force, quarter_weight), options["max_force"])
+        shown = record.known_snapshot or record.snapshot()
         body.apply_impulse(scale(hit.normal, load * options["dt"]), hit.point)
-        record.known_state = None  # `read` goes on showing the body as it was
+        record.known_state, record.known_snapshot = None, shown  # `read` does not see the push
         return _spring(True, *hit.point, *hit.normal, *mount, *along, stretched, load, rate)
 
 

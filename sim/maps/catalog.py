@@ -3,6 +3,7 @@
 from ...game.errors import SkatemodError
 from .game_map import GameMap
 from .grounds import flat, ramp
+from .park import park
 
 RAISED_HEIGHT_M = 68.0
 STEEPEST_RAMP_DEGREES = 85
@@ -16,7 +17,11 @@ def load_map(spec: str) -> GameMap:
         return flat(height=RAISED_HEIGHT_M, name="raised")
     if spec.partition(":")[0] == "ramp":
         return ramp(_ramp_degrees(spec))
-    raise SkatemodError(f"unknown map {spec!r}")
+    if spec == "park":
+        return park()
+    from .files import load_map_file
+
+    return load_map_file(spec)
 
 
 def _ramp_degrees(spec: str) -> float:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from .game_map import GameMap
+from .surfaces import grid_triangles
 
 WORLD_EDGE_M = 5000.0
 RAMP_START_Z = 3.0
@@ -16,13 +17,9 @@ RAMP_HALF_WIDTH_M = 20.0
 def strip(name: str, half_width: float, profile: Sequence[tuple[float, float]]) -> GameMap:
     """A band along Z through the (z, y) points of `profile`, which is level at z = 0."""
     vertices = [(x, y, z) for z, y in profile for x in (-half_width, half_width)]
-    triangles = [
-        corners
-        for near in range(0, len(vertices) - 2, 2)
-        for corners in ((near, near + 3, near + 1), (near, near + 2, near + 3))
-    ]
+    triangles = grid_triangles(len(profile), 2).astype(np.uint32)
     spawn = (0.0, profile[0][1], 0.0)
-    return GameMap(name, np.array(vertices, np.float32), np.array(triangles, np.uint32), spawn)
+    return GameMap(name, np.array(vertices, np.float32), triangles, spawn)
 
 
 def flat(half_size: float = WORLD_EDGE_M, height: float = 0.0, name: str = "flat") -> GameMap:
