@@ -13,6 +13,7 @@ from .worker import job
 
 if TYPE_CHECKING:
     from .host.game import Game
+    from .presentation.menus import Menus
     from .session import Session
 
 _PRESS = re.compile(r"([^=@]+)(?:=([^@]+))?@(\d{1,12})(?:-(\d{1,12}))?")
@@ -129,7 +130,16 @@ class Timeline:
             game.input.release(name)
 
 
+def menus_of(game: "Game") -> "Menus":
+    from .presentation.menus import Menus
+
+    if game.build.api == 1:
+        raise SkatemodError("API 1 mods have no menus to click", "press a key instead")
+    return game.system(Menus)
+
+
 def _click(game: "Game", path: str) -> None:
     # A mod that has stopped has lost its menus, and its error is what the author needs to see.
     if not game.journal.errors:
-        game.click(*path.rsplit("/", 1))
+        *mod, menu, item = path.rsplit("/", 2)
+        menus_of(game).click(next(iter(mod), None), menu, item)

@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 
+from ...game.formats.limits import TEXT_BYTES
 from .system import Command, Handler, System
-
-MAX_TEXT_BYTES = 256 * 1024
 
 
 class Basics(System):
@@ -16,4 +15,4 @@ class Basics(System):
 
     def _read_text(self, command: Command) -> str:
         files = self.game.mods[command.mod].package.files
-        return files.read_text(command.fields["path"], MAX_TEXT_BYTES)
+        return files.read_text(command.fields["path"], TEXT_BYTES)

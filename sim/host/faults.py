@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from typing import Any
 
 from ...game.builds import INSTRUCTIONS_PER_UNIT, MIB
 from ...game.errors import Refusal
+from ...game.formats.problems import FileRefusal
 from ...game.sdk.sandbox import REMOVED_GLOBALS
 from ...game.sdk.spelling import closest
 from ...game.sdk.values import ArgumentError
@@ -24,6 +26,33 @@ class Fault:
     line: int | None = None
     callers: tuple[int, ...] = ()
     field: str | None = None
+    place: tuple[str, int] | None = None
+    """A file and line, when the fault is not in running Lua."""
+
+
+def error_fields(
+    fault: Fault, mod: str, callback: str, place: tuple[str | None, int | None]
+) -> dict[str, Any]:
+    """An entry of the report's `errors`, less its tick."""
+    return {
+        "mod": mod,
+        "callback": callback,
+        "file": place[0],
+        "line": place[1],
+        "message": fault.message,
+        "help": fault.help,
+        "field": fault.field,
+        "callers": [],
+        "lost_log": [],
+    }
+
+
+def load_fault(refusal: Refusal) -> Fault:
+    """For a package or an entry file that the game would not load."""
+    if not isinstance(refusal, FileRefusal):
+        return Fault(refusal.text, refusal.help)
+    problem = refusal.problem
+    return Fault(problem.message, problem.help, place=(problem.span.file, problem.span.line))
 
 
 def explain_failure(failure: LuaFailure, bridge: Bridge, source: str) -> Fault:

@@ -99,8 +99,8 @@ class Game(Recorder, ABC):
     @abstractmethod
     def _stopped(self, mod: str) -> None: ...
 
-    def _ui_update(self, dt: float) -> None:  # noqa: B027 (only API 2 has this callback)
-        """Runs in every frame, before `on_update`."""
+    def _ui_update(self, dt: float) -> None:
+        """Runs in every frame, before `on_update`. Only API 2 has such a callback."""
 
     @property
     def running(self) -> list[str]:

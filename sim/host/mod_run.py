@@ -10,7 +10,7 @@ from ...project.mod import Mod
 from ..lua.sandbox import LuaFailure, Sandbox
 from ..options import SettingValue
 from .bridge import Bridge
-from .faults import Fault, explain_failure
+from .faults import Fault, error_fields, explain_failure, load_fault
 from .lua_config import lua_config, numbered_callbacks
 from .system import Command, Roots
 
@@ -47,7 +47,7 @@ class ModRun:
         try:
             self._source = self.package.entry_source()
         except Refusal as refusal:
-            return self.record(Fault(refusal.text, refusal.help), "load")
+            return self.record(load_fault(refusal), "load")
         stream = zlib.crc32(f"{self.id}/{game.peer}/{self._starts}".encode())
         config = lua_config(game.build, game.options, self.id, self.package.manifest.entry, stream)
         self._starts += 1
@@ -120,22 +120,12 @@ class ModRun:
 
     def record(self, fault: Fault, callback: str) -> None:
         """Put an error in the journal."""
-        file, line = self.place(fault.line)
+        fields = error_fields(fault, self.id, callback, fault.place or self.place(fault.line))
+        for file, line in map(self.place, fault.callers):
+            fields["callers"].append({"file": file, "line": line})
         unapplied = (*self.pending, *self._bridge.batch)
-        self.game.record(
-            "errors",
-            mod=self.id,
-            callback=callback,
-            file=file,
-            line=line,
-            message=fault.message,
-            help=fault.help,
-            field=fault.field,
-            callers=[
-                dict(zip(("file", "line"), self.place(n), strict=True)) for n in fault.callers
-            ],
-            lost_log=[command.fields["text"] for command in unapplied if command.kind == "log"],
-        )
+        fields["lost_log"] += [c.fields["text"] for c in unapplied if c.kind == "log"]
+        self.game.record("errors", **fields)
 
     def place(self, line: int | None) -> tuple[str, int | None]:
         """The source file and line behind a line of the entry file."""

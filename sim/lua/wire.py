@@ -46,8 +46,9 @@ class Layout:
             else:
                 value = own[0] if len(own) == 1 else f"LIST({{{', '.join(own)}}})"
             entries.append(f'["{field}"] = {value}')
+        lua_format = self._format.replace("q", "j")
         return (
-            f'local {", ".join(names)}, after = unpack("{self._format.replace("q", "j")}", data, at)'
+            f'local {", ".join(names)}, after = unpack("{lua_format}", data, at)'
             f" return {{{', '.join(entries)}}}, after"
         )
 

@@ -1,0 +1,114 @@
+"""One whole simulation, as the worker process runs it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from ..game.errors import Refusal
+from ..project.mod import Mod, open_mod
+from .host.faults import error_fields, load_fault
+from .host.journal import LISTS
+from .options import GameOptions
+from .result import SimResult
+from .timeline import menus_of
+from .worker import job
+
+if TYPE_CHECKING:
+    from .session import Session
+
+
+class Recording(Protocol):
+    """Watches a run inside the worker, for a replay or a sound file. It has to be picklable."""
+
+    def attach(self, session: "Session") -> None:
+        """Called before the mods load."""
+        ...
+
+    def trial_step(self, *step: Any) -> None:
+        """The `record` hook of the trials."""
+        ...
+
+    def finish(self) -> object:
+        """What the caller gets. It must not call into Lua, which may be stuck."""
+        ...
+
+
+@dataclass(frozen=True)
+class SimJob:
+    mods: tuple[Path, ...]
+    director: Callable[["Session"], None]
+    """Runs the ticks of a session whose mods are loaded."""
+    game: str | None = None
+    options: GameOptions = field(default_factory=GameOptions)
+    trials: bool = True
+    inclines: tuple[float, ...] | None = None
+    recordings: tuple[Recording, ...] = ()
+
+
+Outcome = tuple[SimResult, list[Any]]
+"""The result, and what each recording made. There are none if the mods could not be opened."""
+
+
+def summarise(session: "Session") -> SimResult:
+    """The result so far. It does not call into Lua, which may be stuck."""
+    host, journal = session.host, session.journal
+    menu_items = menus_of(host).clickable() if host.build.api == 2 else []
+    return SimResult(
+        ticks=host.tick,
+        game=host.build.name,
+        engine=host.options.engine,
+        digest=journal.digest,
+        **{name: list(getattr(journal, name)) for name in LISTS},
+        mods={mod: host.describe(mod) for mod in host.mods},
+        approximated=list(journal.approximated),
+        cut=dict(journal.cut),
+        polled=list(host.input.polled),
+        clickable=[f"{item.menu}/{item.id}" for item in menu_items],
+    )
+
+
+def _refused(refusal: Refusal, mod: str, callback: str) -> dict[str, Any]:
+    fault = load_fault(refusal)
+    return {"tick": 0, **error_fields(fault, mod, callback, fault.place or (None, None))}
+
+
+def _add_trials(result: SimResult, mods: list[Mod], work: SimJob) -> None:
+    from .trials.run import run_trials
+
+    def record(*step: Any) -> None:
+        for recording in work.recordings:
+            recording.trial_step(*step)
+
+    for mod in mods:
+        try:
+            result.trials += run_trials(
+                mod, work.inclines, work.options.engine, record=record if work.recordings else None
+            )
+        except Refusal as refusal:
+            if not any(refusal.text in error["message"] for error in result.errors):
+                result.errors.append(_refused(refusal, mod.manifest.id, "trials"))
+
+
+def run_job(work: SimJob) -> Outcome:
+    from .session import Session
+
+    mods: list[Mod] = []
+    for path in work.mods:
+        try:
+            mods.append(open_mod(path, work.game))
+        except Refusal as refusal:
+            error = _refused(refusal, path.resolve().name, "load")
+            return SimResult(game=work.game, engine=work.options.engine, errors=[error]), []
+    session = Session(mods, work.options)
+    for recording in work.recordings:
+        recording.attach(session)
+    job.on_stuck(lambda: (summarise(session), [each.finish() for each in work.recordings]))
+    session.start()
+    work.director(session)
+    for game in session.games.values():
+        game.settle()
+    result = summarise(session)
+    if work.trials:
+        _add_trials(result, [run.package for run in session.host.mods.values()], work)
+    return result, [recording.finish() for recording in work.recordings]
