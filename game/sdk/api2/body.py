@@ -1,0 +1,200 @@
+"""The description of a rigid body. Most of its ranges are checked only at execution."""
+
+import math
+from typing import Any
+
+from ..common import BOOLEAN, NUMBER, POINT, within
+from ..spec.base import Also, Late
+from ..spec.lists import ListOf, Vector
+from ..spec.scalars import Choice, Integer, Number, Text
+from ..spec.tables import Field, Rule, Table, Tagged, rule
+from ..values import UNKNOWN, Fault, Mismatch
+from .values import ONES, ORIGIN, glb_path
+
+MAX_COMPOUND_POINTS = 8192
+HULL_POINT = Vector(within(1000))
+_SIZE = Number(above=0, high=100)
+_RADIUS = Field("radius", Late(_SIZE, "radius invalid"), "In metres.")
+_DAMPING = Late(Number(0), "damping must be finite and >= 0")
+_MODEL_OPTIONS = Late(
+    Table(
+        "ModelOptions",
+        Field("max_hulls", Integer(1, 64, bits=32), "The most convex parts to make.", 32),
+        Field("resolution", Integer(32, 128, bits=32), "Voxels along the longest side.", 96),
+        Field("concavity", Number(0.0001, 0.1), "How hollow a part may be.", 0.0025),
+        Field(
+            "scale",
+            Also(Vector(within(100)), "none near 0", lambda v: min(map(abs, v)) >= 0.0000999999),
+            "As for the mesh; a negative value mirrors.",
+            ONES,
+        ),
+    ),
+    "model options: max_hulls 1..64, resolution 32..128, concavity 0.0001..0.1, "
+    "finite nonzero scale required",
+)
+
+
+def _check_point_total(hulls: tuple[Any, ...]) -> None:
+    total = sum(len(hull) for hull in hulls if hull is not UNKNOWN)
+    if total > MAX_COMPOUND_POINTS:
+        raise Mismatch(Fault.VALUE, f"has {total} points", "use fewer points", path=("hulls",))
+
+
+_SHAPES = {
+    "box": Table(
+        "BoxShape",
+        Field("half_extents", Late(Vector(_SIZE), "box half_extents invalid"), "Half its size."),
+    ),
+    "sphere": Table("SphereShape", _RADIUS),
+    "capsule": Table(
+        "CapsuleShape",
+        _RADIUS,
+        Field(
+            "half_height",
+            Late(_SIZE, "capsule half_height invalid"),
+            "Half the length of its straight part, along Y.",
+        ),
+    ),
+    "convex": Table(
+        "ConvexShape",
+        Field(
+            "points",
+            Late(
+                ListOf(Late(HULL_POINT, "convex points invalid"), 4, 512),
+                "convex needs 4..=512 points",
+            ),
+            "The points that the hull is wrapped around.",
+        ),
+    ),
+    "compound": Table(
+        "CompoundShape",
+        Field(
+            "hulls",
+            Late(
+                ListOf(
+                    Late(
+                        ListOf(HULL_POINT, 4, 2048),
+                        "compound contains invalid or oversized convex part",
+                    ),
+                    1,
+                    64,
+                ),
+                "compound needs 1..64 convex parts",
+            ),
+            "The points of each convex part.",
+        ),
+        rules=(
+            Rule(
+                f"the parts have at most {MAX_COMPOUND_POINTS} points in all",
+                ("hulls",),
+                _check_point_total,
+                "compound exceeds 8192 hull vertices; lower max_hulls/resolution",
+            ),
+        ),
+    ),
+    "mesh": Table(
+        "MeshShape",
+        Field("path", Late(glb_path(), "invalid collider GLB path"), "The model."),
+        Field(
+            "object",
+            Late(Text(120, least=1, role="object"), "invalid GLB object name"),
+            "The node or mesh to wrap in one convex hull.",
+        ),
+    ),
+    "model": Table(
+        "ModelShape",
+        Field("path", Late(glb_path(), "invalid model GLB path"), "The model."),
+        Field("options", _MODEL_OPTIONS, "How it is split into convex parts.", {}),
+        Field(
+            "object",
+            Late(Text(120, role="object"), "model object selector exceeds 120 bytes"),
+            "The node or mesh to use; empty for the whole scene.",
+            "",
+        ),
+    ),
+}
+
+_DEFORMATION = Table(
+    "Deformation",
+    Field("yield_speed", Number(0.5, 100), "Slower impacts leave no dent (m/s).", 2),
+    Field("compliance", Number(0.001, 0.2), "Metres of dent for each m/s above that.", 0.045),
+    Field("radius", Number(0.1, 5), "How far a dent spreads.", 1.2),
+    Field("max_displacement", Number(0.01, 2), "The deepest that dents add up to.", 0.55),
+    Field("max_step", Number(0.001), "The deepest that one impact goes.", 0.22),
+    Field("cooldown", Number(0.05, 2), "Seconds between dents.", 0.1),
+    Field(
+        "resolution",
+        Also(Vector(Integer(2, 25)), "with a product up to 2048", lambda n: math.prod(n) <= 2048),
+        "Lattice points along each axis.",
+        (9, 5, 17),
+    ),
+    rules=(
+        rule(
+            "max_step, given or not, is at most max_displacement",
+            "max_step max_displacement",
+            lambda step, most: step <= most,
+        ),
+    ),
+)
+
+# With several values out of range the game names the first, so these are in its order.
+BODY = Table(
+    "BodyDescription",
+    Field(
+        "body_type",
+        Choice("dynamic", "kinematic", "static", variant=True),
+        "Forces move a dynamic body; only set_pose moves the others.",
+    ),
+    Field(
+        "contact_group",
+        Late(Integer(0, 20, bits=32), "contact_group must be in 0..=20"),
+        "How the skater's own solver classes it.",
+        0,
+    ),
+    Field("mass", Late(Number(above=0), "mass must be finite and > 0"), "Kilograms.", 1),
+    Field("friction", Late(Number(0, 2), "friction must be in 0..2"), "Of its surface.", 0.7),
+    Field("heading", Late(NUMBER, "heading must be finite"), "Radians about +Y.", 0),
+    Field("linear_damping", _DAMPING, "Slows its movement.", 0.2),
+    Field("angular_damping", _DAMPING, "Slows its spin.", 0.5),
+    Field(
+        "center_of_mass",
+        Late(Vector(within(10)), "center_of_mass out of range"),
+        "In the body's frame.",
+        ORIGIN,
+    ),
+    Field(
+        "collider_offset",
+        Late(Vector(within(10)), "collider_offset out of range"),
+        "Moves the shape in the body's frame.",
+        ORIGIN,
+    ),
+    Field(
+        "inertia_half_extents",
+        Late(Vector(Number(above=0, high=10)), "inertia_half_extents invalid"),
+        "It spins like a box of this half size.",
+        None,
+    ),
+    Field("position", Late(POINT, "position out of range"), "Where it starts.", ORIGIN),
+    Field("shape", Tagged("Shape", "type", _SHAPES), "What it collides as."),
+    Field("ccd", BOOLEAN, "Keeps a fast body from passing through things.", False),
+    Field("sensor", BOOLEAN, "Reports overlaps and pushes nothing.", False),
+    Field("membership", Integer(bits=32), "The collision groups that it is in, as bits.", 0x0001),
+    Field("filter", Integer(bits=32), "The groups that it collides with, as bits.", 0xFFFF),
+    Field("deformation", _DEFORMATION, "Lets impacts dent it; {} takes the defaults.", None),
+    rules=(
+        rule(
+            "a sensor cannot have deformation",
+            "deformation sensor",
+            lambda deformation, sensor: deformation is None or not sensor,
+            "sensors cannot deform",
+        ),
+        rule(
+            "a sphere or a capsule cannot have deformation",
+            "deformation shape",
+            lambda deformation, shape: (
+                deformation is None or shape["type"] not in ("sphere", "capsule")
+            ),
+            "deformation requires box, convex or resolved compound geometry",
+        ),
+    ),
+)

@@ -1,0 +1,100 @@
+"""API 2 as a whole, with the requests that can wrap any of its other commands."""
+
+from dataclasses import replace
+
+from ..common import (
+    BOOLEAN,
+    CALLBACKS,
+    DT,
+    INTEGER,
+    KEY,
+    LOG,
+    LOOKUP_KEY,
+    NETWORK_STATE,
+    OVERLAY,
+    TEXT,
+    shared_functions,
+)
+from ..model import Api, Callback, Event, Function, Local
+from ..records import WORLD_CHANGED, on_event
+from ..spec.tables import Field, Table, Tagged
+from ..wrappers import command, forwards
+from . import audio, camera, graphics, physics, player, queries, ui, world
+from .snapshot import RECEIPT, SNAPSHOT
+
+_PARTS = (physics, graphics, ui, audio, camera, player, world)
+_COMMANDS = (LOG, OVERLAY, NETWORK_STATE, *(each for part in _PARTS for each in part.COMMANDS))
+_REQUEST = command(
+    "request",
+    "Queues a raw command whose failure gives a receipt instead of stopping the mod.",
+    replace(KEY, doc="The receipt's key. A mod can use 64."),
+    Field(
+        "command",
+        Tagged("Command", "kind", {each.kind: each.table for each in _COMMANDS}, as_pair=True),
+        "The command's kind and fields. The functions' defaults do not apply to it.",
+    ),
+)
+_RESULT = Function(
+    "commands.result",
+    "The receipt of the latest request with that key, once it has run.",
+    (LOOKUP_KEY,),
+    Local(),
+    RECEIPT,
+    may_be_nil=True,
+)
+
+_CAPABILITIES = {
+    "camera": 3,
+    "capture": 1,
+    "command_results": 1,
+    "deformation": 1,
+    "engine_access": 1,
+    "input_override": 1,
+    "landed_details": 1,
+    "menus": 3,
+    "model_collision": 1,
+    "multiplayer_debug": 1,
+    "native_bodies": 1,
+    "physics_debug": 1,
+    "player_control": 1,
+    "player_overlap": 1,
+    "player_physics": 2,
+    "scene_transforms": 2,
+    "session": 1,
+    "skater": 4,
+    "solid_bridge": 3,
+    "volumes": 1,
+}
+_VERSIONS = {"ui": 1, "graphics": 4, "audio": 1, "camera": 2, "engine": 1}
+
+_EVENTS = (
+    WORLD_CHANGED,
+    Event(
+        "menu_action",
+        "The player chose an item in one of this mod's menus.",
+        (Field("menu", TEXT, "The menu's key."), Field("item", TEXT, "The item's id.")),
+    ),
+)
+_ON_UI_UPDATE = Callback(
+    "on_ui_update",
+    "Runs for every drawn frame, before on_update, and in pause and replay too.",
+    Table("UiStep", DT, Field("paused", BOOLEAN, "True in pause and in replay.")),
+)
+
+API2 = Api(
+    functions=(
+        *shared_functions(SNAPSHOT),
+        *(function for part in (*_PARTS, queries) for function in part.FUNCTIONS),
+        replace(forwards("commands.request", _REQUEST), returns=INTEGER),
+        _RESULT,
+    ),
+    commands=(*_COMMANDS, _REQUEST),
+    constants={
+        "api_version": 2,
+        **{f"capabilities.{name}": level for name, level in _CAPABILITIES.items()},
+        **{f"{namespace}.version": version for namespace, version in _VERSIONS.items()},
+    },
+    callbacks=(*CALLBACKS, _ON_UI_UPDATE, on_event(_EVENTS)),
+    events=_EVENTS,
+    snapshot=SNAPSHOT,
+)

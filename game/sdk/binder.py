@@ -1,0 +1,79 @@
+"""Compiles a function's description into the check that the game makes at the call."""
+
+from collections.abc import Callable
+from typing import Any
+
+from .model import Command, Function, Immediate, Queues
+from .spec.base import Stage
+from .values import UNKNOWN, ArgumentError, Mismatch, OpenTable, path_text
+
+Fields = dict[str, Any]
+Binder = Callable[[list[Any]], tuple[str, Fields]]
+
+
+def compile_binder(function: Function, command: Command | None, stage: Stage) -> Binder:
+    """A function from Lua arguments to (kind, fields), which raises `ArgumentError`."""
+    steps = [
+        (position, None if param.spread else param.name, param.converter(stage))
+        for position, param in enumerate(function.params)
+    ]
+    kind = command.kind if command else function.name
+    preset = _preset_fields(function, command, stage) if command else {}
+    requested = isinstance(function.effect, Queues) and function.effect.requested
+
+    def bind(args: list[Any]) -> tuple[str, Fields]:
+        fields = preset.copy()
+        count = len(args)
+        for position, name, convert in steps:
+            try:
+                value = convert(args[position] if position < count else None)
+            except Mismatch as mismatch:
+                mismatch.inside(function.params[position].name)
+                raise _argument_error(function, mismatch) from None
+            if name:
+                fields[name] = value
+            elif type(value) is dict:
+                fields.update(value)
+            elif command:  # an unknown table: so is everything that it would have filled
+                fields.update(dict.fromkeys(function.params[position].picks or (), value))
+        if requested:
+            return "request", {"key": fields.pop("key"), "command": (kind, fields)}
+        return kind, fields
+
+    return bind
+
+
+def route_mod_bodies(native: Binder, own: Binder, first_param: str) -> Binder:
+    """A binder that hands a reference to one of the mod's own bodies to `own`, as its key."""
+
+    def bind(args: list[Any]) -> tuple[str, Fields]:
+        reference = args[0] if args else None
+        if not isinstance(reference, dict) or reference.get("kind") != "mod":
+            return native(args)
+        key = reference.get("key", UNKNOWN if isinstance(reference, OpenTable) else None)
+        try:
+            return own([key, *args[1:]])
+        except ArgumentError as error:
+            if error.path[0] == "key":
+                error.path = (first_param, *error.path)
+            raise
+
+    return bind
+
+
+def _preset_fields(function: Function, command: Command, stage: Stage) -> Fields:
+    """The host's defaults, and what the wrapper always sends."""
+    fields = command.table.fields.values()
+    defaults = {field.name: field.converter(stage)(None) for field in fields if field.optional}
+    return defaults | dict(function.effect.fixed if isinstance(function.effect, Queues) else {})
+
+
+def _argument_error(function: Function, mismatch: Mismatch) -> ArgumentError:
+    field = path_text(mismatch.path)
+    message = f"sdk.{function.name}: {field} {mismatch.problem}"
+    if isinstance(effect := function.effect, Queues):
+        kind = "request" if effect.requested else effect.kind
+        message += f" [{mismatch.game_text or f'Invalid command arguments ({kind})'}]"
+    elif mismatch.game_text and isinstance(effect, Immediate):
+        message += f" [{mismatch.game_text}]"
+    return ArgumentError(message, field, mismatch.help, mismatch.fault, mismatch.path)

@@ -1,0 +1,135 @@
+"""Values, commands and functions that both APIs have."""
+
+import re
+
+from ..builds import MAX_TIMERS
+from .inputs import ACTIONS
+from .model import MOD_ID, Arg, Callback, Function, Immediate, Local, Param
+from .spec.base import Also, Anything, Spec
+from .spec.lists import Json, Vector
+from .spec.scalars import Boolean, Integer, Key, LuaFunction, Number, Text
+from .spec.tables import Field, Table
+from .wrappers import as_text, command, forwards, number_as_text, param, reads
+
+CONTROL_CHARACTERS = "\x00-\x1f\x7f-\x9f"
+MAX_PATH_BYTES = 256
+
+
+def within(limit: float) -> Number:
+    return Number(-limit, limit)
+
+
+def package_path(role: str, ending: str = "", forbidden: str = "", *, least: int = 1) -> Spec:
+    """A path inside the package. `ending` is a pattern; `role` says what kind of file it is."""
+    bad = re.compile(rf"[\\:#{forbidden}{CONTROL_CHARACTERS}]|(?:^|/)\.{{0,2}}(?:/|\Z)")
+    end = re.compile(rf"{ending}\Z")
+    signs = " ".join(f"\\:#{forbidden}")
+    return Also(
+        Text(MAX_PATH_BYTES, least=least, role=role),
+        f"the path of a {role} file from the mod's folder, with / and without .. {signs}",
+        lambda path: not path or (not bad.search(path) and end.search(path) is not None),
+    )
+
+
+BOOLEAN = Boolean()
+NUMBER = Number()
+INTEGER = Integer()
+TEXT = Text()
+FRACTION = Number(0, 1)
+VECTOR = Vector()
+POINT = Vector(within(100_000))
+SCALE = Vector(Number(above=0, high=100))
+RGB = Vector(FRACTION)
+KEY = Field("key", Key(), "A name of your choice, private to the mod.")
+LOOKUP_KEY = param(KEY, doc="The key that it was created with.")
+PEER_ID = Text(role="peer")
+PEER_PARAM = Param("peer", TEXT, "A player's id.", adapt=as_text, written_as=PEER_ID)
+
+LOG = command("log", "Writes a line to the game's log.", Field("text", Text(2048), "The line."))
+OVERLAY = command(
+    "overlay",
+    "Shows a row of text at the top left of the screen, replacing the row with that key.",
+    KEY,
+    Field("text", Text(1024), "What the row says."),
+)
+NETWORK_STATE = command(
+    "network_state",
+    "Shares a value with the copies of this mod that other players run.",
+    KEY,
+    Field("value", Json(512), "The latest value; nil withdraws it.", None),
+)
+
+DT = Field("dt", NUMBER, "Seconds since the last call.")
+STEP = Table("Step", DT)
+CALLBACKS = (
+    Callback("on_load", "Runs once, straight after the file itself."),
+    Callback("on_unload", "Runs when the mod stops. The game discards the commands it queues."),
+    Callback("on_fixed_update", "Runs 60 times a second, except in pause and replay.", STEP),
+    Callback("on_update", "Runs for every drawn frame, except in pause and replay.", STEP),
+    Callback(
+        "on_settings",
+        "Runs after the player has changed a setting.",
+        Table(
+            "SettingChange",
+            Field("key", Text(role="setting"), "The setting's key in mod.json."),
+            Field("value", Anything(), "Its new value."),
+        ),
+    ),
+)
+
+_TIMER_KEY = Param("key", Text(64, least=1), "Any name for the timer.")
+_ACTION_ID = Also(
+    Number(min(ACTIONS), max(ACTIONS), rounded=False), "a whole one", lambda n: n % 1 == 0
+)
+
+
+def shared_functions(snapshot: Table) -> tuple[Function, ...]:
+    return (
+        forwards("log", LOG),
+        forwards("ui.text", OVERLAY),
+        forwards("net.publish", NETWORK_STATE),
+        reads(
+            "net.read",
+            "The value that a player's copy of this mod has published under a key.",
+            snapshot,
+            ("network", "states", MOD_ID, Arg(0, as_string=True), Arg(1)),
+            PEER_PARAM,
+            LOOKUP_KEY,
+        ),
+        Function(
+            "read_text",
+            "The text of a UTF-8 file of at most 256 KiB in the mod.",
+            (file_param("text"),),
+            Immediate(),
+            TEXT,
+        ),
+        Function(
+            "input.down",
+            "Whether a key is held. A name that the game does not know is never held.",
+            (Param("key", Text(role="keyboard"), 'A key name, such as "KeyW" or "F10".'),),
+            Local(),
+            BOOLEAN,
+        ),
+        Function(
+            "input.action",
+            "A gamepad control: 0 or 1 for a button, 0 to 1 for a trigger, -1 to 1 for a stick.",
+            (Param("id", _ACTION_ID, "The action's number."),),
+            Local(strict=True),
+            NUMBER,
+        ),
+        Function(
+            "time.after",
+            f"Calls a function once, later, replacing that key's timer. {MAX_TIMERS} can wait.",
+            (
+                _TIMER_KEY,
+                Param("seconds", Number(0, 86400, rounded=False), "How long to wait."),
+                Param("callback", LuaFunction(), "Called without arguments."),
+            ),
+            Local(strict=True),
+        ),
+        Function("time.cancel", "Forgets a timer, if it exists.", (_TIMER_KEY,), Local()),
+    )
+
+
+def file_param(role: str) -> Param:
+    return Param("path", Text(role=role), "A path from the mod's folder.", adapt=number_as_text)

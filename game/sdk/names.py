@@ -1,0 +1,91 @@
+"""Explains a name that `sdk` does not have: a typo, the other API, or another game branch."""
+
+from enum import Enum
+from functools import cache
+
+from ..builds import API1, API2, BUILDS, Build
+from .catalog import sdk_for
+from .spelling import closest
+
+VALUES = {
+    "mod_id": "The id in mod.json.",
+    "settings": "The current value of each setting. A change replaces the table.",
+    "snapshot": "The game's state. Every callback gets a new table.",
+    "time.elapsed": "Seconds of play since the mod was loaded.",
+}
+"""What `sdk` holds in every build, besides functions and constants."""
+
+_BRANCH_NAMES = {
+    1: ("scene.held_cube",),
+    2: ("world_audio", "career", "music", "world", "ui.central_message"),
+}
+_COUNTERPARTS = {
+    "scene.remove": "use sdk.ui.remove or sdk.graphics.remove",
+    "scene": "use sdk.graphics.mesh",
+    "vehicle": "build vehicles from sdk.physics, as the car template does",
+    "ui.remove": "use sdk.scene.remove",
+    "graphics": "use sdk.scene.cube",
+    "input.pad": "use sdk.input.action or sdk.vehicle.input",
+}
+
+
+class Origin(Enum):
+    TYPO = "typo"
+    OTHER_API = "other API"
+    BRANCH = "branch"
+
+
+@cache
+def sdk_names(build: Build) -> frozenset[str]:
+    """Every dotted name under `sdk`, namespaces included."""
+    sdk = sdk_for(build)
+    leaves = [*sdk.functions, *sdk.constants, *VALUES]
+    return frozenset([*leaves, *(name.partition(".")[0] for name in leaves)])
+
+
+def origin(name: str, build: Build) -> Origin:
+    """The likeliest reason why `build` has no `sdk.<name>`."""
+    root = name.partition(".")[0]
+    if {name, root} & set(_BRANCH_NAMES[build.api]):
+        return Origin.BRANCH
+    other = sdk_names(API2 if build.api == 1 else API1)
+    if name in other or (root in other and root not in sdk_names(build)):
+        return Origin.OTHER_API
+    return Origin.TYPO
+
+
+def explain_unknown(name: str, build: Build) -> str:
+    """A sentence of help for `sdk.<name>`, which `build` does not have."""
+    root, _, member = name.partition(".")
+    match origin(name, build):
+        case Origin.BRANCH:
+            return (
+                f"sdk.{name} comes from a later branch of the game, which {build.name} lacks and "
+                "skatemod does not model; test that it exists before using it"
+            )
+        case Origin.OTHER_API:
+            cure = _COUNTERPARTS.get(name) or _COUNTERPARTS.get(root)
+            fact = f"sdk.{name} belongs to API {3 - build.api}, and this mod is API {build.api}"
+            return f"{fact}; {cure}" if cure else fact
+    if meant := _meant(name, sdk_names(build)):
+        return f"did you mean sdk.{meant}?"
+    siblings = sorted(n.partition(".")[2] for n in sdk_names(build) if n.startswith(f"{root}."))
+    if member and siblings:
+        return f"sdk.{root} has {', '.join(siblings)}"
+    return f"sdk has {', '.join(sorted(n for n in sdk_names(build) if '.' not in n))}"
+
+
+def _meant(name: str, names: frozenset[str]) -> str | None:
+    root, _, member = name.partition(".")
+    if root not in names:
+        if meant := closest(root, (n for n in names if "." not in n)):
+            return f"{meant}.{member}" if f"{meant}.{member}" in names else meant
+    elif meant := closest(member, (n[len(root) + 1 :] for n in names if n.startswith(f"{root}."))):
+        return f"{root}.{meant}"
+    return min((n for n in names if n.rpartition(".")[2] == (member or root)), default=None)
+
+
+def later_builds(build: Build) -> list[Build]:
+    """The builds of the same API that came after `build`, oldest first."""
+    same_api = [other for other in BUILDS.values() if other.api == build.api]
+    return same_api[same_api.index(build) + 1 :]

@@ -1,0 +1,203 @@
+"""Tables with named fields."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Final
+
+from ..spelling import suggestion
+from ..values import UNKNOWN, Fault, Mismatch, OpenTable, Unknown, show
+from .base import Converter, Spec, Stage
+from .scalars import Choice
+
+REQUIRED: Final = object()
+
+
+@dataclass(frozen=True)
+class Field:
+    """A named value. With a `default` (None too) it may be left out.
+
+    `adapt` is what the game's Lua wrapper does to the value first, `written_as` what an author
+    may therefore pass, and `sources` the names that the wrapper tries in turn.
+    """
+
+    name: str
+    spec: Spec
+    doc: str
+    default: Any = REQUIRED
+    adapt: Callable[[Any], Any] | None = None
+    written_as: Spec | None = None
+    sources: tuple[str, ...] = ()
+
+    @property
+    def optional(self) -> bool:
+        return self.default is not REQUIRED
+
+    def converter(self, stage: Stage) -> Converter:
+        inner, adapt = self.spec.converter(stage), self.adapt
+        default = self.default if self.default in (None, REQUIRED) else inner(self.default)
+
+        def convert(value: Any) -> Any:
+            if adapt is not None and type(value) is not Unknown:
+                value = adapt(value)
+            elif adapt is not None and (self.written_as or value.lua_type == "boolean"):
+                return UNKNOWN
+            if value is not None:
+                return inner(value)
+            if default is REQUIRED:
+                help = f"add it: {self.spec.expected}"
+                raise Mismatch(Fault.MISSING, "is missing", help, f"missing field `{self.name}`")
+            return default
+
+        return convert
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A limit across the fields named in `reads`. `check` takes them and raises `Mismatch`.
+
+    With `late`, the game checks it only at execution and fails with that text.
+    """
+
+    doc: str
+    reads: tuple[str, ...]
+    check: Callable[..., None]
+    late: str = ""
+
+    def apply(self, fields: dict[str, Any]) -> None:
+        values = [fields[name] for name in self.reads]
+        try:
+            if UNKNOWN not in values:
+                self.check(*values)
+        except Mismatch as mismatch:
+            mismatch.game_text = self.late
+            raise
+
+
+def rule(doc: str, reads: str, holds: Callable[..., bool], late: str = "") -> Rule:
+    """A rule that blames the first of the fields in `reads` unless `holds` is true of them."""
+    names = tuple(reads.split())
+
+    def check(*values: Any) -> None:
+        if not holds(*values):
+            problem = f"does not go with {' and '.join(names[1:])}"
+            raise Mismatch(Fault.VALUE, problem, doc, path=names[:1])
+
+    return Rule(doc, names, check, late)
+
+
+class Table(Spec):
+    """Named fields. Others are refused, unless a wrapper `picks` the known ones out."""
+
+    def __init__(
+        self, name: str, *fields: Field, rules: tuple[Rule, ...] = (), picks: bool = False
+    ) -> None:
+        self.name, self.rules, self.picks = name, rules, picks
+        self.fields = {field.name: field for field in fields}
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """Every name that may be written in the table."""
+        sources = [name for field in self.fields.values() for name in field.sources]
+        return tuple(dict.fromkeys([*self.fields, *sources]))
+
+    @property
+    def expected(self) -> str:
+        required = [field.name for field in self.fields.values() if not field.optional]
+        return f"a table with {', '.join(required)}" if required else "a table"
+
+    @property
+    def parts(self) -> tuple[Spec, ...]:
+        return tuple(field.spec for field in self.fields.values())
+
+    def changed(self, **changes: dict[str, Any]) -> "Table":
+        """A copy in which the named fields have the given attributes."""
+        fields = (replace(f, **changes.get(f.name, {})) for f in self.fields.values())
+        return Table(self.name, *fields, rules=self.rules, picks=self.picks)
+
+    def converter(self, stage: Stage) -> Converter:
+        fields = [(f.name, f.sources, f.converter(stage)) for f in self.fields.values()]
+        rules = [r for r in self.rules if (stage.execution if r.late else stage.limits)]
+        known, picks = frozenset(self.fields), self.picks
+
+        def convert(value: Any) -> Any:
+            if not isinstance(value, dict):
+                # Indexing a list or a string by name finds nothing, and is no error.
+                if not (picks and isinstance(value, list | str)):
+                    return self.other_type(value, ("table",), "a map")
+                value = {}
+            if not picks and not known.issuperset(value):
+                raise self._unknown_field(value)
+            absent = UNKNOWN if type(value) is OpenTable else None
+            result = {}
+            for name, sources, field in fields:
+                source = _first_given(value, sources, absent) if sources else name
+                try:
+                    result[name] = field(value.get(source, absent))
+                except Mismatch as mismatch:
+                    raise mismatch.inside(source) from None
+            for each in rules:
+                each.apply(result)
+            return result
+
+        return convert
+
+    def _unknown_field(self, table: dict[Any, Any]) -> Mismatch:
+        key = min((key for key in table if key not in self.fields), key=show)
+        name = show(key).strip('"')
+        return Mismatch(
+            Fault.UNKNOWN_FIELD,
+            "is not a field of this table",
+            suggestion(name, self.fields),
+            f"unknown field `{name}`",
+            (key if isinstance(key, str | int) else name,),
+        )
+
+
+def _first_given(table: dict[Any, Any], names: tuple[str, ...], absent: Any) -> str:
+    for name in names:
+        value = table.get(name, absent)
+        if value is not None and value is not False:
+            return name
+    return names[0]
+
+
+class Tagged(Spec):
+    """One of several tables, told apart by the field `tag`.
+
+    It converts to a dict that keeps the tag, or with `as_pair` to (tag, the other fields).
+    """
+
+    def __init__(
+        self, name: str, tag: str, variants: dict[str, Table], *, as_pair: bool = False
+    ) -> None:
+        self.name, self.variants, self.as_pair = name, variants, as_pair
+        self.tag = Field(tag, Choice(*variants, variant=True), "Which kind of table this is.")
+
+    @property
+    def expected(self) -> str:
+        return f"a table with {self.tag.name}"
+
+    @property
+    def parts(self) -> tuple[Spec, ...]:
+        return tuple(self.variants.values())
+
+    def converter(self, stage: Stage) -> Converter:
+        tag, read_tag = self.tag.name, self.tag.converter(stage)
+        compiled: dict[str, Converter] = {}
+
+        def convert(value: Any) -> Any:
+            if not isinstance(value, dict):
+                return self.other_type(value, ("table",), "a map")
+            rest = type(value)(value)
+            try:
+                name = read_tag(rest.pop(tag, UNKNOWN if type(value) is OpenTable else None))
+            except Mismatch as mismatch:
+                raise mismatch.inside(tag) from None
+            if name is UNKNOWN:
+                return UNKNOWN
+            if name not in compiled:
+                compiled[name] = self.variants[name].converter(stage)
+            fields = compiled[name](rest)
+            return (name, fields) if self.as_pair else {tag: name, **fields}
+
+        return convert

@@ -1,0 +1,27 @@
+"""Finds the name that a misspelt word was meant to be."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_LONGEST_WORD = 80  # difflib is quadratic, and nothing longer is a typo of a name
+
+
+def _plain(word: str) -> str:
+    return word.lower().replace("_", "").replace("-", "")
+
+
+def closest(word: str, candidates: Iterable[str], cutoff: float = 0.72) -> str | None:
+    """The candidate most like `word`, ignoring case and separators, if any is near enough."""
+    if len(word) > _LONGEST_WORD:
+        return None
+    by_plain = {_plain(candidate): candidate for candidate in sorted(candidates)}
+    matches = get_close_matches(_plain(word), by_plain, n=1, cutoff=cutoff)
+    return by_plain[matches[0]] if matches else None
+
+
+def suggestion(word: str, candidates: Iterable[str]) -> str:
+    """A cure for `word`: the candidate that was probably meant, or else all of them."""
+    names = list(candidates)
+    if meant := closest(word, names):
+        return f"did you mean {meant}?"
+    return f"use one of {', '.join(names)}" if names else "remove it"

@@ -1,0 +1,99 @@
+"""Shorthand for describing commands, and the Lua functions that the game wraps them in."""
+
+from dataclasses import replace
+from typing import Any
+
+from .model import Arg, Command, Function, Param, Queues, Reads
+from .spec.base import Anything, Spec
+from .spec.lists import MapOf
+from .spec.scalars import Boolean
+from .spec.tables import REQUIRED, Field, Rule, Table
+from .values import lua_text
+
+
+def command(kind: str, doc: str, *fields: Field, rules: tuple[Rule, ...] = ()) -> Command:
+    return Command(kind, doc, Table(kind, *fields, rules=rules))
+
+
+def false_as_nil(value: Any) -> Any:
+    """Lua's `value or default`."""
+    return None if value is False else value
+
+
+def as_text(value: Any) -> Any:
+    """Lua's `tostring`, for a value that is there."""
+    return lua_text(value) if isinstance(value, bool | int | float) else value
+
+
+def number_as_text(value: Any) -> Any:
+    """What a function of the host does when it wants a string."""
+    return lua_text(value) if type(value) in (int, float) else value
+
+
+def param(field: Field, **changes: Any) -> Param:
+    """`field` as a parameter. The wrappers treat false like nil wherever there is a default."""
+    has_default = changes.get("default", field.default) not in (None, REQUIRED)
+    return Param(**(vars(field) | ({"adapt": false_as_nil} if has_default else {}) | changes))
+
+
+def picked(table: Table, name: str = "") -> Table:
+    """The table of a wrapper that copies the fields it knows and supplies their defaults."""
+
+    def copied(field: Field) -> Field:
+        if field.adapt or field.default in (None, REQUIRED):
+            return field
+        if not isinstance(field.spec, Boolean):
+            return replace(field, adapt=false_as_nil)
+        opposite = not field.default
+        return replace(field, adapt=lambda value: opposite if value is opposite else None)
+
+    fields = map(copied, table.fields.values())
+    return Table(name or table.name, *fields, rules=table.rules, picks=True)
+
+
+def options(table: Table, doc: str = "The options.", **changes: Any) -> Param:
+    """A parameter that the wrapper replaces with `{}` when it is left out."""
+    optional = all(field.optional for field in table.fields.values())
+    return param(Field("options", table, doc, {} if optional else REQUIRED), **changes)
+
+
+def spread(target: Command, name: str, table_name: str, table: Table | None = None) -> Param:
+    """A picked parameter that holds all of a command's fields but its key."""
+    fields = [field for field in (table or target.table).fields.values() if field.name != "key"]
+    return replace(options(picked(Table(table_name, *fields))), name=name, spread=True)
+
+
+def queues(
+    name: str, target: Command, *params: str | Param, doc: str = "", **effect: Any
+) -> Function:
+    """A function that queues `target`. A parameter given by name is the field of that name."""
+    fields = target.table.fields
+    described = tuple(param(fields[p]) if isinstance(p, str) else p for p in params)
+    return Function(name, doc or target.doc, described, Queues(target.kind, **effect))
+
+
+def forwards(name: str, target: Command) -> Function:
+    """A function whose parameters are the command's fields, in order."""
+    return queues(name, target, *target.table.fields)
+
+
+def reads(
+    name: str,
+    doc: str,
+    snapshot: Table,
+    path: tuple[Any, ...],
+    *params: Param,
+    fallback: Any = None,
+) -> Function:
+    """A function that gives the part of the snapshot at `path`."""
+    spec: Spec = snapshot
+    may_be_nil = False
+    for step in path:
+        if isinstance(spec, Table) and not isinstance(step, Arg):
+            may_be_nil |= spec.fields[step].optional
+            spec = spec.fields[step].spec
+        else:
+            may_be_nil |= isinstance(step, Arg)
+            spec = spec.item if isinstance(spec, MapOf) else Anything()
+    effect = Reads(path, fallback)
+    return Function(name, doc, params, effect, spec, may_be_nil and fallback is None)
