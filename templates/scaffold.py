@@ -49,6 +49,10 @@ def template_files(template: str, title: str) -> dict[str, bytes]:
         for path, content in _sources(_SOURCES / folder):
             files[path] = files.get(path, b"") + fill(path, content, values)
     files |= _generated_assets(template)
+    if "src/main.lua" in files:
+        from ..project.bundle.bundler import with_built_entry
+
+        files = with_built_entry(files)
     return dict(sorted(files.items()))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from .glb import Paint, Part, write_glb
 from .shapes import Section, Shape, hull, lathe, rounded_box, tube
+from .wheel import GOLD, RUBBER, STEEL, wheel_shapes
 
 DEFINITION = Path(__file__).parents[1] / "files" / "kart" / "vehicle.json"
 _GROUND_Y = -0.5  # where the ground is under a kart at rest; the body is drawn upwards from it
@@ -14,10 +15,7 @@ _GROUND_Y = -0.5  # where the ground is under a kart at rest; the body is drawn 
 BODY = Paint("body", (0.85, 0.09, 0.02), roughness=0.3)
 TRIM = Paint("trim", (0.9, 0.88, 0.82), roughness=0.35)
 FRAME = Paint("frame", (0.03, 0.035, 0.045), roughness=0.45)
-STEEL = Paint("steel", (0.6, 0.62, 0.66), roughness=0.3, metallic=0.8)
 SEAT = Paint("seat", (0.015, 0.05, 0.12), roughness=0.8)
-RUBBER = Paint("rubber", (0.014, 0.014, 0.016), roughness=0.95)
-GOLD = Paint("gold", (0.95, 0.55, 0.04), roughness=0.35, metallic=0.4)
 
 
 def files() -> dict[str, bytes]:
@@ -30,26 +28,9 @@ def files() -> dict[str, bytes]:
 
 
 def _wheel(wheel: dict[str, Any], suspension_length: float) -> Part:
-    radius = wheel["radius"]
-    half, rim = 0.48 * radius, 0.6 * radius
-    wall = [(0.8 * half, rim), (half, 0.74 * radius), (half, 0.88 * radius), (0.72 * half, radius)]
-    tyre = [*wall, *((-x, r) for x, r in reversed(wall)), wall[0]]
-    inner, outer = 0.86 * rim, 1.04 * rim
-    lip = 0.9 * half
-    barrel = [(lip, inner), (lip, outer), (-lip, outer), (-lip, inner), (lip, inner)]
-    spoke = rounded_box((1.5 * half, 0.24 * rim, 0.9 * rim), 0.008).moved(z=0.5 * rim)
-    hub = [(-half, 0.16 * rim), (-lip, 0.3 * rim), (lip, 0.3 * rim), (half, 0.16 * rim)]
     x, y, z = wheel["position"]
-    return Part(
-        wheel["node"],
-        {
-            RUBBER: [lathe(tyre)],
-            GOLD: [lathe(barrel), *(spoke.turned("x", angle) for angle in range(0, 360, 60))],
-            STEEL: [lathe(hub, sides=12)],
-        },
-        # The game expects a pivot at the wheel's centre with the suspension fully extended.
-        (x, y - suspension_length, z),
-    )
+    # The game expects a pivot at the wheel's centre with the suspension fully extended.
+    return Part(wheel["node"], wheel_shapes(wheel["radius"]), (x, y - suspension_length, z))
 
 
 def _frame() -> list[tuple[Paint, Shape]]:
