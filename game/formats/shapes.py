@@ -68,7 +68,9 @@ class Number(Shape):
 
     expected = "a number"
 
-    def __init__(self, low: float = -math.inf, high: float = math.inf, double: bool = False):
+    def __init__(
+        self, low: float = -math.inf, high: float = math.inf, double: bool = False
+    ) -> None:
         self.low = low
         self.high = high
         self.round: Callable[[float], float] = float if double else f32

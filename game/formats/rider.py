@@ -1,0 +1,213 @@
+"""Clip files: a vehicle's rider.json, and the files of `sdk.animation.replace`."""
+
+import re
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TYPE_CHECKING, Annotated, Any
+
+from ..builds import API1, MIB, Build
+from .document import Document, Place, name_of
+from .files import PackageFiles
+from .hints import did_you_mean, listing, quote
+from .jsontext import Node
+from .limits import ANIMATION_BYTES
+from .records import Record, described
+from .shapes import Entries, Integer, Items, Number, Schema, Shape, Text
+from .skeleton import BONES, MIXAMO_BONES, REPLACEABLE_CLIPS, mixamo_name
+from .source import Source, Span
+
+if TYPE_CHECKING:
+    import numpy as np
+
+MATRIX_SIZE = 16
+MAX_CLIPS = 32
+MAX_FRAMES = 3600
+_FRAME_START = re.compile(r"\[\s*+\[")
+_FRAME_END = re.compile(r"\]\s*+\]")
+_MOST_DECLINED = 20
+
+
+class _FramePacker:
+    """Reads a well-formed frame in one go. The rest is left to the parser that explains."""
+
+    def __init__(self) -> None:
+        import msgspec
+
+        size = msgspec.Meta(min_length=MATRIX_SIZE, max_length=MATRIX_SIZE)
+        self._decode = msgspec.json.Decoder(list[Annotated[list[float], size]]).decode
+        self._declined = 0
+
+    def __call__(self, text: str, start: int) -> tuple[array, int] | None:
+        if self._declined > _MOST_DECLINED or not _FRAME_START.match(text, start):
+            return None
+        try:
+            if end := _FRAME_END.search(text, start, start + MIB):
+                numbers = array("f")
+                for matrix in self._decode(text[start : end.end()]):
+                    numbers.fromlist(matrix)
+                return numbers, end.end()
+        except ValueError:
+            pass
+        self._declined += 1
+        return None
+
+
+class _Frame(Shape):
+    """One matrix for each bone, read as one flat array."""
+
+    matrices = Items(Items(Number(), "numbers", MATRIX_SIZE, MATRIX_SIZE), "matrices")
+
+    def read(self, node: Node, place: Place, document: Document) -> array:
+        if node.kind == "packed":
+            return node.value
+        return array("f", chain.from_iterable(self.matrices.read(node, place, document)))
+
+    def schema(self, build: Build) -> Schema:
+        return self.matrices.schema(build)
+
+    def blank(self) -> array:
+        return array("f")
+
+
+@dataclass(frozen=True, kw_only=True)
+class _StoredClip:
+    fps: float = described(Number(1, 120), "Frames a second.")
+    frames: tuple[array, ...] = described(
+        Items(_Frame(), "frames", 1, MAX_FRAMES),
+        "For each frame and bone, a column-major 4×4 matrix from the seat, in metres.",
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ClipFile:
+    version: int = described(Integer(only=1), "Always 1.")
+    bone_names: tuple[str, ...] = described(Items(Text(), "names"), "The game's bones, in order.")
+    clips: dict[str, _StoredClip] = described(
+        Entries(Record(_StoredClip), "clips", MAX_CLIPS), "The clips, by name."
+    )
+
+
+CLIP_FILE = Record(ClipFile)
+ClipDocument = Document[ClipFile]
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    """`frames` has the shape (frames, bones, 16), and its matrices are column-major."""
+
+    fps: float
+    frames: "np.ndarray"
+
+    @property
+    def duration(self) -> float:
+        return len(self.frames) / self.fps
+
+
+def read_clips(
+    data: bytes, file: str, bones: Sequence[str] | None = None, replacement: bool = False
+) -> ClipDocument:
+    """Read a rider's clips, or with `replacement` those that take the place of stock clips."""
+    bones = tuple(bones or BONES)
+    packers: dict[str, Any] = {"frames": _FramePacker()}
+    document = ClipDocument(Source.decode(file, data), CLIP_FILE, API1, packers)
+    if document.sound("bone_names") and document.value.bone_names != bones:
+        _explain_bones(document, bones)
+    for name in document.value.clips:
+        if replacement and name not in REPLACEABLE_CLIPS:
+            help = did_you_mean(name, REPLACEABLE_CLIPS, f"use {listing(REPLACEABLE_CLIPS)}")
+            message = f"{quote(name)} is not a stock clip that a mod can replace"
+            document.report("clip-not-replaceable", document.key_span("clips", name), message, help)
+        _check_frames(document, name, len(bones), replacement)
+    return document
+
+
+def clips_of(document: ClipDocument) -> dict[str, Clip]:
+    """The clips of a file, or the first reason why the game refuses it, raised."""
+    file = document.accepted()
+    shape = (-1, len(file.bone_names), MATRIX_SIZE)
+    return {
+        name: Clip(clip.fps, _matrices(clip.frames).reshape(shape))
+        for name, clip in file.clips.items()
+    }
+
+
+def load_animation(
+    files: PackageFiles, path: str, bones: Sequence[str] | None = None
+) -> dict[str, Clip]:
+    """The clips of a file given to `sdk.animation.replace`."""
+    return clips_of(read_clips(files.read(path, ANIMATION_BYTES), path, bones, replacement=True))
+
+
+def _matrices(frames: Sequence[array]) -> "np.ndarray":
+    import numpy as np
+
+    return np.frombuffer(b"".join(frames), np.float32).reshape(-1, MATRIX_SIZE)
+
+
+def _explain_bones(document: ClipDocument, bones: tuple[str, ...]) -> None:
+    names = document.value.bone_names
+    pairs = enumerate(zip(names, bones, strict=False))
+    index = next((n for n, (name, bone) in pairs if name != bone), min(len(names), len(bones)))
+    span = document.span("bone_names", index)
+    foreign = [name for name in names if name not in bones]
+    only_case = [name.upper() for name in names] == [bone.upper() for bone in bones]
+    mixamo = [name for name in foreign if mixamo_name(name) in MIXAMO_BONES]
+    if not only_case and (len(mixamo) > 10 or any("mixamo" in name.lower() for name in foreign)):
+        message = f"the bones have Mixamo names, such as {quote((mixamo or foreign)[0])}"
+        help = "retarget with `skatemod import-rider`: the bones' axes differ too, not only names"
+        document.report("rider-mixamo-names", span, message, help)
+    elif sorted(names) == sorted(bones):
+        message = f"the bones are in the wrong order: {quote(names[index])} is number {index}"
+        help = f"put `{bones[index]}` there, and reorder each frame's matrices in the same way"
+        document.report("rider-bone-order", span, message, help)
+    else:
+        missing = [bone for bone in bones if bone not in names]
+        message = f"bone_names has {len(names)} names, and must be the game's {len(bones)} exactly"
+        if only_case:
+            message = f"{quote(names[index])} must be written `{bones[index]}`: letter case counts"
+        else:
+            message += f"; unknown: {listing(foreign, 4)}; missing: {listing(missing, 4)}"
+        help = "use the game's list; if your game has another, put it in [rider] of skatemod.toml"
+        document.report("rider-bone-names", span, message, help)
+
+
+def _check_frames(document: ClipDocument, name: str, bones: int, replacement: bool) -> None:
+    from .matrices import matrix_faults
+
+    place = ("clips", name, "frames")
+    frames = document.value.clips[name].frames
+    usable = [n for n in range(len(frames)) if document.sound(*place, n)]
+    # Frames that follow a wrong bone list are not a second mistake.
+    counts = {bones, len(document.value.bone_names) or bones}
+    if wrong := [n for n in usable if len(frames[n]) // MATRIX_SIZE not in counts]:
+        count = len(frames[wrong[0]]) // MATRIX_SIZE
+        message = f"{name_of((*place, wrong[0]))} has {count} matrices for {bones} bones"
+        help = "give every frame one matrix for each bone"
+        span = document.span(*place, wrong[0])
+        document.report("rider-frame-size", span, message + _others(len(wrong), "frames"), help)
+    for fault in matrix_faults(_matrices([frames[n] for n in usable]), not replacement):
+        bone = fault.first
+        for frame in usable:
+            if bone < len(frames[frame]) // MATRIX_SIZE:
+                names = document.value.bone_names
+                label = quote(names[bone]) if bone < len(names) else f"bone {bone}"
+                message = f"the matrix of {label} in frame {frame} of {quote(name)} {fault.what}"
+                message += _others(fault.total, "matrices")
+                span = _matrix_span(document, (*place, frame), bone)
+                document.report(fault.code, span, message, fault.help)
+                break
+            bone -= len(frames[frame]) // MATRIX_SIZE
+
+
+def _others(count: int, nouns: str) -> str:
+    return f" ({count:,} such {nouns} in this clip)" if count > 1 else ""
+
+
+def _matrix_span(document: ClipDocument, frame: Place, bone: int) -> Span:
+    node = document.node(*frame)
+    if node is None or node.kind != "packed":
+        return document.span(*frame, bone)
+    matrices = re.compile(r"\[[^\]]*\]").finditer(document.source.text, node.start + 1, node.end)
+    return document.source.span(*next(islice(matrices, bone, None)).span())

@@ -1,0 +1,65 @@
+"""What makes the game's renderer fail to load a structurally sound model."""
+
+from collections.abc import Iterator
+
+from ..builds import API1, Build
+from .glb import Glb
+from .gltf_structure import REEXPORT
+from .hints import quote
+from .png import image_damage
+from .problems import Problem
+from .source import Span
+
+_UNLOADABLE_MODES = {2: "a line loop", 6: "a triangle fan"}
+_DECODERS = {
+    "image/png": "PNG",
+    "image/jpeg": "JPEG",
+    "image/ktx2": "KTX2",
+    "image/vnd.radiance": "Radiance",
+}
+_USE_PNG = f"save the model's textures as PNG, and {REEXPORT}"
+
+
+def load_problems(glb: Glb, path: str, build: Build) -> Iterator[Problem]:
+    span = Span(path)
+    if not glb.gltf.scenes:
+        yield Problem(
+            "model-scene", span, "the model has no scene 0 for the game to show", REEXPORT
+        )
+    for n, mesh in enumerate(glb.gltf.meshes):
+        for mode in sorted({part.mode for part in mesh.primitives} & _UNLOADABLE_MODES.keys()):
+            message = f"meshes[{n}] is drawn as {_UNLOADABLE_MODES[mode]}, which cannot be loaded"
+            yield Problem("model-primitive-mode", span, message, "triangulate it and export again")
+    yield from _image_problems(glb, span, build)
+
+
+def _image_problems(glb: Glb, span: Span, build: Build) -> Iterator[Problem]:
+    # Images that overlap could otherwise make us read the same bytes thousands of times.
+    unread = len(glb.binary)
+    for n in sorted({texture.source for texture in glb.gltf.textures}):
+        image = glb.gltf.images[n]
+        if image.buffer_view is None:
+            continue
+        if image.mime_type is None:
+            yield Problem("model-image", span, f"images[{n}] has no mimeType", _USE_PNG)
+            continue
+        view = glb.gltf.buffer_views[image.buffer_view]
+        data = glb.binary[view.byte_offset or 0 :][: view.byte_length]
+        kind = _DECODERS.get(image.mime_type.lower())
+        fault = None
+        if kind is None:
+            fault = f"is {quote(image.mime_type)}, which the game cannot decode"
+        elif unread > 0:
+            unread -= len(data)
+            fault = image_damage(data, kind)
+        if fault:
+            # The loader gives up on a bad image only when the model has a single texture.
+            fatal = len(glb.gltf.textures) == 1
+            outcome = "" if fatal else "; the model may never become ready"
+            yield Problem("model-image", span, f"images[{n}] {fault}{outcome}", _USE_PNG, (), fatal)
+        elif kind == "JPEG" and build == API1:
+            message = f"images[{n}] is a JPEG, which the earliest vehicle builds cannot decode"
+            yield Problem("model-image", span, message, _USE_PNG, refused=False)
+        elif kind not in ("PNG", "JPEG"):
+            message = f"images[{n}] is {kind}, which core glTF does not allow, and may not load"
+            yield Problem("model-image", span, message, _USE_PNG, refused=False)

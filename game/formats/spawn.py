@@ -1,0 +1,69 @@
+"""Everything that the game reads when a vehicle spawns, in its order."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..builds import Build
+from ..errors import Refusal
+from .document import name_of
+from .files import PackageFiles
+from .glb import Glb, embedding_problems, read_glb, read_json_chunk
+from .hints import did_you_mean, listing, quote
+from .limits import RIDER_BYTES, VEHICLE_BYTES, VEHICLE_MODEL_BYTES
+from .problems import FileRefusal, Problem, first_refusal, raise_first
+from .rider import Clip, ClipDocument, clips_of, read_clips
+from .scene_load import load_problems
+from .vehicle import VehicleDefinition, VehicleDocument, read_vehicle
+
+
+@dataclass(frozen=True)
+class LoadedVehicle:
+    """`model_problem` does not fail the spawn: it stops the mod when the load ends, later."""
+
+    definition: VehicleDefinition
+    clips: dict[str, Clip]
+    model_problem: Refusal | None
+
+
+class Model(NamedTuple):
+    glb: Glb | None
+    spawn_problems: list[Problem]
+    load_problems: list[Problem]
+
+
+def load_vehicle(
+    files: PackageFiles, path: str, build: Build, bones: Sequence[str] | None = None
+) -> LoadedVehicle:
+    document = read_vehicle(files.read(path, VEHICLE_BYTES), build, path)
+    definition = document.accepted()
+    model = read_model(files.read(definition.model, VEHICLE_MODEL_BYTES), definition.model, build)
+    raise_first(model.spawn_problems)
+    clips = {}
+    if (file := definition.animations.file) is not None:
+        rider = read_clips(files.read(file, RIDER_BYTES), file, bones)
+        clips = clips_of(rider)
+        raise_first(slot_problems(document, rider))
+    return LoadedVehicle(definition, clips, first_refusal(model.load_problems))
+
+
+def read_model(data: bytes, path: str, build: Build) -> Model:
+    try:
+        document = read_json_chunk(data, path)
+    except FileRefusal as refusal:
+        return Model(None, [refusal.problem], [])
+    glb, problems = read_glb(data, path, document)
+    if glb:
+        problems += load_problems(glb, path, build)
+    return Model(glb, embedding_problems(document, path), problems)
+
+
+def slot_problems(vehicle: VehicleDocument, rider: ClipDocument) -> Iterator[Problem]:
+    if not rider.readable("clips", -1):
+        return
+    clips = rider.value.clips
+    for place, clip in vehicle.value.animations.clips_named().items():
+        if vehicle.sound(*place) and clip not in clips:
+            message = f"{name_of(place)} names {quote(clip)}, which {rider.source.file} lacks"
+            help = did_you_mean(clip, clips, f"its clips are: {listing(clips)}")
+            yield Problem("clip-missing", vehicle.span(*place), message, help)

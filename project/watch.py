@@ -1,0 +1,41 @@
+"""Noticing that an author saved a file. Polling works alike on every system and drive."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+POLL_SECONDS = 0.2
+_IGNORED_FOLDERS = ("__pycache__", "node_modules")
+
+
+def changes(paths: Sequence[Path], poll_seconds: float = POLL_SECONDS) -> Iterator[None]:
+    """Yield at once, and again whenever the files under `paths` have changed and come to rest.
+
+    A change made while the caller works counts too. Names that start with a dot are not watched.
+    """
+    while True:
+        handled = _stamps(paths)
+        yield
+        previous = current = handled
+        while current == handled or current != previous:
+            time.sleep(poll_seconds)
+            previous, current = current, _stamps(paths)
+
+
+def _stamps(paths: Sequence[Path]) -> dict[Path, tuple[int, int]]:
+    stamps = {}
+    for file in (file for path in paths for file in _files(path)):
+        with suppress(OSError):  # editors save by replacing, so a file can vanish meanwhile
+            status = file.stat()
+            stamps[file] = (status.st_mtime_ns, status.st_size)
+    return stamps
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if not path.is_dir():
+        yield path
+    for folder, folders, names in os.walk(path):
+        folders[:] = [f for f in folders if not f.startswith(".") and f not in _IGNORED_FOLDERS]
+        yield from (Path(folder, name) for name in names if not name.startswith("."))
