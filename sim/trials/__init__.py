@@ -1,0 +1,1 @@
+"""Set manoeuvres that show whether a vehicle drives, and why not."""

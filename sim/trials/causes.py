@@ -1,0 +1,200 @@
+"""Why a vehicle that stands on its wheels still fails a trial."""
+
+import math
+
+from ...game.formats.vehicle import VehicleDefinition
+from ...game.geometry.vectors import Vec3
+from ..maps.grounds import RAMP_START_Z, flat, trial_ramp
+from ..vehicles.vehicle import LINEAR_DAMPING
+from .driver import Driver
+from .evidence import Evidence, gather
+from .manoeuvres import (
+    ACCELERATE_SECONDS,
+    BRAKE_SECONDS,
+    CLIMB_SECONDS,
+    DROP_POINT,
+    FLAT_HALF_SIZE_M,
+    LEAST_CLIMB_Z,
+    LEAST_SPEED_MPS,
+    MOST_SPEED_AFTER_BRAKING,
+    OVERTURNED_DEGREES,
+    RAMP_FOOT,
+    Climb,
+    Straight,
+    Swerve,
+    climb,
+    climb_mark_y,
+)
+from .result import Finding
+from .stance import SINGLE_TRACK, G, is_single_track, one_g_brake_impulse, tilt_problem
+
+_FORCE_MARGIN = 1.25
+_NO_BODY: Vec3 = (0.05, 0.05, 0.05)
+_NEVER_MOVED = Finding(
+    "never-moved", "it never got going", "see the accelerate trial", ("engine_force",)
+)
+_REARED = Finding(
+    "reared-over",
+    "it lifted its front and turned over",
+    "move center_of_mass down and forward, or lower engine_force",
+    ("center_of_mass", "engine_force"),
+)
+
+
+def launch_failure(driver: Driver, straight: Straight) -> Finding:
+    definition = driver.definition
+    if definition.max_speed <= 1.2 * LEAST_SPEED_MPS:
+        return _speed_limited(definition, LEAST_SPEED_MPS)
+    if straight.launch.left_ground:
+        return _off_the_edge(definition)
+    evidence = gather(driver, flat(FLAT_HALF_SIZE_M), DROP_POINT, ACCELERATE_SECONDS, from_z=0.0)
+    if evidence.overturned:
+        return _REARED
+    if evidence.first_touch:
+        return _body_hit(definition, evidence.first_touch, "ground")
+    if _slipped(evidence):
+        return _wheels_slipped(definition, evidence)
+    needed = definition.mass * LEAST_SPEED_MPS * (1 / ACCELERATE_SECONDS + LINEAR_DAMPING)
+    return _too_little_force(definition, needed, f"reaching {LEAST_SPEED_MPS:g} m/s in time")
+
+
+def brake_failure(definition: VehicleDefinition, straight: Straight) -> Finding:
+    if not straight.accelerates:
+        return _NEVER_MOVED
+    if straight.stop.left_ground:
+        return _off_the_edge(definition)
+    if problem := tilt_problem(definition, straight.stop.tilt, "brake"):
+        return problem
+    needed_g = (1 - MOST_SPEED_AFTER_BRAKING) * straight.launch.speed / BRAKE_SECONDS / G
+    needed = needed_g * one_g_brake_impulse(definition)
+    slowed = f"it only slowed from {straight.launch.speed:.1f} to {straight.stop.speed:.1f} m/s"
+    if definition.brake_impulse < _FORCE_MARGIN * needed:
+        cure = f"raise brake_impulse to about {1.5 * needed:.2g}"
+        return Finding("weak-brakes", f"the brakes are weak: {slowed}", cure, ("brake_impulse",))
+    return Finding(
+        "wheels-slipped", f"the wheels skidded: {slowed}", "raise tire_grip", ("tire_grip",)
+    )
+
+
+def steering_failure(definition: VehicleDefinition, swerve: Swerve, accelerates: bool) -> Finding:
+    steered = [wheel.position[2] for wheel in definition.wheels if wheel.steering]
+    fixed = [wheel.position[2] for wheel in definition.wheels if not wheel.steering]
+    cure = 'set "steering": true on the front wheels only, which are those towards +Z'
+    if not steered:
+        return Finding("no-steering", "no wheel steers", cure, ("wheels",))
+    if fixed and max(steered) < max(fixed):
+        message = "the steering wheels are at the back, so it turns the wrong way"
+        return Finding("rear-steering", message, cure, ("wheels",))
+    if problem := tilt_problem(definition, swerve.tilt, "steering"):
+        return problem
+    if not accelerates:
+        return _NEVER_MOVED
+    return Finding(
+        "weak-steering",
+        f"it ended {swerve.left * swerve.side:.2f} m to that side of its line",
+        "raise steering_angle, or tire_grip if it slides",
+        ("steering_angle", "tire_grip"),
+    )
+
+
+def climb_failure(driver: Driver, attempt: Climb) -> Finding:
+    """Why it stopped short, of the mark if it failed and else of the top."""
+    definition, degrees = driver.definition, attempt.degrees
+    needed = definition.mass * G * math.sin(math.radians(degrees))
+    too_weak = _too_little_force(definition, needed, f"holding it on {degrees:g}°")
+    if definition.engine_force <= needed:
+        return too_weak
+    evidence = gather(driver, trial_ramp(degrees), RAMP_FOOT, CLIMB_SECONDS, RAMP_START_Z)
+    if evidence.overturned and is_single_track(definition):
+        return SINGLE_TRACK
+    if evidence.first_touch and _body_is_to_blame(driver, attempt):
+        return _body_hit(definition, evidence.first_touch, "ramp")
+    if evidence.overturned or attempt.tilt > OVERTURNED_DEGREES:
+        return _REARED
+    if _slipped(evidence):
+        return _wheels_slipped(definition, evidence)
+    mark_z = max(
+        LEAST_CLIMB_Z, RAMP_START_Z + climb_mark_y(degrees) / math.tan(math.radians(degrees))
+    )
+    slowest_mps = (mark_z - RAMP_FOOT[2]) / math.cos(math.radians(degrees)) / CLIMB_SECONDS
+    if definition.max_speed < 3 * slowest_mps:
+        return _speed_limited(definition, 3 * slowest_mps)
+    if evidence.first_touch and definition.engine_force > _FORCE_MARGIN * needed:
+        return _body_hit(definition, evidence.first_touch, "ramp")
+    return too_weak
+
+
+def _body_is_to_blame(driver: Driver, attempt: Climb) -> bool:
+    """Many vehicles scrape and still climb, so see whether this one does better with no body."""
+    definition = driver.definition
+    bodiless = driver.changed(
+        {
+            "half_extents": _NO_BODY,
+            "collider_rounding": 0.0,
+            "inertia_half_extents": definition.inertia_half_extents or definition.half_extents,
+        }
+    )
+    if attempt.passes:
+        return climb(bodiless, attempt.degrees, until="top").reaches_top
+    return climb(bodiless, attempt.degrees, until="mark").passes
+
+
+def _slipped(evidence: Evidence) -> bool:
+    return evidence.slip_share > 0.5
+
+
+def _too_little_force(definition: VehicleDefinition, needed_n: float, task: str) -> Finding:
+    enough = _FORCE_MARGIN * max(needed_n, definition.engine_force)
+    return Finding(
+        "too-little-force",
+        f"too little force: engine_force is {definition.engine_force:g} N, "
+        f"and just {task} takes {needed_n:.0f} N",
+        f"raise engine_force to about {round(enough, -1):.0f}, or lower mass",
+        ("engine_force", "mass"),
+    )
+
+
+def _wheels_slipped(definition: VehicleDefinition, evidence: Evidence) -> Finding:
+    some_idle = not all(wheel.driven for wheel in definition.wheels)
+    return Finding(
+        "wheels-slipped",
+        f"the driven wheels slipped {evidence.slip_share:.0%} of the time",
+        f"raise tire_grip from {definition.tire_grip:.3g}"
+        + (", or make more wheels driven" if some_idle else ""),
+        ("tire_grip", "wheels") if some_idle else ("tire_grip",),
+    )
+
+
+def _body_hit(definition: VehicleDefinition, touch: Vec3, obstacle: str) -> Finding:
+    axles = [wheel.position[2] for wheel in definition.wheels]
+    if touch[2] > max(axles):
+        part, where = "nose", f", {touch[2] - max(axles):.2f} m ahead of the front wheels"
+    elif touch[2] < min(axles):
+        part, where = "tail", f", {min(axles) - touch[2]:.2f} m behind the rear wheels"
+    else:
+        part, where = "belly", " between the wheels"
+    return Finding(
+        f"{part}-hit",
+        f"the {part} hit the {obstacle}{where}",
+        "shorten half_extents[2], raise collider_offset[1], or raise collider_rounding "
+        "and lower chassis_friction so that it slides",
+        ("half_extents", "collider_offset", "collider_rounding", "chassis_friction"),
+    )
+
+
+def _speed_limited(definition: VehicleDefinition, needed_mps: float) -> Finding:
+    return Finding(
+        "speed-limited",
+        f"the engine stops pulling at max_speed, {definition.max_speed:g} m/s",
+        f"raise max_speed to {math.ceil(1.5 * needed_mps)} or more",
+        ("max_speed",),
+    )
+
+
+def _off_the_edge(definition: VehicleDefinition) -> Finding:
+    return Finding(
+        "ran-out-of-ground",
+        f"it ran off the test ground, which ends after {FLAT_HALF_SIZE_M:g} m",
+        f"lower max_speed from {definition.max_speed:g}, or raise brake_impulse",
+        ("max_speed", "engine_force", "brake_impulse"),
+    )

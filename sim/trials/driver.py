@@ -1,0 +1,52 @@
+"""What the trials need from a vehicle, whether the game's host or a mod's Lua moves it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Protocol
+
+from ...game.formats.vehicle import VehicleDefinition
+from ...game.geometry.vectors import Pose, Vec3
+from ..maps.game_map import GameMap
+from ..vehicles.controls import Controls
+
+
+class WheelReading(NamedTuple):
+    on_ground: bool
+    slipping: bool
+    """The tyre is asked for more than its grip gives."""
+
+
+class Run(Protocol):
+    """One vehicle alone on one ground."""
+
+    step_seconds: float
+
+    def step(self, controls: Controls) -> Pose:
+        """Advance by `step_seconds`, and return the pose of the chassis origin."""
+        ...
+
+    def speed(self) -> float:
+        """Negative when moving backwards."""
+        ...
+
+    def wheels(self) -> list[WheelReading]:
+        """In the definition's order."""
+        ...
+
+    def touches(self) -> list[Vec3]:
+        """The world points at which the chassis collider pressed on the ground in the last step."""
+        ...
+
+    def close(self) -> None: ...
+
+
+class Driver(Protocol):
+    """Starts runs of one vehicle. The same steps must always give the same run."""
+
+    @property
+    def definition(self) -> VehicleDefinition: ...
+
+    def start(self, ground: GameMap, position: Vec3, heading_rad: float) -> Run: ...
+
+    def changed(self, fields: Mapping[str, Any]) -> "Driver":
+        """The same vehicle with other numbers or vectors in some top-level fields."""
+        ...

@@ -1,0 +1,237 @@
+"""The manoeuvres of the game's own vehicle tests, with their marks, and what each measures."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Literal
+
+from ...game.geometry.vectors import IDENTITY, Pose, Vec3, tilt_degrees
+from ..maps.game_map import GameMap
+from ..maps.grounds import RAMP_RUN_M, RAMP_START_Z, flat, trial_ramp
+from ..vehicles.controls import FULL_BRAKE, RELEASED, Controls
+from .driver import Driver, Run
+
+UPRIGHT_DEGREES = 15.0
+OVERTURNED_DEGREES = 90.0
+FLAT_HALF_SIZE_M = 100.0
+RAMP_TOP_Z = RAMP_START_Z + RAMP_RUN_M
+
+REST_HEIGHTS_M = (0.2, 1.0)
+LEAST_SPEED_MPS = 3.0
+LEAST_DISTANCE_M = 3.0
+MOST_SPEED_AFTER_BRAKING = 0.25
+"""As a share of the speed before."""
+LEAST_SWERVE_M = 0.1
+LEAST_CLIMB_Y = 2.0
+LEAST_CLIMB_Z = 7.0
+
+SETTLE_SECONDS = 2.0
+ACCELERATE_SECONDS = 3.0
+BRAKE_SECONDS = 2.0
+CLIMB_SECONDS = 8.0
+FULL_THROTTLE = Controls(throttle=1.0)
+DROP_POINT: Vec3 = (0.0, 2.0, 0.0)
+RAMP_FOOT: Vec3 = (0.0, 1.0, -2.0)
+_STEER_START: Vec3 = (0.0, 1.0, 0.0)
+_OPEN_HALF_SIZE_M = 1000.0
+
+Watcher = Callable[[str, GameMap, float, Pose], None]
+"""Hears the trial's name, its ground, the seconds since the run began and the chassis pose."""
+
+
+class Course:
+    """A run, and the clock and the pose that it has reached."""
+
+    def __init__(self, run: Run, ground: GameMap, position: Vec3, watcher: Watcher | None) -> None:
+        self.run = run
+        self.position = position
+        self._ground = ground
+        self._watcher = watcher
+        self._steps = 0
+
+    def poses(self, controls: Controls, seconds: float, trial: str = "") -> Iterator[Pose]:
+        run = self.run
+        for _ in range(round(seconds / run.step_seconds)):
+            pose = run.step(controls)
+            self.position = pose[0]
+            self._steps += 1
+            if self._watcher:
+                self._watcher(trial, self._ground, self._steps * run.step_seconds, pose)
+            yield pose
+
+    def hold(self, controls: Controls, seconds: float, trial: str = "") -> float:
+        """Keep the controls for a while, and return the worst tilt in degrees."""
+        rotations = (rotation for _, rotation in self.poses(controls, seconds, trial))
+        # The tilt grows with a quaternion's x and z, which is cheaper than its angle.
+        return tilt_degrees(max(rotations, key=lambda q: q[0] * q[0] + q[2] * q[2]))
+
+
+@contextmanager
+def course(
+    driver: Driver,
+    ground: GameMap,
+    position: Vec3,
+    heading_rad: float = 0.0,
+    watcher: Watcher | None = None,
+) -> Iterator[Course]:
+    run = driver.start(ground, position, heading_rad)
+    try:
+        yield Course(run, ground, position, watcher)
+    finally:
+        run.close()
+
+
+@dataclass(frozen=True)
+class Rest:
+    height: float
+    wheels_down: tuple[bool, ...]
+    body_down: bool
+    tilt: float
+
+    @property
+    def stands(self) -> bool:
+        return all(self.wheels_down)
+
+    @property
+    def passes(self) -> bool:
+        return self.stands and REST_HEIGHTS_M[0] <= self.height < REST_HEIGHTS_M[1]
+
+
+@dataclass(frozen=True)
+class Leg:
+    """A stretch of the straight run. `speed` is that at its end."""
+
+    speed: float
+    distance: float
+    tilt: float
+    left_ground: bool
+
+
+@dataclass(frozen=True)
+class Straight:
+    rest: Rest
+    launch: Leg
+    stop: Leg
+
+    @property
+    def accelerates(self) -> bool:
+        return self.launch.speed > LEAST_SPEED_MPS and self.launch.distance > LEAST_DISTANCE_M
+
+    @property
+    def brakes(self) -> bool:
+        return abs(self.stop.speed) < MOST_SPEED_AFTER_BRAKING * self.launch.speed
+
+
+def drive_straight(driver: Driver, watcher: Watcher | None = None) -> Straight:
+    """Drop, accelerate and brake, in one run."""
+    with course(driver, flat(FLAT_HALF_SIZE_M), DROP_POINT, watcher=watcher) as track:
+        *_, (position, rotation) = track.poses(RELEASED, SETTLE_SECONDS, "settle")
+        wheels_down = tuple(wheel.on_ground for wheel in track.run.wheels())
+        rest = Rest(position[1], wheels_down, bool(track.run.touches()), tilt_degrees(rotation))
+        launch = _leg(track, FULL_THROTTLE, ACCELERATE_SECONDS, "accelerate", from_z=0.0)
+        stop = _leg(track, FULL_BRAKE, BRAKE_SECONDS, "brake", from_z=launch.distance)
+    return Straight(rest, launch, stop)
+
+
+def _leg(track: Course, controls: Controls, seconds: float, trial: str, from_z: float) -> Leg:
+    tilt = track.hold(controls, seconds, trial)
+    x, _, z = track.position
+    return Leg(track.run.speed(), z - from_z, tilt, max(abs(x), abs(z)) > FLAT_HALF_SIZE_M)
+
+
+@dataclass(frozen=True)
+class Swerve:
+    side: int
+    """1 is left and -1 right."""
+    left: float
+    tilt: float
+
+    @property
+    def passes(self) -> bool:
+        return self.left * self.side / 2 > LEAST_SWERVE_M
+
+
+def steer_name(side: int) -> str:
+    return "steer-left" if side > 0 else "steer-right"
+
+
+def swerve(driver: Driver, side: int, watcher: Watcher | None = None) -> Swerve:
+    """Pull away at half lock, facing +Z and again facing +X. The first to fail stands for both."""
+    first = _swerve(driver, side, 0.0, watcher)
+    if not first.passes:
+        return first
+    second = _swerve(driver, side, math.pi / 2, None)
+    return first if second.passes else second
+
+
+def _swerve(driver: Driver, side: int, heading: float, watcher: Watcher | None) -> Swerve:
+    with course(driver, flat(FLAT_HALF_SIZE_M), _STEER_START, heading, watcher) as track:
+        track.hold(RELEASED, 1.0, steer_name(side))
+        tilt = track.hold(Controls(throttle=1.0, steering=side / 2), 1.5, steer_name(side))
+        x, _, z = track.position
+    return Swerve(side, x * math.cos(heading) - z * math.sin(heading), tilt)
+
+
+def full_lock_tilt(driver: Driver, side: int) -> float:
+    """The worst tilt under full steering at speed, which the game's tests never try."""
+    with course(driver, flat(_OPEN_HALF_SIZE_M), _STEER_START) as track:
+        track.hold(RELEASED, 1.0)
+        track.hold(FULL_THROTTLE, ACCELERATE_SECONDS)
+        return track.hold(Controls(throttle=1.0, steering=side), 2.0)
+
+
+@dataclass(frozen=True)
+class Climb:
+    degrees: float
+    max_y: float
+    max_z: float
+    tilt: float
+    """The worst before it left the ramp."""
+
+    @property
+    def passes(self) -> bool:
+        return self.max_y > climb_mark_y(self.degrees) and self.max_z > LEAST_CLIMB_Z
+
+    @property
+    def reaches_top(self) -> bool:
+        return self.max_z >= RAMP_TOP_Z
+
+
+def incline_name(degrees: float) -> str:
+    return f"incline-{degrees:g}"
+
+
+def climb_mark_y(degrees: float) -> float:
+    """The height to reach. A ramp too gentle to rise that far asks for three quarters of it."""
+    return min(LEAST_CLIMB_Y, 0.75 * RAMP_RUN_M * math.tan(math.radians(degrees)))
+
+
+def climb(
+    driver: Driver,
+    degrees: float,
+    watcher: Watcher | None = None,
+    until: Literal["mark", "top", "end"] = "end",
+) -> Climb:
+    """Settle before a ramp, then hold full throttle. `until` saves time when figures are unused."""
+    name = incline_name(degrees)
+    enough_y, enough_z = {
+        "mark": (climb_mark_y(degrees), LEAST_CLIMB_Z),
+        "top": (climb_mark_y(degrees), RAMP_TOP_Z),
+        "end": (math.inf, math.inf),
+    }[until]
+    max_y = max_z = -math.inf
+    worst, worst_lean = IDENTITY, 0.0
+    with course(driver, trial_ramp(degrees), RAMP_FOOT, watcher=watcher) as track:
+        track.hold(RELEASED, SETTLE_SECONDS, name)
+        for (_, y, z), rotation in track.poses(FULL_THROTTLE, CLIMB_SECONDS, name):
+            if y > max_y:
+                max_y = y
+            if z > max_z:
+                max_z = z
+            lean = rotation[0] * rotation[0] + rotation[2] * rotation[2]
+            if lean > worst_lean and max_z < RAMP_TOP_Z and y > 0:
+                worst, worst_lean = rotation, lean
+            if max_y > enough_y and max_z > enough_z:
+                break
+    return Climb(degrees, max_y, max_z, tilt_degrees(worst))

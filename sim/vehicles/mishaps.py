@@ -1,0 +1,66 @@
+"""Warnings for what goes wrong with a vehicle while the game says nothing."""
+
+from typing import TYPE_CHECKING
+
+from ...game.geometry.vectors import tilt_degrees
+from ..host.system import Command
+from .hosted import Hosted
+
+if TYPE_CHECKING:
+    from ..host.game import Game
+
+CONTROL_TIMEOUT_SECONDS = 0.25
+_FALLEN_M = 20.0
+_ON_ITS_SIDE_DEGREES = 80.0
+
+
+def check_pose(game: "Game", hosted: Hosted) -> None:
+    position, rotation = hosted.pose
+    body = hosted.vehicle.body
+    if position[1] < game.map.bounds[0][1] - _FALLEN_M:
+        game.warn(
+            "vehicle-fell",
+            f"{hosted.key!r} is falling below the map, and the game never brings it back; spawn "
+            "it above the ground near the player, and offer sdk.vehicle.reset",
+            mod=hosted.mod,
+        )
+    elif (
+        tilt_degrees(rotation) > _ON_ITS_SIDE_DEGREES
+        and not hosted.wheels_down()
+        and any(hosted.vehicle.world.contacts(collider) for collider in body.colliders)
+    ):
+        game.warn(
+            "vehicle-overturned",
+            f"{hosted.key!r} has overturned; `skatemod tune` finds handling that stays upright",
+            mod=hosted.mod,
+        )
+
+
+def check_reverse(game: "Game", hosted: Hosted, command: Command) -> None:
+    if not game.build.tyres and hosted.vehicle.body.is_sleeping():
+        game.warn(
+            "reverse-while-asleep",
+            f"{hosted.key!r} has come to rest, and in this build only forward throttle wakes it, "
+            "so reverse does nothing; send one tick of throttle 0.01 before reversing",
+            command,
+        )
+
+
+def note_lapse(game: "Game", hosted: Hosted) -> None:
+    controls = hosted.vehicle.controls
+    if controls.throttle or controls.steering:
+        game.warn(
+            "controls-lapsed",
+            f"the game drops the controls of {hosted.key!r} and brakes after "
+            f"{CONTROL_TIMEOUT_SECONDS:g} s; call sdk.vehicle.control in every on_fixed_update",
+            mod=hosted.mod,
+        )
+
+
+def note_blow_up(game: "Game", hosted: Hosted) -> None:
+    game.warn(
+        "vehicle-unstable",
+        f"the motion of {hosted.key!r} grew beyond any number and it is frozen; "
+        "look for an extreme suspension or inertia in its definition",
+        mod=hosted.mod,
+    )
