@@ -78,6 +78,8 @@ class Game(Recorder, ABC):
         self._steps = self._hooks("step") + self._hooks("after_step")
         self._end_frame = self._hooks("end_frame")
         self._state = self._hooks("state")
+        for system in self.systems:
+            system.connect()
 
     @abstractmethod
     def _make_systems(self) -> list[System]: ...
@@ -111,7 +113,10 @@ class Game(Recorder, ABC):
             self._by_class[kind] = next(s for s in self.systems if isinstance(s, kind))
         return self._by_class[kind]
 
-    def start(self) -> None:
+    def start(self, tick: int = 0) -> None:
+        """Load the mods. `tick` is for a peer who joins a run that is under way."""
+        self.tick = tick
+        self._frames = self._frames_due()
         self.roots = self._first_snapshot()
         for run in self._runs:
             run.start(self.roots)
@@ -125,7 +130,7 @@ class Game(Recorder, ABC):
             self._in_frame = True
         if not self.paused:
             self._fixed_tick()
-        frames_due = math.floor(self.tick * self.options.fps / TICKS_PER_SECOND + 1e-9)
+        frames_due = self._frames_due()
         while self._frames < frames_due:
             if not self._in_frame:
                 self._begin_frame()
@@ -212,6 +217,9 @@ class Game(Recorder, ABC):
         self._apply()
         for run in self._runs:
             run.sample_memory()
+
+    def _frames_due(self) -> int:
+        return math.floor(self.tick * self.options.fps / TICKS_PER_SECOND + 1e-9)
 
     def _hooks(self, name: str) -> list[Callable[..., Any]]:
         default = getattr(System, name)

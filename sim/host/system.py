@@ -36,6 +36,9 @@ class System:
     def __init__(self, game: "Game") -> None:
         self.game = game
 
+    def connect(self) -> None:
+        """Every system exists: look the others up, and subscribe to them."""
+
     def handlers(self) -> Mapping[str, Handler]:
         """The command kinds and the immediate queries that this system carries out."""
         return {}
