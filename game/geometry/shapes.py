@@ -49,6 +49,8 @@ class TriangleMesh:
     """float32, n by 3."""
     triangles: "np.ndarray"
     """uint32, m by 3."""
+    welded: bool = True
+    """Things slide over the edges between triangles without catching on them."""
 
 
 Shape = Box | Sphere | Capsule | Hull | Compound | TriangleMesh

@@ -1,4 +1,4 @@
-"""Convex geometry. It is Rapier's on either engine, so that both get the same shapes."""
+"""Hulls and mass properties. They are Rapier's on either engine, so both get the same bodies."""
 
 from itertools import combinations
 from math import prod
@@ -6,8 +6,10 @@ from math import prod
 import rapier3d as rp
 
 from ...game.geometry.shapes import Compound, Hull, TriangleMesh, shape_bounds
-from ...game.geometry.vectors import Vec3, bounds, sub
+from ...game.geometry.vectors import ZERO, Vec3, bounds, sub
 from .rapier.shapes import clear_panics, shared_shape
+from .rapier.world import RapierWorld
+from .specs import BodySpec, ColliderSpec, MassProperties
 
 
 def hull_surface(hull: Hull) -> TriangleMesh:
@@ -20,6 +22,12 @@ def hull_surface(hull: Hull) -> TriangleMesh:
 def tight_hull(hull: Hull) -> Hull:
     """The same hull, described by its corners alone."""
     return Hull(tuple((x, y, z) for x, y, z in hull_surface(hull).vertices.tolist()))
+
+
+def mass_properties_of(colliders: tuple[ColliderSpec, ...]) -> MassProperties:
+    """Raises `DegenerateShape`."""
+    solids = tuple(spec for spec in colliders if not isinstance(spec.shape, TriangleMesh))
+    return RapierWorld(ZERO).add_body(BodySpec("dynamic", solids)).mass_properties()
 
 
 def decompose(mesh: TriangleMesh, most_parts: int) -> Compound:

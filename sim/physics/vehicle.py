@@ -74,6 +74,10 @@ class RaycastWheels(Protocol):
 def attach_wheels(
     world: World, body: Body, wheels: Sequence[WheelSpec], suspension: Suspension, grip: float
 ) -> RaycastWheels:
+    if world.engine == "bullet":
+        from .bullet.vehicle import BulletWheels
+
+        return BulletWheels(world, body, wheels, suspension, grip)
     from .rapier.vehicle import RapierWheels
 
     return RapierWheels(world, body, wheels, suspension, grip)

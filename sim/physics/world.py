@@ -186,17 +186,24 @@ class World(Protocol):
         """Free the engine's memory now, and not when the world is collected."""
 
 
-def new_world(engine: str = "rapier", gravity: Vec3 = GRAVITY) -> World:
+def new_world(engine: str = "rapier", gravity: Vec3 = GRAVITY, clustering: bool = True) -> World:
+    """With `clustering`, as in the game, Rapier knows only the sum of the impulses on a mesh or a
+    compound, and `contact` shares it out evenly. Without it, each point has its own.
+    """
     if engine == "rapier":
         from .rapier.world import RapierWorld
 
-        return RapierWorld(gravity)
+        return RapierWorld(gravity, clustering)
+    if engine == "bullet":
+        from .bullet.world import BulletWorld
+
+        return BulletWorld(gravity)
     raise SkatemodError(f"unknown physics engine {engine!r}", f"use {' or '.join(ENGINES)}")
 
 
-def add_ground(world: World, game_map: "GameMap", tag: Any = None) -> Body:
+def add_ground(world: World, game_map: "GameMap", tag: Any = None, welded: bool = True) -> Body:
     """Add a map as the game does: one static mesh of friction 1."""
-    mesh = TriangleMesh(game_map.vertices, game_map.triangles)
+    mesh = TriangleMesh(game_map.vertices, game_map.triangles, welded)
     return world.add_body(BodySpec("static", (ColliderSpec(mesh, friction=1.0),)), tag)
 
 

@@ -46,8 +46,9 @@ def shared_shape(shape: Shape) -> rp.SharedShape:
             return _hull(points)
         case Compound(hulls):
             return rp.SharedShape.compound([((ZERO, IDENTITY), _hull(h.points)) for h in hulls])
-        case TriangleMesh(vertices, triangles):
-            return rp.SharedShape.trimesh(vertices, triangles, rp.TriMeshFlags.FIX_INTERNAL_EDGES)
+        case TriangleMesh(vertices, triangles, welded):
+            flags = rp.TriMeshFlags.FIX_INTERNAL_EDGES if welded else None
+            return rp.SharedShape.trimesh(vertices, triangles, flags)
 
 
 def _hull(points: tuple[Vec3, ...]) -> rp.SharedShape:

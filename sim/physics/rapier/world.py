@@ -23,6 +23,7 @@ _BUILDERS = {
     "kinematic": rp.RigidBody.kinematic_position_based,
     "static": rp.RigidBody.fixed,
 }
+_BEARING_GAP_M = 0.02
 _query_shape = lru_cache(maxsize=64)(shared_shape)
 
 
@@ -31,10 +32,9 @@ class RapierWorld:
 
     engine = "rapier"
 
-    def __init__(self, gravity: Vec3) -> None:
+    def __init__(self, gravity: Vec3, clustering: bool = False) -> None:
         self.raw = rp.PhysicsWorld(gravity=gravity)
-        # With clustering, contact points on a triangle mesh report no impulse.
-        self.raw.integration_parameters.contact_clustering = False
+        self.raw.integration_parameters.contact_clustering = clustering
         self.collider_of: dict[rp.ColliderHandle, RapierCollider] = {}
         self._body_ids: dict[rp.ColliderHandle, int] = {}
         self._events = self.raw.event_handler = rp.ChannelEventCollector()
@@ -208,15 +208,11 @@ class RapierWorld:
         second = self.collider_of.get(pair.collider1 if flipped else pair.collider2)
         if second is None or not pair.has_any_active_contact:
             return None
-        points = []
-        for manifold in pair.manifolds:
-            data, touched = manifold.data, manifold.points
-            normal = scale(data.normal.to_tuple(), -1.0 if flipped else 1.0)
-            for solved in data.solver_contacts:
-                on_1, on_2 = data.solver_contact_world_points(solved, self.raw.rigid_bodies)
-                point = lerp(on_1.to_tuple(), on_2.to_tuple(), 0.5)
-                impulse = touched[solved.contact_id].impulse
-                points.append(ContactPoint(point, normal, solved.dist, impulse))
+        points = _solved_points(pair, self.raw.rigid_bodies) or _clustered_points(
+            pair, second if flipped else first
+        )
+        if flipped:
+            points = [point._replace(normal=scale(point.normal, -1)) for point in points]
         return Contact(first, second, pair.total_impulse_magnitude(), points)
 
     def close(self) -> None:
@@ -225,3 +221,32 @@ class RapierWorld:
 
 def _watch(collider: RapierCollider) -> None:
     collider.raw.active_events = rp.ActiveEvents.COLLISION_EVENTS
+
+
+def _solved_points(pair: rp.ContactPair, bodies: rp.RigidBodySet) -> list[ContactPoint]:
+    points = []
+    for manifold in pair.manifolds:
+        data, touched = manifold.data, manifold.points
+        for solved in data.solver_contacts:
+            on_1, on_2 = data.solver_contact_world_points(solved, bodies)
+            point = lerp(on_1.to_tuple(), on_2.to_tuple(), 0.5)
+            impulse = touched[solved.contact_id].impulse
+            points.append(ContactPoint(point, data.normal.to_tuple(), solved.dist, impulse))
+    return points
+
+
+def _clustered_points(pair: rp.ContactPair, first: RapierCollider) -> list[ContactPoint]:
+    """The bindings hide the solver's clusters, so the deepest points share the pair's impulse."""
+    found = [(point, manifold.local_n1) for manifold in pair.manifolds for point in manifold.points]
+    deepest = min((point.dist for point, _ in found), default=0.0)
+    found = [(point, normal) for point, normal in found if point.dist <= deepest + _BEARING_GAP_M]
+    pose, impulse = first.raw.position, pair.total_impulse_magnitude()
+    return [
+        ContactPoint(
+            pose.transform_point(point.local_p1).to_tuple(),
+            pose.transform_vector(normal).to_tuple(),
+            point.dist,
+            impulse / len(found),
+        )
+        for point, normal in found
+    ]

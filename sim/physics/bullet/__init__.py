@@ -1,0 +1,1 @@
+"""The boundary on pybullet: a second opinion on what Rapier finds."""
