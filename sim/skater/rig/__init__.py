@@ -1,0 +1,1 @@
+"""The skater's body and board: parts, joints and contacts."""
