@@ -1,0 +1,35 @@
+"""Opening a GLB that a mod draws."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from ...game.errors import Refusal
+from ...game.formats.problems import raise_first
+from ..host.system import Command
+
+if TYPE_CHECKING:
+    from ..host.game import Game
+
+
+def read_node_names(game: "Game", command: Command, path: str) -> Counter[str]:
+    """How many things each name matches in the model. Only a missing file is refused."""
+    # Imported here, as most mods draw no model and glTF's types take a while to build.
+    from ...game.formats.glb import parse_glb
+    from ...game.formats.scene_load import load_problems
+    from ...game.formats.scene_names import scene_names
+
+    files = game.mods[command.mod].package.files
+    try:
+        name = files.find(path)
+    except Refusal as refusal:
+        escapes = "escapes" in refusal.text
+        text = "GLB escapes its package" if escapes else f"GLB {path}: {refusal.text}"
+        raise Refusal(text, refusal.help) from refusal
+    try:
+        glb = parse_glb(files.read(name, files.size(name)), path)
+        raise_first(load_problems(glb, path, game.build))
+    except Refusal as refusal:
+        message = f"the game accepts {path} but will draw nothing: {refusal}"
+        game.warn("model-not-loaded", message, command)
+        return Counter()
+    return scene_names(glb)
