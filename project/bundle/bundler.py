@@ -2,12 +2,16 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
+from ...game.formats.folder import FolderFiles
+from ...game.formats.problems import Problem, raise_first
+from ...game.formats.source import Source
+from ..shipping import SOURCE_FOLDER
 from .data import lua_string
 from .entry import STAMP_LINES, stamped
 from .library import LIBRARY_PREFIX
 from .modules import ROOT_SOURCE, Module, Reader, collect_modules
-from .problems import BundleProblem
 
 Place = tuple[str, int]
 
@@ -32,11 +36,11 @@ end"""
 class Bundle:
     text: str
     """The entry file. It is of no use while there are `problems`."""
-    problems: tuple[BundleProblem, ...]
+    problems: tuple[Problem, ...]
     modules: tuple[str, ...]
     """The names that are required, directly or not."""
-    sources: Mapping[str, str]
-    """The text of every file that was used."""
+    sources: Mapping[str, Source]
+    """Every file that was used."""
     places: tuple[Place, ...]
 
     def locate(self, line: int) -> Place:
@@ -80,9 +84,23 @@ def bundle(read: Reader, root: str = ROOT_SOURCE) -> Bundle:
     )
 
 
+def _may_be_required(path: str, is_folder: bool) -> bool:
+    if path.partition("/")[0] == SOURCE_FOLDER:
+        return True
+    name = path.rpartition("/")[2]
+    return (
+        not name.startswith(".") and name != "node_modules" if is_folder else name.endswith(".json")
+    )
+
+
+def bundle_folder(folder: Path) -> Bundle:
+    """Bundle a mod's current sources. Names match by letter case, on every system."""
+    files = FolderFiles(folder, _may_be_required)
+    return bundle(lambda path: files.head(path, files.size(path)) if path in files else None)
+
+
 def with_built_entry(files: Mapping[str, bytes], entry: str = "main.lua") -> dict[str, bytes]:
     """The files of a mod that we are about to write, with its entry file built from them."""
     built = bundle(files.get)
-    if built.problems:
-        raise ValueError(f"cannot bundle a generated mod: {built.problems[0]}")
+    raise_first(built.problems)
     return {**files, entry: built.text.encode()}

@@ -1,12 +1,11 @@
 """JSON written as a Lua table, in which no string can become code."""
 
-import json
-import math
 import re
 
-from .problems import BadSource, BundleProblem
+from ...game.formats.jsontext import Node, parse_json
+from ...game.formats.problems import raise_first
+from ...game.formats.source import Source
 
-MAX_DEPTH = 64  # Lua refuses to compile much deeper tables
 _WIDTH = 100
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 _ESCAPED = re.compile('["\\\\\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]')
@@ -30,9 +29,7 @@ def _key(name: str) -> str:
 
 
 def lua_value(value: object, depth: int = 0) -> str:
-    """Raises `ValueError` for what Lua source cannot hold."""
-    if depth > MAX_DEPTH:
-        raise ValueError(f"it is nested more than {MAX_DEPTH} levels deep")
+    """Finite JSON data as a Lua expression. Null becomes nil."""
     match value:
         case None:
             return "nil"
@@ -40,8 +37,6 @@ def lua_value(value: object, depth: int = 0) -> str:
             return str(value).lower()
         case str():
             return lua_string(value)
-        case float() if not math.isfinite(value):
-            raise ValueError("it holds a number that is not finite")
         case dict():
             items = [f"{_key(key)} = {lua_value(item, depth + 1)}" for key, item in value.items()]
         case list() | tuple():
@@ -55,22 +50,14 @@ def lua_value(value: object, depth: int = 0) -> str:
     return "{\n" + "".join(f"{indent}  {item},\n" for item in items) + indent + "}"
 
 
-def json_as_lua(file: str, text: str) -> str:
-    """The source of a module that returns the file's data. Raises `BadSource`."""
-    line = column = 1
-    try:
-        source = f"return {lua_value(json.loads(text))}\n"
-        source.encode()
-    except json.JSONDecodeError as error:
-        line, column, reason = error.lineno, error.colno, error.msg
-    except UnicodeEncodeError:
-        reason = "a string holds half of a surrogate pair"
-    except RecursionError:
-        reason = f"it is nested more than {MAX_DEPTH} levels deep"
-    except ValueError as error:
-        reason = str(error)
-    else:
-        return source
-    message = f"this JSON cannot be embedded: {reason}"
-    cure = "correct the file; JSON allows no comments and no trailing commas"
-    raise BadSource(BundleProblem("require-unreadable", file, line, column, message, cure))
+def _plain(node: Node) -> object:
+    if node.kind == "object":
+        return {key.value: _plain(member) for key, member in node.value}
+    return [_plain(item) for item in node.value] if node.kind == "array" else node.value
+
+
+def json_as_lua(source: Source) -> str:
+    """The text of a module that returns the file's data. Raises `FileRefusal`."""
+    root, problems = parse_json(source)
+    raise_first(problems)
+    return f"return {lua_value(_plain(root))}\n"

@@ -3,7 +3,10 @@
 import hashlib
 import re
 from enum import StrEnum
+from pathlib import Path
 
+from ...game.formats.problems import Problem
+from ...game.formats.source import Span
 from .text import with_lf
 
 FORMAT_VERSION = 1
@@ -39,3 +42,30 @@ def entry_state(on_disk: bytes | None, built: str) -> EntryState:
     stamp = _STAMP.match(text)
     intact = stamp and stamp[1] == _checksum(text[stamp.end() :])
     return EntryState.STALE if intact else EntryState.EDITED
+
+
+def read_entry(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def entry_problem(entry: str, state: EntryState) -> Problem:
+    """What to tell the author of an entry file that is not current."""
+    rebuild = "run `skatemod build`"
+    code, complaint, cure = {
+        EntryState.MISSING: (
+            "entry-stale",
+            "has not been built, so the game cannot load it",
+            rebuild,
+        ),
+        EntryState.STALE: (
+            "entry-stale",
+            "is stale: its sources or libraries changed, so the game would run the old code",
+            rebuild,
+        ),
+        EntryState.EDITED: (
+            "entry-edited",
+            "was edited by hand, but with [build] only the sources under src/ count",
+            "move the edits into src/, then run `skatemod build --force`",
+        ),
+    }[state]
+    return Problem(code, Span(entry), f"{entry} {complaint}", cure, refused=False)

@@ -8,6 +8,9 @@ NAMESPACE = "skatemod"
 LIBRARY_PREFIX = f"<{NAMESPACE}>/"
 """Starts the reported name of a library file. No file of a mod can be named so on Windows."""
 
+VEHICLE_MARK = f'skatemod_modules["{NAMESPACE}.vehicle"]'
+"""An entry file that holds this text has the Lua car built in."""
+
 _FOLDER = Path(__file__).parents[1] / "libraries"
 
 
@@ -21,7 +24,7 @@ def library_files() -> Mapping[str, bytes]:
 def library_names() -> list[str]:
     """The libraries that authors are meant to require."""
     tops = {path.split("/")[1].removesuffix(".lua") for path in library_files()}
-    return [f"{NAMESPACE}.{top}" for top in sorted(tops)]
+    return [f"{NAMESPACE}.{top}" for top in sorted(tops - {"internal"})]
 
 
 def read_library(file: str) -> bytes | None:

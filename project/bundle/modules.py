@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
+from ...game.formats.problems import FileRefusal, Problem
+from ...game.formats.source import Source, Span
+from ..shipping import SOURCE_FOLDER
 from .data import json_as_lua
 from .library import LIBRARY_PREFIX, NAMESPACE, is_library, library_names, read_library
-from .problems import BadSource, BundleProblem
 from .requires import Require, find_requires
 from .text import decode
 
-SOURCE_FOLDER = "src"
 ROOT_SOURCE = f"{SOURCE_FOLDER}/main.lua"
 
 Reader = Callable[[str], bytes | None]
@@ -35,8 +36,8 @@ class Module:
 class ModuleGraph:
     modules: list[Module] = field(default_factory=list)
     """Each comes after those that it requires, so the root is the last."""
-    problems: list[BundleProblem] = field(default_factory=list)
-    sources: dict[str, str] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
+    sources: dict[str, Source] = field(default_factory=dict)
 
 
 def _candidates(name: str) -> list[str]:
@@ -78,11 +79,10 @@ class _Walk:
         if not self._enter("", [root]):
             message = f"{root} is missing, and [build] in skatemod.toml starts from it"
             cure = f"move the mod's Lua to {root}, or remove [build]"
-            self.graph.problems.append(BundleProblem("require-missing", root, 1, 1, message, cure))
+            self.graph.problems.append(Problem("require-missing", Span(root), message, cure))
         while self._open:
-            module, requires = self._open[-1]
-            if require := next(requires, None):
-                self._follow(module, require)
+            if require := next(self._open[-1][1], None):
+                self._follow(require)
             else:
                 self.graph.modules.append(self._open.pop()[0])
 
@@ -93,20 +93,20 @@ class _Walk:
                 continue
             self._seen.add(name)
             try:
-                text = self.graph.sources[file] = decode(file, data)
+                source = self.graph.sources[file] = decode(file, data)
                 if file.endswith(".json"):
-                    self.graph.modules.append(Module(name, file, json_as_lua(file, text)))
+                    self.graph.modules.append(Module(name, file, json_as_lua(source)))
                 else:
-                    self._open.append((Module(name, file, text), iter(find_requires(file, text))))
-            except BadSource as bad:
-                self.graph.problems.append(bad.problem)
+                    requires = find_requires(file, source.text)
+                    self._open.append((Module(name, file, source.text), iter(requires)))
+            except FileRefusal as refusal:
+                self.graph.problems.append(refusal.problem)
             return True
         return False
 
-    def _follow(self, module: Module, require: Require) -> None:
+    def _follow(self, require: Require) -> None:
         def report(code: str, message: str, cure: str) -> None:
-            place = (module.file, require.line, require.column)
-            self.graph.problems.append(BundleProblem(code, *place, message, cure))
+            self.graph.problems.append(Problem(code, require.span, message, cure))
 
         name = require.name
         if name is None:

@@ -8,7 +8,8 @@ import tree_sitter_lua
 from lupa.lua54 import LuaRuntime
 from tree_sitter import Language, Node, Parser
 
-from .problems import BadSource, BundleProblem
+from ...game.formats.problems import FileRefusal, Problem
+from ...game.formats.source import Source, Span
 
 _SYNTAX_ERROR = re.compile(r"source:(\d+): (.*)", re.DOTALL)
 
@@ -17,8 +18,7 @@ _SYNTAX_ERROR = re.compile(r"source:(\d+): (.*)", re.DOTALL)
 class Require:
     name: str | None
     """None if it is only known when the code runs."""
-    line: int
-    column: int
+    span: Span
 
 
 @cache
@@ -35,7 +35,7 @@ def _check_syntax(file: str, source: bytes) -> None:
     found = _SYNTAX_ERROR.match(text)
     line, message = (int(found[1]), found[2]) if found else (1, text)
     cure = "correct the Lua 5.4 syntax at or just before this line"
-    raise BadSource(BundleProblem("lua-syntax", file, line, 1, message, cure))
+    raise FileRefusal(Problem("lua-syntax", Span(file, line, 1, line, 1), message, cure))
 
 
 def _is_variable(identifier: Node) -> bool:
@@ -60,17 +60,15 @@ def _literal_name(identifier: Node) -> str | None:
 
 @lru_cache(maxsize=256)  # the libraries are met again in every bundle of a test run
 def find_requires(file: str, text: str) -> tuple[Require, ...]:
-    """Raises `BadSource` if the text is not Lua."""
+    """Raises `FileRefusal` if the text is not Lua."""
     source = text.encode()
     _check_syntax(file, source)
     if b"require" not in source:
         return ()
     root = Parser(Language(tree_sitter_lua.language())).parse(source).root_node
-    requires = []
+    places, requires = Source(file, text), []
     for word in re.finditer(rb"\brequire\b", source):
         node = root.descendant_for_byte_range(*word.span())
         if node and node.type == "identifier" and _is_variable(node):
-            before = source[source.rfind(b"\n", 0, word.start()) + 1 : word.start()]
-            line = source.count(b"\n", 0, word.start()) + 1
-            requires.append(Require(_literal_name(node), line, len(before.decode()) + 1))
+            requires.append(Require(_literal_name(node), places.span_bytes(*word.span())))
     return tuple(requires)

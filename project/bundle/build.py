@@ -1,0 +1,89 @@
+"""Writing a mod's entry file from its sources."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ...game.errors import SkatemodError
+from ...game.formats.limits import ENTRY_BYTES, size_text
+from ...game.formats.paths import resolve
+from ...game.formats.problems import Problem
+from ...game.formats.source import Span
+from ..atomic import write_file
+from ..config import CONFIG_FILE
+from ..mod import Mod, open_mod
+from ..shipping import SOURCE_FOLDER
+from .bundler import Bundle, bundle_folder
+from .entry import EntryState, entry_problem, entry_state, read_entry
+from .modules import ROOT_SOURCE
+
+
+@dataclass(frozen=True)
+class BuildResult:
+    entry: str
+    found: EntryState
+    """How the entry file stood before."""
+    written: bool
+    size: int
+    modules: tuple[str, ...]
+    problems: tuple[Problem, ...]
+    """Why the entry file is not current, if it is not."""
+    backup: str | None = None
+    """Where a hand-edited entry file was kept."""
+
+
+def _entry_to_build(mod: Mod) -> str:
+    if not mod.path.is_dir():
+        raise SkatemodError(f"{mod.path} is a ZIP, which is built already", "name the mod's folder")
+    if not mod.config.build:
+        raise SkatemodError(
+            f"{mod.path} has nothing to build: there is no [build] in {CONFIG_FILE}",
+            f"add the line [build] to {CONFIG_FILE}, and move the Lua to {ROOT_SOURCE}",
+        )
+    entry = resolve(mod.manifest.entry)
+    if entry is None or entry.partition("/")[0].lower() == SOURCE_FOLDER:
+        raise SkatemodError(
+            f"the entry {mod.manifest.entry!r} in mod.json is no place for the built file",
+            f'set it to "main.lua": it has to be in the mod and outside {SOURCE_FOLDER}/',
+        )
+    return entry
+
+
+def _size_problems(entry: str, built: Bundle) -> tuple[Problem, ...]:
+    size = len(built.text.encode())
+    if size <= ENTRY_BYTES:
+        return ()
+    message = f"{entry} would be {size:,} bytes, over the limit of {size_text(ENTRY_BYTES)}"
+    cure = "require less, or read large data with sdk.read_text"
+    return (Problem("file-too-large", Span(entry), message, cure),)
+
+
+def _keep_a_copy(folder: Path, entry: str, content: bytes) -> str:
+    """Under a name that starts with a dot, which does not ship."""
+    number = 1
+    while (folder / (backup := f".{Path(entry).stem}.edited-{number}.lua")).exists():
+        number += 1
+    write_file(folder / backup, content)
+    return backup
+
+
+def build_mod(mod: Mod, *, force: bool = False, write: bool = True) -> BuildResult:
+    """Bring the entry file up to date. One that was edited by hand needs `force`."""
+    entry = _entry_to_build(mod)
+    built, on_disk = bundle_folder(mod.path), read_entry(mod.path / entry)
+    found = entry_state(on_disk, built.text)
+    problems = built.problems or _size_problems(entry, built)
+    result = BuildResult(entry, found, False, len(built.text.encode()), built.modules, problems)
+    if problems or found is EntryState.CURRENT:
+        return result
+    if not write or (found is EntryState.EDITED and not force):
+        return replace(result, problems=(entry_problem(entry, found),))
+    if found is EntryState.EDITED and on_disk:
+        result = replace(result, backup=_keep_a_copy(mod.path, entry, on_disk))
+    write_file(mod.path / entry, built.text)
+    return replace(result, written=True)
+
+
+def refresh_entry(folder: Path) -> BuildResult | None:
+    """Build again after we changed a file that may be embedded. None if the mod is not built."""
+    mod = open_mod(folder)
+    return build_mod(mod) if mod.config.build else None

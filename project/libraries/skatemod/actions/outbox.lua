@@ -1,0 +1,70 @@
+-- Sends the queued targets to the game. Every command is a request: a plain one for a mesh or
+-- a body that has just gone would stop the mod. Receipts tell which targets have gone.
+
+local target = require("skatemod.actions.target")
+
+local MAX_COMMANDS = 96 -- of a callback's 128; the rest of the queue goes first next time
+local PROBES = 8 -- a mod has only 64 receipt keys, so targets take turns at these
+local KEY = "skatemod.actions"
+
+local outbox = {}
+local probes = {}
+local round = 0
+
+---The targets whose last command the game refused.
+---@return skatemod.Target[]
+function outbox.refused()
+  local refused = {}
+  for slot, probed in ipairs(probes) do
+    local receipt = sdk.commands.result(KEY .. "." .. slot)
+    if receipt and not receipt.ok then
+      refused[#refused + 1] = probed
+    end
+  end
+  probes = {}
+  return refused
+end
+
+local function send(queued, turns)
+  local shown = {}
+  for property in pairs(queued.properties) do
+    shown[property] = target.shown(queued, property)
+  end
+  local key = KEY
+  if #probes < PROBES and round - queued.probed >= turns then
+    queued.probed = round
+    table.insert(probes, queued)
+    key = KEY .. "." .. #probes
+  end
+  sdk.commands.request(key, queued.command(shown))
+  target.sent(queued)
+end
+
+---@param can_read_bodies boolean
+function outbox.flush(can_read_bodies)
+  local queue, room = target.queue, MAX_COMMANDS
+  local turns = math.ceil(#queue / PROBES)
+  round = round + 1
+  target.queue = {}
+  for _, queued in ipairs(queue) do
+    if queued.queued then
+      if room == 0 or queued.body and not can_read_bodies then
+        table.insert(target.queue, queued)
+      elseif queued.body and not sdk.physics.read(queued.body) then
+        target.sent(queued)
+      else
+        room = room - 1
+        send(queued, turns)
+      end
+    end
+  end
+end
+
+function outbox.clear()
+  for _, queued in ipairs(target.queue) do
+    target.sent(queued)
+  end
+  target.queue, probes = {}, {}
+end
+
+return outbox

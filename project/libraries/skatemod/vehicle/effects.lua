@@ -1,0 +1,70 @@
+-- What is seen and heard of a car.
+
+local maths = require("skatemod.math")
+
+local quat, clamp = maths.quat, maths.clamp
+
+local effects = {}
+
+---Without a model, the collider is drawn as a box.
+function effects.show(key, car)
+  local scale = car.model_scale
+  sdk.graphics.mesh(key, car.model == "" and {
+    body = key,
+    position = car.collider_offset,
+    scale = maths.vec.scale(car.half_extents, 2),
+  } or {
+    body = key,
+    path = car.model,
+    position = car.model_offset,
+    rotation = quat.from_heading(car.model_yaw),
+    scale = { scale, scale, scale },
+  })
+end
+
+---A wheel's node is authored with the suspension at full length, so these poses are relative.
+---@param wheels skatemod.Wheel[]
+function effects.pose_wheels(key, car, wheels)
+  local axle = { math.cos(car.model_yaw), 0, math.sin(car.model_yaw) }
+  for index, spec in ipairs(car.wheels) do
+    local wheel = wheels[index]
+    if spec.node and car.model ~= "" then
+      sdk.graphics.node_transform(key, spec.node, {
+        position = { 0, (car.suspension_length - wheel.length) / car.model_scale, 0 },
+        rotation = quat.multiply(
+          quat.from_heading(wheel.steering),
+          quat.from_axis_angle(axle, wheel.spin)
+        ),
+      })
+    end
+  end
+end
+
+---Keeps the engine's voice on `body`, or silent if that is nil. `voice` holds its state.
+function effects.sound(voice, car, body, speed, throttle, dt)
+  local audio = car.engine_audio
+  body = voice.path and audio.enabled and body or nil
+  local idle, top = audio.idle_pitch or 0.7, audio.max_pitch or 2.8
+  if body ~= voice.body then
+    voice.body, voice.pitch, voice.volume = body, idle, 0
+    if body then
+      sdk.audio.play(voice.key, { path = voice.path, body = body, loop = true, volume = 0 })
+    else
+      sdk.audio.stop(voice.key, 0.3)
+    end
+  end
+  if body then
+    local effort, pace = math.abs(throttle), math.min(math.abs(speed) / car.max_speed, 1)
+    local loudest = (audio.volume or 0.45) * (car.engine_volume or 1)
+    local volume = loudest * (0.25 + 0.6 * effort + 0.15 * pace)
+    local follow = 1 - math.exp(-8 * dt)
+    voice.pitch = maths.lerp(voice.pitch, maths.lerp(idle, top, 0.7 * pace + 0.3 * effort), follow)
+    voice.volume = maths.lerp(voice.volume, volume, follow)
+    sdk.audio.update(voice.key, {
+      pitch = clamp(voice.pitch, 0.25, 4),
+      volume = clamp(voice.volume, 0, 1),
+    })
+  end
+end
+
+return effects

@@ -1,0 +1,69 @@
+-- The local player getting onto a body and off it, with the camera. Another mod may hold the
+-- player or the camera, so both are asked for with requests.
+
+local maths = require("skatemod.math")
+
+local PATIENCE = 30 -- ticks to wait for the game to attach the player
+
+local seat = {}
+
+---`state` is "out", "entering", "driving" or "exiting".
+function seat.new()
+  return { state = "out" }
+end
+
+function seat.is_player_free()
+  local player = sdk.player.read()
+  return not (sdk.player.attached() or sdk.player.detaching() or player.bailing or player.suspended)
+end
+
+function seat.enter(self, body, car)
+  self.state, self.body, self.ticks = "entering", body, 0
+  sdk.commands.request("skatemod.seat", { kind = "player_attach", body = body, offset = car.seat })
+end
+
+function seat.exit(self, car)
+  local x, y, z = table.unpack(car.exit)
+  local beyond, middle = car.half_extents[3] + 1, car.collider_offset[3]
+  self.state = "exiting"
+  sdk.player.detach({
+    candidates = { { x, y, z }, { -x, y, z }, { 0, y, middle - beyond }, { 0, y, middle + beyond } },
+  })
+end
+
+local function follow_with_camera(body, car)
+  sdk.commands.request("skatemod.camera", {
+    kind = "camera_rig",
+    body = body,
+    options = {
+      distance = maths.clamp(car.camera_distance, 1, 20),
+      height = maths.clamp(car.camera_height, 0.2, 8),
+      speed_reference = maths.clamp(car.max_speed, 10, 100),
+    },
+  })
+end
+
+---Reads what became of the last `enter` or `exit`. Returns why it failed, if it did.
+---@return string?
+function seat.update(self, car)
+  local attach = sdk.snapshot.attach
+  local held = attach and attach.owner == sdk.mod_id and attach.body == self.body
+  if self.state == "entering" then
+    self.ticks = self.ticks + 1
+    local receipt = sdk.commands.result("skatemod.seat")
+    if held then
+      self.state = "driving"
+      follow_with_camera(self.body, car)
+    elseif receipt and not receipt.ok or self.ticks > PATIENCE then
+      self.state = "out"
+      return "The player is busy"
+    end
+  elseif not held then
+    self.state = "out"
+  elseif self.state == "exiting" and not sdk.player.detaching() then
+    self.state = "driving"
+    return "No room to get out"
+  end
+end
+
+return seat
