@@ -14,14 +14,13 @@ class Gait(NamedTuple):
     capsule: Capsule
     skin: float
     """The gap that the capsule keeps to everything."""
-    step_height: float
     steepest_slope_rad: float
 
 
 class Movement(NamedTuple):
     travel: Vec3
     hits: list[Hit]
-    """What was in the way, steps and slopes that were climbed included."""
+    """What was in the way, slopes that were climbed included."""
 
 
 class Surface(NamedTuple):
@@ -31,9 +30,7 @@ class Surface(NamedTuple):
 
 
 class CharacterWorld(World, Protocol):
-    def move_capsule(
-        self, gait: Gait, centre: Vec3, travel: Vec3, *, climbs_steps: bool
-    ) -> Movement:
+    def move_capsule(self, gait: Gait, centre: Vec3, travel: Vec3) -> Movement:
         """How far an upright capsule gets, sliding along solids. It is no part of the world."""
         ...
 

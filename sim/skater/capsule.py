@@ -20,9 +20,9 @@ from ...game.geometry.vectors import (
     scale,
     sub,
 )
-from ..physics.character import Gait, Movement
+from ..physics.character import Gait
 from ..physics.specs import GRAVITY
-from ..physics.world import SOLIDS, Collider
+from ..physics.world import SOLIDS, Collider, Hit
 from .controls import Controls
 from .gaits import along_plane, approach, level, ride, walk
 from .rig.anatomy import TOTAL_MASS_KG
@@ -34,8 +34,9 @@ SHAPE = Capsule(HEIGHT_M / 2 - RADIUS_M, RADIUS_M)
 JUMP_SPEED_MPS = 3.5
 
 _SKIN_M = 0.02
-_GAIT = Gait(Capsule(SHAPE.half_height, RADIUS_M - _SKIN_M), _SKIN_M, 0.3, math.radians(50))
+_GAIT = Gait(Capsule(SHAPE.half_height, RADIUS_M - _SKIN_M), _SKIN_M, math.radians(50))
 _WALKABLE_Y = math.cos(_GAIT.steepest_slope_rad)
+_STEP_M = 0.28
 _TURN_RAD_PER_S = 2.5
 _FASTEST_MPS = 200.0
 _TAKE_OFF_MPS = 1.0
@@ -166,17 +167,34 @@ class Mover:
         self.velocity = add(velocity, self._carried_at)
 
     def _move(self, travel: Vec3) -> None:
-        moved: Movement = self._surroundings.world.move_capsule(
-            _GAIT, self.centre, travel, climbs_steps=self.footing is not None
-        )
-        self.position = add(self.position, moved.travel)
+        world = self._surroundings.world
+        # Grazing the ground stalls the controller. Finding the footing undoes each lift.
+        lift = _SKIN_M / 2 if self.footing else 0.0
+        moved = world.move_capsule(_GAIT, add_scaled(self.centre, UP, lift), travel)
+        if steps := [
+            h.point[1] for h in moved.hits if self._is_step(h.collider, h.point, h.normal)
+        ]:
+            lift = max(steps) - self.position[1] + 1.5 * _SKIN_M
+            lift = world.move_capsule(_GAIT, self.centre, scale(UP, lift)).travel[1]
+            moved = world.move_capsule(_GAIT, add_scaled(self.centre, UP, lift), travel)
+        self.position = add_scaled(add(self.position, moved.travel), UP, lift)
         for hit in moved.hits:
-            if hit.normal[1] >= _WALKABLE_Y:
-                continue
-            normal = self._as_wall(hit.normal)
-            climbed = self.footing and moved.travel[1] - travel[1] > _SKIN_M
-            if not climbed and dot(sub(moved.travel, travel), normal) > 0:
-                self._collide(hit.collider, hit.point, normal)
+            if hit.normal[1] < _WALKABLE_Y:
+                self._collide(hit.collider, hit.point, self._as_wall(hit.normal))
+
+    def _is_step(self, collider: Collider, point: Vec3, normal: Vec3) -> bool:
+        """Rapier's own stepping gives up on kerbs that are nearly as high as the capsule's radius."""
+        mirror: Mirror | None = collider.body.tag
+        kicked_away = mirror and mirror.inverse_mass(point, normal) * TOTAL_MASS_KG > 1
+        if self.footing is None or normal[1] >= _WALKABLE_Y or kicked_away:
+            return False
+        return point[1] - self.position[1] <= _STEP_M and self._top(point, normal) is not None
+
+    def _top(self, point: Vec3, normal: Vec3) -> Hit | None:
+        """The walkable surface just beyond a contact, whose own normal is tilted on an edge."""
+        above = add_scaled(add_scaled(point, level(normal), -_SKIN_M), UP, 0.1)
+        top = self._surroundings.world.cast_ray(above, DOWN, 0.2, SOLIDS)
+        return top if top and top.normal[1] >= _WALKABLE_Y else None
 
     def _as_wall(self, normal: Vec3) -> Vec3:
         """On the ground, what is too steep to climb stops the skater and lifts nobody."""
@@ -214,6 +232,8 @@ class Mover:
             normal = normalized(away, UP)
             if surface.inside and normal[1] < -_WALKABLE_Y:
                 normal, depth = UP, RADIUS_M
+            if not surface.inside and self._is_step(surface.collider, surface.point, normal):
+                continue
             mirror: Mirror | None = surface.collider.body.tag
             if normal[1] < _WALKABLE_Y:
                 self._collide(surface.collider, surface.point, normal)
@@ -236,14 +256,12 @@ class Mover:
         was_standing, self.footing = self.footing is not None, None
         carried_at, self._carried_at = self._carried_at, ZERO
         world = self._surroundings.world
-        reach = _GAIT.step_height if was_standing else 2 * _SKIN_M
+        reach = _STEP_M + 3 * _SKIN_M if was_standing else 2 * _SKIN_M
         hit = world.cast_shape(_GAIT.capsule, (self.centre, IDENTITY), DOWN, reach, SOLIDS)
         if hit is None:
             return
-        # On an edge the capsule's contact is tilted, so look at the surface just beyond it.
-        beyond = add_scaled(hit.point, level(hit.normal), -_SKIN_M)
-        top = world.cast_ray(add_scaled(beyond, UP, 0.1), DOWN, 0.2, SOLIDS)
-        normal = top.normal if top and top.normal[1] >= _WALKABLE_Y else hit.normal
+        top = self._top(hit.point, hit.normal)
+        normal = top.normal if top else hit.normal
         if normal[1] < _WALKABLE_Y:
             return
         mirror: Mirror | None = hit.collider.body.tag

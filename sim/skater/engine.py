@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from ...game.sdk.api2.world import ENGINE_SYSTEMS
 from ..host.system import Command, Handler, Roots, System
 from . import stand_ins
 from .player import Player
@@ -12,11 +13,6 @@ from .scoring import scoring_catalog
 
 if TYPE_CHECKING:
     from ..host.game import Game
-
-SYSTEMS = (
-    *("player", "rig", "bodies", "input", "graphs", "animation"),
-    *("scoring", "world", "camera", "network", "commands"),
-)
 
 
 class EngineAccess(System):
@@ -46,7 +42,7 @@ class EngineAccess(System):
     def _root(self) -> dict[str, Any]:
         tick = self._player.tick
         return {
-            "systems": SYSTEMS,
+            "systems": ENGINE_SYSTEMS,
             "animation": {"tick": tick, "pose_generation": tick, "bone_count": len(HOSTED)},
             "graphs": self._player.skater.graphs.root(tick),
         }

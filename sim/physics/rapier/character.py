@@ -12,7 +12,6 @@ from ..world import SOLIDS, Filter, Hit
 from .shapes import shared_shape
 from .world import RapierWorld
 
-_NARROWEST_STEP_M = 0.1
 _SCENERY = rp.InteractionGroups(rp.Group.ALL, rp.Group(SCENERY_GROUP))
 
 
@@ -24,9 +23,7 @@ class RapierCharacterWorld(RapierWorld):
     def query_filter(self, only: Filter) -> rp.QueryFilter:
         return (super().query_filter(only) or rp.QueryFilter()).groups(_SCENERY)
 
-    def move_capsule(
-        self, gait: Gait, centre: Vec3, travel: Vec3, *, climbs_steps: bool
-    ) -> Movement:
+    def move_capsule(self, gait: Gait, centre: Vec3, travel: Vec3) -> Movement:
         hits: list[Hit] = []
 
         def collect(collision: rp.CharacterCollision) -> None:
@@ -34,7 +31,7 @@ class RapierCharacterWorld(RapierWorld):
             point, normal = hit.witness1.to_tuple(), hit.normal1.to_tuple()
             hits.append(Hit(self.collider_of[collision.handle], hit.time_of_impact, point, normal))
 
-        controller, shape = _controller(gait, climbs_steps)
+        controller, shape = _controller(gait)
         # Time only scales the controller's own riding of platforms, which is left to the caller.
         moved = controller.move_shape(
             0.0,
@@ -67,14 +64,10 @@ class RapierCharacterWorld(RapierWorld):
 
 
 @lru_cache
-def _controller(
-    gait: Gait, climbs_steps: bool
-) -> tuple[rp.KinematicCharacterController, rp.SharedShape]:
-    metres = rp.CharacterLength.absolute
-    steps = rp.CharacterAutostep(metres(gait.step_height), metres(_NARROWEST_STEP_M), False)
+def _controller(gait: Gait) -> tuple[rp.KinematicCharacterController, rp.SharedShape]:
     controller = rp.KinematicCharacterController(
-        offset=metres(gait.skin),
-        autostep=steps if climbs_steps else None,
+        offset=rp.CharacterLength.absolute(gait.skin),
+        autostep=None,
         snap_to_ground=None,
         max_slope_climb_angle=gait.steepest_slope_rad,
         min_slope_slide_angle=0.0,

@@ -1,0 +1,83 @@
+"""Games in which mods send given commands at given ticks, and ways to look at the player."""
+
+import math
+
+from skatemod.game.geometry.vectors import rotate, unrotate
+from skatemod.sim.lua import wire
+from skatemod.sim.skater.rig.anatomy import JOINTS
+from support.mods import write_mod
+from support.sim import play_mods
+
+GRAVITY = 9.81
+
+
+def timeline(steps):
+    """A mod that runs `steps[n]` in its nth fixed update."""
+    entries = "".join(f"[{tick}] = function() {lua} end,\n" for tick, lua in steps.items())
+    return f"""
+        local steps, tick = {{ {entries} }}, 0
+        return {{ on_fixed_update = function()
+          tick = tick + 1
+          if steps[tick] then steps[tick]() end
+        end }}
+    """
+
+
+def scripted(folder, steps=None, *, other=None, api=2, **options):
+    """A game with the mod `demo`, and with the mod `other` if it has steps."""
+    mods = [write_mod(folder / "demo", timeline(steps or {}), api=api)]
+    if other is not None:
+        mods.append(write_mod(folder / "other", timeline(other), api=api, id="other"))
+    return play_mods(mods, **options)
+
+
+def box(key, half_extents, position, kind="static", more=""):
+    """The Lua that spawns a box."""
+    size, at = (", ".join(map(str, vector)) for vector in (half_extents, position))
+    return (
+        f'sdk.physics.spawn("{key}", {{shape = {{type = "box", half_extents = {{{size}}}}},'
+        f' body_type = "{kind}", position = {{{at}}}, {more}}}) '
+    )
+
+
+def root(game, name):
+    """A root of the latest snapshot, as a mod would get it."""
+    value = game.roots[name]
+    return wire.decode(wire.encode(value() if callable(value) else value))
+
+
+def player(game):
+    return root(game, "player")
+
+
+def rig(game):
+    return root(game, "player_physics")
+
+
+def body(game, key):
+    return game.describe("demo")["bodies"][key]
+
+
+def errors(game):
+    return [entry["message"] for entry in game.journal.errors]
+
+
+def run_until(game, condition, ticks=600):
+    """Returns the number of ticks that it took."""
+    for tick in range(1, ticks + 1):
+        game.step()
+        if condition():
+            return tick
+    raise AssertionError(f"still not so after {ticks} ticks; errors: {errors(game)}")
+
+
+def swing(state, joint):
+    """How far a joint is bent from its rest pose, in radians."""
+    parent, child = (state["parts"][state["joints"][joint][end]] for end in ("parent", "child"))
+    axis = JOINTS[joint].axis
+    bent = unrotate(parent["rotation"], rotate(child["rotation"], axis))
+    return math.acos(max(-1, min(1, sum(a * b for a, b in zip(axis, bent, strict=True)))))
+
+
+def weight(state):
+    return GRAVITY * sum(1 / entry["inverse_mass"] for entry in state["parts"] + state["board"])
