@@ -58,7 +58,7 @@ def template_files(template: str, title: str) -> dict[str, bytes]:
 
 def create_mod(folder: Path, template: str = DEFAULT_TEMPLATE) -> NewMod:
     """Write a new mod into `folder`, or nothing at all if one of its files is there already."""
-    title = folder.resolve().name
+    title = Path(os.path.normpath(folder.absolute())).name
     files = template_files(template, title)
     refuse_overwriting(folder, files)
     write_files(folder, files)

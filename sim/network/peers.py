@@ -1,5 +1,6 @@
 """The two kinds of player in a session: one with a game, and one that a test plays by hand."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -78,11 +79,29 @@ class ScriptedPeer:
     def set_skater(self, **fields: Any) -> None:
         """Appear in `skaters`, with these fields of `sdk.player.read()` changed."""
         skater = self._broadcast.skater or self._standing_skater
-        if unknown := sorted(fields.keys() - skater.keys()):
-            raise SkatemodError(
-                f"a skater has no field {unknown[0]!r}", f"it has {', '.join(sorted(skater))}"
-            )
+        for name, value in fields.items():
+            if name not in self._standing_skater:
+                known = ", ".join(sorted(self._standing_skater))
+                raise SkatemodError(f"a skater has no field {name!r}", f"it has {known}")
+            if not _is_like(value, example := self._standing_skater[name]):
+                raise SkatemodError(
+                    f"a skater's {name} cannot be {value!r}", f"give a value like {example!r}"
+                )
         self._broadcast = replace(self._broadcast, skater={**skater, **fields})
 
     def send(self) -> Broadcast:
         return self._broadcast
+
+
+def _is_like(value: object, example: object) -> bool:
+    if isinstance(example, list | tuple):
+        return (
+            isinstance(value, list | tuple)
+            and len(value) == len(example)
+            and all(map(_is_like, value, example))
+        )
+    if isinstance(example, float):
+        return isinstance(value, int | float) and math.isfinite(value)
+    if example is None:  # the name of a grind
+        return value is None or isinstance(value, str)
+    return type(value) is type(example)

@@ -33,7 +33,7 @@ def test_three_peers_play_a_round_of_turns(tmp_path, delay):
                 peer if waiting else None
             )
         Staging(session.games[peer]).land(trick)
-        session.run(90)
+        session.run(120)
     assert [text(game, "result") for game in session.games.values()] == ["--S"] * 3
     assert not any(game.system(Player).suspended for game in session.games.values())
 
@@ -55,8 +55,8 @@ def test_a_solo_round_reads_the_call_off_the_canvas(tmp_path, quality, bails, po
     game.run(2)
     call = game.describe("demo")["canvases"]["card"]["items"]["call"]["text"]
     Staging(game).land(call, quality=quality)
-    game.run(60)
+    game.run(90)
     if bails:
         Staging(game).bail()
-    game.run(100)
+    game.run(120)
     assert text(game, "points") == points

@@ -26,7 +26,8 @@ def copies(game):
 def test_a_peer_sees_another_skater_and_their_counters(tmp_path):
     read = """
     local other = sdk.player.skater("2")
-    sdk.log(string.format("%s %s %.0f %d", other.name, other["local"], other.position[1], other.bail_seq))
+    local x, bails = other.position[1], other.bail_seq
+    sdk.log(string.format("%s %s %.0f %d", other.name, other["local"], x, bails))
     """
     session = two(tmp_path, on(1, 'assert(not sdk.player.skater("2"))'), "", "", on(1, read))
     Staging(session.games["2"]).place((7, 0, 0))
@@ -48,7 +49,7 @@ def test_a_scripted_skater_shows_once_it_is_set(tmp_path):
     session = scripted_session(tmp_path, {"demo": ["", read, "", read]})
     peer = session.join_scripted()
     session.run(2)
-    peer.set_skater(landing_seq=1, landed_trick="Ollie")
+    peer.set_skater(landing_seq=1, landed_trick="Ollie", position=[1, 0, 2.5], grind="50-50")
     session.run(2)
     assert logged(session.host) == ["nil", "Ollie"]
 
@@ -76,10 +77,22 @@ def test_a_copy_follows_its_original_and_pushes_without_being_pushed(tmp_path):
     assert session.host.describe("demo")["bodies"]["c"]["position"][0] > 1.9
 
 
+def test_a_copy_changes_shape_with_its_original(tmp_path):
+    arm = """
+    local shape = { type = "convex", points = { {0,0,-1}, {0,0,1}, {2,0,0}, {-2,0,0}, {0,-1,0} } }
+    sdk.physics.add_collider("b", { shape = shape, position = {5, 0, 0} })
+    """
+    look = on(1, RAY % 5)
+    session = two(tmp_path, on(2, 'box("b")'), "", look + on(2, arm), "", look)
+    session.run(5)
+    assert logged(session.host) == ["ground 0.0", "nil 5.0"]
+
+
 def test_joints_and_forces_stay_with_their_owner(tmp_path):
     pendulum = """
     box("top", {0, 9, 10}) box("bob", {2, 9, 10}, "dynamic")
-    sdk.physics.revolute("j", { body_a = "top", body_b = "bob", anchor_b = {-2, 0, 0}, axis = {0, 0, 1} })
+    sdk.physics.revolute("j", { body_a = "top", body_b = "bob",
+      anchor_b = {-2, 0, 0}, axis = {0, 0, 1} })
     """
     session = two(tmp_path, on(2, pendulum), net_delay=5)
     trail = []

@@ -156,6 +156,8 @@ def test_peers_share_no_random_numbers_but_a_run_repeats(tmp_path):
         (lambda session: session.join_scripted().publish("k", "x" * 511), "cannot publish"),
         (lambda session: session.join_scripted().publish("k", 1, "other"), "which mod"),
         (lambda session: session.join_scripted().set_skater(speeed=1), "no field 'speeed'"),
+        (lambda session: session.join_scripted().set_skater(position=[1, 2]), "position cannot"),
+        (lambda session: session.join_scripted().set_skater(bail_seq="1"), "bail_seq cannot"),
     ],
 )
 def test_a_mistake_in_staging_is_explained(tmp_path, mistake, message):

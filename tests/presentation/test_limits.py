@@ -190,12 +190,19 @@ def test_menus_with_a_section_are_limited_over_all_mods(tmp_path, full_mods, sec
     assert receipts(game) == {"fill": None, "over": over, "plain": None}
 
 
-def test_clip_bytes_are_limited_for_each_mod(tmp_path):
-    eighth = silence((4 * 2**20 - 44) // 4, rate=48000, channels=2)
+@pytest.mark.parametrize("full_mods", [1, 4])
+def test_clip_bytes_are_limited_for_each_mod_and_for_all(tmp_path, full_mods):
+    large = tmp_path / "large.wav"
+    large.write_bytes(silence((4 * 2**20 - 44) // 4, rate=48000, channels=2))
     preload = 'kind="audio_preload", path=n..".wav"'
-    files = {**{f"{n}.wav": eighth for n in range(1, 9)}, "9.wav": silence(1)}
-    game = scripted(tmp_path, ask_for(preload, 1, 8) + ask_for(preload, 9, 9, "over"), files=files)
-    game.run(1)
+    mods = {f"a{n}": [ask_for(preload, 1, 8)] for n in range(full_mods)}
+    for mod in mods:
+        (tmp_path / mod).mkdir()
+        for n in range(1, 9):
+            (tmp_path / mod / f"{n}.wav").hardlink_to(large)
+    mods.setdefault("a0" if full_mods == 1 else "z", []).append(ask_for(preload, 9, 9, "over"))
+    game = scripted_session(tmp_path, mods, files={"9.wav": silence(1)}).host
+    game.run(2)
     over = "Audio cache byte limit reached (32 MiB/mod, 128 MiB total)"
     assert receipts(game) == {"fill": None, "over": over}
 

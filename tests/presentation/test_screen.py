@@ -13,7 +13,8 @@ return {
       { id = "go", label = "Go" },
       { id = "off", label = "Off", enabled = false },
       { id = "more", label = "More", children = { { id = "deep", label = "Deep" } } },
-      { id = "locked", label = "Locked", enabled = false, children = { { id = "in", label = "In" } } },
+      { id = "locked", label = "Locked", enabled = false,
+        children = { { id = "in", label = "In" } } },
     } })
   end,
   on_event = function(event)

@@ -67,7 +67,7 @@ def test_basic_counts_landings_and_has_its_menu_after_a_reload(start):
     game.reload()
     game.run(2)
     Staging(game).land("Kickflip")
-    game.run(30)
+    game.run(90)
     assert game.describe("demo")["text"]["tricks"] == "1 of 10 tricks"
     game.system(Menus).click(None, "main", "reset")
     game.run(1)
@@ -80,6 +80,9 @@ def test_the_sandbox_cart_is_driven_and_steered_by_its_joints_alone(start):
     game.before_command.append(lambda command: kinds.add(command.kind))
     game.run(60)
     assert game.describe("demo")["bodies"]["crate"]["position"][1] == pytest.approx(68.4, abs=0.02)
+    assert game.describe("demo")["bodies"]["cart"]["position"] == pytest.approx(
+        (0, 68.3, 3), abs=0.02
+    )
     hold(game, "ArrowUp", 150)
     assert game.describe("demo")["bodies"]["crate"]["position"][2] > 10
     assert "Crate hits: 0" not in game.describe("demo")["text"]["status"]
@@ -99,8 +102,8 @@ def test_the_challenge_lines_up_three_players_and_names_the_winner(start):
     assert [g.system(Player).position[0] for g in session.games.values()] == [0, 1.5, 3]
     for peer in "232":
         Staging(session.games[peer]).land("Kickflip")
-        session.run(30)
-    session.run(570)
+        session.run(90)
+    session.run(390)
     expected = {"headline": "Player 2 wins", "scores": "Player 1: 0   Player 2: 2   Player 3: 1"}
     assert [game.describe("demo")["text"] for game in session.games.values()] == [expected] * 3
 

@@ -137,9 +137,9 @@ local function on_fixed_update()
     end
     if reset and kart.occupied then
       put_upright(kart)
-    elseif interact and kart.occupied then
+    elseif interact and kart.phase == "driving" then
       sdk.vehicle.exit(KART)
-    elseif interact then
+    elseif interact and not kart.occupied then
       sdk.vehicle.enter(KART) -- does nothing from more than 4 m away
     end
   end

@@ -6,6 +6,7 @@ local STEERING_LOCK = 0.45 -- radians
 local MOTOR_TORQUE = 90 -- newton metres for each wheel
 local KICK_SPEED = 5 -- metres per second
 local CART_AHEAD, CRATE_AHEAD = 3, 9 -- metres from the player
+local COLLIDES_WITH_NOTHING = 0
 local CHASSIS = { 0.45, 0.1, 0.8 } -- half extents
 local CRATE = { 0.4, 0.4, 0.4 }
 local WHEELS = { -- +X is left, +Z is forward
@@ -33,7 +34,7 @@ local function place(left, height, ahead)
 end
 
 -- A plain sdk.physics.spawn that fails stops the mod. A request gives a receipt instead.
-local function request_body(key, position, mass, shape)
+local function request_body(key, position, mass, shape, filter)
   requested[#requested + 1] = key
   sdk.commands.request(key, {
     kind = "physics_spawn",
@@ -45,6 +46,7 @@ local function request_body(key, position, mass, shape)
       position = position,
       heading = sdk.player.read().heading,
       friction = shape.type == "sphere" and 1.4 or 0.5,
+      filter = filter,
     },
   })
 end
@@ -65,7 +67,8 @@ local function request_bodies()
     request_body(wheel.key, hub, 12, { type = "sphere", radius = WHEEL_RADIUS })
     if wheel.steers then
       -- Two joints between the same two bodies lock each other, so steering needs a body between.
-      request_body(wheel.key .. ".hub", hub, 12, { type = "sphere", radius = 0.2 })
+      local knuckle = { type = "sphere", radius = 0.2 }
+      request_body(wheel.key .. ".hub", hub, 12, knuckle, COLLIDES_WITH_NOTHING)
     end
   end
 end

@@ -1,7 +1,7 @@
 local function land(game, trick)
   game:run(2)
   game:land(trick)
-  game:run(30)
+  game:run(90) -- the jump, and the moment that the game takes to confirm a landing
 end
 
 describe("trick counter", function()

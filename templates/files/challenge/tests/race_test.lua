@@ -12,7 +12,7 @@ end
 
 local function land(game)
   game:land("Kickflip")
-  game:run(30)
+  game:run(90) -- the jump, and the moment that the game takes to confirm a landing
 end
 
 describe("trick race", function()
