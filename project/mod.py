@@ -1,24 +1,35 @@
 """A mod that the game would load."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..game.builds import Build
 from ..game.formats.detection import find_vehicles
 from ..game.formats.files import PackageFiles
 from ..game.formats.fingerprint import fingerprint
-from ..game.formats.limits import ENTRY_BYTES
+from ..game.formats.folder import only_file
+from ..game.formats.limits import ENTRY_BYTES, SOURCE_BYTES
 from ..game.formats.manifest import Manifest
-from ..game.formats.problems import encoding_problems, raise_first
-from ..game.formats.source import Source
+from ..game.formats.paths import resolve
+from ..game.formats.problems import Problem, encoding_problems, raise_first
+from ..game.formats.source import Source, Span
 from .config import Config
-from .package import inspect_package
+from .package import Package, inspect_package
+
+if TYPE_CHECKING:
+    from .bundle.bundler import Bundle
 
 
 @dataclass(frozen=True)
 class Mod:
-    """A folder or ZIP, read in place. `files` are those that ship."""
+    """A folder or ZIP, read in place.
+
+    `files` are those that ship. With a [build] table, the entry among them is the one built
+    from the current sources, whatever is on disk.
+    """
 
     path: Path
     build: Build
@@ -26,23 +37,61 @@ class Mod:
     config: Config
     files: PackageFiles
 
+    @cached_property
+    def bundle(self) -> "Bundle | None":
+        if not self.config.build:
+            return None
+        from .bundle.bundler import bundle
+
+        return bundle(self.read_source)
+
+    def read_source(self, path: str) -> bytes | None:
+        """A file of the author's, whether it ships or not; None if there is none."""
+        files = self.files if path in self.files else only_file(self.path, path)
+        return files.read(path, SOURCE_BYTES) if path in files else None
+
+    def bundle_problems(self) -> list[Problem]:
+        return [
+            Problem(p.code, Span(p.file, p.line, p.column, p.line, p.column), p.message, p.help)
+            for p in (self.bundle.problems if self.bundle else ())
+        ]
+
     def entry_source(self) -> str:
         """The Lua that the game runs."""
+        raise_first(self.bundle_problems())
         entry = self.manifest.entry
-        source = Source.decode(entry, self.files.read(entry, ENTRY_BYTES))
+        source = Source.decode(entry, self._with_built_entry().read(entry, ENTRY_BYTES))
         raise_first(encoding_problems(source))
         return source.text
 
     def locate(self, line: int) -> tuple[str, int]:
         """The file and line in which the author wrote a line of the entry."""
-        return self.manifest.entry, line
+        return self.bundle.locate(line) if self.bundle else (self.manifest.entry, line)
 
     def fingerprint(self, separator: str = "/") -> int:
         """The game's fingerprint, on a system that joins paths with `separator`."""
         return fingerprint(self.files, self.build.api, separator)
 
     def vehicle_definitions(self) -> list[str]:
-        return list(find_vehicles(self.files)) if self.build.api == 1 else []
+        """API 2 has no vehicles of its own, so there only those that the sources embed count."""
+        if self.build.api == 1:
+            return list(find_vehicles(self.files))
+        embedded = self.bundle.sources if self.bundle else ()
+        return [name for name in find_vehicles(self.files) if name in embedded] if embedded else []
+
+    def _with_built_entry(self) -> PackageFiles:
+        entry = resolve(self.manifest.entry)
+        if not self.bundle or not entry:
+            return self.files
+        return self.files.with_overlay({entry: self.bundle.text.encode()})
+
+
+def mod_of(package: Package, manifest: Manifest) -> Mod:
+    """The mod in a package, even in one that the game would refuse."""
+    unbuilt = Mod(package.path, package.build, manifest, package.config, package.files)
+    mod = replace(unbuilt, files=unbuilt._with_built_entry())
+    vars(mod)["bundle"] = unbuilt.bundle  # the same sources: no need to bundle them again
+    return mod
 
 
 def open_mod(path: str | os.PathLike[str], game: str | None = None) -> Mod:
@@ -54,4 +103,4 @@ def open_mod(path: str | os.PathLike[str], game: str | None = None) -> Mod:
     package = inspect_package(Path(path), game)
     raise_first(package.problems)
     assert package.manifest is not None
-    return Mod(package.path, package.build, package.manifest.value, package.config, package.files)
+    return mod_of(package, package.manifest.value)

@@ -1,5 +1,6 @@
 """Opening a folder or ZIP as far as it goes, with every reason why the game would not load it."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,7 +10,7 @@ from ..game.errors import SkatemodError
 from ..game.formats.detection import oldest_build
 from ..game.formats.document import Document
 from ..game.formats.files import PackageFiles
-from ..game.formats.folder import FolderFiles
+from ..game.formats.folder import FolderFiles, only_file
 from ..game.formats.hints import quote
 from ..game.formats.jsontext import Node, parse_json
 from ..game.formats.limits import CONFIG_BYTES, MANIFEST_BYTES
@@ -33,12 +34,16 @@ class Package:
     files: PackageFiles
     manifest: Document[Manifest] | None
     problems: list[Problem]
+    zip_has_clutter: bool = False
 
 
-def inspect_package(path: Path, game: str | None = None) -> Package:
+def inspect_package(
+    path: Path, game: str | None = None, unsaved: Mapping[str, bytes] | None = None
+) -> Package:
+    """`unsaved` are new contents for files of a folder, to be looked at in their place."""
     asked = build_named(game) if game else None
     if path.is_dir():
-        return _inspect_folder(path, asked)
+        return _inspect_folder(path, asked, unsaved or {})
     if not path.is_file():
         raise SkatemodError(f"{path} does not exist", "name a mod's folder or ZIP")
     if path.suffix.lower() != ".zip":
@@ -49,18 +54,19 @@ def inspect_package(path: Path, game: str | None = None) -> Package:
     return _inspect_zip(path, asked)
 
 
-def _inspect_folder(path: Path, asked: Build | None) -> Package:
+def _inspect_folder(path: Path, asked: Build | None, unsaved: Mapping[str, bytes]) -> Package:
     config = Config()
     if (path / CONFIG_FILE).is_file():
         with (path / CONFIG_FILE).open("rb") as stream:
             config = parse_config(stream.read(CONFIG_BYTES + 1), str(path / CONFIG_FILE))
     # The entry always ships, so mod.json has to be read before the folder can be listed.
-    root = _manifest_tree(FolderFiles(path, lambda name, _: name == MANIFEST_FILE))
+    root = _manifest_tree(only_file(path, MANIFEST_FILE).with_overlay(unsaved))
     entry = root.get("entry") if root else None
     entry_name = resolve(entry.value) if entry and entry.kind == "string" else None
-    files = FolderFiles(path, Shipping(config, entry_name))
+    on_disk = FolderFiles(path, Shipping(config, entry_name))
+    files = on_disk.with_overlay(unsaved)
     build = _choose_build(asked, config, root, files)
-    return _with_manifest(path, build, config, files, files.problems(build))
+    return _with_manifest(path, build, config, files, on_disk.problems(build))
 
 
 def _inspect_zip(path: Path, asked: Build | None) -> Package:
@@ -81,7 +87,9 @@ def _inspect_zip(path: Path, asked: Build | None) -> Package:
             # The game runs a ZIP as it is: nothing in it is built or stood in for.
             config = replace(parse_config(data, f"{path}/{CONFIG_FILE}"), build=False, stand_ins={})
     build = _choose_build(asked, config, _manifest_tree(files), files)
-    return _with_manifest(path, build, config, files, problems + whole.problems(build))
+    package = _with_manifest(path, build, config, files, problems + whole.problems(build))
+    cluttered = any("__MACOSX" in name.split("/") for name in whole.names())
+    return replace(package, zip_has_clutter=cluttered)
 
 
 def _manifest_tree(files: PackageFiles) -> Node | None:

@@ -10,7 +10,6 @@ from fnmatch import translate
 from ..game.formats.manifest import MANIFEST_FILE
 from .config import CONFIG_FILE, Config
 
-SOURCE_FOLDER = "src"
 LEFT_OUT = (
     ".*",
     f"/{CONFIG_FILE}",
@@ -81,7 +80,11 @@ class Shipping:
     """Tells whether a path ships. mod.json and the entry always do."""
 
     def __init__(self, config: Config, entry: str | None) -> None:
-        sources = [f"/{SOURCE_FOLDER}/"] if config.build else []
+        sources = []
+        if config.build:
+            from .bundle.modules import SOURCE_FOLDER
+
+            sources.append(f"/{SOURCE_FOLDER}/")
         self._left_out = _patterns([*LEFT_OUT, *sources, *config.exclude])
         self._included = _patterns(config.include)
         self._essential = [MANIFEST_FILE, *([entry] if entry else [])]

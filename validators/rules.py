@@ -1,9 +1,10 @@
 """Rules, and the diagnostics that they report."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from inspect import cleandoc
+from typing import NamedTuple
 
 from ..game.formats.problems import Problem
 from ..game.formats.source import Edit, Span
@@ -32,6 +33,14 @@ class Group(StrEnum):
     MEDIA = "Sounds and textures"
 
 
+class Excerpt(NamedTuple):
+    """A source line, cut to fit a terminal, in three parts."""
+
+    before: str
+    marked: str
+    after: str
+
+
 @dataclass(frozen=True)
 class Diagnostic:
     """One finding. `edits` are its safe repair, if it has one; `excerpt` is its source line."""
@@ -42,7 +51,7 @@ class Diagnostic:
     message: str
     help: str
     edits: tuple[Edit, ...] = field(default=(), compare=False)
-    excerpt: str | None = field(default=None, compare=False, repr=False)
+    excerpt: Excerpt | None = field(default=None, compare=False, repr=False)
 
     @property
     def file(self) -> str:
@@ -104,4 +113,12 @@ def diagnose(problems: Iterable[Problem]) -> list[Diagnostic]:
             problem.edits,
         )
         for problem in problems
+    ]
+
+
+def as_warnings(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """For a file that the game may never open, or whose failure does not stop the mod."""
+    return [
+        replace(found, severity=Severity.WARNING) if found.severity == Severity.ERROR else found
+        for found in diagnostics
     ]

@@ -95,6 +95,11 @@ class FolderFiles(PackageFiles):
         return found
 
 
+def only_file(root: Path, path: str) -> FolderFiles:
+    """The one file `path` of a folder, if it is there, without listing the rest."""
+    return FolderFiles(root, lambda name, _: f"{path}/".startswith(f"{name}/"))
+
+
 def size_problems(files: PackageFiles, build: Build, folders: int) -> list[Problem]:
     """API 1 builds cap a package, whether it is a folder or was a ZIP."""
     if build.api != 1:

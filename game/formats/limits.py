@@ -24,6 +24,7 @@ API1_PACKAGE_ENTRIES = 512
 API1_ZIP_NAME_BYTES = 240
 
 # Our own, where the game has none. They keep time and memory bounded.
+SOURCE_BYTES = 4 * MIB
 CONFIG_BYTES = 64 * KIB
 PACKAGE_ENTRIES = 20_000
 ZIP_DIRECTORY_BYTES = 4 * MIB

@@ -1,0 +1,99 @@
+"""`skatemod check`."""
+
+import json
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..game.errors import SkatemodError
+from ..reports.terminal import count, plain, print_json
+from .options import GameOption, ModsArgument, StrictOption, finish
+
+
+class CheckFormat(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+    GITHUB = "github"
+    SARIF = "sarif"
+
+
+def check(
+    mods: ModsArgument = None,
+    strict: StrictOption = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Make the safe repairs, then check.")] = False,
+    diff: Annotated[
+        bool, typer.Option("--diff", help="Show what --fix would change, and write nothing.")
+    ] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Check again after every save, until Ctrl-C.")
+    ] = False,
+    output: Annotated[
+        CheckFormat, typer.Option("--format", help="github prints workflow annotations.")
+    ] = CheckFormat.TEXT,
+    game: GameOption = None,
+) -> None:
+    """Report everything that the game would refuse, without running the mod.
+
+    MOD can also be a folder of mods. `skatemod explain CODE` says more about a finding.
+    """
+    paths = mods or [Path()]
+    if not watch:
+        finish(_check_once(paths, game, strict, output, fix, diff))
+    if output != CheckFormat.TEXT or fix:
+        raise SkatemodError("--watch goes with neither --fix nor --format", "leave one of them out")
+    from ..project.watch import changes
+
+    for _ in changes(paths):
+        try:
+            _check_once(paths, game, strict, output, fix, diff)
+        except (SkatemodError, OSError) as failure:  # the next save may mend it
+            print(f"error: {plain(str(failure))}")
+        print("Watching for changes. Press Ctrl-C to stop.\n", flush=True)
+
+
+def _check_once(
+    paths: list[Path], game: str | None, strict: bool, output: CheckFormat, fix: bool, diff: bool
+) -> bool:
+    from ..reports.check import data, text
+    from ..validators.mods_folder import check_mods
+
+    changes = _repair(paths, game, save=not diff) if fix or diff else []
+    reports = [report for path in paths for report in check_mods(path, game)]
+    ok = all(report.ok(strict) for report in reports)
+    if changes and output != CheckFormat.JSON:
+        print(
+            "\n".join(changes) + "\n", file=sys.stdout if output == CheckFormat.TEXT else sys.stderr
+        )
+    match output:
+        case CheckFormat.TEXT:
+            text.print_reports(reports, strict)
+        case CheckFormat.JSON:
+            repairs = {"diff" if diff else "fixed": changes} if fix or diff else {}
+            print_json(ok, data.json_fields(reports, strict) | repairs)
+        case CheckFormat.GITHUB:
+            summaries = (f"skatemod: {text.summary(report, strict)}" for report in reports)
+            print("\n".join([*data.github_lines(reports), *summaries]))
+        case CheckFormat.SARIF:
+            print(json.dumps(data.sarif(reports), indent=2))
+    return ok
+
+
+def _repair(paths: list[Path], game: str | None, save: bool) -> list[str]:
+    """Lines that tell what was repaired, or without `save` what would be."""
+    from ..reports.check.diff import diff_lines
+    from ..validators.fix import plan_repairs
+    from ..validators.mods_folder import mods_at
+
+    for path in paths:
+        if path.is_file() and path.suffix.lower() == ".zip":
+            raise SkatemodError(f"cannot repair {path} in place", "unpack it, and fix the folder")
+    folders = [mod for path in paths for mod in mods_at(path) if mod.is_dir()]
+    repairs = [repair for folder in folders for repair in plan_repairs(folder, game)]
+    if not save:
+        return [line for repair in repairs for line in diff_lines(repair)]
+    for repair in repairs:
+        repair.save()
+    return [f"Fixed {count(r.fixes, 'problem')} in {plain(r.path.as_posix())}" for r in repairs]

@@ -1,0 +1,70 @@
+"""The Lua entry file. Real Lua judges its syntax; nothing in it is run."""
+
+import re
+from functools import cache
+from typing import Any
+
+from .problems import Problem
+from .source import Edit, Source, Span
+
+_ERROR = re.compile(r"source:(\d+): (.*)", re.DOTALL)
+_NEAR = re.compile(r" near '(.*)'$", re.DOTALL)
+_GENERAL_HELP = "correct the Lua 5.4 syntax at or just before this place"
+_HABITS = {
+    r"!=": "Lua writes `~=` for not equal",
+    r"[-+*/]=|\+\+": "Lua has no `+=` or `++`: write `x = x + 1`",
+    r"&&|\|\|": "Lua writes `and` and `or`",
+    r"^\s*(//|/\*)": "a Lua comment starts with `--`",
+    r"[“”‘’]": "use straight quotes, not curly ones",
+    r"\xa0": "this line has a no-break space: retype its spaces",
+}
+
+
+@cache
+def _compiler() -> Any:
+    from lupa.lua54 import LuaRuntime
+
+    lua = LuaRuntime(encoding=None, register_eval=False, register_builtins=False)
+    return lua.eval(b"function(text) return (select(2, load(text, '=source', 't'))) end")
+
+
+def syntax_problem(source: Source) -> Problem | None:
+    text = source.text
+    if text.startswith("\x1b"):
+        message = "the entry is compiled Lua, and the game loads only source text"
+        return Problem("lua-syntax", Span(source.file), message, "ship the source")
+    if text.startswith("#!"):
+        span = source.span(0, len(source.line(1)))
+        message = "the game does not skip a first line that starts with `#!`"
+        comment_out = Edit(source.span(0, 0), "--")
+        return Problem("lua-syntax", span, message, "remove the line", (comment_out,))
+    error = _compiler()(text.encode())
+    if error is None:
+        return None
+    message = error.decode(errors="replace")
+    line = 1
+    if found := _ERROR.match(message):
+        line, message = int(found[1]), found[2]
+    written = source.line(line)
+    habits = (help for pattern, help in _HABITS.items() if re.search(pattern, written))
+    span = _place(source, line, error, message)
+    return Problem("lua-syntax", span, message[:300], next(habits, _GENERAL_HELP))
+
+
+def _place(source: Source, line: int, error: bytes, message: str) -> Span:
+    """Lua names a line and a token. The column is where a prefix first gives the same error."""
+    start = source.offset(line, 1)
+    written = source.line(line)
+    near = _NEAR.search(message)
+    if not near:
+        end = start + len(written)
+        return source.span(end if message.endswith("<eof>") else start, end)
+    low, high = start, start + len(written)
+    while low < high:
+        middle = (low + high) // 2
+        if _compiler()(source.text[:middle].encode()) == error:
+            high = middle
+        else:
+            low = middle + 1
+    length = len(near[1]) if source.text.endswith(near[1], start, low) else 1
+    return source.span(max(start, low - length), low)

@@ -1,0 +1,166 @@
+"""Opens every file that the game would open, by what names it."""
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from ..game.formats import limits
+from ..game.formats.hints import quote
+from ..game.formats.paths import resolve
+from ..game.formats.problems import FileRefusal
+from ..game.formats.source import Span
+from ..game.formats.vehicle import VehicleDocument, read_vehicle
+from ..project.mod import Mod
+from .files import FILE_MISSING, NOT_CHECKED, STAND_IN, refused_at
+from .rules import Diagnostic, as_warnings, diagnose
+from .script import AssetKind, LuaFindings, Reference
+
+if TYPE_CHECKING:
+    from .models.checked import CheckedModel
+
+T = TypeVar("T")
+_EXTENSIONS: dict[AssetKind, str] = {
+    "wav": ".wav",
+    "png": ".png",
+    "glb": ".glb",
+    "collider": ".glb",
+}
+
+
+def check_assets(mod: Mod, lua: LuaFindings) -> list[Diagnostic]:
+    found: list[Diagnostic] = []
+    assets = _Assets(mod)
+    for reference in lua.references:
+        found += assets.check(reference)
+    named = {resolve(reference.path) for reference in lua.references}
+    spawned = {resolve(r.path) for r in lua.references if r.kind == "vehicle"}
+    for path in mod.vehicle_definitions():
+        # A file that the Lua only reads as text may be data that resembles a definition.
+        only_data = mod.build.api == 1 and path in named and "vehicle" not in lua.computed
+        if path not in spawned and not only_data:
+            found += assets.check(Reference("vehicle", path, Span(path)))
+    # Lua can compute a name, so a file that it does not name outright may still be used.
+    possible = lua.computed | {"wav"} if mod.build.api == 2 else set()
+    for kind, extension in _EXTENSIONS.items():
+        for path in mod.files.names() if kind in possible else ():
+            if path.lower().endswith(extension) and path not in named and "/." not in f"/{path}":
+                found += as_warnings(assets.check(Reference(kind, path, Span(path))))
+    return found
+
+
+class _Assets:
+    """Reads each file once, however many places name it."""
+
+    def __init__(self, mod: Mod) -> None:
+        self.mod = mod
+        self._results: dict[tuple[str, str], object] = {}
+
+    def check(self, reference: Reference) -> list[Diagnostic]:
+        checks = {
+            "vehicle": self._vehicle,
+            "animation": self._animation,
+            "glb": self._model,
+            "collider": self._model,
+        }
+        return self._guarded(checks.get(reference.kind, self._plain)(reference), reference.span)
+
+    def _guarded(self, checking: Iterator[Diagnostic], named_at: Span) -> list[Diagnostic]:
+        found: list[Diagnostic] = []
+        try:
+            found.extend(checking)
+        except FileRefusal as refusal:
+            path = refusal.problem.span.file
+            if refusal.problem.code == FILE_MISSING.code and path in self.mod.config.stand_ins:
+                message = f"{quote(path)} is absent and has a stand-in, so it was not checked"
+                found.append(STAND_IN.at(named_at, message, "add the real file before you pack"))
+            else:
+                found.append(refused_at(refusal, named_at))
+        return found
+
+    def _once(self, kind: str, path: str, read: Callable[[], T]) -> T:
+        if (kind, path) not in self._results:
+            try:
+                self._results[kind, path] = read()
+            except FileRefusal as refusal:
+                self._results[kind, path] = FileRefusal(refusal.problem)
+        result = self._results[kind, path]
+        if isinstance(result, FileRefusal):
+            raise result
+        return cast(T, result)
+
+    def _plain(self, reference: Reference) -> Iterator[Diagnostic]:
+        from ..game.formats.png import load_png
+        from ..game.formats.wav import load_wav
+
+        files, path = self.mod.files, reference.path
+        readers = {
+            "text": lambda: len(files.read_text(path, limits.TEXT_BYTES)),
+            "wav": lambda: load_wav(files, path).seconds,
+            "png": lambda: load_png(files, path),
+        }
+        self._once(reference.kind, path, readers[reference.kind])
+        yield from ()
+
+    def _vehicle(self, reference: Reference) -> Iterator[Diagnostic]:
+        yield from self._once("vehicle", reference.path, lambda: self._definition(reference.path))
+
+    def _definition(self, path: str) -> list[Diagnostic]:
+        from .vehicle import check_driving
+
+        document = read_vehicle(
+            self.mod.files.read(path, limits.VEHICLE_BYTES), self.mod.build, path
+        )
+        found = [*diagnose(document.problems), *check_driving(document)]
+        if document.sound("model"):
+            found += self._guarded(self._vehicle_model(document), document.span("model"))
+        file = document.value.animations.file
+        if file is not None and document.sound("animations", "file"):
+            found += self._guarded(self._rider(document, file), document.span("animations", "file"))
+        return found
+
+    def _vehicle_model(self, document: VehicleDocument) -> Iterator[Diagnostic]:
+        from .models.wheels import check_wheel_nodes
+
+        model = self._read_model(document.value.model, limits.VEHICLE_MODEL_BYTES)
+        yield from diagnose([*model.spawn_problems, *model.load_problems])
+        yield from model.warnings
+        if model.glb:
+            yield from check_wheel_nodes(document, model.glb, model.placed)
+
+    def _rider(self, document: VehicleDocument, path: str) -> Iterator[Diagnostic]:
+        from ..game.formats.rider import read_clips
+        from ..game.formats.spawn import slot_problems
+
+        files, bones = self.mod.files, self.mod.config.bones
+        rider = self._once(
+            "rider", path, lambda: read_clips(files.read(path, limits.RIDER_BYTES), path, bones)
+        )
+        yield from diagnose([*rider.problems, *slot_problems(document, rider)])
+
+    def _animation(self, reference: Reference) -> Iterator[Diagnostic]:
+        from ..game.formats.rider import read_clips
+
+        path = reference.path
+        data = self.mod.files.read(path, limits.ANIMATION_BYTES)
+        yield from diagnose(
+            read_clips(data, path, self.mod.config.bones, replacement=True).problems
+        )
+        message = "whether these clips have the stock clips' fps and length was not checked"
+        yield NOT_CHECKED.at(reference.span, message, "compare with sdk.animation.info().slots")
+
+    def _model(self, reference: Reference) -> Iterator[Diagnostic]:
+        from .models.checked import check_api2_model
+
+        path = self.mod.files.find(reference.path)
+        if reference.kind == "glb" and self.mod.files.size(path) > limits.GLB_BYTES:
+            message = (
+                f"{quote(path)} is over {limits.size_text(limits.GLB_BYTES)}, and was not read"
+            )
+            yield NOT_CHECKED.at(reference.span, message, "try it in the game")
+        else:
+            yield from check_api2_model(self._read_model(path, limits.GLB_BYTES), reference)
+
+    def _read_model(self, path: str, limit: int) -> "CheckedModel":
+        from .models.checked import check_model
+
+        files, build = self.mod.files, self.mod.build
+        return self._once("model", path, lambda: check_model(files.read(path, limit), path, build))

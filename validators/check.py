@@ -1,0 +1,149 @@
+"""`check`: every problem of a mod, found without running it."""
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from ..game.formats.limits import ENTRY_BYTES, RIDER_BYTES
+from ..game.formats.manifest import MANIFEST
+from ..game.formats.paths import resolve
+from ..game.formats.problems import FileRefusal
+from ..game.formats.source import Source, Span
+from ..project.mod import Mod, mod_of
+from ..project.package import Package, inspect_package
+from .assets import check_assets
+from .entry import check_entry
+from .manifest import check_manifest
+from .package import check_package
+from .rules import Diagnostic, Excerpt, Severity, diagnose
+from .script import LuaFindings
+from .suppression import suppress
+
+MOST_OF_ONE_KIND = 100
+_EXCERPT_SIDE = 70
+
+
+@dataclass(frozen=True)
+class CheckReport:
+    """What `check` found in one mod. `game` names the build; `id` is None if it is unreadable."""
+
+    path: Path
+    game: str
+    id: str | None
+    diagnostics: tuple[Diagnostic, ...]
+    suppressed: tuple[Diagnostic, ...] = ()
+
+    def count(self, severity: Severity) -> int:
+        return sum(found.severity == severity for found in self.diagnostics)
+
+    def ok(self, strict: bool = False) -> bool:
+        """Whether there is no error, and with `strict` no warning either."""
+        return not self.count(Severity.ERROR) and not (strict and self.count(Severity.WARNING))
+
+
+def check_mod(path: str | os.PathLike[str], game: str | None = None) -> CheckReport:
+    """Check a mod's folder or ZIP against the build `game`, by default the one it is meant for.
+
+    Whatever is wrong with the mod is in the report. Raises `SkatemodError` only if the path or
+    its skatemod.toml is unusable.
+    """
+    return check_unsaved(Path(path), game, {})
+
+
+def check_unsaved(path: Path, game: str | None, unsaved: Mapping[str, bytes]) -> CheckReport:
+    """Check a folder as if the files in `unsaved` had those contents."""
+    package = inspect_package(path, game, unsaved)
+    found = list(check_package(package))
+    mod = None
+    # A package that is too large is refused without reading on.
+    if all(problem.code != "too-large-to-check" for problem in package.problems):
+        try:
+            mod = mod_of(package, package.manifest.value if package.manifest else MANIFEST.blank())
+            found += _check_content(package, mod)
+        except FileRefusal as refusal:
+            found += diagnose([refusal.problem])
+    found, silenced = suppress(found, package.config, _lua_sources(mod))
+    manifest = package.manifest
+    mod_id = manifest.value.id if manifest and manifest.sound("id") else None
+    shown = _with_excerpts(_capped(in_order(found)), package, mod)
+    return CheckReport(path, package.build.name, mod_id, tuple(shown), tuple(in_order(silenced)))
+
+
+def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """By place, without repeats. Of an error and a warning that say the same, the error stays."""
+    severities = list(Severity)
+    unique: dict[tuple[Span, str, str], Diagnostic] = {}
+    for found in sorted(diagnostics, key=lambda found: severities.index(found.severity)):
+        unique.setdefault((found.span, found.code, found.message), found)
+    return [unique[key] for key in sorted(unique)]
+
+
+def _check_content(package: Package, mod: Mod) -> Iterator[Diagnostic]:
+    lua = LuaFindings()
+    if manifest := package.manifest:
+        yield from check_manifest(manifest)
+        # On a build of the other API, nearly every call would be reported as well.
+        other_api = any(problem.code == "api-mismatch" for problem in manifest.problems)
+        if manifest.sound("entry"):
+            lua = check_entry(mod, manifest, run_rules=not other_api)
+    yield from lua.diagnostics
+    yield from check_assets(mod, lua)
+
+
+def _lua_sources(mod: Mod | None) -> list[Source]:
+    if mod is None:
+        return []
+    if mod.bundle:
+        return [Source(file, text) for file, text in mod.bundle.sources.items()]
+    entry = resolve(mod.manifest.entry) or ""
+    try:
+        return [Source.decode(entry, mod.files.read(entry, ENTRY_BYTES))]
+    except FileRefusal:
+        return []
+
+
+def _capped(diagnostics: list[Diagnostic]) -> Iterator[Diagnostic]:
+    totals = Counter((found.file, found.code, found.severity) for found in diagnostics)
+    seen: Counter[tuple[str, str, Severity]] = Counter()
+    for found in diagnostics:
+        kind = (found.file, found.code, found.severity)
+        seen[kind] += 1
+        if seen[kind] == MOST_OF_ONE_KIND < totals[kind]:
+            more = f" (and {totals[kind] - MOST_OF_ONE_KIND:,} more of this kind in this file)"
+            yield replace(found, message=found.message + more)
+        elif seen[kind] <= MOST_OF_ONE_KIND:
+            yield found
+
+
+def _with_excerpts(
+    diagnostics: Iterable[Diagnostic], package: Package, mod: Mod | None
+) -> Iterator[Diagnostic]:
+    bundled = mod.bundle.sources if mod and mod.bundle else {}
+
+    @cache
+    def source_of(file: str) -> Source:
+        if file in bundled:
+            return Source(file, bundled[file])
+        try:
+            return Source.decode(file, package.files.read(file, RIDER_BYTES))
+        except FileRefusal:
+            return Source(file, "")
+
+    for found in diagnostics:
+        excerpt = excerpt_at(source_of(found.file), found.span) if found.span.end_line else None
+        yield replace(found, excerpt=excerpt)
+
+
+def excerpt_at(source: Source, span: Span) -> Excerpt | None:
+    line = source.line(span.line)
+    if not line.strip():
+        return None
+    start = span.column - 1
+    end = span.end_column - 1 if span.end_line == span.line else len(line)
+    end = min(max(end, start + 1), start + _EXCERPT_SIDE)
+    before = ("..." if start > _EXCERPT_SIDE else "") + line[max(0, start - _EXCERPT_SIDE) : start]
+    after = line[end : end + _EXCERPT_SIDE] + ("..." if len(line) > end + _EXCERPT_SIDE else "")
+    return Excerpt(before, line[start:end], after)

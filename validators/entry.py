@@ -1,0 +1,153 @@
+"""The entry file: that it is there, built and valid Lua, before the Lua rules read it."""
+
+from dataclasses import replace
+
+from ..game.formats.document import Document
+from ..game.formats.entry import syntax_problem
+from ..game.formats.folder import only_file
+from ..game.formats.limits import ENTRY_BYTES, SOURCE_BYTES
+from ..game.formats.manifest import Manifest
+from ..game.formats.paths import resolve
+from ..game.formats.problems import FileRefusal, encoding_problems
+from ..game.formats.source import Edit, Source, Span
+from ..project.bundle.library import is_library
+from ..project.mod import Mod
+from .files import refused_at
+from .rules import Diagnostic, Group, Severity, diagnose, rule
+from .script import LuaFindings, Script
+
+rule(
+    "lua-syntax",
+    Severity.ERROR,
+    Group.ENTRY,
+    """The entry file does not compile as Lua 5.4.
+
+    The message is Lua's own. The game compiles from memory, so it also refuses a first line
+    that starts with `#!`, and precompiled Lua. The other Lua rules run once the file compiles.
+    """,
+)
+rule(
+    "require-missing",
+    Severity.ERROR,
+    Group.ENTRY,
+    """A source file requires a module that does not exist.
+
+    `require("hud.bar")` is `src/hud/bar.lua` or `src/hud/bar/init.lua`, in that letter case.
+    """,
+)
+rule(
+    "require-computed",
+    Severity.ERROR,
+    Group.ENTRY,
+    """A source file calls `require` with something other than one quoted name.
+
+    Modules are joined into the entry file before the mod runs. Require each by name, and choose
+    among the results.
+    """,
+)
+rule(
+    "require-cycle",
+    Severity.ERROR,
+    Group.ENTRY,
+    """Modules require each other.
+
+    Move what they share into a module of its own.
+    """,
+)
+rule(
+    "require-unreadable",
+    Severity.ERROR,
+    Group.ENTRY,
+    """A required file is not valid text, or not valid JSON.
+
+    Save it as UTF-8, or correct it at the place shown.
+    """,
+)
+ENTRY_STALE = rule(
+    "entry-stale",
+    Severity.WARNING,
+    Group.ENTRY,
+    """The entry file on disk is absent, or older than the sources.
+
+    skatemod works from the sources, but the game runs the file on disk. Run `skatemod build`.
+    """,
+)
+ENTRY_EDITED = rule(
+    "entry-edited",
+    Severity.WARNING,
+    Group.ENTRY,
+    """The built entry file was changed by hand.
+
+    skatemod works from the sources, so it neither checks nor packs that change. Move the change
+    into `src/`, then run `skatemod build --force`.
+    """,
+)
+
+
+def check_entry(mod: Mod, manifest: Document[Manifest], run_rules: bool) -> LuaFindings:
+    if unbundled := mod.bundle_problems():
+        return LuaFindings(diagnose(unbundled))
+    entry = mod.manifest.entry
+    try:
+        source = Source.decode(resolve(entry) or entry, mod.files.read(entry, ENTRY_BYTES))
+    except FileRefusal as refusal:
+        return LuaFindings([refused_at(refusal, manifest.span("entry"))])
+    findings = LuaFindings()
+    if problem := syntax_problem(source):
+        findings = LuaFindings(diagnose([problem]))
+    elif run_rules:
+        from .lua.run import check_lua
+
+        settings = mod.manifest.settings if manifest.readable("settings", -1) else None
+        findings = check_lua(Script(source, mod.build, settings, mod.files))
+    if mod.bundle:
+        findings = _in_sources(findings, mod)
+        findings.diagnostics += _entry_on_disk(mod, source)
+    findings.diagnostics += diagnose(encoding_problems(source))
+    return findings
+
+
+def _entry_on_disk(mod: Mod, built: Source) -> list[Diagnostic]:
+    from ..project.bundle.entry import EntryState, entry_state
+
+    entry, span = built.file, Span(built.file)
+    folder = only_file(mod.path, entry)
+    match entry_state(folder.head(entry, SOURCE_BYTES) if entry in folder else None, built.text):
+        case EntryState.MISSING:
+            return [ENTRY_STALE.at(span, f"{entry} has not been built", "run `skatemod build`")]
+        case EntryState.STALE:
+            return [ENTRY_STALE.at(span, f"{entry} is out of date", "run `skatemod build`")]
+        case EntryState.EDITED:
+            help = "move the changes into src/, then run `skatemod build --force`"
+            return [ENTRY_EDITED.at(span, f"{entry} has changes that src/ does not have", help)]
+    return []
+
+
+def _in_sources(findings: LuaFindings, mod: Mod) -> LuaFindings:
+    """The findings moved from the built entry to the files that the author wrote."""
+
+    def moved(span: Span) -> Span:
+        if span.file != resolve(mod.manifest.entry):
+            return span
+        file, line = mod.locate(span.line)
+        if not file.endswith(".lua") or not span.end_line:
+            return Span(file)
+        return Span(file, line, span.column, line + span.end_line - span.line, span.end_column)
+
+    diagnostics = []
+    for found in findings.diagnostics:
+        span = moved(found.span)
+        if is_library(span.file) and found.severity != Severity.ERROR:
+            continue
+        edits = [Edit(moved(edit.span), edit.text) for edit in found.edits]
+        editable = all(edit.span.end_line and not is_library(edit.span.file) for edit in edits)
+        diagnostics.append(replace(found, span=span, edits=tuple(edits) if editable else ()))
+    references = [
+        reference._replace(
+            span=moved(reference.span),
+            nodes=tuple((name, moved(at)) for name, at in reference.nodes),
+            required_nodes=tuple((name, moved(at)) for name, at in reference.required_nodes),
+        )
+        for reference in findings.references
+    ]
+    return LuaFindings(diagnostics, references, findings.computed)

@@ -1,0 +1,50 @@
+"""A model with all that is wrong with it, which then weighs by what the mod uses it for."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...game.builds import Build
+from ...game.formats.glb import Glb
+from ...game.formats.problems import Problem
+from ...game.formats.spawn import read_model
+from ..rules import Diagnostic, as_warnings, diagnose
+from ..script import Reference
+from .content import check_content, check_named_nodes
+from .scene import Placed, scene_nodes
+
+_DRAWING_ONLY = ("model-image", "model-primitive-mode", "model-scene")
+
+
+class CheckedModel(NamedTuple):
+    glb: Glb | None
+    placed: list[Placed]
+    spawn_problems: list[Problem]
+    load_problems: list[Problem]
+    warnings: list[Diagnostic]
+
+
+def check_model(data: bytes, path: str, build: Build) -> CheckedModel:
+    glb, spawn_problems, load_problems = read_model(data, path, build)
+    if glb is None:
+        return CheckedModel(None, [], spawn_problems, load_problems, [])
+    placed = scene_nodes(glb.gltf)
+    warnings = list(check_content(glb, placed, path))
+    # The binary data is let go, so that a mod's models are not all in memory together.
+    without_data = replace(glb, binary=memoryview(b""))
+    return CheckedModel(without_data, placed, spawn_problems, load_problems, warnings)
+
+
+def check_api2_model(model: CheckedModel, reference: Reference) -> Iterator[Diagnostic]:
+    """API 2 draws a model without testing it, and reads only the geometry of a collider."""
+    problems = [*model.spawn_problems, *model.load_problems]
+    if reference.kind == "glb":
+        yield from as_warnings(diagnose(p for p in problems if p.code != "model-not-embedded"))
+        yield from model.warnings
+    else:
+        buffers = model.glb.gltf.buffers if model.glb else ()
+        external = any(buffer.uri is not None for buffer in buffers)
+        harmless = _DRAWING_ONLY if external else (*_DRAWING_ONLY, "model-not-embedded")
+        yield from diagnose(p for p in problems if p.code not in harmless)
+    if model.glb:
+        yield from check_named_nodes(model.glb, model.placed, reference)

@@ -1,0 +1,82 @@
+"""A folder of mods, such as the game's own: each mod, and what only shows between them."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ..game.formats.folder import WHOLE_PACKAGE
+from ..game.formats.hints import listing
+from ..game.formats.limits import MODS_PER_FOLDER
+from ..game.formats.manifest import MANIFEST_FILE
+from ..game.formats.source import Span
+from ..project.config import CONFIG_FILE
+from .check import CheckReport, check_mod, in_order
+from .rules import Diagnostic, Group, Severity, rule
+
+DUPLICATE_ID = rule(
+    "duplicate-id",
+    Severity.ERROR,
+    Group.PACKAGE,
+    """Two mods in one folder have the same id.
+
+    The game then refuses all of them. It is usually a folder and its own ZIP, or two versions.
+    """,
+)
+TOO_MANY_MODS = rule(
+    "too-many-mods",
+    Severity.ERROR,
+    Group.PACKAGE,
+    f"""A mod comes after the first {MODS_PER_FOLDER} in its folder.
+
+    The game looks at no more folders and ZIPs than that, in the order of their names.
+    """,
+)
+
+
+def mods_at(path: Path) -> list[Path]:
+    """The mods that `path` stands for: itself, unless it is a folder of mods."""
+    if not path.is_dir() or _is_mod(path):
+        return [path]
+    return [child for child in _candidates(path) if _holds_mod(child)] or [path]
+
+
+def check_mods(path: Path, game: str | None = None) -> list[CheckReport]:
+    """Check a mod, or each mod in a folder of mods."""
+    reports = [check_mod(mod, game) for mod in mods_at(path)]
+    if reports[0].path == path:
+        return reports
+    unseen = set(_candidates(path)[MODS_PER_FOLDER:])
+    return [
+        replace(r, diagnostics=tuple(in_order([*r.diagnostics, *_clashes(r, reports, unseen)])))
+        for r in reports
+    ]
+
+
+def _clashes(
+    report: CheckReport, reports: list[CheckReport], unseen: set[Path]
+) -> Iterator[Diagnostic]:
+    if report.path in unseen:
+        message = f"the game looks only at the first {MODS_PER_FOLDER} mods of a folder"
+        yield TOO_MANY_MODS.at(WHOLE_PACKAGE, message, "move some mods out")
+    others = [r.path.name for r in reports if r is not report and r.id == report.id]
+    if report.id and others:
+        message = f"the id `{report.id}` is also that of {listing(others)}"
+        yield DUPLICATE_ID.at(Span(MANIFEST_FILE), message, "keep one: the game refuses every copy")
+
+
+def _candidates(folder: Path) -> list[Path]:
+    children = (child for child in folder.iterdir() if not child.name.startswith("."))
+    found = (child for child in children if child.is_dir() or child.suffix.lower() == ".zip")
+    return sorted(found, key=lambda child: child.name)
+
+
+def _is_mod(folder: Path) -> bool:
+    """Whether a folder is meant as one mod, even if its mod.json is absent or misnamed."""
+    names = [child.name.lower() for child in folder.iterdir()]
+    return any(n.startswith(MANIFEST_FILE) or n == CONFIG_FILE or n.endswith(".lua") for n in names)
+
+
+def _holds_mod(candidate: Path) -> bool:
+    if not candidate.is_dir():
+        return True
+    return _is_mod(candidate) or any(candidate.glob(f"*/{MANIFEST_FILE}"))

@@ -1,0 +1,92 @@
+"""The rules that the reader of clip files reports."""
+
+from .rules import Group, Severity, rule
+
+rule(
+    "rider-bone-names",
+    Severity.ERROR,
+    Group.RIDER,
+    """`bone_names` is not the game's list of bones.
+
+    It must match in length, order and letter case. The built-in list has not been compared with a
+    running game; if yours differs, give it as `bones` in `[rider]` of skatemod.toml.
+    """,
+)
+rule(
+    "rider-bone-order",
+    Severity.ERROR,
+    Group.RIDER,
+    """The right bones are listed in the wrong order.
+
+    Reorder the matrices of every frame along with the names. Sorting the names alone would move
+    each pose onto another bone.
+    """,
+)
+rule(
+    "rider-mixamo-names",
+    Severity.ERROR,
+    Group.RIDER,
+    """The clips are for a Mixamo skeleton.
+
+    Renaming is not enough, since the bones' axes and number differ. Retarget the animation with
+    `skatemod import-rider`.
+    """,
+)
+rule(
+    "rider-frame-size",
+    Severity.ERROR,
+    Group.RIDER,
+    """A frame does not have one matrix for each bone.
+
+    Write the identity matrix for a bone that your rig lacks.
+    """,
+)
+rule(
+    "rider-row-major",
+    Severity.ERROR,
+    Group.RIDER,
+    """The matrices are written row by row.
+
+    The game reads columns, with the translation in items 12 to 14, counting from 0. Blender and
+    NumPy list rows: transpose before flattening.
+    """,
+)
+rule(
+    "rider-centimetres",
+    Severity.ERROR,
+    Group.RIDER,
+    """The clips are in centimetres.
+
+    FBX and Mixamo rigs are, or carry a scale of 0.01 to make up for it. Export in metres with the
+    scale applied.
+    """,
+)
+rule(
+    "rider-matrix",
+    Severity.ERROR,
+    Group.RIDER,
+    """A bone's matrix is not a plain rotation and translation.
+
+    Its three axes must be 0.9 to 1.1 long and not mirrored, its last row 0, 0, 0, 1, and for a
+    rider its translation within 20 m. Unused clips are tested too. Do not hide the board with a
+    scale of 0: the game hides it by itself.
+    """,
+)
+rule(
+    "clip-missing",
+    Severity.ERROR,
+    Group.RIDER,
+    """A slot of `animations` names a clip that the file lacks.
+
+    Correct the name, in which letter case counts, or leave the slot out.
+    """,
+)
+rule(
+    "clip-not-replaceable",
+    Severity.ERROR,
+    Group.RIDER,
+    """A file for `sdk.animation.replace` has a clip that cannot be replaced.
+
+    Only seven ollie, shuvit and 360 flip clips can; the message lists them.
+    """,
+)
