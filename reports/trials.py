@@ -45,7 +45,7 @@ def print_trials(console: "Console", results: Sequence[TrialResult], title: str 
             figures = figures_text(result.name, result.figures)
             row = f"  {result.name:<{_NAME_WIDTH}}{figures}"
             console.print(Text.assemble("  ", verdict(result), row))
-            for finding in filter(None, (result.failure, *result.warnings)):
+            for finding in result.findings:
                 if (first := explained.setdefault(finding, result.name)) != result.name:
                     console.print(Text(f"        as in {first}", style="dim"))
                     continue

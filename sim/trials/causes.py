@@ -47,15 +47,16 @@ def launch_failure(driver: Driver, straight: Straight) -> Finding:
         return _speed_limited(definition, LEAST_SPEED_MPS)
     if straight.launch.left_ground:
         return _off_the_edge(definition)
+    needed = definition.mass * LEAST_SPEED_MPS * (1 / ACCELERATE_SECONDS + LINEAR_DAMPING)
+    too_weak = _too_little_force(definition, needed, f"reaching {LEAST_SPEED_MPS:g} m/s in time")
+    if definition.engine_force <= needed:
+        return too_weak
+    if problem := tilt_problem(definition, straight.launch.tilt, "throttle"):
+        return problem
     evidence = gather(driver, flat(FLAT_HALF_SIZE_M), DROP_POINT, ACCELERATE_SECONDS, from_z=0.0)
-    if evidence.overturned:
-        return _REARED
     if evidence.first_touch:
         return _body_hit(definition, evidence.first_touch, "ground")
-    if _slipped(evidence):
-        return _wheels_slipped(definition, evidence)
-    needed = definition.mass * LEAST_SPEED_MPS * (1 / ACCELERATE_SECONDS + LINEAR_DAMPING)
-    return _too_little_force(definition, needed, f"reaching {LEAST_SPEED_MPS:g} m/s in time")
+    return _wheels_slipped(definition, evidence) if _slipped(evidence) else too_weak
 
 
 def brake_failure(definition: VehicleDefinition, straight: Straight) -> Finding:

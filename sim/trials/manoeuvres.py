@@ -181,6 +181,14 @@ def full_lock_tilt(driver: Driver, side: int) -> float:
         return track.hold(Controls(throttle=1.0, steering=side), 2.0)
 
 
+def emergency_stop_tilt(driver: Driver) -> float:
+    """The worst tilt under full brake after a longer run-up than the brake trial's."""
+    with course(driver, flat(_OPEN_HALF_SIZE_M), _STEER_START) as track:
+        track.hold(RELEASED, 1.0)
+        track.hold(FULL_THROTTLE, 2 * ACCELERATE_SECONDS)
+        return track.hold(FULL_BRAKE, BRAKE_SECONDS)
+
+
 @dataclass(frozen=True)
 class Climb:
     degrees: float

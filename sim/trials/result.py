@@ -26,6 +26,10 @@ class TrialResult:
     def ok(self) -> bool:
         return self.failure is None
 
+    @property
+    def findings(self) -> tuple[Finding, ...]:
+        return (self.failure, *self.warnings) if self.failure else self.warnings
+
     def to_json(self) -> dict[str, Any]:
         return {
             "vehicle": self.vehicle,

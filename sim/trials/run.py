@@ -180,8 +180,8 @@ class _Judge:
         return self._result(incline_name(attempt.degrees), figures, attempt.passes, cause, warning)
 
     def _tilting(self, tilt: float, under: str) -> Finding | None:
-        fell_by_itself = self._unsupported is not None and not self._straight.rest.stands
-        return None if fell_by_itself else tilt_problem(self._definition, tilt, under)
+        problem = tilt_problem(self._definition, tilt, under)
+        return problem and (self._unsupported or problem)
 
 
 def _hollow_pass(attempt: Climb, cause: Finding) -> Finding:

@@ -62,7 +62,7 @@ class ArcadeHandling:
         return [
             state.support is not None
             and math.hypot(state.forward_impulse / 2, state.side_impulse)
-            >= 0.99 * state.load * self._grip * self._step_seconds
+            > 0.99 * state.load * self._grip * self._step_seconds
             for state in self.wheel_states()
         ]
 

@@ -97,12 +97,12 @@ class VehicleHost(System):
         if self._models_let_go:
             self._models_let_go.clear()
         while self._loading:
-            hosted = self._loading.pop(0)
+            hosted = self._loading[0]
             if problem := hosted.loaded.model_problem:
                 text = f"Vehicle {hosted.key} model failed: {problem.text}"
-                self.game.fail(hosted.mod, Refusal(text, problem.help))
+                self.game.fail(hosted.mod, Refusal(text, problem.help))  # drops it from the list
             else:
-                hosted.ready = True
+                self._loading.pop(0).ready = True
                 self._root = None
 
     def release(self, mod: str) -> None:

@@ -33,7 +33,7 @@ class Simulation:
         self.after_substep: Callable[[], None] | None = None
         self.blown_up: list[Body] = []
         """The bodies that the engine gave up on because their numbers stopped being finite."""
-        add_ground(self.world, ground, GROUND_LABEL)
+        add_ground(self.world, ground, GROUND_LABEL, welded=build.tyres)
         self.world.step(1 / 60)
 
     def spawn(

@@ -5,6 +5,8 @@ import json
 from skatemod.game.builds import API1
 from skatemod.game.formats.skeleton import BONES
 from skatemod.game.formats.vehicle import parse_vehicle
+from skatemod.sim.maps.grounds import flat
+from skatemod.sim.vehicles.simulation import Simulation
 from skatemod.templates.assets.glb import Paint, Part, write_glb
 from skatemod.templates.assets.shapes import rounded_box
 from support.mods import write_mod
@@ -42,6 +44,16 @@ REFERENCE_KART = {
     "exit": [1.8, 0, 0],
 }
 
+TWO_WHEELER = {
+    "half_extents": [0.2, 0.14, 0.75],
+    "center_of_mass": [0, 0, 0],
+    "inertia_half_extents": [0.2, 0.4, 1],
+    "wheels": [
+        {"position": [0, 0.05, z], "radius": 0.33, "steering": z > 0, "driven": z < 0}
+        for z in (-0.7, 0.7)
+    ],
+}
+
 RIDER_SLOTS = {
     "file": "rider.json",
     **{slot: slot for slot in ("enter", "exit", "drive", "steer_left", "steer_right")},
@@ -51,6 +63,25 @@ RIDER_SLOTS = {
 
 def kart_definition(build=API1, **fields):
     return parse_vehicle(json.dumps({**REFERENCE_KART, **fields}).encode(), build)
+
+
+class Bench:
+    """The kart on its own, stepped at 120 Hz with no host."""
+
+    def __init__(self, build=API1, ground=None, position=(0, 1, 0), **fields):
+        self.simulation = Simulation(build, ground or flat(100))
+        self.kart = self.simulation.spawn(kart_definition(build, **fields), position)
+
+    @property
+    def position(self):
+        return self.kart.body.pose()[0]
+
+    def run(self, steps, controls=None):
+        if controls is not None:
+            self.kart.controls = controls
+        for _ in range(steps):
+            self.simulation.step(1 / 120)
+        return self
 
 
 def stand_in_model():
