@@ -14,8 +14,9 @@ from ..game.formats.folder import only_file
 from ..game.formats.limits import ENTRY_BYTES, SOURCE_BYTES
 from ..game.formats.manifest import Manifest
 from ..game.formats.paths import resolve
-from ..game.formats.problems import Problem, encoding_problems, raise_first
-from ..game.formats.source import Source, Span
+from ..game.formats.problems import encoding_problems, raise_first
+from ..game.formats.source import Source
+from .bundle.library import VEHICLE_MARK
 from .config import Config
 from .package import Package, inspect_package
 
@@ -43,22 +44,16 @@ class Mod:
             return None
         from .bundle.bundler import bundle
 
-        return bundle(self.read_source)
+        return bundle(self._read_source)
 
-    def read_source(self, path: str) -> bytes | None:
+    def _read_source(self, path: str) -> bytes | None:
         """A file of the author's, whether it ships or not; None if there is none."""
         files = self.files if path in self.files else only_file(self.path, path)
         return files.read(path, SOURCE_BYTES) if path in files else None
 
-    def bundle_problems(self) -> list[Problem]:
-        return [
-            Problem(p.code, Span(p.file, p.line, p.column, p.line, p.column), p.message, p.help)
-            for p in (self.bundle.problems if self.bundle else ())
-        ]
-
     def entry_source(self) -> str:
         """The Lua that the game runs."""
-        raise_first(self.bundle_problems())
+        raise_first(self.bundle.problems if self.bundle else ())
         entry = self.manifest.entry
         source = Source.decode(entry, self._with_built_entry().read(entry, ENTRY_BYTES))
         raise_first(encoding_problems(source))
@@ -73,11 +68,13 @@ class Mod:
         return fingerprint(self.files, self.build.api, separator)
 
     def vehicle_definitions(self) -> list[str]:
-        """API 2 has no vehicles of its own, so there only those that the sources embed count."""
-        if self.build.api == 1:
-            return list(find_vehicles(self.files))
-        embedded = self.bundle.sources if self.bundle else ()
-        return [name for name in find_vehicles(self.files) if name in embedded] if embedded else []
+        """API 2 has no vehicles of its own: there they count only with our Lua car built in."""
+        if self.build.api == 2:
+            entry = resolve(self.manifest.entry) or ""
+            lua = self.files.head(entry, ENTRY_BYTES) if entry in self.files else b""
+            if VEHICLE_MARK.encode() not in lua:
+                return []
+        return list(find_vehicles(self.files))
 
     def _with_built_entry(self) -> PackageFiles:
         entry = resolve(self.manifest.entry)

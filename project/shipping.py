@@ -10,6 +10,7 @@ from fnmatch import translate
 from ..game.formats.manifest import MANIFEST_FILE
 from .config import CONFIG_FILE, Config
 
+SOURCE_FOLDER = "src"
 LEFT_OUT = (
     ".*",
     f"/{CONFIG_FILE}",
@@ -80,11 +81,7 @@ class Shipping:
     """Tells whether a path ships. mod.json and the entry always do."""
 
     def __init__(self, config: Config, entry: str | None) -> None:
-        sources = []
-        if config.build:
-            from .bundle.modules import SOURCE_FOLDER
-
-            sources.append(f"/{SOURCE_FOLDER}/")
+        sources = [f"/{SOURCE_FOLDER}/"] if config.build else []
         self._left_out = _patterns([*LEFT_OUT, *sources, *config.exclude])
         self._included = _patterns(config.include)
         self._essential = [MANIFEST_FILE, *([entry] if entry else [])]

@@ -97,7 +97,7 @@ def _lua_sources(mod: Mod | None) -> list[Source]:
     if mod is None:
         return []
     if mod.bundle:
-        return [Source(file, text) for file, text in mod.bundle.sources.items()]
+        return list(mod.bundle.sources.values())
     entry = resolve(mod.manifest.entry) or ""
     try:
         return [Source.decode(entry, mod.files.read(entry, ENTRY_BYTES))]
@@ -126,7 +126,7 @@ def _with_excerpts(
     @cache
     def source_of(file: str) -> Source:
         if file in bundled:
-            return Source(file, bundled[file])
+            return bundled[file]
         try:
             return Source.decode(file, package.files.read(file, RIDER_BYTES))
         except FileRefusal:

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from ..game.formats.document import Document
 from ..game.formats.entry import syntax_problem
-from ..game.formats.folder import only_file
-from ..game.formats.limits import ENTRY_BYTES, SOURCE_BYTES
+from ..game.formats.limits import ENTRY_BYTES
 from ..game.formats.manifest import Manifest
 from ..game.formats.paths import resolve
 from ..game.formats.problems import FileRefusal, encoding_problems
@@ -13,7 +12,7 @@ from ..game.formats.source import Edit, Source, Span
 from ..project.bundle.library import is_library
 from ..project.mod import Mod
 from .files import refused_at
-from .rules import Diagnostic, Group, Severity, diagnose, rule
+from .rules import Group, Severity, diagnose, rule
 from .script import LuaFindings, Script
 
 rule(
@@ -26,67 +25,11 @@ rule(
     that starts with `#!`, and precompiled Lua. The other Lua rules run once the file compiles.
     """,
 )
-rule(
-    "require-missing",
-    Severity.ERROR,
-    Group.ENTRY,
-    """A source file requires a module that does not exist.
-
-    `require("hud.bar")` is `src/hud/bar.lua` or `src/hud/bar/init.lua`, in that letter case.
-    """,
-)
-rule(
-    "require-computed",
-    Severity.ERROR,
-    Group.ENTRY,
-    """A source file calls `require` with something other than one quoted name.
-
-    Modules are joined into the entry file before the mod runs. Require each by name, and choose
-    among the results.
-    """,
-)
-rule(
-    "require-cycle",
-    Severity.ERROR,
-    Group.ENTRY,
-    """Modules require each other.
-
-    Move what they share into a module of its own.
-    """,
-)
-rule(
-    "require-unreadable",
-    Severity.ERROR,
-    Group.ENTRY,
-    """A required file is not valid text, or not valid JSON.
-
-    Save it as UTF-8, or correct it at the place shown.
-    """,
-)
-ENTRY_STALE = rule(
-    "entry-stale",
-    Severity.WARNING,
-    Group.ENTRY,
-    """The entry file on disk is absent, or older than the sources.
-
-    skatemod works from the sources, but the game runs the file on disk. Run `skatemod build`.
-    """,
-)
-ENTRY_EDITED = rule(
-    "entry-edited",
-    Severity.WARNING,
-    Group.ENTRY,
-    """The built entry file was changed by hand.
-
-    skatemod works from the sources, so it neither checks nor packs that change. Move the change
-    into `src/`, then run `skatemod build --force`.
-    """,
-)
 
 
 def check_entry(mod: Mod, manifest: Document[Manifest], run_rules: bool) -> LuaFindings:
-    if unbundled := mod.bundle_problems():
-        return LuaFindings(diagnose(unbundled))
+    if mod.bundle and mod.bundle.problems:
+        return LuaFindings(diagnose(mod.bundle.problems))
     entry = mod.manifest.entry
     try:
         source = Source.decode(resolve(entry) or entry, mod.files.read(entry, ENTRY_BYTES))
@@ -101,26 +44,12 @@ def check_entry(mod: Mod, manifest: Document[Manifest], run_rules: bool) -> LuaF
         settings = mod.manifest.settings if manifest.readable("settings", -1) else None
         findings = check_lua(Script(source, mod.build, settings, mod.files))
     if mod.bundle:
+        from .bundle import check_built_entry
+
         findings = _in_sources(findings, mod)
-        findings.diagnostics += _entry_on_disk(mod, source)
+        findings.diagnostics += check_built_entry(mod.path, source.file, source.text)
     findings.diagnostics += diagnose(encoding_problems(source))
     return findings
-
-
-def _entry_on_disk(mod: Mod, built: Source) -> list[Diagnostic]:
-    from ..project.bundle.entry import EntryState, entry_state
-
-    entry, span = built.file, Span(built.file)
-    folder = only_file(mod.path, entry)
-    match entry_state(folder.head(entry, SOURCE_BYTES) if entry in folder else None, built.text):
-        case EntryState.MISSING:
-            return [ENTRY_STALE.at(span, f"{entry} has not been built", "run `skatemod build`")]
-        case EntryState.STALE:
-            return [ENTRY_STALE.at(span, f"{entry} is out of date", "run `skatemod build`")]
-        case EntryState.EDITED:
-            help = "move the changes into src/, then run `skatemod build --force`"
-            return [ENTRY_EDITED.at(span, f"{entry} has changes that src/ does not have", help)]
-    return []
 
 
 def _in_sources(findings: LuaFindings, mod: Mod) -> LuaFindings:

@@ -6,6 +6,19 @@ from ..game.formats.problems import FileRefusal
 from ..game.formats.source import Span
 from .rules import Diagnostic, Group, Severity, diagnose, rule
 
+FILE_LIMITS = {
+    "mod.json": limits.MANIFEST_BYTES,
+    "The entry file": limits.ENTRY_BYTES,
+    "A file for `sdk.read_text`": limits.TEXT_BYTES,
+    "A vehicle definition": limits.VEHICLE_BYTES,
+    "A vehicle's model": limits.VEHICLE_MODEL_BYTES,
+    "A vehicle's rider clips": limits.RIDER_BYTES,
+    "A file for `sdk.animation.replace`": limits.ANIMATION_BYTES,
+    "A model for a collider or `sdk.assets.objects`": limits.GLB_BYTES,
+    "A sound": limits.WAV_BYTES,
+    "A texture": limits.PNG_BYTES,
+}
+
 FILE_MISSING = rule(
     "file-missing",
     Severity.ERROR,
@@ -44,16 +57,12 @@ rule(
     "file-too-large",
     Severity.ERROR,
     Group.FILES,
-    f"""A file is larger than the game reads.
+    """A file is larger than the game reads.
 
-    The limits are {size_text(limits.MANIFEST_BYTES)} for mod.json, {size_text(limits.ENTRY_BYTES)} \
-for the entry and for `sdk.read_text`,
-    {size_text(limits.VEHICLE_BYTES)} for a vehicle definition, {size_text(limits.RIDER_BYTES)} for \
-its rider and {size_text(limits.VEHICLE_MODEL_BYTES)} for its model,
-    {size_text(limits.WAV_BYTES)} for a sound, {size_text(limits.PNG_BYTES)} for a texture, \
-{size_text(limits.ANIMATION_BYTES)} for replacement clips and {size_text(limits.GLB_BYTES)} for a \
-collider's model.
-    """,
+    | File | Limit |
+    |---|---|
+"""
+    + "\n".join(f"    | {what} | {size_text(size)} |" for what, size in FILE_LIMITS.items()),
 )
 rule(
     "file-encoding",

@@ -46,10 +46,10 @@ rule(
     Group.PACKAGE,
     f"""A name in the ZIP is one that the game refuses.
 
-    No name may lead out of the ZIP. API 1 builds also refuse what Windows cannot create: any of
-    `\\ : < > " | ? *`, a control character, a part that ends in a dot or a space, a device name such
-    as `aux`, or more than {limits.API1_ZIP_NAME_BYTES} bytes. On API 2, backslashes are a warning: \
-they work on Windows only.
+    No name may lead out of the ZIP. API 1 builds also refuse what Windows cannot create: any
+    of `\\ : < > " | ? *`, a control character, a part that ends in a dot or a space, a device
+    name such as `aux`, or more than {limits.API1_ZIP_NAME_BYTES} bytes.
+    On API 2, backslashes are a warning: they work on Windows only.
     """,
 )
 rule(

@@ -170,7 +170,7 @@ def _balance(document: VehicleDocument) -> Iterator[Diagnostic]:
             yield UNBALANCED.at(
                 document.span("center_of_mass"),
                 f"the centre of mass, at {name} = {centre:g}, is outside the wheels",
-                f"they stand from {name} = {min(wheels):g} to {max(wheels):g}: move it between them",
+                f"move it between them: {name} = {min(wheels):g} to {max(wheels):g}",
             )
 
 

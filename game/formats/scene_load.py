@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ..builds import API1, Build
 from .glb import Glb
 from .gltf_structure import REEXPORT
 from .hints import quote
@@ -20,7 +19,7 @@ _DECODERS = {
 _USE_PNG = f"save the model's textures as PNG, and {REEXPORT}"
 
 
-def load_problems(glb: Glb, path: str, build: Build) -> Iterator[Problem]:
+def load_problems(glb: Glb, path: str) -> Iterator[Problem]:
     span = Span(path)
     if not glb.gltf.scenes:
         yield Problem(
@@ -30,10 +29,10 @@ def load_problems(glb: Glb, path: str, build: Build) -> Iterator[Problem]:
         for mode in sorted({part.mode for part in mesh.primitives} & _UNLOADABLE_MODES.keys()):
             message = f"meshes[{n}] is drawn as {_UNLOADABLE_MODES[mode]}, which cannot be loaded"
             yield Problem("model-primitive-mode", span, message, "triangulate it and export again")
-    yield from _image_problems(glb, span, build)
+    yield from _image_problems(glb, span)
 
 
-def _image_problems(glb: Glb, span: Span, build: Build) -> Iterator[Problem]:
+def _image_problems(glb: Glb, span: Span) -> Iterator[Problem]:
     # Images that overlap could otherwise make us read the same bytes thousands of times.
     unread = len(glb.binary)
     for n in sorted({texture.source for texture in glb.gltf.textures}):
@@ -57,9 +56,6 @@ def _image_problems(glb: Glb, span: Span, build: Build) -> Iterator[Problem]:
             fatal = len(glb.gltf.textures) == 1
             outcome = "" if fatal else "; the model may never become ready"
             yield Problem("model-image", span, f"images[{n}] {fault}{outcome}", _USE_PNG, (), fatal)
-        elif kind == "JPEG" and build == API1:
-            message = f"images[{n}] is a JPEG, which the earliest vehicle builds cannot decode"
-            yield Problem("model-image", span, message, _USE_PNG, refused=False)
         elif kind not in ("PNG", "JPEG"):
             message = f"images[{n}] is {kind}, which core glTF does not allow, and may not load"
             yield Problem("model-image", span, message, _USE_PNG, refused=False)

@@ -37,7 +37,7 @@ def load_vehicle(
 ) -> LoadedVehicle:
     document = read_vehicle(files.read(path, VEHICLE_BYTES), build, path)
     definition = document.accepted()
-    model = read_model(files.read(definition.model, VEHICLE_MODEL_BYTES), definition.model, build)
+    model = read_model(files.read(definition.model, VEHICLE_MODEL_BYTES), definition.model)
     raise_first(model.spawn_problems)
     clips = {}
     if (file := definition.animations.file) is not None:
@@ -47,14 +47,14 @@ def load_vehicle(
     return LoadedVehicle(definition, clips, first_refusal(model.load_problems))
 
 
-def read_model(data: bytes, path: str, build: Build) -> Model:
+def read_model(data: bytes, path: str) -> Model:
     try:
         document = read_json_chunk(data, path)
     except FileRefusal as refusal:
         return Model(None, [refusal.problem], [])
     glb, problems = read_glb(data, path, document)
     if glb:
-        problems += load_problems(glb, path, build)
+        problems += load_problems(glb, path)
     return Model(glb, embedding_problems(document, path), problems)
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from ...game.builds import Build
 from ...game.formats.glb import Glb
 from ...game.formats.problems import Problem
+from ...game.formats.scene import Placed, scene_nodes
 from ...game.formats.spawn import read_model
 from ..rules import Diagnostic, as_warnings, diagnose
 from ..script import Reference
 from .content import check_content, check_named_nodes
-from .scene import Placed, scene_nodes
 
 _DRAWING_ONLY = ("model-image", "model-primitive-mode", "model-scene")
 
@@ -25,11 +25,11 @@ class CheckedModel(NamedTuple):
 
 
 def check_model(data: bytes, path: str, build: Build) -> CheckedModel:
-    glb, spawn_problems, load_problems = read_model(data, path, build)
+    glb, spawn_problems, load_problems = read_model(data, path)
     if glb is None:
         return CheckedModel(None, [], spawn_problems, load_problems, [])
     placed = scene_nodes(glb.gltf)
-    warnings = list(check_content(glb, placed, path))
+    warnings = list(check_content(glb, placed, path, build))
     # The binary data is let go, so that a mod's models are not all in memory together.
     without_data = replace(glb, binary=memoryview(b""))
     return CheckedModel(without_data, placed, spawn_problems, load_problems, warnings)

@@ -4,6 +4,7 @@ import struct
 from array import array
 from collections.abc import Iterator
 
+from ...game.builds import API1, Build
 from ...game.formats.glb import Glb
 from ...game.formats.gltf import COMPONENT_FORMATS, Accessor
 from ...game.formats.gltf_structure import (
@@ -15,11 +16,11 @@ from ...game.formats.gltf_structure import (
 )
 from ...game.formats.hints import did_you_mean, listing, quote
 from ...game.formats.limits import KIB
+from ...game.formats.scene import Placed, spawned_names
 from ...game.formats.source import Span
 from ..rules import Diagnostic, Group, Severity, rule
 from ..script import Reference
 from .refusals import ACCESSOR_BOUNDS, MODEL_SCENE
-from .scene import Placed, spawned_names
 
 _SCANNED_WITHOUT_NUMPY = 256 * KIB
 
@@ -43,6 +44,15 @@ EXTENSION_IGNORED = rule(
     vanish. Extensions that only add a sheen or a coat to a material are notes.
     """,
 )
+JPEG = rule(
+    "model-jpeg",
+    Severity.NOTE,
+    Group.MODEL,
+    """A model has JPEG textures, and the mod is checked for `api1`.
+
+    The first release with vehicles has no JPEG decoder. Every later one has.
+    """,
+)
 NODE_MISSING = rule(
     "model-node-missing",
     Severity.WARNING,
@@ -55,7 +65,7 @@ NODE_MISSING = rule(
 )
 
 
-def check_content(glb: Glb, placed: list[Placed], path: str) -> Iterator[Diagnostic]:
+def check_content(glb: Glb, placed: list[Placed], path: str, build: Build) -> Iterator[Diagnostic]:
     gltf, span = glb.gltf, Span(path)
     one_scene = "export only the scene that you want"
     if gltf.scene:
@@ -78,6 +88,9 @@ def check_content(glb: Glb, placed: list[Placed], path: str) -> Iterator[Diagnos
         yield EXTENSION_IGNORED.at(
             span, message, "export without it to see what players see", (), severity
         )
+    if build == API1 and any(image.mime_type == "image/jpeg" for image in gltf.images):
+        message = "the model has JPEG textures, which the very first vehicle build cannot decode"
+        yield JPEG.at(span, message, "use PNG if the mod has to run on that build too")
     for fault in _data_faults(glb):
         yield ACCESSOR_BOUNDS.at(span, fault, REEXPORT, severity=Severity.WARNING)
 

@@ -82,7 +82,6 @@ rule(
     """A model's texture cannot be decoded.
 
     Use PNG. WebP, Basis, DDS, BMP, GIF, TGA and TIFF never load, nor does an image without a
-    `mimeType`. With several textures a bad one is a warning, as the load goes on. JPEG is a
-    warning on `api1`, whose earliest builds lack its decoder.
+    `mimeType`. With several textures a bad one is a warning, as the load goes on.
     """,
 )

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from ...game.formats.glb import Glb
 from ...game.formats.hints import quote
+from ...game.formats.scene import Frame, Placed, frame_of, spawned_names, subtree_centre
 from ...game.formats.vehicle import VehicleDocument
 from ...game.geometry import vectors as v
 from ..rules import Diagnostic, Group, Severity, rule
 from .content import node_missing
-from .scene import Frame, Placed, frame_of, spawned_names, subtree_centre
 
 _HUB_TOLERANCE = 0.15  # of the wheel's radius
 _SCALE_TOLERANCE = 0.02

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from ...game.formats.gltf import Gltf, Node
-from ...game.formats.gltf_structure import light_index, lights_of
-from ...game.geometry import vectors as v
-from ...game.geometry.vectors import Vec3
+from ..geometry import vectors as v
+from ..geometry.vectors import Vec3
+from .gltf import Gltf, Node
+from .gltf_structure import light_index, lights_of
 
 _MOST_NODES = 100_000
 
