@@ -11,10 +11,9 @@ from ...game.formats.source import Span
 from ..atomic import write_file
 from ..config import CONFIG_FILE
 from ..mod import Mod, open_mod
-from ..shipping import SOURCE_FOLDER
 from .bundler import Bundle, bundle_folder
 from .entry import EntryState, entry_problem, entry_state, read_entry
-from .modules import ROOT_SOURCE
+from .modules import ROOT_SOURCE, SOURCE_FOLDER
 
 
 @dataclass(frozen=True)

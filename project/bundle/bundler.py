@@ -7,11 +7,10 @@ from pathlib import Path
 from ...game.formats.folder import FolderFiles
 from ...game.formats.problems import Problem, raise_first
 from ...game.formats.source import Source
-from ..shipping import SOURCE_FOLDER
 from .data import lua_string
 from .entry import STAMP_LINES, stamped
 from .library import LIBRARY_PREFIX
-from .modules import ROOT_SOURCE, Module, Reader, collect_modules
+from .modules import ROOT_SOURCE, SOURCE_FOLDER, Module, Reader, collect_modules
 
 Place = tuple[str, int]
 

@@ -2,16 +2,14 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import tree_sitter_lua
-from lupa.lua54 import LuaRuntime
 from tree_sitter import Language, Node, Parser
 
-from ...game.formats.problems import FileRefusal, Problem
+from ...game.formats.entry import syntax_problem
+from ...game.formats.problems import FileRefusal
 from ...game.formats.source import Source, Span
-
-_SYNTAX_ERROR = re.compile(r"source:(\d+): (.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -19,23 +17,6 @@ class Require:
     name: str | None
     """None if it is only known when the code runs."""
     span: Span
-
-
-@cache
-def _lua() -> LuaRuntime:
-    return LuaRuntime(encoding=None, register_eval=False, register_builtins=False)
-
-
-def _check_syntax(file: str, source: bytes) -> None:
-    """Each file is compiled alone: in the bundle, a missing `end` would blame another one."""
-    compiled = _lua().globals()[b"load"](source, b"=source", b"t")
-    if not isinstance(compiled, tuple):
-        return
-    text = compiled[1].decode("utf-8", "replace")
-    found = _SYNTAX_ERROR.match(text)
-    line, message = (int(found[1]), found[2]) if found else (1, text)
-    cure = "correct the Lua 5.4 syntax at or just before this line"
-    raise FileRefusal(Problem("lua-syntax", Span(file, line, 1, line, 1), message, cure))
 
 
 def _is_variable(identifier: Node) -> bool:
@@ -61,12 +42,14 @@ def _literal_name(identifier: Node) -> str | None:
 @lru_cache(maxsize=256)  # the libraries are met again in every bundle of a test run
 def find_requires(file: str, text: str) -> tuple[Require, ...]:
     """Raises `FileRefusal` if the text is not Lua."""
-    source = text.encode()
-    _check_syntax(file, source)
+    places, source = Source(file, text), text.encode()
+    # Compiled alone, as in the bundle a missing `end` would be blamed on another file.
+    if problem := syntax_problem(places):
+        raise FileRefusal(problem)
     if b"require" not in source:
         return ()
     root = Parser(Language(tree_sitter_lua.language())).parse(source).root_node
-    places, requires = Source(file, text), []
+    requires = []
     for word in re.finditer(rb"\brequire\b", source):
         node = root.descendant_for_byte_range(*word.span())
         if node and node.type == "identifier" and _is_variable(node):

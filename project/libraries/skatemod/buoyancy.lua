@@ -33,7 +33,7 @@ local SPAWN_WAIT = 10 -- ticks
 ---@field package pushes { force: skatemod.Vec, point?: skatemod.Vec }[]
 ---@field package missing integer ticks without a body
 ---@field package was_clear? boolean
----@field package doomed? boolean
+---@field package water skatemod.Water
 local Floater = {}
 Floater.__index = Floater
 
@@ -55,7 +55,7 @@ end
 
 ---Removes the body at the next update, when no force is on its way to it.
 function Floater:remove()
-  self.doomed = self.doomed or self.floating
+  self.water.doomed[self.key] = true
   self:sink()
 end
 
@@ -64,6 +64,7 @@ end
 ---@field package surface skatemod.WaterFunction
 ---@field package density number
 ---@field package floaters skatemod.Floater[]
+---@field package doomed table<string, boolean> the keys of bodies to remove
 local Water = {}
 Water.__index = Water
 
@@ -101,7 +102,7 @@ function Water:float(key, options)
   for _, floater in ipairs(self.floaters) do
     if floater.key == key then
       floater:sink()
-    elseif floater.floating or floater.doomed then
+    elseif floater.floating then
       others[#others + 1] = floater
     end
   end
@@ -116,9 +117,10 @@ function Water:float(key, options)
     angular_drag = per_axis(options.angular_drag or 3),
     pushes = {},
     missing = 0,
+    water = self,
   }, Floater)
   others[#others + 1] = floater
-  self.floaters = others
+  self.floaters, self.doomed[key] = others, nil
   return floater
 end
 
@@ -191,7 +193,7 @@ local function buoy(self, floater, body, dt)
   local force, torque = { 0, 0, 0 }, { 0, 0, 0 }
   if share > 0 then
     local lift = lift_of(self.density, body, floater.half_extents, dt)
-    local wetness = math.min(share * math.max(lift, 1), 1) -- 1 for any body that is afloat
+    local wetness = share * math.max(lift, 1) -- 1 for any body that floats at rest
     local up = { 0, lift * body.mass * GRAVITY, 0 }
     local flow = vec.sub(sdk.physics.velocity_at(key, centre) or body.linvel, current)
     local drag = quat.rotate(turn, braking(body, flow, floater.linear_drag, wetness, dt))
@@ -226,9 +228,7 @@ function Water:update(dt)
   local kept, splashes = {}, {}
   for _, floater in ipairs(self.floaters) do
     local body = sdk.physics.read(floater.key)
-    if floater.doomed then
-      sdk.physics.remove(floater.key)
-    elseif floater.floating and body then
+    if floater.floating and body and not self.doomed[floater.key] then
       floater.missing = SPAWN_WAIT
       splashes[#splashes + 1] = buoy(self, floater, body, dt)
     elseif floater.missing >= SPAWN_WAIT then
@@ -237,7 +237,10 @@ function Water:update(dt)
     floater.missing, floater.pushes = floater.missing + 1, {}
     kept[#kept + 1] = floater.floating and floater or nil
   end
-  self.floaters = kept
+  for _, key in ipairs(check.sorted_keys(self.doomed)) do
+    sdk.physics.remove(key)
+  end
+  self.floaters, self.doomed = kept, {}
   for _, splash in ipairs(splashes) do
     self.splash:emit(splash)
   end
@@ -252,10 +255,13 @@ function buoyancy.water(surface, options)
   options = options or {}
   check.argument("buoyancy.water", "the surface", surface, check.callback)
   check.fields("buoyancy.water", options, { density = check.optional(check.between(0.001, 1e6)) })
-  return setmetatable(
-    { splash = signal.new(), surface = surface, density = options.density or 1000, floaters = {} },
-    Water
-  )
+  return setmetatable({
+    splash = signal.new(),
+    surface = surface,
+    density = options.density or 1000,
+    floaters = {},
+    doomed = {},
+  }, Water)
 end
 
 return buoyancy

@@ -79,7 +79,9 @@ end
 local function reach(self, moment)
   local action = moment.action
   self.time = moment.time
-  sample(self, action.target)
+  if not moment.ends then
+    sample(self, action.target)
+  end
   if not self:is_active() then
     return
   elseif action.fire then

@@ -5,7 +5,7 @@ local target = require("skatemod.actions.target")
 
 local MAX_COMMANDS = 96 -- of a callback's 128; the rest of the queue goes first next time
 local PROBES = 8 -- a mod has only 64 receipt keys, so targets take turns at these
-local KEY = "skatemod.actions"
+local KEY = "skatemod.actions."
 
 local outbox = {}
 local probes = {}
@@ -15,8 +15,9 @@ local round = 0
 ---@return skatemod.Target[]
 function outbox.refused()
   local refused = {}
-  for slot, probed in ipairs(probes) do
-    local receipt = sdk.commands.result(KEY .. "." .. slot)
+  for slot = 0, #probes do
+    local probed = probes[slot]
+    local receipt = probed and sdk.commands.result(KEY .. slot)
     if receipt and not receipt.ok then
       refused[#refused + 1] = probed
     end
@@ -30,13 +31,12 @@ local function send(queued, turns)
   for property in pairs(queued.properties) do
     shown[property] = target.shown(queued, property)
   end
-  local key = KEY
+  local slot = 0 -- shared by all whose turn it is not
   if #probes < PROBES and round - queued.probed >= turns then
-    queued.probed = round
-    table.insert(probes, queued)
-    key = KEY .. "." .. #probes
+    queued.probed, slot = round, #probes + 1
   end
-  sdk.commands.request(key, queued.command(shown))
+  probes[slot] = queued
+  sdk.commands.request(KEY .. slot, queued.command(shown))
   target.sent(queued)
 end
 

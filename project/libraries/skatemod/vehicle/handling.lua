@@ -76,7 +76,8 @@ local function axis_of(chassis, arm, direction)
 end
 
 local function speed_along(chassis, axis)
-  return dot(chassis.linvel, axis.direction) + dot(chassis.angvel, axis.moment)
+  local v, w, d, m = chassis.linvel, chassis.angvel, axis.direction, axis.moment
+  return v[1] * d[1] + v[2] * d[2] + v[3] * d[3] + w[1] * m[1] + w[2] * m[2] + w[3] * m[3]
 end
 
 local function set_impulse(chassis, axis, impulse)
@@ -166,17 +167,6 @@ local function solve_tyre(chassis, tyre)
   set_impulse(chassis, side, across * share)
 end
 
-local function total(tyres)
-  local impulse, moment = { 0, 0, 0 }, { 0, 0, 0 }
-  for _, tyre in ipairs(tyres) do
-    for _, axis in ipairs({ tyre.spring, tyre.forward, tyre.side }) do
-      impulse = vec.add_scaled(impulse, axis.direction, axis.impulse)
-      moment = vec.add_scaled(moment, axis.moment, axis.impulse)
-    end
-  end
-  return impulse, moment
-end
-
 ---Moves `wheels` on by a tick, and returns the force and the torque in world space.
 ---@param wheels skatemod.Wheel[]
 ---@param cast fun(origin: skatemod.Vec, direction: skatemod.Vec, reach: number): table?
@@ -195,6 +185,7 @@ function handling.step(car, wheels, body, controls, cast, dt)
   end
 
   chassis.linvel = vec.add(chassis.linvel, rotate(chassis.inverse, { 0, -GRAVITY * dt, 0 }))
+  local falling, turning = vec.scale(chassis.linvel, 1), vec.scale(chassis.angvel, 1)
   local drive = drive_force(car, controls, speed)
   for _, tyre in ipairs(tyres) do
     load_tyre(car, chassis, tyre, controls, drive, dt)
@@ -210,9 +201,12 @@ function handling.step(car, wheels, body, controls, cast, dt)
     tyre.wheel.spin_rate = tyre.locked and 0 or speed_along(chassis, tyre.forward) / tyre.spec.radius
   end
 
-  local impulse, moment = total(tyres)
-  return rotate(body.rotation, vec.scale(impulse, 1 / dt)),
-    rotate(body.rotation, vec.scale(moment, 1 / dt))
+  local force = vec.scale(vec.sub(chassis.linvel, falling), car.mass / dt)
+  local torque = vec.sub(chassis.angvel, turning)
+  for axis = 1, 3 do
+    torque[axis] = torque[axis] / (chassis.per_inertia[axis] * dt)
+  end
+  return rotate(body.rotation, force), rotate(body.rotation, torque)
 end
 
 return handling

@@ -94,6 +94,10 @@ end
 ---@return string? guest
 ---@return table? controls
 function sharing.guest(self, is_free)
+  if not sdk.net.info().active then
+    self.guest = nil
+    return nil
+  end
   local me, chosen = sharing.me(), nil
   local claims = records(self.claim_key, function(claim)
     return claim.owner == me
