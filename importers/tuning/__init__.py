@@ -1,0 +1,1 @@
+"""Searching a vehicle's handling and collider for values that drive well."""

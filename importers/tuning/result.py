@@ -1,0 +1,55 @@
+"""What tuning found."""
+
+from dataclasses import dataclass
+
+from ...sim.trials.result import Finding, TrialResult
+
+FieldValue = float | tuple[float, ...]
+
+
+def value_text(value: FieldValue) -> str:
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(value_text, value))}]"
+    return repr(int(value) if value == int(value) else value)
+
+
+@dataclass(frozen=True)
+class Change:
+    field: str
+    before: FieldValue
+    after: FieldValue
+
+
+@dataclass(frozen=True)
+class Override:
+    """A tuned field that the mod's Lua sets to something else."""
+
+    field: str
+    file: str | None
+    line: int | None
+    message: str
+
+
+@dataclass(frozen=True)
+class Tuning:
+    vehicle: str
+    """The path of the definition in the mod."""
+    original: bytes
+    tuned: bytes
+    changes: tuple[Change, ...]
+    before: tuple[TrialResult, ...]
+    after: tuple[TrialResult, ...]
+    unmet: tuple[str, ...]
+    """The goals that even the best candidate misses."""
+    candidates: int = 0
+    obstacle: Finding | None = None
+    """A fault that no number can cure, so that nothing was searched."""
+    overrides: tuple[Override, ...] = ()
+
+    @property
+    def worth_writing(self) -> bool:
+        return bool(self.changes) and not self.unmet
+
+    @property
+    def ok(self) -> bool:
+        return not self.unmet and all(result.ok for result in self.after)
