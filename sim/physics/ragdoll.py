@@ -21,7 +21,7 @@ class BallJoint(NamedTuple):
     """The half angle of the cone around `axis`, in radians."""
     twist_limit: float | None
     stiffness: float
-    """Pulls towards the rest pose, as an angular acceleration per radian."""
+    """Pulls towards the rest pose, in newton metres per radian."""
     damping: float
 
 

@@ -80,7 +80,7 @@ class Attachment(System):
         if self._hold and self._hold.body.mod != command.mod:
             raise Refusal(
                 "player already attached by another mod",
-                f"the mod {self._hold.body.mod} holds the player; look at sdk.snapshot.attach first",
+                f"the mod {self._hold.body.mod} holds the player; see sdk.snapshot.attach",
             )
         if self._exit is None:
             self._hold, self._error = _Hold(body, command.fields["offset"]), None

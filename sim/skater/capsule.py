@@ -183,7 +183,7 @@ class Mover:
                 self._collide(hit.collider, hit.point, self._as_wall(hit.normal))
 
     def _is_step(self, collider: Collider, point: Vec3, normal: Vec3) -> bool:
-        """Rapier's own stepping gives up on kerbs that are nearly as high as the capsule's radius."""
+        """Rapier's own stepping gives up on a kerb nearly as high as the capsule's radius."""
         mirror: Mirror | None = collider.body.tag
         kicked_away = mirror and mirror.inverse_mass(point, normal) * TOTAL_MASS_KG > 1
         if self.footing is None or normal[1] >= _WALKABLE_Y or kicked_away:

@@ -10,7 +10,7 @@ Value = TypeVar("Value")
 
 
 class Slots(Generic[Key, Value]):
-    """`values` and `owners` are replaced on a change, so an earlier one can be kept and compared."""
+    """`values` and `owners` are replaced on a change, so earlier ones can be kept."""
 
     def __init__(self, refusal: str) -> None:
         self._refusal = refusal

@@ -135,7 +135,7 @@ class Staging:
         *,
         converts: bool = False,
     ) -> None:
-        """Pop into a trick, which stays open until `land` or a bail. `converts` changes the last."""
+        """Pop into a trick, which stays open until `land` or a bail. `converts` replaces one."""
         trick = trick_named(
             arguments.text("the trick's name", name),
             None if base is None else arguments.text("base", base),

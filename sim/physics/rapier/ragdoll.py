@@ -116,4 +116,5 @@ def _muscle(joint: BallJoint) -> rp.GenericJoint:
     builder = _frames(joint, rp.JointAxesMask.empty())
     for axis in _ANGULAR_AXES:
         builder = builder.motor(axis, 0.0, 0.0, joint.stiffness, joint.damping)
+        builder = builder.motor_model(axis, rp.MotorModel.FORCE_BASED)
     return builder.build()

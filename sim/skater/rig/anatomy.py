@@ -6,6 +6,7 @@ pose no body is rotated.
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal, NamedTuple
 
 from ....game.geometry.shapes import Capsule
@@ -101,7 +102,7 @@ def _limbs(side: str, x: float, arm: int, leg: int) -> dict[int, _Bone]:
         (leg, "TOEBASE", f"{side}_FOOT_TOE_BASE", leg + 1, ball, toes, 0.04, 0.5, 0.4, 0.1),
         (leg + 1, "FOOT", f"{side}_LEG_FOOT", leg + 2, ankle, ball, 0.05, 1.1, 0.6, 0.3),
         (leg + 2, "LEG", f"{side}_UPLEG_LEG", leg + 3, knee, ankle, 0.055, 3.4, 1.2, 0.2),
-        (leg + 3, "UPLEG", f"HIPS_{side}_LEG", HIPS, hip, knee, 0.075, 7.0, 1.2, 0.5),
+        (leg + 3, "UPLEG", f"HIPS_{side}_LEG", HIPS, hip, knee, 0.08, 10.0, 1.2, 0.5),
     ]
     return {index: _Bone(side + name, *rest) for index, name, *rest in rows}
 
@@ -114,9 +115,9 @@ _BONES = {
     1: _Bone("NECK1", "NECK_NECK1", 2, _up(1.57), _up(1.76), 0.1, 4.5, 0.5, 0.6),
     2: _Bone("NECK", "SPINE3_NECK", 11, _up(1.47), _up(1.57), 0.055, 1.5, 0.4, 0.4),
     11: _Bone("SPINE3", "SPINE2_SPINE3", 12, _up(1.33), _up(1.47), 0.11, 7.0, 0.25, 0.2, 0.07),
-    12: _Bone("SPINE2", "SPINE1_SPINE2", 13, _up(1.22), _up(1.33), 0.11, 6.0, 0.25, 0.2, 0.06),
-    13: _Bone("SPINE1", "SPINE_SPINE1", 14, _up(1.12), _up(1.22), 0.1, 5.0, 0.25, 0.2, 0.05),
-    14: _Bone("SPINE", "HIPS_SPINE", HIPS, _up(1.02), _up(1.12), 0.1, 5.0, 0.3, 0.2, 0.05),
+    12: _Bone("SPINE2", "SPINE1_SPINE2", 13, _up(1.22), _up(1.33), 0.11, 5.0, 0.25, 0.2, 0.06),
+    13: _Bone("SPINE1", "SPINE_SPINE1", 14, _up(1.12), _up(1.22), 0.1, 4.0, 0.25, 0.2, 0.05),
+    14: _Bone("SPINE", "HIPS_SPINE", HIPS, _up(1.02), _up(1.12), 0.1, 4.0, 0.3, 0.2, 0.05),
     **_limbs("LEFT", 1.0, arm=3, leg=15),
     **_limbs("RIGHT", -1.0, arm=7, leg=19),
 }
@@ -163,7 +164,7 @@ DECK = BOARD[6]
 PARTS = (
     _helper(BOARD_ROOT, "SKATEBOARD_ROOT", BOARD_ROOT, _centre_of_mass(BOARD)),
     *(_bone_member(index, bone) for index, bone in sorted(_BONES.items())),
-    Member("skater", HIPS, "HIPS", HIPS, _up(0.96), LEFT, Capsule(0.07, 0.11), 11.0),
+    Member("skater", HIPS, "HIPS", HIPS, _up(0.96), LEFT, Capsule(0.07, 0.11), 8.0),
     _helper(24, "PART_24", HIPS, _up(0.96)),
     _helper(25, "PART_25", HIPS, _up(0.96)),
 )
@@ -193,3 +194,10 @@ def joint_above(part: int) -> int | None:
 def chain_to_hips(part: int) -> list[int]:
     """`part`, its parent and so on, without the hips."""
     return [part, *chain_to_hips(_BONES[part].parent)] if part in _BONES else []
+
+
+@cache
+def inertia_beyond(joint: Joint) -> float:
+    """Of all the parts that a joint moves, about the joint."""
+    moved = (part for part in PARTS if joint.child in chain_to_hips(part.index))
+    return sum(p.inertia + p.mass * math.dist(p.centre, joint.anchor) ** 2 for p in moved)

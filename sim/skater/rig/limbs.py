@@ -7,16 +7,16 @@ from ...physics.character import SCENERY_GROUP
 from ...physics.ragdoll import BallJoint, LimbContact, new_ragdoll
 from ...physics.specs import BodySpec, ColliderSpec, MassProperties, State
 from ..surroundings import Mirror, Surroundings, set_state
-from .anatomy import HOSTED, JOINTS, PARTS, Member
+from .anatomy import HOSTED, JOINTS, PARTS, Member, inertia_beyond
 from .contacts import Touch
 from .overrides import RigSettings
 from .posture import velocity_at
 
 _LIMB_GROUP = 0x4
-# A drive's stiffness and damping.
-_HOLDING = (40000.0, 400.0)
-_BRACING = (150.0, 30.0)
-_SLACK = (0.0, 8.0)
+# A drive's stiffness and damping, per unit of the inertia that it moves.
+_HOLDING = (1600.0, 80.0)
+_BRACING = (6.0, 4.0)
+_SLACK = (0.0, 3.0)
 _STILL_MPS = 0.03
 _TICKS_TO_SLEEP = 30
 
@@ -120,6 +120,7 @@ class Limbs:
             if not setting.enabled or self.free.isdisjoint((joint.parent, joint.child)):
                 continue
             driven = self.settings.parts[joint.child].animation_drives
+            gains = (_BRACING if bailing else _HOLDING) if driven else _SLACK
             joints.append(
                 BallJoint(
                     joint.parent,
@@ -129,7 +130,7 @@ class Limbs:
                     joint.axis,
                     None if setting.free_swing else setting.swing_limit,
                     None if setting.free_twist else setting.twist_limit,
-                    *((_BRACING if bailing else _HOLDING) if driven else _SLACK),
+                    *(gain * inertia_beyond(joint) for gain in gains),
                 )
             )
         return joints

@@ -80,7 +80,9 @@ class Rig:
 
     @property
     def at_rest(self) -> bool:
-        return not (self.staged_hits or (self._limbs and not self._limbs.asleep))
+        if self.staged_hits or (self._limbs and not self._limbs.asleep):
+            return False
+        return {t.pair for t in self.last.touches} == {t.pair for t in self.last.earlier_touches}
 
     @property
     def simulated(self) -> bool:
