@@ -7,7 +7,7 @@ from ..templates.scaffold import NewMod
 from .terminal import plain
 
 
-def _as_argument(folder: Path) -> str:
+def as_argument(folder: Path) -> str:
     """`folder` as it is typed in both PowerShell and a POSIX shell."""
     text = folder.as_posix()
     if text.startswith("-"):
@@ -24,4 +24,4 @@ def print_new_mod(mod: NewMod, folder: Path, template: str) -> None:
             print(f"  {path}")
     print("\nIts README.md says how to play it. Next:")
     for command in ("check", "sim", "test"):
-        print(plain(f"  skatemod {command} {_as_argument(folder)}"))
+        print(plain(f"  skatemod {command} {as_argument(folder)}"))
