@@ -1,0 +1,1 @@
+"""Turning a downloaded vehicle model into a mod."""

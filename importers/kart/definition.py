@@ -1,0 +1,112 @@
+"""Putting a fit into vehicle.json, around whatever the user has changed there."""
+
+import json
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...game.builds import Build
+from ...game.errors import SkatemodError
+from ...game.formats.vehicle import parse_vehicle, read_vehicle
+from ..models.scene import Json
+from ..tuning.rewrite import with_fields
+from .fit import mount
+
+DEFINITION = "vehicle.json"
+
+_COLLIDER = ("half_extents", "collider_offset", "collider_rounding")
+_SHAPE = (
+    *_COLLIDER,
+    "center_of_mass",
+    "inertia_half_extents",
+    "seat",
+    "exit",
+    "camera_distance",
+    "camera_height",
+)
+"""Fields that follow from the model. The others are handling, which suits any model."""
+_PLACEMENT = {"model_scale": 1, "model_offset": [0, 0, 0], "model_yaw": 0}
+
+
+@dataclass(frozen=True)
+class Merged:
+    data: bytes
+    kept: list[str]
+    """Fields in which the user's value stands instead of the fit's."""
+    stale: list[str]
+    """Those of them that were set for a different model."""
+
+
+def merge_definition(
+    data: bytes, build: Build, previous: Json | None, fitted: Json, force: bool
+) -> Merged:
+    """`previous` is what we last put into `data`; None if the vehicle was made some other way."""
+    current = json.loads(data)
+    fields, kept, stale = {}, [], []
+    for name, value in fitted.items():
+        if name == "wheels":
+            continue
+        # The rounding is only valid for its own box.
+        group = _COLLIDER if name in _COLLIDER else (name,)
+        edited = previous is None or any(current.get(key) != previous.get(key) for key in group)
+        refitted = previous is None or any(fitted[key] != previous.get(key) for key in group)
+        outdated = name in _SHAPE and refitted
+        if not edited or (outdated and force):
+            fields[name] = value
+        elif current.get(name) != value:
+            kept.append(name)
+            stale += [name] * outdated
+    length = fields.get("suspension_length", parse_vehicle(data, build).suspension_length)
+    if previous is None or previous.get("wheels") != fitted["wheels"]:
+        if previous is None or _wheels_were_moved(current, previous):
+            if not force:
+                raise SkatemodError(
+                    f"the wheels in {DEFINITION} were edited, and this model's are different",
+                    "use --force to replace them; your Lua and handling are kept",
+                )
+            fields |= {name: value for name, value in _PLACEMENT.items() if name in current}
+        data = _with_wheels(data, build, _new_wheels(current["wheels"], fitted, length))
+    elif current["wheels"] != fitted["wheels"]:
+        kept.append("wheels")
+    for name in [name for name in fields if name in current and current[name] is None]:
+        data = _spliced(data, build, name, json.dumps(fields.pop(name)))
+    numbers = {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}
+    return Merged(with_fields(data, build, numbers), kept, stale)
+
+
+def _wheels_were_moved(current: Json, previous: Json) -> bool:
+    """A longer spring may come with higher mounts, which leaves the wheels where they were."""
+    now, before = (
+        np.array([[*wheel["position"], wheel["radius"]] for wheel in each["wheels"]])
+        for each in (current, previous)
+    )
+    raised = current.get("suspension_length", 0.25) - previous["suspension_length"]
+    return now.shape != before.shape or not any(
+        np.allclose(now, before + np.array([0, lift, 0, 0]), atol=1e-3) for lift in (0, raised)
+    )
+
+
+def _new_wheels(old: list[Json], fitted: Json, suspension_length: float) -> list[Json]:
+    """The fit's wheels. If the layout is the same, each keeps whether it steers and drives."""
+    by_node = {wheel.get("node"): wheel for wheel in old}
+    same_layout = by_node.keys() == {wheel["node"] for wheel in fitted["wheels"]}
+    extra = suspension_length - fitted["suspension_length"]
+    return [
+        wheel
+        | {"position": mount(np.array(wheel["position"]), extra)}
+        | {role: by_node[wheel["node"]][role] for role in ("steering", "driven") if same_layout}
+        for wheel in fitted["wheels"]
+    ]
+
+
+def _with_wheels(data: bytes, build: Build, wheels: list[Json]) -> bytes:
+    newline = "\r\n" if b"\r\n" in data else "\n"
+    rows = ",".join(f"{newline}    {json.dumps(wheel)}" for wheel in wheels)
+    return _spliced(data, build, "wheels", f"[{rows}{newline}  ]")
+
+
+def _spliced(data: bytes, build: Build, name: str, replacement: str) -> bytes:
+    document = read_vehicle(data, build)
+    node, text = document.node(name), document.source.text
+    assert node is not None
+    return (text[: node.start] + replacement + text[node.end :]).encode()

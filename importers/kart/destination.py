@@ -1,0 +1,108 @@
+"""The folder that an import goes into: a new mod, or one that has a vehicle already."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...game.builds import API1, API1_BIKES, API2, Build
+from ...game.errors import Refusal, SkatemodError
+from ...game.formats.vehicle import VehicleDefinition, parse_vehicle
+from ...project.atomic import write_files
+from ...project.bundle.build import refresh_entry
+from ...project.bundle.bundler import with_built_entry
+from ...project.mod import open_mod
+from ...templates.scaffold import refuse_overwriting, template_files
+from ..models.scene import Json
+from .definition import DEFINITION, Merged, merge_definition
+from .preview.sheet import is_own_preview
+from .record import recorded_fit
+
+PREVIEW = "preview.png"
+_TEMPLATES = {API1.api: "kart", API2.api: "car"}
+_ANY_FIELDS: Build = API1_BIKES
+"""Whether the mod's own build knows each field of its definition is for `check` to say."""
+
+
+@dataclass(frozen=True)
+class Destination:
+    folder: Path
+    new_files: dict[str, bytes]
+    """The template, if there is no mod yet."""
+    model: str
+    definition: bytes
+    previous_fit: Json | None
+    force: bool
+
+    def merge(self, fitted: Json) -> tuple[Merged, VehicleDefinition]:
+        merged = merge_definition(
+            self.definition, _ANY_FIELDS, self.previous_fit, fitted, self.force
+        )
+        return merged, parse_vehicle(merged.data, _ANY_FIELDS)
+
+    def write(self, model: bytes, definition: bytes, preview: bytes) -> list[str]:
+        files = self.new_files | {self.model: model, DEFINITION: definition, PREVIEW: preview}
+        if "src/main.lua" in files:
+            files = with_built_entry(files)
+        write_files(self.folder, files)
+        if not self.new_files:
+            refresh_entry(self.folder)
+        return sorted(files)
+
+
+def open_destination(folder: Path, api: int | None, force: bool) -> Destination:
+    """Refuses before any work is done if something of the user's is in the way."""
+    if api not in (None, *_TEMPLATES):
+        raise SkatemodError(f"there is no API {api}", "use --api 1 or --api 2")
+    title = Path(os.path.normpath(folder.absolute())).name
+    if (folder / "mod.json").is_file():
+        return _existing_mod(folder, title, api, force)
+    files = template_files(_TEMPLATES[api or API1.api], title)
+    try:
+        refuse_overwriting(folder, [] if force else [*files, PREVIEW])
+    except SkatemodError as obstacle:
+        cure = (
+            f"{obstacle.help}, or replace them with --force" if folder.is_dir() else obstacle.help
+        )
+        raise SkatemodError(obstacle.message, cure) from obstacle
+    template = json.loads(files[DEFINITION])
+    return Destination(folder, files, template["model"], files[DEFINITION], template, force)
+
+
+def _existing_mod(folder: Path, title: str, api: int | None, force: bool) -> Destination:
+    if not (folder / DEFINITION).is_file():
+        raise SkatemodError(
+            f"{folder} is a mod with no {DEFINITION}; nothing was written",
+            "import into a new folder, then copy what you need from it",
+        )
+    definition = (folder / DEFINITION).read_bytes()
+    try:
+        own_api = open_mod(folder).build.api
+        model = parse_vehicle(definition, _ANY_FIELDS).model
+    except Refusal as refusal:
+        raise SkatemodError(
+            f"cannot import into {folder}, which has a fault: {refusal.text}",
+            "mend it first; `skatemod check` says how",
+        ) from refusal
+    if api not in (None, own_api):
+        raise SkatemodError(
+            f"{folder} is a mod for API {own_api}, and its Lua would not run on API {api}",
+            "import into a new folder",
+        )
+    template = template_files(_TEMPLATES[own_api], title)
+    previous = json.loads(template[DEFINITION])
+    foreign = []
+    if (folder / model).exists():
+        old = (folder / model).read_bytes()
+        if old != template[previous["model"]] and (previous := recorded_fit(old)) is None:
+            foreign.append(model)
+    else:
+        previous = None
+    if (folder / PREVIEW).exists() and not is_own_preview((folder / PREVIEW).read_bytes()):
+        foreign.append(PREVIEW)
+    if foreign and not force:
+        raise SkatemodError(
+            f"{folder} has your own {' and '.join(foreign)}; nothing was written",
+            "use --force to replace only that; your Lua and handling are kept",
+        )
+    return Destination(folder, {}, model, definition, previous, force)

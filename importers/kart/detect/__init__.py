@@ -1,0 +1,1 @@
+"""Finding the wheels and the frame of a vehicle from its geometry."""

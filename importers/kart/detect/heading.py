@@ -1,0 +1,145 @@
+"""Which end is the front. No one sign holds for every vehicle, so several vote.
+
+Each clue gives a number from -1 to 1, positive if the stance's own third axis points forward.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ...models.scene import Array
+from .evidence import Evidence
+from .names import named_end
+
+
+def _contrast(more: float, less: float, doubt: float) -> float:
+    return float((more - less) / (more + less + doubt))
+
+
+def _names(seen: Evidence) -> float:
+    surface = seen.surface
+    starts = surface.part_starts[:-1]
+    along = seen.place(seen.stance.local(surface.centres))[:, 2]
+    middles = np.add.reduceat(along, starts) / np.diff(surface.part_starts)
+    votes = np.array([named_end(part) for part in surface.parts]) * middles
+    votes[np.abs(middles) > 1] = 0
+    return _contrast(np.sum(votes > 0.3), np.sum(votes < -0.3), 1)
+
+
+def _lamps(seen: Evidence, is_lit: Callable[[Array, Array, Array], Array]) -> float:
+    """Whether a colour shows more from ahead than from behind, unless it is the paint."""
+    ahead, behind, top = (
+        float(np.sum(is_lit(*look.colours.T) & look.on_body)) / max(len(look.colours), 1)
+        for look in (seen.ahead, seen.behind, seen.top)
+    )
+    return _contrast(ahead, behind, 0.004 + 4 * top)
+
+
+def _red_lamps(seen: Evidence) -> float:
+    return -_lamps(seen, lambda r, g, b: (r > 0.3) & (g < 0.5 * r) & (b < 0.5 * r))
+
+
+def _pale_lamps(seen: Evidence) -> float:
+    return _lamps(seen, lambda r, g, b: (r > 0.8) & (g > 0.7))
+
+
+def _low_nose(seen: Evidence) -> float:
+    return float(np.tanh(5 * (seen.roof_line[:5].mean() - seen.roof_line[-5:].mean())))
+
+
+def _windscreen(seen: Evidence) -> float:
+    """Seen from above, more slopes down to the front than to the rear."""
+    x, y, _ = seen.place(seen.top.points).T
+    lean = seen.top.normals[:, 2]
+    upper = seen.top.on_body & (np.abs(x) < 0.7) & (y > -0.2)
+    slopes = np.abs(lean) * (upper & (np.abs(lean) > 0.25))
+    return _contrast(slopes[lean > 0].sum(), slopes[lean < 0].sum(), 0.01 * len(x) + 1)
+
+
+def _wheel_sizes(seen: Evidence) -> float:
+    rear, front = seen.axles[0], seen.axles[-1]
+    widths = _contrast(rear.wheels[0].width, front.wheels[0].width, 0.1 * rear.radius)
+    return float(np.tanh(12 * _contrast(rear.radius, front.radius, 0) + 6 * widths))
+
+
+def _axle_layout(seen: Evidence) -> float:
+    """Axles crowd to the rear, and a lone wheel leads."""
+    places = [seen.stance.local(wheel.centre)[2] for wheel in seen.stance.wheels]
+    return float(np.tanh(-12 * np.mean(places) / seen.stance.span))
+
+
+def _steered_wheels(seen: Evidence) -> float:
+    across, _, along = seen.stance.frame
+    rear, front = (
+        abs(sum((w.axis @ along) * np.sign(w.axis @ across) for w in axle.wheels))
+        / len(axle.wheels)
+        for axle in (seen.axles[0], seen.axles[-1])
+    )
+    return _contrast(front, rear, 0.05) if max(front, rear) > 0.05 else 0.0
+
+
+def _overhang(seen: Evidence) -> float:
+    return float(np.tanh(-10 * (seen.high[2] + seen.low[2]) / seen.size[2]))
+
+
+def _steering_wheel(seen: Evidence) -> float:
+    """Its column runs down and forward."""
+    if seen.steering_wheel is None:
+        return 0.0
+    _, y, z = seen.stance.frame @ seen.steering_wheel.axis
+    return float(-np.sign(y * z))
+
+
+def _spare_wheel(seen: Evidence) -> float:
+    for disc in seen.discs:
+        if abs(disc.radius / seen.stance.radius - 1) < 0.15 and disc.width < 1.2 * disc.radius:
+            return float(-seen.place(seen.stance.local(disc.centre))[2])
+    return 0.0
+
+
+def _mirrors(seen: Evidence) -> float:
+    """Mirrors and handlebars are the widest things above the waist, and are short."""
+    x, y, z = seen.place(seen.side.points).T
+    upper = seen.side.on_body & (y > 0)
+    if upper.sum() < 10:
+        return 0.0
+    widest = z[upper & (x > x[upper].max() - 0.05)]
+    if np.ptp(widest) > 0.35 or abs(widest.mean()) > 0.9:
+        return 0.0
+    return float(np.tanh(6 * (widest.mean() - z[upper & (y > y.max() / 2)].mean())))
+
+
+def _cab(seen: Evidence) -> float:
+    """A pickup or a lorry has a load bed: a long, level stretch behind a sheer wall."""
+    x, y, z = seen.place(seen.top.points).T
+    middle = seen.top.on_body & (np.abs(x) < 0.4)
+    rim = seen.top.on_body & (np.abs(x) > 0.55)
+    steps = ((z + 1) * 12).astype(int).clip(0, 23)
+    hollow = np.zeros(24)
+    for step in range(24):
+        inner, outer = y[middle & (steps == step)], y[rim & (steps == step)]
+        if len(inner) and len(outer):
+            hollow[step] = outer.max() - np.median(inner) > 0.12
+    return float(hollow[1:7].mean() - hollow[-7:-1].mean())
+
+
+CLUES: dict[str, tuple[Callable[[Evidence], float], float]] = {
+    "the parts' names": (_names, 5.0),
+    "red lamps": (_red_lamps, 2.5),
+    "pale lamps": (_pale_lamps, 1.0),
+    "the lower nose": (_low_nose, 1.0),
+    "the windscreen": (_windscreen, 2.0),
+    "the larger rear wheels": (_wheel_sizes, 2.0),
+    "the axles' layout": (_axle_layout, 2.0),
+    "the steered wheels": (_steered_wheels, 4.0),
+    "the longer rear overhang": (_overhang, 0.5),
+    "the steering wheel": (_steering_wheel, 2.5),
+    "the spare wheel": (_spare_wheel, 1.5),
+    "the mirrors or handlebars": (_mirrors, 1.5),
+    "the load bed": (_cab, 1.5),
+}
+"""What each clue is called, and how much it counts."""
+
+
+def weigh_clues(seen: Evidence) -> dict[str, float]:
+    return {name: weight * clue(seen) for name, (clue, weight) in CLUES.items()}

@@ -1,0 +1,55 @@
+"""Looking for a vehicle's stance in a scene, from the cheapest evidence to the dearest."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from ...models.scene import Array
+from ...models.surface import Surface, touching
+from .discs import Disc, merged
+from .stance import Stance, Verdict, judge_stances
+from .welded import ground_discs, sidewall_discs
+
+_MAX_OBJECTS = 24
+_OBJECT_GAP = 0.03
+
+Accept = Callable[[Stance], bool]
+
+
+def _objects(surface: Surface) -> Iterator[Array]:
+    """The triangles of each thing that stands apart from the rest, largest first."""
+    islands = surface.islands
+    extents = np.sort(islands.high - islands.low, axis=1)
+    # A floor would join everything that stands on it.
+    flat = extents[:, 0] < 0.03 * extents[:, 1]
+    free = ~flat | (islands.sizes < islands.sizes[~flat].max(initial=0))
+    for _ in range(_MAX_OBJECTS):
+        if not free.any():
+            return
+        seed = np.arange(len(islands)) == np.argmax(islands.sizes * free)
+        reached = touching(islands.low, islands.high, seed, free, _OBJECT_GAP)
+        free &= ~reached
+        yield reached[islands.of]
+
+
+def _best(surface: Surface, allowed: Array, discs: list[Disc], accept: Accept) -> list[Verdict]:
+    own = [disc for disc in discs if allowed[disc.triangles[0]]]
+    verdicts = judge_stances(surface, allowed, own)
+    return [verdict for verdict in verdicts if verdict.plausible and accept(verdict.stance)][:1]
+
+
+def find_stance(surface: Surface, discs: list[Disc], accept: Accept) -> Verdict | None:
+    """The best plausible stance that `accept` allows, on `discs` or on welded wheels."""
+    objects = list(_objects(surface))
+    everything = np.ones(len(surface), bool)
+    found = [verdict for each in objects for verdict in _best(surface, each, discs, accept)]
+    if not any(verdict.is_clean for verdict in found) and not any(o.all() for o in objects):
+        found += _best(surface, everything, discs, accept)
+    main = max(objects or [everything], key=np.count_nonzero)
+    for find_more in (sidewall_discs, ground_discs):
+        if found and max(found, key=lambda verdict: verdict.score).is_clean:
+            break
+        more = _best(surface, main, merged(discs + find_more(surface, main)), accept)
+        # Whole pieces come out cleaner than cut ones, so cutting has to be clearly better.
+        found += [v for v in more if all(v.score > other.score + 0.15 for other in found)]
+    return max(found, key=lambda verdict: verdict.score, default=None)

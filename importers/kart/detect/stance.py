@@ -1,0 +1,236 @@
+"""Choosing the road wheels among round things: they pair up and stand on one ground."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from ...models.geometry import unit
+from ...models.scene import Array
+from ...models.surface import Surface
+from .discs import Disc
+
+_MAX_STEERED = math.cos(math.radians(50))
+_MAX_CAMBER = math.cos(math.radians(20))
+_PARALLEL = math.cos(math.radians(8))
+_SNAP = math.cos(math.radians(2.5))
+_MAX_DISCS = 48
+_MAX_AXLES = 120
+_MAX_STANCES = 80
+_SAMPLES = 4000
+
+
+@dataclass(frozen=True, eq=False)
+class Axle:
+    """A left and a right wheel, or one wheel on the centre line."""
+
+    wheels: tuple[Disc, ...]
+    across: Array
+    middle: Array
+    radius: float
+    track: float
+
+    @cached_property
+    def is_straight(self) -> bool:
+        """Neither steered nor, by chance, two diagonal wheels of a square vehicle."""
+        return all(abs(wheel.axis @ self.across) > _MAX_CAMBER for wheel in self.wheels)
+
+    @staticmethod
+    def of(*wheels: Disc) -> "Axle":
+        first, last = wheels[0], wheels[-1]
+        between = first.centre - last.centre
+        track = float(np.linalg.norm(between))
+        across = between / track if track else first.axis
+        middle, radius = (first.centre + last.centre) / 2, (first.radius + last.radius) / 2
+        return Axle(wheels, across, middle, radius, track)
+
+
+@dataclass(frozen=True, eq=False)
+class Stance:
+    """Axles on a ground. Which way along them is forward is still open."""
+
+    axles: tuple[Axle, ...]
+    frame: Array
+    """Its rows are across, up and along."""
+
+    @property
+    def wheels(self) -> list[Disc]:
+        return [wheel for axle in self.axles for wheel in axle.wheels]
+
+    @cached_property
+    def origin(self) -> Array:
+        """On the ground, midway between the first and the last axle."""
+        feet = np.array([self.frame @ axle.middle - (0, axle.radius, 0) for axle in self.axles])
+        return (
+            np.array([*feet[:, :2].mean(axis=0), np.ptp(feet[:, 2]) / 2 + feet[:, 2].min()])
+            @ self.frame
+        )
+
+    @cached_property
+    def wheelbase(self) -> float:
+        return float(np.ptp([axle.middle @ self.frame[2] for axle in self.axles]))
+
+    @property
+    def radius(self) -> float:
+        return sum(axle.radius for axle in self.axles) / len(self.axles)
+
+    @property
+    def track(self) -> float:
+        return max(axle.track for axle in self.axles)
+
+    @property
+    def span(self) -> float:
+        """The longer side of the patch that the wheels stand on."""
+        return max(self.wheelbase, self.track) + 2 * self.radius
+
+    def local(self, points: Array) -> Array:
+        return (points - self.origin) @ self.frame.T
+
+    def turned(self, *signs: int) -> "Stance":
+        """The same wheels, with the frame's rows multiplied by `signs`."""
+        return Stance(self.axles, self.frame * np.array(signs)[:, None])
+
+
+@dataclass(frozen=True)
+class Verdict:
+    stance: Stance
+    score: float
+    below: float
+    """The share of the vehicle that would be under the ground."""
+    plausible: bool
+
+    @property
+    def is_clean(self) -> bool:
+        return self.plausible and self.below < 0.002 and len(self.stance.axles) > 1
+
+
+def frame_from(across: Array, up: Array) -> Array:
+    """A right-handed frame. One within a few degrees of the file's own axes becomes those."""
+    across = unit(across - up * (across @ up))
+    frame = np.array([across, up, np.cross(across, up)])
+    if np.abs(frame).max(axis=1).min() > _SNAP:
+        return np.rint(frame) + 0.0
+    return frame
+
+
+def _axles(discs: list[Disc]) -> list[Axle]:
+    pairs = []
+    for a, b in combinations(discs, 2):
+        alike = min(a.radius, b.radius) > 0.88 * max(a.radius, b.radius)
+        if alike and abs(a.width - b.width) < 0.3 * a.radius + 0.2 * a.width:
+            axle = Axle.of(a, b)
+            square = min(abs(a.axis @ axle.across), abs(b.axis @ axle.across)) > _MAX_STEERED
+            if square and axle.track > max(a.width, 0.5 * axle.radius):
+                pairs.append(axle)
+    pairs.sort(key=lambda axle: (-float(f"{axle.radius:.2g}"), -axle.track))
+    return pairs[:_MAX_AXLES] + [Axle.of(disc) for disc in discs]
+
+
+def _in_line(a: Axle, b: Axle) -> bool:
+    """Whether `b` could be another axle of a vehicle whose direction `a` gives."""
+    between = b.middle - a.middle
+    distance = math.sqrt(between @ between)
+    return (
+        (a.is_straight or (b.is_straight and abs(a.across @ b.across) > _PARALLEL))
+        and abs(between @ a.across) < 0.1 * (a.track or 0.7 * distance)
+        and abs(a.across @ b.across) > (_PARALLEL if b.track else _MAX_STEERED)
+        and distance > 0.85 * (a.radius + b.radius)
+        and min(a.radius, b.radius) > 0.2 * max(a.radius, b.radius)
+        and not set(a.wheels) & set(b.wheels)
+    )
+
+
+def _stances(discs: list[Disc]) -> Iterator[Stance]:
+    """Two axles have two common tangent planes. Either may be the ground."""
+    axles = _axles(discs)
+    lines = [
+        (a, b)
+        for first, second in combinations(axles, 2)
+        for a, b in [_straighter_first(first, second)]
+        if _in_line(a, b)
+    ]
+    lines.sort(
+        key=lambda line: -_size(line, float(np.linalg.norm(line[0].middle - line[1].middle)))
+    )
+    for a, b in lines[:_MAX_STANCES]:
+        between = b.middle - a.middle
+        between -= a.across * (between @ a.across)
+        along, sine = unit(between), (b.radius - a.radius) / np.linalg.norm(between)
+        for side in (1, -1):
+            up = sine * along + side * math.sqrt(max(1 - sine**2, 0)) * np.cross(along, a.across)
+            yield _with_further_axles([a, b], axles, frame_from(a.across, up))
+    for axle in axles[:8]:
+        for up in np.vstack([np.eye(3), -np.eye(3)]):
+            if axle.track and abs(up @ axle.across) < 0.1:
+                yield Stance((axle,), frame_from(axle.across, up))
+
+
+def _straighter_first(a: Axle, b: Axle) -> tuple[Axle, Axle]:
+    """A pair knows its direction. Of two single wheels, the front one may be steered."""
+    if a.track:
+        return a, b
+    between = b.middle - a.middle
+    return (a, b) if abs(between @ a.across) <= abs(between @ b.across) else (b, a)
+
+
+def _with_further_axles(chosen: list[Axle], axles: list[Axle], frame: Array) -> Stance:
+    first = chosen[0]
+    ground = first.middle @ frame[1] - first.radius
+    smallest = 0.5 * min(axle.radius for axle in chosen)
+    for axle in axles:
+        if (
+            axle.radius > smallest
+            and abs(axle.middle @ frame[1] - axle.radius - ground) < 0.2 * axle.radius
+            and _in_line(first, axle)
+            and all(
+                abs((axle.middle - other.middle) @ frame[2]) > 0.85 * (axle.radius + other.radius)
+                for other in chosen
+            )
+        ):
+            chosen.append(axle)
+    return Stance(tuple(chosen), frame)
+
+
+def _size(axles: tuple[Axle, ...], wheelbase: float) -> float:
+    """Road wheels are the largest round things that pair up, and stand furthest apart."""
+    radii = sum(axle.radius * len(axle.wheels) for axle in axles)
+    track = sum(axle.track + axle.radius for axle in axles) / len(axles)
+    return math.log(radii) + 0.5 * math.log(wheelbase + axles[0].radius) + 0.1 * math.log(track)
+
+
+def judge_stances(surface: Surface, allowed: Array, discs: list[Disc]) -> list[Verdict]:
+    """Every way to stand the `allowed` triangles on some of `discs`, best first."""
+    if len(discs) < 2:
+        return []
+    points, faces = surface.sample(np.flatnonzero(allowed), _SAMPLES)
+    islands = surface.islands
+    low, high = islands.low[islands.of[faces]], islands.high[islands.of[faces]]
+    verdicts = [_judge(stance, points, low, high) for stance in _stances(discs[:_MAX_DISCS])]
+    return sorted(verdicts, key=lambda verdict: -verdict.score)
+
+
+def _judge(stance: Stance, points: Array, island_low: Array, island_high: Array) -> Verdict:
+    up, radius, span = stance.frame[1], stance.radius, stance.span
+    x, y, z = stance.local(points).T
+    tops = np.maximum(island_low * up, island_high * up).sum(axis=1) - stance.origin @ up
+    # A floor or a plinth that the wheels stand on does not count against them.
+    plinth = np.abs(tops) < 0.15 * radius
+    near = ~plinth & (np.linalg.norm(island_high - island_low, axis=1) < 6 * span)
+    if near.sum() < 20:
+        return Verdict(stance, -math.inf, 1.0, False)
+    below = float(np.mean(y[near] < -0.2 * radius))
+    (left, back), (right, front) = np.percentile([x[near], z[near]], [3, 97], axis=1)
+    off_centre = abs(left + right) / 2 / max(right - left, radius)
+    plausible = (
+        below < (0.05 if len(stance.axles) > 1 else 0.002)
+        and off_centre < 0.25
+        and radius > (0.02 if len(stance.axles) > 1 else 0.1) * max(front - back, right - left)
+        and span > 0.3 * (front - back)
+        and (stance.track > 0 or right - left < span)
+    )
+    askew = math.acos(min(np.abs(up).max(), 1))
+    penalty = 15 * below + 2 * off_centre + 0.2 * float(plinth.mean()) + 0.5 * askew
+    return Verdict(stance, _size(stance.axles, stance.wheelbase) - penalty, below, bool(plausible))

@@ -1,0 +1,146 @@
+"""Round things that are one piece with the body, as in a carved, scanned or generated model."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+
+from ...models.geometry import unit
+from ...models.scene import Array
+from ...models.surface import Pieces, Surface, connected_labels, per_triangle
+from .discs import MIN_ROUNDNESS, SECTORS, Disc, fit_circle, largest, merged, round_outline
+
+_MAX_SIDES = 40
+_VOTING_FACES = 40_000
+_VOTE_BINS = 120
+_PEAKS = 6
+_SLICES_PER_RADIUS = 16
+
+
+def sidewall_discs(surface: Surface, allowed: Array) -> list[Disc]:
+    """Wheels found by a side that is round and is set off from the body by the tread."""
+    sides = []
+    for number, axis in enumerate(np.eye(3)):
+        for sign in (1, -1):
+            facing = np.flatnonzero(allowed & (sign * surface.normals[:, number] > 0.35))
+            if not len(facing):
+                continue
+            pieces = Pieces(surface, connected_labels(surface.welded[facing]), facing)
+            extents = np.delete(pieces.high - pieces.low, number, axis=1)
+            square = extents.min(axis=1) > MIN_ROUNDNESS * extents.max(axis=1)
+            for piece in largest(pieces, square)[:_MAX_SIDES]:
+                triangles = pieces.triangles(piece)
+                if fit := round_outline(surface.points(triangles), axis, triangles):
+                    sides.append(fit[1])
+    discs = []
+    for side in merged(sides)[:_MAX_SIDES]:
+        tyres = _tyres_around(surface, allowed, side, 1.04)
+        discs += [t for t in tyres if abs((t.centre - side.centre) @ side.axis) <= t.width]
+    return discs
+
+
+def ground_discs(surface: Surface, allowed: Array) -> list[Disc]:
+    """Wheels found by their lower half alone, trying each axis as up and each as the axle.
+
+    A tread face looks straight away from the hub, and the hub is one radius above the ground.
+    So each face implies one circle, and the faces of a real wheel agree.
+    """
+    faces = np.flatnonzero(allowed)
+    low, high = np.sort(surface.points(faces), axis=0)[[0, -1]]
+    faces = faces[:: len(faces) // _VOTING_FACES + 1]
+    discs = []
+    for axle, up, length in permutations(range(3)):
+        tread = faces[np.abs(surface.normals[faces, axle]) < 0.35]
+        if len(tread) < SECTORS or high[length] <= low[length]:
+            continue
+        for sign, ground in ((1, low[up]), (-1, high[up])):
+            plane = np.eye(3)[[length, up]] * [[1], [sign]]
+            corner = np.array([low[length], sign * ground])
+            points, normals = (
+                surface.centres[tread] @ plane.T - corner,
+                surface.normals[tread] @ plane.T,
+            )
+            normals = unit(normals)
+            span = high[length] - low[length]
+            for centre, radius in _voted_circles(points, normals, surface.areas[tread], span):
+                circle = Disc((centre + corner) @ plane, np.eye(3)[axle], radius, 0.0, tread)
+                discs += _tyres_around(surface, allowed, circle, 1.08)
+    return discs
+
+
+def _voted_circles(
+    points: Array, normals: Array, areas: Array, span: float
+) -> Iterator[tuple[Array, float]]:
+    # Faces that look nearly straight down fit a circle of any size.
+    voters = (normals[:, 1] > -0.85) & (normals[:, 1] < 0.3)
+    radii = points[voters, 1] / (1 + normals[voters, 1])
+    places = points[voters, 0] - radii * normals[voters, 0]
+    step = span / _VOTE_BINS
+    edges = np.arange(_VOTE_BINS + 1) * step
+    # A wheel is voted for from ahead and from behind; a rounded bumper from one side only.
+    ahead, behind = (
+        _blurred(np.histogram2d(places, radii, [edges, edges[: _VOTE_BINS // 3]], weights=w)[0])
+        for w in (areas[voters] * (sign * normals[voters, 0] > 0) for sign in (1, -1))
+    )
+    votes = np.minimum(ahead, behind)
+    votes[:, :2] = 0
+    for _ in range(_PEAKS):
+        place, size = map(int, np.unravel_index(votes.argmax(), votes.shape))
+        if votes[place, size] <= 0:
+            return
+        votes[max(place - size, 0) : place + size + 1] = 0
+        if circle := _refined(points, normals, (np.array([place, size]) + 0.5) * step):
+            yield circle
+
+
+def _blurred(grid: Array) -> Array:
+    for _ in range(2):
+        padded = np.pad(grid, ((1, 1), (0, 0)))
+        grid = (padded[:-2] + 2 * grid + padded[2:]).T
+    return grid
+
+
+def _refined(points: Array, normals: Array, centre: Array) -> tuple[Array, float] | None:
+    radius = float(centre[1])
+    offsets = points - centre
+    on_tread = np.zeros(len(points), bool)
+    for tolerance in (0.25, 0.12, 0.06, 0.05):
+        distances = np.linalg.norm(offsets, axis=1)
+        on_tread = (np.abs(distances - radius) < tolerance * radius) & (
+            offsets[:, 1] < 0.5 * radius
+        )
+        on_tread &= (offsets * normals).sum(axis=1) > 0.9 * distances
+        if on_tread.sum() < SECTORS:
+            return None
+        centre = fit_circle(points[on_tread])
+        offsets = points - centre
+        radius = float(np.percentile(np.linalg.norm(offsets[on_tread], axis=1), 75))
+    from_below = np.degrees(np.arctan2(offsets[on_tread, 0], -offsets[on_tread, 1]))
+    whole = np.histogram(from_below, 5, (-75, 75))[0].all()
+    return (centre, radius) if whole and abs(centre[1] - radius) < 0.2 * radius else None
+
+
+def _tyres_around(surface: Surface, allowed: Array, circle: Disc, slack: float) -> Iterator[Disc]:
+    """The stretches along a circle's axis in which the surface follows much of the circle."""
+    along, out = circle.polar(surface.vertices)
+    on_ring = per_triangle(np.logical_and, (out > 0.6) & (out < slack), surface.triangles)
+    ring = np.flatnonzero(allowed & on_ring)
+    if not len(ring):
+        return
+    corners = surface.triangles[ring]
+    places = along[corners]
+    step = max(circle.radius / _SLICES_PER_RADIUS, np.ptp(places) / 2000)
+    slices = ((places - places.min()) / step).astype(int)
+    changes = np.zeros((slices.max() + 2, SECTORS), int)
+    for points in (surface.centres[ring], surface.vertices[corners[:, 0]]):
+        sectors = circle.sectors(points)
+        np.add.at(changes, (slices.min(axis=1), sectors), 1)
+        np.add.at(changes, (slices.max(axis=1) + 1, sectors), -1)
+    coverage = (np.cumsum(changes, axis=0) > 0).sum(axis=1)
+    solid = coverage >= max(SECTORS * 0.4, coverage.max() * 0.6)
+    for first, end in np.flatnonzero(np.diff(solid, prepend=False)).reshape(-1, 2):
+        within = (slices >= first) & (slices < end)
+        if end - first > 1 and within.all(axis=1).any():
+            tyre = circle.spanning(places[within].min(), places[within].max())
+            yield replace(tyre, triangles=ring[within.all(axis=1)], welded=True)

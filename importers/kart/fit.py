@@ -1,0 +1,109 @@
+"""A vehicle definition that fits a rigged model and drives well as it is."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ...game.formats.vehicle import field_range
+from ..models.scene import Array, Json
+from .rig import RIDE_HEIGHT_M, Rig
+
+_GRAVITY = 9.81
+_GROUND = -RIDE_HEIGHT_M
+_MASS_KG = 300
+_SUSPENSION_M = 0.25
+_SAG_M = 0.035
+"""The body sinks this far below where its author drew it, so the springs are on the stiff side."""
+_DAMPING_RATIO = 0.7
+_ACCELERATION = 8.5
+_DECELERATION = 10
+_SUBSTEPS_PER_SECOND = 120
+_RAMP_SLOPE = math.tan(math.radians(42))
+_HEADROOM_M = 0.85
+
+
+def _field(name: str, value: Any) -> Any:
+    """A number or a vector within the field's range, to the millimetre."""
+    return (np.clip(np.round(value, 3), *field_range(name)) + 0.0).tolist()
+
+
+def mount(hub: Array, suspension_length: float) -> list[float]:
+    """A wheel's `position` is the top of its spring."""
+    return ((hub + np.array([0, suspension_length, 0])).round(4) + 0.0).tolist()
+
+
+def fit_definition(rig: Rig) -> Json:
+    hubs = np.array([pivot.hub for pivot in rig.pivots])
+    track, _, wheelbase = np.ptp(hubs, axis=0).tolist()
+    count, last_axle = len(hubs), rig.pivots[-1].axle
+    stiffness = _GRAVITY / (_SAG_M * count)
+    # The springs share the load evenly, and the body rests level, with the weight amid the wheels.
+    middle = hubs.mean(axis=0)
+    low_enough = min(0.12 * wheelbase, 0.24 * track) or 0.12 * max(wheelbase, track)
+    width, height, length = rig.extents.tolist()
+    numbers = {
+        **_collider(rig, hubs),
+        "chassis_friction": 0.05,
+        "mass": _MASS_KG,
+        "center_of_mass": [middle[0], _GROUND + _SAG_M + min(low_enough, height / 2), middle[2]],
+        "inertia_half_extents": [max(0.625 * track, 0.3), 0.3, max(0.75 * wheelbase, 0.3)],
+        "engine_force": _ACCELERATION * _MASS_KG,
+        "brake_impulse": _MASS_KG * _DECELERATION / (_SUBSTEPS_PER_SECOND * count),
+        "suspension_length": _SUSPENSION_M,
+        "suspension_stiffness": round(stiffness),
+        "suspension_damping": round(2 * _DAMPING_RATIO * math.sqrt(stiffness / count), 1),
+        "seat": _seat(rig, wheelbase),
+        "exit": [width / 2 + 0.9, 0, 0],
+        "camera_distance": max(5, round(length / 2 + 1.3 * height + 2, 1)),
+        "camera_height": max(2, round(height + 0.6, 1)),
+    }
+    wheels = [
+        {
+            "node": pivot.name,
+            "position": mount(pivot.hub, _SUSPENSION_M),
+            "radius": pivot.radius,
+            "steering": pivot.axle == 0,
+            "driven": pivot.axle > 0 or last_axle == 0,
+        }
+        for pivot in rig.pivots
+    ]
+    return {name: _field(name, value) for name, value in numbers.items()} | {"wheels": wheels}
+
+
+def _collider(rig: Rig, hubs: Array) -> Json:
+    """The body's box, raised and shortened until its ends clear the foot of a steep ramp."""
+    points = rig.body_points
+    low, high = points.min(axis=0), points.max(axis=0)
+    clearance = max(min(pivot.radius for pivot in rig.pivots), 0.25)
+    floor = _GROUND + clearance + _SAG_M
+    roof = max(float(np.percentile(points[:, 1], 99)), floor + 0.2)
+    overhang = clearance / _RAMP_SLOPE
+    rear, front = hubs[:, 2].min() - 0.001, hubs[:, 2].max() + 0.001
+    rear, front = np.clip(low[2], rear - overhang, rear), np.clip(high[2], front, front + overhang)
+    half_width = 0.45 * rig.extents[0]
+    half = np.maximum([half_width, (roof - floor) / 2, (front - rear) / 2], 0.1)
+    return {
+        "half_extents": half,
+        "collider_offset": [0, (roof + floor) / 2, (front + rear) / 2],
+        "collider_rounding": min(0.2, 0.9 * half.min()),
+    }
+
+
+def _seat(rig: Rig, wheelbase: float) -> list[float]:
+    """Behind the steering wheel; else under the front of a roof, or on top of an open body."""
+    x, y, z = rig.body_points.T
+    lowest = _GROUND + 0.2
+    if rig.steering_wheel is not None:
+        across, up, along = rig.steering_wheel.tolist()
+        return [across, max(up - 0.3, lowest), along - 0.45]
+    central = np.abs(x) < 0.25 * rig.extents[0]
+    place = -0.15 * wheelbase
+    over = y[central & (np.abs(z - place) < 0.08 * rig.extents[2])]
+    if rig.extents[1] < 1.15 or np.ptp([pivot.hub[0] for pivot in rig.pivots]) < 0.3:
+        return [0, max(over.max(initial=lowest) + 0.05, lowest), place]
+    roof = np.percentile(y, 97)
+    under_roof = z[y > _GROUND + 0.75 * (roof - _GROUND)]
+    place = np.percentile(under_roof, 97) - 0.6 if len(under_roof) else place
+    cab = y[np.abs(z - place) < 0.3]
+    return [0, max(min(cab.max(initial=lowest), roof) - _HEADROOM_M, lowest), place]

@@ -1,0 +1,106 @@
+"""The preview PNG: four views, with the pivots, collider and seat drawn over them."""
+
+import io
+from itertools import combinations
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
+
+from ....game.formats.vehicle import VehicleDefinition
+from ...models.geometry import world_parts
+from ...models.raster import Painter
+from ...models.scene import Array, Scene
+from ...models.surface import Surface
+from ..record import GENERATOR
+from ..rig import RIDE_HEIGHT_M, Rig
+from .views import BACKGROUND, SIZE, Camera, box_corners, shaded
+
+_VIEWS = (
+    ("From the left", (1, 0, 0), (0, 1, 0), False),
+    ("From the front", (0, 0, 1), (0, 1, 0), False),
+    ("From above", (0, 1, 0), (-1, 0, 0), False),
+    ("From the front left", (1, 0.55, 1.1), (0, 1, 0), True),
+)
+_INK, _GROUND = "#20242c", "#9aa3b0"
+_PIVOT, _COLLIDER, _SEAT, _MASS, _FORWARD = "#e0187c", "#0a78e0", "#0c9c46", "#e07400", "#7a3fd0"
+_LEGEND = {
+    "wheel pivots": _PIVOT,
+    "collider": _COLLIDER,
+    "seat": _SEAT,
+    "centre of mass": _MASS,
+    "forward": _FORWARD,
+}
+_FOOTER = 34
+_SIGNATURE = ("Software", GENERATOR)
+
+
+def is_own_preview(data: bytes) -> bool:
+    return b"tEXt" + "\0".join(_SIGNATURE).encode() in data[:200]
+
+
+def draw_preview(rig: Rig, definition: VehicleDefinition) -> bytes:
+    surface = Surface(world_parts(Scene(rig.nodes)))
+    painter = Painter(surface)
+    box = box_corners(surface.vertices.min(axis=0), surface.vertices.max(axis=0))
+    sheet = Image.new("RGB", (2 * SIZE[0] + 2, 2 * SIZE[1] + 4 + _FOOTER), "white")
+    for index, (title, eye, up, perspective) in enumerate(_VIEWS):
+        camera = Camera.framing(title, eye, up, box, perspective)
+        view = shaded(surface, painter, camera)
+        _Overlay(view, camera).draw(rig, definition, box, labels=eye[0] == eye[2] == 0)
+        sheet.paste(view, (index % 2 * (SIZE[0] + 2), index // 2 * (SIZE[1] + 2)))
+    _footer(sheet, rig, len(surface))
+    info, stream = PngImagePlugin.PngInfo(), io.BytesIO()
+    info.add_text(*_SIGNATURE)
+    sheet.save(stream, "PNG", pnginfo=info, compress_level=3)
+    return stream.getvalue()
+
+
+def _footer(sheet: Image.Image, rig: Rig, triangles: int) -> None:
+    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(15)
+    x, y = 12.0, sheet.height - _FOOTER / 2
+    for name, colour in _LEGEND.items():
+        pen.rectangle((x, y - 6, x + 12, y + 6), colour)
+        pen.text((x + 18, y), name, _INK, font, "lm")
+        x += 42 + pen.textlength(name, font)
+    width, height, length = rig.extents
+    facts = f"{length:.2f} m long, {width:.2f} wide, {height:.2f} high; {triangles:,} triangles"
+    pen.text((sheet.width - 12, y), facts, _INK, font, "rm")
+
+
+class _Overlay:
+    def __init__(self, view: Image.Image, camera: Camera) -> None:
+        self._pen, self._camera = ImageDraw.Draw(view), camera
+        self._font = ImageFont.load_default(15)
+
+    def draw(self, rig: Rig, definition: VehicleDefinition, box: Array, labels: bool) -> None:
+        self._pen.text((10, 8), self._camera.title, _INK, self._font)
+        ground = box[[0, 1, 5, 4, 0]] * (1.06, 0, 1.06) - (0, RIDE_HEIGHT_M, 0)
+        if not self._camera.distance:
+            self._line(ground, _GROUND, 1)
+        nose, step = ground[1] * (0, 1, 1), 0.05 * rig.extents[2]
+        self._line(
+            nose + step * np.array([[-1, 0, 0], [0, 0, 1], [1, 0, 0], [-1, 0, 0]]), _FORWARD, 3
+        )
+        centre, half = np.array(definition.collider_offset), np.array(definition.half_extents)
+        corners = box_corners(centre - half, centre + half)
+        for a, b in combinations(range(8), 2):
+            if (a ^ b).bit_count() == 1:
+                self._line(corners[[a, b]], _COLLIDER, 1)
+        angles = np.linspace(0, 2 * np.pi, 49)
+        circle = np.column_stack([0 * angles, np.sin(angles), np.cos(angles)])
+        for pivot in rig.pivots:
+            self._line(pivot.hub + pivot.radius * circle, _PIVOT, 1)
+            self._dot(pivot.hub, _PIVOT, pivot.name if labels else "")
+        self._dot(np.array(definition.center_of_mass), _MASS)
+        self._dot(np.array(definition.seat), _SEAT)
+
+    def _line(self, points: Array, colour: str, width: int) -> None:
+        pixels = self._camera.project(points)[:, :2].clip(-1e4, 1e4)
+        self._pen.line(pixels.ravel().tolist(), colour, width)
+
+    def _dot(self, point: Array, colour: str, label: str = "") -> None:
+        x, y, _ = self._camera.project(point[None])[0].clip(-1e4, 1e4)
+        self._pen.circle((x, y), 5, colour, "white")
+        self._pen.text(
+            (x, y + 9), label, colour, self._font, "mt", stroke_width=2, stroke_fill=BACKGROUND
+        )

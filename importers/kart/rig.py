@@ -1,0 +1,112 @@
+"""The vehicle in chassis space: metres, +Y up, +Z forward, each wheel on a pivot of its own."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..models.geometry import compose, transformed
+from ..models.scene import Array, Node, Primitive
+from .choices import Decision
+from .detect.members import Wheel
+from .detect.recognise import Recognised
+from .size import choose_scale
+
+RIDE_HEIGHT_M = 0.5
+"""The chassis origin's height over the ground. The game's own tests want 0.2 to 1."""
+BODY_NODE = "body"
+
+
+@dataclass(frozen=True)
+class Pivot:
+    name: str
+    hub: Array
+    radius: float
+    axle: int
+    """Counted from the front."""
+    source: Wheel
+
+
+@dataclass(frozen=True)
+class Rig:
+    nodes: list[Node]
+    """The body, then the wheels."""
+    pivots: list[Pivot]
+    body_points: Array
+    extents: Array
+    """Width, height and length, wheels included."""
+    steering_wheel: Array | None
+    scale: float
+    on_scale: Decision
+
+
+def _pivot_names(axles: list[list[Wheel]]) -> list[list[str]]:
+    between = len(axles) - 2
+    middle = ["m"] if between == 1 else [f"m{number + 1}" for number in range(between)]
+    rows = ["f", *middle, "r"] if between >= 0 else [""]
+    return [
+        [f"wheel_{row}{side}" for side in ("lr" if len(axle) == 2 else [""])]
+        for row, axle in zip(rows, axles, strict=True)
+    ]
+
+
+def _straightening(axis: Array) -> Array:
+    """The shortest turn that lays a steered or cambered wheel's axis along X."""
+    axis = axis if axis[0] > 0 else -axis
+    return compose(np.zeros(3), np.array([*np.cross(axis, (1, 0, 0)), 1 + axis[0]]), np.ones(3))
+
+
+def _translation(offset: Array) -> Array:
+    matrix = np.eye(4)
+    matrix[:3, 3] = offset
+    return matrix
+
+
+def _cut(found: Recognised, chosen: Array, matrix: Array) -> dict[Node, list[Primitive]]:
+    """The chosen triangles, moved by `matrix`, by the source node that they came from."""
+    surface, pieces = found.surface, {}
+    for index in np.flatnonzero(np.bincount(surface.part_of[chosen])):
+        part, own = surface.parts[index], chosen[slice(*surface.part_starts[index : index + 2])]
+        pieces.setdefault(part.node, []).append(transformed(part.primitive.subset(own), matrix))
+    return pieces
+
+
+def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -> Rig:
+    surface, stance = found.surface, found.stance
+    extents = np.ptp(stance.local(surface.points(np.flatnonzero(~found.scenery))), axis=0)
+    radii = [wheel.disc.radius for wheel in found.wheels]
+    scale, on_scale = choose_scale(extents, radii, stance.track == 0, unit_m, length_m)
+    feet = [stance.local(wheel.disc.centre)[1] - wheel.disc.radius for wheel in found.wheels]
+    origin_height = RIDE_HEIGHT_M + float(np.mean(feet)) * scale
+
+    def to_chassis(points: Array) -> Array:
+        return stance.local(points) * scale - (0, origin_height, 0)
+
+    matrix = _translation(to_chassis(np.zeros(3)))
+    matrix[:3, :3] = stance.frame * scale
+    pivots = [
+        Pivot(
+            name, to_chassis(w.disc.centre).round(4) + 0.0, round(w.disc.radius * scale, 4), row, w
+        )
+        for row, (names, axle) in enumerate(
+            zip(_pivot_names(found.axles), found.axles, strict=True)
+        )
+        for name, w in zip(names, axle, strict=True)
+    ]
+    nodes = [Node(BODY_NODE, np.eye(4))]
+    reserved = {BODY_NODE, *(pivot.name for pivot in pivots)}
+    for source, primitives in _cut(found, found.body, matrix).items():
+        # The game moves every node that has a wheel's name.
+        name = f"{source.name}_part" if source.name in reserved else source.name
+        nodes[0].adopt(Node(name, np.eye(4), primitives))
+    for pivot in pivots:
+        turn = _straightening(stance.frame @ pivot.source.disc.axis)
+        pieces = _cut(found, pivot.source.triangles, turn @ _translation(-pivot.hub) @ matrix)
+        primitives = [primitive for each in pieces.values() for primitive in each]
+        nodes.append(Node(pivot.name, _translation(pivot.hub), primitives))
+    body_points = to_chassis(surface.sample(np.flatnonzero(found.body), 20_000)[0])
+    corners = to_chassis(surface.points(np.flatnonzero(found.body)))
+    body_points = np.vstack(
+        [body_points, corners[corners.argmin(axis=0)], corners[corners.argmax(axis=0)]]
+    )
+    steering = None if found.steering_wheel is None else to_chassis(found.steering_wheel)
+    return Rig(nodes, pivots, body_points, extents * scale, steering, scale, on_scale)

@@ -1,0 +1,123 @@
+"""The whole of `import-kart`."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ...game.errors import Refusal, SkatemodError
+from ...project.mod import open_mod
+from ...sim.trials.result import TrialResult
+from ...sim.trials.run import run_trials
+from ...sim.worker.client import ModStuck, Worker
+from ...validators.check import check_mod
+from .choices import Choices, Sureness, axis_name
+from .definition import DEFINITION
+from .destination import PREVIEW, open_destination
+from .detect.recognise import Recognised, recognise
+from .fit import fit_definition
+from .model_file import write_model
+from .preview.sheet import draw_preview
+from .result import ImportedWheel, KartImport
+from .rig import build_rig
+from .source import listed, read_source
+
+
+def import_kart(
+    model: str | os.PathLike[str],
+    folder: str | os.PathLike[str],
+    *,
+    api: int | None = None,
+    length: float | None = None,
+    up: str | None = None,
+    forward: str | None = None,
+    wheels: Sequence[str] = (),
+    wheels_at: Sequence[str] = (),
+    pick: str | None = None,
+    force: bool = False,
+    progress: Callable[[float], None] = lambda fraction: None,
+) -> KartImport:
+    """Make `folder` a mod that drives `model`, then check it and run its trials.
+
+    The arguments are the command's flags. Raises `SkatemodError`, with nothing written, if the
+    model cannot be read, has no wheels, or would replace something of the user's.
+    """
+    choices = Choices.parse(up, forward, length, tuple(wheels), tuple(wheels_at))
+    destination = open_destination(Path(folder), api, force)
+    source = read_source(Path(model), pick)
+    progress(0.25)
+    # Faces with no area and the like give NaN, which every test of roundness then fails.
+    with np.errstate(all="ignore"):
+        found = recognise(source.surface, choices, source.up, source.advice)
+        progress(0.5)
+        rig = build_rig(found, source.unit_m, length)
+        fitted = fit_definition(rig)
+        merged, definition = destination.merge(fitted)
+        warnings = [*source.warnings, *_doubts(found)]
+        glb = write_model(rig, source, fitted, warnings)
+        preview = draw_preview(rig, definition)
+    progress(0.75)
+    written = destination.write(glb, merged.data, preview)
+    if merged.stale:
+        warnings.append(
+            f"your own {', '.join(merged.stale)} in {DEFINITION} may not suit this model; "
+            "--force fits them anew"
+        )
+    report = check_mod(destination.folder)
+    return KartImport(
+        folder=destination.folder,
+        created=bool(destination.new_files),
+        sources=tuple(source.files),
+        written=tuple(written),
+        up=axis_name(found.stance.frame[1]),
+        forward=axis_name(found.stance.frame[2]),
+        scale=rig.scale,
+        size=tuple(rig.extents.round(3).tolist()),
+        triangles=int(np.count_nonzero(~found.scenery)),
+        wheels=tuple(
+            ImportedWheel(
+                pivot.name,
+                pivot.radius,
+                pivot.source.node,
+                tuple(pivot.source.disc.centre.tolist()),
+                pivot.source.disc.radius,
+            )
+            for pivot in rig.pivots
+        ),
+        decisions={**found.decisions, "scale": rig.on_scale},
+        credit=source.credit_line,
+        kept=tuple(merged.kept),
+        trials=tuple(_trials(destination.folder, warnings) if report.ok(False) else ()),
+        warnings=tuple(dict.fromkeys(warnings)),
+        check=report,
+    )
+
+
+def _doubts(found: Recognised) -> list[str]:
+    warnings = list(found.warnings)
+    if found.scenery.any():
+        parts = np.unique(found.surface.part_of[found.scenery])
+        names = listed([found.surface.parts[index].node.label for index in parts])
+        warnings.append(f"left out as scenery: {found.scenery.sum():,} triangles of {names}")
+    if found.decisions["forward"].sureness is Sureness.GUESS:
+        other = axis_name(-found.stance.frame[2])
+        warnings.append(f"if the vehicle faces backwards in {PREVIEW}, add --forward {other}")
+    if len(found.wheels) == 2:
+        warnings.append(
+            "on two wheels it will fall over: the vehicle host has nothing that balances it, "
+            "except in the game's later builds with bikes"
+        )
+    return warnings
+
+
+def _trials(folder: Path, warnings: list[str]) -> list[TrialResult]:
+    try:
+        package = open_mod(folder)
+        if package.build.api == 1:
+            return run_trials(package)
+        with Worker() as worker:
+            return worker.call(run_trials, package)
+    except (Refusal, ModStuck, SkatemodError) as fault:
+        warnings.append(f"the trials could not run: {fault}")
+        return []

@@ -1,0 +1,1 @@
+"""The glTF and GLB reader."""

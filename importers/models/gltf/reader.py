@@ -1,0 +1,105 @@
+"""A glTF document's node hierarchy as a scene."""
+
+import numpy as np
+
+from ..geometry import compose
+from ..limits import CorruptModel, check_complexity
+from ..scene import Array, Node, Scene, Skin
+from . import schema
+from .document import Document, item
+from .meshes import read_meshes
+
+
+def read_gltf(document: Document) -> Scene:
+    gltf = document.gltf
+    credit = {"copyright": gltf.asset.copyright, "extras": gltf.asset.extras}
+    scene = Scene([], {key: value for key, value in credit.items() if value}, 1.0)
+    scene.up = np.array([0.0, 1.0, 0.0])
+    nodes = _hierarchy(gltf)
+    listed = item(gltf.scenes, gltf.scene, "scene").nodes if gltf.scenes else range(len(nodes))
+    scene.roots = _roots([item(nodes, index, "node") for index in listed])
+    shown = [(node, gltf.nodes[node.index]) for node in scene.nodes()]
+    wanted = {source.mesh for _, source in shown if source.mesh is not None}
+    meshes = read_meshes(document, wanted, scene.warnings)
+    skins = [_skin(document, skin, nodes) for skin in gltf.skins]
+    for node, source in shown:
+        if source.mesh is None:
+            continue
+        node.primitives = meshes[source.mesh]
+        if source.skin is not None:
+            node.skin = item(skins, source.skin, "skin")
+            _check_joints(node, node.skin)
+        if source.extensions and (instancing := source.extensions.EXT_mesh_gpu_instancing):
+            _expand_instances(document, node, instancing)
+    return scene
+
+
+def _local_matrix(node: schema.Node) -> Array:
+    if node.matrix:
+        return np.array(node.matrix).reshape(4, 4).T
+    return compose(*(np.array(v, float) for v in (node.translation, node.rotation, node.scale)))
+
+
+def _hierarchy(gltf: schema.Gltf) -> list[Node]:
+    check_complexity(0, len(gltf.nodes) // 4)
+    nodes = [
+        Node(node.name or "", _local_matrix(node), extras=node.extras, index=index)
+        for index, node in enumerate(gltf.nodes)
+    ]
+    for parent, source in zip(nodes, gltf.nodes, strict=True):
+        for index in dict.fromkeys(source.children):
+            if item(nodes, index, "node").parent:
+                raise CorruptModel(f"node {index} has two parents")
+            parent.adopt(nodes[index])
+    if sum(len(node.descendants()) for node in nodes if not node.parent) < len(nodes):
+        raise CorruptModel("a node is its own ancestor")
+    return nodes
+
+
+def _roots(listed: list[Node]) -> list[Node]:
+    """Some exporters list a node that has a parent. It is then placed by that parent."""
+    roots: list[Node] = []
+    seen: set[Node] = set()
+    for start in listed:
+        node: Node | None = start
+        while node and node not in seen:
+            seen.add(node)
+            if not node.parent:
+                roots.append(node)
+            node = node.parent
+    return roots
+
+
+def _skin(document: Document, skin: schema.Skin, nodes: list[Node]) -> Skin:
+    joints = [item(nodes, index, "node") for index in skin.joints]
+    if skin.inverse_bind_matrices is None:
+        return Skin(joints, np.tile(np.eye(4), (len(joints), 1, 1)))
+    matrices = document.floats(skin.inverse_bind_matrices, 16)
+    if len(matrices) < len(joints):
+        raise CorruptModel("a skin has more joints than bind matrices")
+    return Skin(joints, matrices[: len(joints)].reshape(-1, 4, 4).transpose(0, 2, 1).astype(float))
+
+
+def _check_joints(node: Node, skin: Skin) -> None:
+    for primitive in node.primitives:
+        for name, rows in primitive.attributes.items():
+            if name.startswith("JOINTS_") and ((rows < 0) | (rows >= len(skin.joints))).any():
+                raise CorruptModel(f"node {node.index} uses a joint that its skin does not have")
+
+
+def _expand_instances(document: Document, node: Node, instancing: schema.Instancing) -> None:
+    rest = {"TRANSLATION": [0.0] * 3, "ROTATION": [0.0, 0.0, 0.0, 1.0], "SCALE": [1.0] * 3}
+    given = {
+        name: document.floats(index, len(rest[name]))
+        for name, index in instancing.attributes.items()
+        if name in rest
+    }
+    count = min(map(len, given.values()), default=1)
+    check_complexity(0, count)
+    document.charge(count * 4096)
+    for row in range(count):
+        steps = (
+            np.array(given[name][row] if name in given else rest[name], float) for name in rest
+        )
+        node.adopt(Node(f"{node.label}.{row}", compose(*steps), node.primitives, index=node.index))
+    node.primitives = []

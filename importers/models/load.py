@@ -1,0 +1,67 @@
+"""Finding the model files in a download and reading them."""
+
+import posixpath
+
+import numpy as np
+
+from ...game.errors import SkatemodError
+from .assimp import read_with_assimp
+from .download import Download
+from .gltf.document import Document
+from .gltf.reader import read_gltf
+from .limits import CorruptModel
+from .scene import Scene
+
+SUFFIXES = (".glb", ".gltf", ".fbx", ".obj")
+"""The format that loses least comes first."""
+
+_FORMATS = "skatemod reads GLB, glTF, FBX and OBJ"
+_OTHER_SUFFIXES = (".blend", ".max", ".c4d", ".ma", ".mb", ".dae", ".3ds", ".stl", ".usdz", ".skp")
+_OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz")
+
+
+def _suffix(name: str) -> str:
+    return posixpath.splitext(name)[1].lower()
+
+
+def _cure_for(names: list[str]) -> str:
+    for name in names:
+        if _suffix(name) in _OTHER_ARCHIVES:
+            return f"unpack {name} and import the folder"
+        if _suffix(name) in _OTHER_SUFFIXES:
+            return f"{_FORMATS}; open {name} in Blender and export a GLB"
+    return f"{_FORMATS}, alone or in a folder or ZIP"
+
+
+def model_files(download: Download) -> list[str]:
+    """The model files of the download. Sites often add other formats of the same: one is chosen."""
+    names = [download.path.name] if download.is_one_file else download.names
+    for suffix in SUFFIXES:
+        if found := [name for name in names if _suffix(name) == suffix]:
+            return found
+    verb = "is not a" if download.is_one_file else "holds no"
+    raise SkatemodError(f"{download.path} {verb} model that can be read", _cure_for(names))
+
+
+def named_model_file(download: Download, wanted: str) -> str:
+    name = download.find(wanted, "", SUFFIXES)
+    if name is None or _suffix(name) not in SUFFIXES:
+        raise SkatemodError(
+            f"{download.path} holds no model called {wanted}",
+            f"it has {', '.join(model_files(download)[:20])}",
+        )
+    return name
+
+
+def read_scene(download: Download, name: str) -> Scene:
+    try:
+        # Damaged numbers overflow on their way to the checks that drop them.
+        with np.errstate(all="ignore"):
+            if _suffix(name) in (".glb", ".gltf"):
+                return read_gltf(Document(download, name))
+            return read_with_assimp(download, name)
+    except CorruptModel as fault:
+        cure = "download it again, or open it in Blender and export a GLB"
+        if download.read(name).startswith(b"version https://git-lfs"):
+            cure = "it is only a Git LFS pointer: run `git lfs pull`, or download the file itself"
+        raise SkatemodError(f"cannot read {name}: {fault}", cure) from fault

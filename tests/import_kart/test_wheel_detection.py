@@ -1,0 +1,306 @@
+import numpy as np
+import pytest
+
+from skatemod.game.errors import SkatemodError
+from support.vehicle_models import (
+    RADIUS,
+    WIDTH,
+    assert_wheels,
+    axes,
+    axis_name,
+    ball,
+    body,
+    box,
+    car,
+    cylinder,
+    hubs,
+    join,
+    lathe,
+    model,
+    moved,
+    quarter_turn,
+    recognised,
+    rotation,
+    scanned_car,
+    scramble,
+    wheels,
+)
+
+X, Y, Z = np.eye(3)
+TYRE = lathe(
+    [(-0.12, 0.2), (-0.12, 0.33), (-0.09, RADIUS), (0.09, RADIUS), (0.12, 0.33), (0.12, 0.2)]
+)
+RIM = moved(cylinder(0.21, 0.2), (0.05, 0, 0))
+NUTS = join(
+    *(
+        moved(box((0.15, 0.08, 0), (0.17, 0.1, 0.02)), turn=rotation(X, a))
+        for a in range(0, 360, 72)
+    )
+)
+
+
+@pytest.fixture
+def find(tmp_path):
+    return lambda file, **flags: recognised(file.save(tmp_path / "model.glb"), **flags)
+
+
+def counts(found):
+    return [int(wheel.triangles.sum()) for wheel in found.wheels]
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 6, 8])
+@pytest.mark.parametrize("seed", range(4))
+def test_any_layout_in_any_axes_and_units(find, count, seed):
+    random = np.random.default_rng([count, seed])
+    turn, scale = quarter_turn(random), random.choice([0.001, 1, 39.37, 100, 1000])
+    file = car(count)
+    scramble(file.json, turn * scale)
+
+    found = find(file)
+
+    assert_wheels(found, hubs(count) @ turn.T * scale, RADIUS * scale)
+    assert axes(found) == (axis_name(turn @ Y), axis_name(turn @ Z))
+
+
+def test_a_model_parked_at_an_angle_is_straightened(find):
+    turn = rotation(Y, 31) @ rotation(X, 7)
+    file = car()
+    scramble(file.json, turn)
+
+    found = find(file)
+
+    assert_wheels(found, hubs() @ turn.T)
+    assert np.allclose(found.stance.frame, turn.T, atol=1e-4)
+    assert "straightened" in found.warnings[0]
+
+
+def test_diagonal_wheels_of_a_square_vehicle_are_no_axle(find):
+    places = [(x, RADIUS, z) for z in (0.9, -0.9) for x in (0.9, -0.9)]
+
+    found = find(model(body(), *(moved(cylinder(), place) for place in places)))
+
+    assert_wheels(found, places)
+    assert np.array_equal(found.stance.frame, np.eye(3))
+
+
+@pytest.mark.parametrize("merge", [False, True])
+def test_tyre_rim_and_nuts_are_one_wheel_and_the_calliper_stays(find, merge):
+    calliper = moved(cylinder(0.09, 0.05, sides=4), (0, 0.15, 0.1))
+    shapes = [body(), *(s for part in (TYRE, RIM, NUTS, calliper) for s in wheels(4, part))]
+
+    found = find(model(join(*shapes)) if merge else model(*shapes))
+
+    assert_wheels(found, hubs())
+    assert counts(found) == [len(join(TYRE, RIM, NUTS)[1])] * 4
+
+
+def test_wheels_joined_by_their_axle_leave_the_rod_behind(find):
+    inner, outer = 0.8 - WIDTH / 2, 0.8 + WIDTH / 2
+    half = [(inner, 0.04), (inner, RADIUS), (outer, RADIUS), (outer, 0)]
+    axle = lathe([(-x, r) for x, r in reversed(half)] + half)
+
+    found = find(model(body(), *(moved(axle, hub * (0, 1, 1)) for hub in hubs()[::2])))
+
+    assert_wheels(found, hubs())
+    assert counts(found) == [3 * 32] * 4
+
+
+@pytest.mark.parametrize("sides", [6, 8, 24])
+def test_wheels_welded_to_the_body(find, sides):
+    shell = body()
+    struts = [
+        (np.array([*wheel[0][sides : sides + 2], shell[0][7]]), np.array([[0, 1, 2]]))
+        for wheel in wheels(4, cylinder(sides=sides))
+    ]
+
+    found = find(model(join(shell, *struts, *wheels(4, cylinder(sides=sides)))))
+
+    assert len(found.surface.islands) == 1
+    assert_wheels(found, hubs())
+    assert counts(found) == [len(cylinder(sides=sides)[1])] * 4
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_wheels_melted_into_a_scan(find, seed):
+    turn = quarter_turn(np.random.default_rng(seed))
+
+    found = find(model(moved(scanned_car(), turn=turn)))
+
+    assert_wheels(found, hubs() @ turn.T)
+
+
+def test_a_scan_with_only_wheel_arches_has_no_wheels(find):
+    with pytest.raises(SkatemodError, match="no road wheels"):
+        find(model(scanned_car(with_wheels=False)))
+
+
+def test_loose_tread_blocks_count_towards_the_radius(find):
+    block = box((-0.1, 0.29, -0.02), (0.1, RADIUS, 0.02))
+    wheel = join(cylinder(0.3), *(moved(block, turn=rotation(X, a)) for a in range(0, 360, 20)))
+
+    found = find(model(join(body(), *wheels(4, wheel))))
+
+    assert_wheels(found, hubs())
+    assert counts(found) == [len(wheel[1])] * 4
+
+
+def test_twin_tyres_are_one_wheel(find):
+    twin = join(*(moved(cylinder(width=0.11), (x, 0, 0)) for x in (-0.07, 0.07)))
+
+    assert_wheels(find(model(body(), *wheels()[:2], *wheels(4, twin)[2:])), hubs())
+
+
+def test_steered_wheels_are_found_and_show_the_front(find):
+    steered = wheels(4, moved(cylinder(), turn=rotation(Y, 30)))
+
+    found = find(model(box((-0.6, 0.3, -1.7), (0.6, 1, 1.8)), *wheels()[:2], *steered[2:]))
+
+    assert_wheels(found, hubs()[::-1])
+    assert "steered" in found.decisions["forward"].reason
+
+
+def test_a_body_wholly_above_large_wheels_is_not_upside_down(find):
+    turn = rotation(Z, 180)
+
+    found = find(model(*(moved(s, turn=turn) for s in [moved(body(), (0, 0.5, 0)), *wheels()])))
+
+    assert axes(found) == ("-Y", "+Z")
+
+
+def test_spares_steering_wheels_helmets_and_lamps_are_not_wheels(find):
+    facing_back = rotation(Y, 90)
+    decoys = [
+        moved(cylinder(), (0, 0.9, -2.02), facing_back),
+        *(moved(cylinder(), (x, 1.0, 0.3)) for x in (0.8, -0.8)),
+        moved(cylinder(), (0, 1.62, -1), rotation(Z, 90)),
+        moved(cylinder(0.18, 0.03), (0.3, 1.1, 0.3), rotation(X, 25) @ facing_back),
+        moved(ball(RADIUS), (0, 1.7, 0)),
+        *(moved(cylinder(0.1, 0.05), (x, 0.6, 1.82), facing_back) for x in (0.4, -0.4)),
+    ]
+
+    found = find(model(body(), *wheels(), *decoys))
+
+    assert_wheels(found, hubs())
+    assert found.body.sum() == len(join(body(), *decoys)[1])
+
+
+@pytest.mark.parametrize(
+    "scenery",
+    [
+        box((-9, -0.3, -9), (9, 0, 9)),
+        box((-1, 0.01, -2), (1, 0.011, 2)),
+        moved(cylinder(3, 0.4), (0, -0.2, 0), rotation(Z, 90)),
+        ball(40),
+        box((-4, -0.01, -5), (4, 3, 5)),
+        join(
+            box((-9, -0.01, -9), (9, 0, 9)),
+            box((2.5, 0, 0), (2.6, 4, 0.1)),
+            box((-6, 0, -3), (-3, 5, 3)),
+        ),
+        join(*(moved(cylinder(0.6, 1), (x, 0.6, 6)) for x in (-1, 1))),
+    ],
+    ids=["slab", "shadow", "plinth", "sky", "garage", "street", "barrels"],
+)
+def test_scenery_is_left_out(find, scenery):
+    found = find(model(body(), *wheels(), scenery))
+
+    assert_wheels(found, hubs())
+    assert found.scenery.sum() == len(scenery[1])
+
+
+def test_of_two_parked_cars_one_is_taken_whole(find):
+    one = join(body(), *wheels())
+
+    found = find(model(one, moved((one[0] * 0.95, one[1]), (2.6, 0, 0))))
+
+    assert_wheels(found, hubs())
+    assert found.scenery.sum() == len(one[1])
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        {"name": "UCX_Body"},
+        {"name": "Body-colonly"},
+        {"extras": {"data": "collision"}},
+        {"name": "Body_LOD1"},
+    ],
+)
+def test_helper_meshes_are_left_out(find, helper):
+    file = car()
+    file.json["nodes"][0]["name"] = "Body_LOD0"
+    file.node(mesh=file.mesh(join(*wheels(4, cylinder(0.4)))), **helper)
+
+    assert_wheels(find(file), hubs())
+
+
+def test_more_than_eight_wheels_keeps_the_end_axles(find):
+    found = find(car(10))
+
+    assert_wheels(found, np.delete(hubs(10), [4, 5], axis=0))
+    assert "10 wheels" in found.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        [],
+        wheels()[:1],
+        wheels()[::2],
+        wheels(4, ball(RADIUS)),
+        wheels(4, cylinder(sides=4)),
+        [moved(w, (0, 0.9, 0)) for w in wheels()],
+    ],
+    ids=["none", "one", "one side", "balls", "square", "off the ground"],
+)
+def test_wheels_are_never_invented(find, shapes):
+    with pytest.raises(SkatemodError, match="no road wheels") as refusal:
+        find(model(body(), *shapes))
+
+    assert "--wheel NODE" in refusal.value.help
+
+
+def test_named_nodes_are_wheels_even_if_square(find):
+    file = model(body(), *wheels(4, box((-0.1, -RADIUS, -RADIUS), (0.1, RADIUS, RADIUS))))
+
+    assert_wheels(find(file, nodes=("#1", "#2", "#3", "#4")), hubs())
+
+
+def test_named_nodes_overrule_the_search(find):
+    file = model(body(), join(*wheels(6)[:2]), join(*wheels(6)[2:4]), join(*wheels(6)[4:]))
+    file.json["nodes"][1]["name"], file.json["nodes"][3]["name"] = "a", "b"
+
+    assert_wheels(find(file, nodes=("a", "b")), hubs(6)[[0, 1, 4, 5]])
+
+
+def test_wheels_can_be_given_by_place(find):
+    file = model(join(body(), *wheels(4, cylinder(sides=5))))
+    places = tuple(f"{x},{y},{z},{RADIUS},{WIDTH}" for x, y, z in hubs())
+
+    found = find(file, up="y", forward="+z", at=places)
+
+    assert_wheels(found, hubs())
+    assert counts(found) == [30] * 4
+
+
+@pytest.mark.parametrize(("up", "forward"), [("+Y", "-Z"), ("-Y", "+Z")])
+def test_given_axes_win(find, up, forward):
+    assert axes(find(car(), up=up, forward=forward)) == (up, forward)
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [
+        ({"forward": "+X"}, "cannot roll"),
+        ({"up": "W"}, "not an axis"),
+        ({"up": "Z", "forward": "-Z"}, "same axis"),
+        ({"nodes": ("tyre",)}, "no such node"),
+        ({"nodes": ("#1",)}, "2 to 8 wheels"),
+        ({"at": ("0,0,0,1,1",)}, "needs --up"),
+        ({"up": "Y", "forward": "Z", "at": ("0,0,nan,1,1",)}, "is not X,Y,Z"),
+        ({"up": "Y", "forward": "Z", "at": ("9,9,9,1,1",)}, "holds none"),
+    ],
+)
+def test_flags_that_cannot_hold_are_explained(find, flags, message):
+    with pytest.raises(SkatemodError, match=message):
+        find(car(), **flags)
