@@ -84,9 +84,13 @@ def strongest_blow(world: World, record: ModBody, options: dict[str, Any]) -> Bl
             best, most = contact, impulse
     if best is None:
         return None
+    # The game places the blow at the first point of each face in contact, not at their middle.
+    faces: dict[Vec3, Vec3] = {}
     center = outward = ZERO
     for point in best.points:
-        center = add_scaled(center, point.point, point.impulse / most)
+        center = add_scaled(
+            center, faces.setdefault(point.normal, point.point), point.impulse / most
+        )
         outward = add_scaled(outward, point.normal, point.impulse)
     depth = (most / record.mass - options["yield_speed"]) * options["compliance"]
     return Blow(best.b, center, normalized(scale(outward, -1)), min(depth, options["max_step"]))

@@ -48,7 +48,7 @@ def _diagnosis(dynamics: Dynamics, record: ModBody) -> tuple[str, str]:
         cause = "it is beyond the edge of the map"
     else:
         cause = (
-            "it went through the ground. Either it was pushed or placed into the ground, or the "
-            "map's triangles face down there"
+            "it went through the ground. It was forced into it, or the map's triangles face down "
+            "there, or it is a hull that lay on a face with many corners, which Rapier can let sink"
         )
     return "body-fell", f"body {record.key} fell out of the world: {cause}"

@@ -2,7 +2,7 @@
 
 from ...game.errors import SkatemodError
 from .game_map import GameMap
-from .grounds import flat, ramp
+from .grounds import level, ramp
 from .park import park
 
 RAISED_HEIGHT_M = 68.0
@@ -12,9 +12,9 @@ STEEPEST_RAMP_DEGREES = 85
 def load_map(spec: str) -> GameMap:
     """`flat`, `raised`, `park`, `ramp:DEGREES`, or the path of a mesh or a heightmap."""
     if spec == "flat":
-        return flat()
+        return level("flat", 0.0)
     if spec == "raised":
-        return flat(height=RAISED_HEIGHT_M, name="raised")
+        return level("raised", RAISED_HEIGHT_M)
     if spec.partition(":")[0] == "ramp":
         return ramp(_ramp_degrees(spec))
     if spec == "park":

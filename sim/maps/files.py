@@ -3,11 +3,13 @@
 import logging
 import re
 import warnings
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
 
 from ...game.errors import SkatemodError
+from ...game.formats.source import Source
 from ...game.geometry.vectors import Vec3
 from ...game.sdk.spelling import closest
 from .game_map import GameMap
@@ -95,8 +97,8 @@ def _read_heightmap(path: Path, size: tuple[float, float] | None) -> tuple[np.nd
         levels = np.asarray(Image.fromarray(levels).resize(smaller, Image.Resampling.BOX))
     # Seen from above with +Z at the top, +X is on the left.
     heights = levels[::-1, ::-1].astype(float) * height / white
-    area = (-width / 2, -depth / 2, width / 2, depth / 2)
-    return grid_points(area, heights), grid_triangles(*heights.shape)
+    zs, xs = (np.linspace(-0.5, 0.5, count) for count in heights.shape)
+    return grid_points(xs * width, zs * depth, heights), grid_triangles(*heights.shape)
 
 
 def _read_mesh(path: Path) -> tuple[np.ndarray, np.ndarray]:
@@ -105,7 +107,9 @@ def _read_mesh(path: Path) -> tuple[np.ndarray, np.ndarray]:
     logging.getLogger("trimesh").setLevel(logging.CRITICAL)
     try:
         with warnings.catch_warnings(action="ignore"):
-            mesh = trimesh.load_mesh(path, process=False, skip_materials=True)
+            source = _tidy_obj(path) if path.suffix.lower() == ".obj" else path
+            kind = path.suffix[1:].lower()
+            mesh = trimesh.load_mesh(source, kind, process=False, skip_materials=True)
             vertices, triangles = np.array(mesh.vertices), np.array(mesh.faces)
     except Exception as error:  # each format's reader fails in ways of its own
         raise SkatemodError(
@@ -123,10 +127,16 @@ def _read_mesh(path: Path) -> tuple[np.ndarray, np.ndarray]:
     return vertices, triangles
 
 
+def _tidy_obj(path: Path) -> StringIO:
+    """trimesh silently skips a line that is indented, has tabs or follows a byte order mark."""
+    lines = Source.decode(path.name, path.read_bytes()).text.splitlines()
+    return StringIO("\n".join(" ".join(line.partition("#")[0].split()) for line in lines))
+
+
 def _spawn_point(path: Path, corners: np.ndarray) -> Vec3:
     """The floor at x = z = 0 that is nearest to y = 0, or else the nearest floor."""
     normals = face_normals(corners)
-    floors = corners[normals[:, 1] > 0.1 * np.linalg.norm(normals, axis=1)]
+    floors = corners[normals[:, 1] > 1e-3 * np.linalg.norm(normals, axis=1)]
     if not len(floors):
         raise SkatemodError(
             f"no triangle of the map {path} faces up, so everything would fall through it",

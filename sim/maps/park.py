@@ -6,30 +6,19 @@ from functools import cache
 import numpy as np
 
 from .game_map import GameMap, Water
-from .grounds import WORLD_EDGE_M
-from .surfaces import band, extrusion, heightfield
+from .grounds import terrain
+from .surfaces import extrusion, grid_points, grid_triangles
 
-_PLAZA = (-100.0, -100.0, 100.0, 100.0)
-_POOL_RIM = (15.0, -30.0, 55.0, 10.0)
-_POOL_FLOOR = (21.0, -24.0, 49.0, 4.0)
-_POOL_FLOOR_Y = -3.0
-_ROUGH = (-55.0, -30.0, -15.0, 10.0)
-_POOL = Water(
-    low=(_POOL_RIM[0], _POOL_FLOOR_Y, _POOL_RIM[1]),
-    high=(_POOL_RIM[2], -0.5, _POOL_RIM[3]),
-    current=(0.0, 0.0, 1.0),
-)
+_POOL = Water(low=(15.0, -3.0, -30.0), high=(55.0, -0.5, 10.0), current=(0.0, 0.0, 1.0))
+_POOL_SIDE_M = 6.0
 
 
 @cache
 def park() -> GameMap:
-    world = (-WORLD_EDGE_M, -WORLD_EDGE_M, WORLD_EDGE_M, WORLD_EDGE_M)
+    plaza = terrain("plaza", _pool_depth, _pool_creases(axis=0), _pool_creases(axis=2))
     pieces = [
-        band(_PLAZA, 0, world, 0),
-        band(_POOL_RIM, 0, _PLAZA, 0),
-        band(_POOL_FLOOR, _POOL_FLOOR_Y, _POOL_RIM, 0),
-        heightfield(_POOL_FLOOR, np.full((2, 2), _POOL_FLOOR_Y)),
-        heightfield(_ROUGH, _bumps()),
+        plaza.vertices[plaza.triangles],
+        _rough_ground(),
         extrusion(-6, 6, _bank(degrees=15, height=1.5)),
         extrusion(10, 22, _bank(degrees=30, height=2.0)),
         extrusion(-22, -10, _stairs()),
@@ -66,9 +55,22 @@ def _quarter_pipe(radius: float = 3.0, facets: int = 16) -> list[tuple[float, fl
     return [(back, 0), (back, radius), *curve]
 
 
-def _bumps(points: int = 41, highest: float = 0.6) -> np.ndarray:
-    """Waves of unrelated lengths, which fade out towards the edges."""
-    x, z = np.meshgrid(np.arange(points), np.arange(points))
+def _pool_creases(axis: int) -> tuple[float, ...]:
+    low, high = _POOL.low[axis], _POOL.high[axis]
+    return low, low + _POOL_SIDE_M, high - _POOL_SIDE_M, high
+
+
+def _pool_depth(x: np.ndarray, z: np.ndarray) -> np.ndarray:
+    (x0, floor, z0), (x1, _, z1) = _POOL.low, _POOL.high
+    from_rim = np.minimum.reduce([x - x0, x1 - x, z - z0, z1 - z])
+    return floor * np.clip(from_rim / _POOL_SIDE_M, 0, 1)
+
+
+def _rough_ground(side: int = 40, highest: float = 0.6) -> np.ndarray:
+    """A heightfield of unrelated waves, which fade out towards its edges."""
+    metres = np.arange(side + 1)
+    x, z = np.meshgrid(metres, metres)
     waves = np.sin(0.9 * x + 0.4 * z) + np.sin(0.7 * z - 0.3 * x + 1) + np.sin(1.7 * x + 1.3 * z)
-    from_edge = np.minimum.reduce([x, z, points - 1 - x, points - 1 - z])
-    return highest * (waves + 3) / 6 * np.minimum(from_edge / 3, 1)
+    from_edge = np.minimum.reduce([x, z, side - x, side - z])
+    heights = highest * (waves + 3) / 6 * np.minimum(from_edge / 3, 1)
+    return grid_points(metres - 55, metres - 30, heights)[grid_triangles(*heights.shape)]

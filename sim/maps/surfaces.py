@@ -1,14 +1,12 @@
-"""Pieces of ground, as arrays of triangles: n by 3 corners by 3 coordinates."""
+"""Pieces of ground. `corners` are triangles as an array: n by 3 corners by 3 coordinates."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...game.geometry.vectors import Vec3
-
-Rectangle = tuple[float, float, float, float]
-"""Lowest x, lowest z, highest x, highest z."""
 
 
 def grid_triangles(rows: int, columns: int) -> np.ndarray:
@@ -18,20 +16,9 @@ def grid_triangles(rows: int, columns: int) -> np.ndarray:
     return np.stack([near, far + 1, near + 1, near, far, far + 1], axis=1).reshape(-1, 3)
 
 
-def grid_points(area: Rectangle, heights: np.ndarray) -> np.ndarray:
-    rows, columns = heights.shape
-    x, z = np.meshgrid(np.linspace(area[0], area[2], columns), np.linspace(area[1], area[3], rows))
-    return np.stack([x, heights, z], axis=-1).reshape(-1, 3)
-
-
-def heightfield(area: Rectangle, heights: np.ndarray) -> np.ndarray:
-    return grid_points(area, heights)[grid_triangles(*heights.shape)]
-
-
-def band(inner: Rectangle, inner_y: float, outer: Rectangle, outer_y: float) -> np.ndarray:
-    """The four faces between a rectangle and a larger one around it."""
-    sides = zip(pairwise(_outline(inner, inner_y)), pairwise(_outline(outer, outer_y)), strict=True)
-    return np.array([face for (a, b), (c, d) in sides for face in _quad(a, c, d, b)])
+def grid_points(xs: ArrayLike, zs: ArrayLike, heights: ArrayLike) -> np.ndarray:
+    x, z = np.meshgrid(xs, zs)
+    return np.stack([x, np.broadcast_to(heights, x.shape), z], axis=-1).reshape(-1, 3)
 
 
 def extrusion(low_x: float, high_x: float, profile: Sequence[tuple[float, float]]) -> np.ndarray:
@@ -48,11 +35,6 @@ def extrusion(low_x: float, high_x: float, profile: Sequence[tuple[float, float]
 def face_normals(corners: np.ndarray) -> np.ndarray:
     """Each is as long as twice its triangle's area."""
     return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-
-
-def _outline(area: Rectangle, y: float) -> list[Vec3]:
-    x0, z0, x1, z1 = area
-    return [(x0, y, z0), (x0, y, z1), (x1, y, z1), (x1, y, z0), (x0, y, z0)]
 
 
 def _quad(a: Vec3, b: Vec3, c: Vec3, d: Vec3) -> list[tuple[Vec3, Vec3, Vec3]]:

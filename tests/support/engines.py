@@ -2,11 +2,7 @@
 
 import importlib.util
 
-import pytest
-
 from support.shared import missing
-
-on_both_engines = pytest.mark.parametrize("engine", ["rapier", "bullet"])
 
 
 def needs_engine(engine):

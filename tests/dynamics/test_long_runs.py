@@ -1,0 +1,41 @@
+import gc
+
+import pytest
+
+from skatemod.sim.dynamics.mod_body import ModBody
+from skatemod.sim.dynamics.system import Dynamics
+from skatemod.sim.physics.rapier.bodies import RapierBody, RapierCollider
+from support.dynamics import body, stage
+
+CHURN = """
+  local key, old = 'b' .. tick, 'b' .. tick - 8
+  spawn(key, {35 + tick % 3, -2.4, tick % 5 - 10}, {deformation = tick % 20 == 0 and {} or nil})
+  P.force(key, {1, 0, 0})
+  if tick > 1 then P.revolute('j' .. tick % 4, {body_a = key, body_b = 'b' .. tick - 1}) end
+  P.remove(old)
+"""
+
+
+def test_nothing_of_a_removed_body_is_kept(tmp_path):
+    def alive():
+        gc.collect()
+        return sum(isinstance(o, ModBody | RapierBody | RapierCollider) for o in gc.get_objects())
+
+    game = stage(tmp_path, "", CHURN, 40, map="park")
+    early = alive()
+    game.run(200)
+    assert game.journal.errors == []
+    assert alive() <= early
+    assert len(game.system(Dynamics).world.raw.colliders) == 9
+
+
+PILE = "for n = 0, 63 do spawn('b' .. n, {n % 4 * 0.9, 1 + n // 16 * 1.1 + n / 99, n // 4 % 4 * 0.9}) end"
+
+
+@pytest.mark.parametrize("fps", [30, 240])
+def test_the_frame_rate_does_not_change_a_pile(tmp_path, fps):
+    def final(**options):
+        game = stage(tmp_path, PILE, "P.force('b' .. tick % 64, {300, 0, 0})", 60, **options)
+        return [body(game, key) for key in ("b0", "b30", "b63")]
+
+    assert final(fps=fps) == final()
