@@ -15,8 +15,8 @@ def read_node_names(game: "Game", command: Command, path: str) -> Counter[str]:
     """How many things each name matches in the model. Only a missing file is refused."""
     # Imported here, as most mods draw no model and glTF's types take a while to build.
     from ...game.formats.glb import parse_glb
+    from ...game.formats.scene import scene_nodes, spawned_names
     from ...game.formats.scene_load import load_problems
-    from ...game.formats.scene_names import scene_names
 
     files = game.mods[command.mod].package.files
     try:
@@ -27,9 +27,10 @@ def read_node_names(game: "Game", command: Command, path: str) -> Counter[str]:
         raise Refusal(text, refusal.help) from refusal
     try:
         glb = parse_glb(files.read(name, files.size(name)), path)
-        raise_first(load_problems(glb, path, game.build))
+        raise_first(load_problems(glb, path))
     except Refusal as refusal:
         message = f"the game accepts {path} but will draw nothing: {refusal}"
         game.warn("model-not-loaded", message, command)
         return Counter()
-    return scene_names(glb)
+    names = spawned_names(glb.gltf, scene_nodes(glb.gltf))
+    return Counter({name: len(matches) for name, matches in names.items()})
