@@ -11,9 +11,10 @@ from ...game.formats.source import Span
 from ..atomic import write_file
 from ..config import CONFIG_FILE
 from ..mod import Mod, open_mod
-from .bundler import Bundle, bundle_folder
+from ..shipping import SOURCE_FOLDER
+from .bundler import Bundle
 from .entry import EntryState, entry_problem, entry_state, read_entry
-from .modules import ROOT_SOURCE, SOURCE_FOLDER
+from .modules import ROOT_SOURCE
 
 
 @dataclass(frozen=True)
@@ -30,10 +31,10 @@ class BuildResult:
     """Where a hand-edited entry file was kept."""
 
 
-def _entry_to_build(mod: Mod) -> str:
+def _entry_and_bundle(mod: Mod) -> tuple[str, Bundle]:
     if not mod.path.is_dir():
         raise SkatemodError(f"{mod.path} is a ZIP, which is built already", "name the mod's folder")
-    if not mod.config.build:
+    if mod.bundle is None:
         raise SkatemodError(
             f"{mod.path} has nothing to build: there is no [build] in {CONFIG_FILE}",
             f"add the line [build] to {CONFIG_FILE}, and move the Lua to {ROOT_SOURCE}",
@@ -44,7 +45,7 @@ def _entry_to_build(mod: Mod) -> str:
             f"the entry {mod.manifest.entry!r} in mod.json is no place for the built file",
             f'set it to "main.lua": it has to be in the mod and outside {SOURCE_FOLDER}/',
         )
-    return entry
+    return entry, mod.bundle
 
 
 def _size_problems(entry: str, built: Bundle) -> tuple[Problem, ...]:
@@ -67,8 +68,8 @@ def _keep_a_copy(folder: Path, entry: str, content: bytes) -> str:
 
 def build_mod(mod: Mod, *, force: bool = False, write: bool = True) -> BuildResult:
     """Bring the entry file up to date. One that was edited by hand needs `force`."""
-    entry = _entry_to_build(mod)
-    built, on_disk = bundle_folder(mod.path), read_entry(mod.path / entry)
+    entry, built = _entry_and_bundle(mod)
+    on_disk = read_entry(mod.path / entry)
     found = entry_state(on_disk, built.text)
     problems = built.problems or _size_problems(entry, built)
     result = BuildResult(entry, found, False, len(built.text.encode()), built.modules, problems)

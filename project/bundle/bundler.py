@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
-from ...game.formats.folder import FolderFiles
 from ...game.formats.problems import Problem, raise_first
 from ...game.formats.source import Source
 from .data import lua_string
 from .entry import STAMP_LINES, stamped
 from .library import LIBRARY_PREFIX
-from .modules import ROOT_SOURCE, SOURCE_FOLDER, Module, Reader, collect_modules
+from .modules import ROOT_SOURCE, Module, Reader, collect_modules
 
 Place = tuple[str, int]
 
@@ -81,21 +79,6 @@ def bundle(read: Reader, root: str = ROOT_SOURCE) -> Bundle:
         sources=graph.sources,
         places=(_GLUE,) * STAMP_LINES + tuple(place for _, place in lines),
     )
-
-
-def _may_be_required(path: str, is_folder: bool) -> bool:
-    if path.partition("/")[0] == SOURCE_FOLDER:
-        return True
-    name = path.rpartition("/")[2]
-    return (
-        not name.startswith(".") and name != "node_modules" if is_folder else name.endswith(".json")
-    )
-
-
-def bundle_folder(folder: Path) -> Bundle:
-    """Bundle a mod's current sources. Names match by letter case, on every system."""
-    files = FolderFiles(folder, _may_be_required)
-    return bundle(lambda path: files.head(path, files.size(path)) if path in files else None)
 
 
 def with_built_entry(files: Mapping[str, bytes], entry: str = "main.lua") -> dict[str, bytes]:

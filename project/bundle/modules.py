@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from ...game.formats.problems import FileRefusal, Problem
 from ...game.formats.source import Source, Span
+from ..shipping import SOURCE_FOLDER
 from .data import json_as_lua
 from .library import LIBRARY_PREFIX, NAMESPACE, is_library, library_names, read_library
 from .requires import Require, find_requires
 from .text import decode
 
-SOURCE_FOLDER = "src"
 ROOT_SOURCE = f"{SOURCE_FOLDER}/main.lua"
 
 Reader = Callable[[str], bytes | None]

@@ -19,7 +19,7 @@ local SPAWN_WAIT = 10 -- ticks
 
 ---@class skatemod.Splash
 ---@field key string
----@field position skatemod.Vec where it met the surface
+---@field position skatemod.Vec the surface under its middle
 ---@field speed number m/s downward
 
 ---@class skatemod.Floater
@@ -32,6 +32,7 @@ local SPAWN_WAIT = 10 -- ticks
 ---@field package angular_drag skatemod.Vec
 ---@field package pushes { force: skatemod.Vec, point?: skatemod.Vec }[]
 ---@field package missing integer ticks without a body
+---@field package mass_centre? skatemod.Vec in the body
 ---@field package was_clear? boolean
 ---@field package water skatemod.Water
 local Floater = {}
@@ -125,15 +126,17 @@ function Water:float(key, options)
 end
 
 ---The box's corners, by the bits of their index: each an arm from its middle, and a depth.
-local function corners_of(surface, centre, axes, half)
+---That is the depth at the end of the tick: a force that lags behind the motion would feed it.
+local function corners_of(surface, body, centre, axes, half, dt)
   local corners, deepest = {}, nil
   for index = 0, 7 do
     local arm = vec.scale(axes[1], index & 1 == 0 and -half[1] or half[1])
     arm = vec.add_scaled(arm, axes[2], index & 2 == 0 and -half[2] or half[2])
     arm = vec.add_scaled(arm, axes[3], index & 4 == 0 and -half[3] or half[3])
     local height, x, z = surface(centre[1] + arm[1], centre[3] + arm[3])
-    local depth = height and height - centre[2] - arm[2] or -math.huge
-    corners[index] = { arm = arm, depth = depth, current = { x or 0, 0, z or 0 } }
+    local rise = (body.linvel[2] + vec.cross(body.angvel, arm)[2]) * dt
+    local depth = height and height - centre[2] - arm[2] - rise or -math.huge
+    corners[index] = { arm = arm, depth = depth, height = height, current = { x or 0, 0, z or 0 } }
     if not deepest or depth > deepest.depth then
       deepest = corners[index]
     end
@@ -169,6 +172,21 @@ local function braking(body, velocity, drag, wetness, dt)
   return slowing
 end
 
+---No field gives the centre of mass, but a body yields least to a push there, along a parabola.
+local function find_mass_centre(key, body, axes)
+  local centre = {}
+  for axis = 1, 3 do
+    local yields = {}
+    for step = -1, 1 do
+      local point = vec.add_scaled(body.position, axes[axis], step)
+      yields[step] = sdk.physics.effective_inv_mass(key, point, axes[axis % 3 + 1]) or 0
+    end
+    local curvature = yields[-1] + yields[1] - 2 * yields[0]
+    centre[axis] = curvature > 0 and (yields[-1] - yields[1]) / (2 * curvature) or 0
+  end
+  return centre
+end
+
 ---How many times its weight the body lifts when it is wholly under water.
 local function lift_of(density, body, half, dt)
   local lift = density * 8 * half[1] * half[2] * half[3] / body.mass
@@ -188,7 +206,7 @@ local function buoy(self, floater, body, dt)
     quat.rotate(turn, { 0, 1, 0 }),
     quat.rotate(turn, { 0, 0, 1 }),
   }
-  local corners, deepest = corners_of(self.surface, centre, axes, floater.half_extents)
+  local corners, deepest = corners_of(self.surface, body, centre, axes, floater.half_extents, dt)
   local share, moment, current = displacement(corners, axes)
   local force, torque = { 0, 0, 0 }, { 0, 0, 0 }
   if share > 0 then
@@ -206,14 +224,16 @@ local function buoy(self, floater, body, dt)
     torque = vec.add(torque, vec.cross(vec.sub(push.point or centre, centre), push.force))
   end
   if share > 0 or #floater.pushes > 0 then
-    -- In this order the game adds the force's moment about the centre of mass to the torque.
-    sdk.physics.torque(key, torque)
-    sdk.physics.force(key, force, centre)
+    -- Not a force at a point: that would fling a body which the mod moves in this same tick.
+    floater.mass_centre = floater.mass_centre or find_mass_centre(key, body, axes)
+    local arm = quat.rotate(turn, vec.sub(floater.offset, floater.mass_centre))
+    sdk.physics.force(key, force)
+    sdk.physics.torque(key, vec.add(torque, vec.cross(arm, force)))
   end
   local lands = floater.was_clear and share > 0
   floater.submerged, floater.was_clear = share, share == 0
   if lands then
-    local position = vec.add(centre, vec.add(deepest.arm, { 0, deepest.depth, 0 }))
+    local position = { centre[1], deepest.height, centre[3] }
     return { key = key, position = position, speed = math.max(-body.linvel[2], 0) }
   end
 end
@@ -227,7 +247,8 @@ function Water:update(dt)
   check.in_fixed_update("water:update")
   local kept, splashes = {}, {}
   for _, floater in ipairs(self.floaters) do
-    local body = sdk.physics.read(floater.key)
+    -- In its first tick, the body may be an old one that a spawn is about to replace.
+    local body = floater.missing > 0 and sdk.physics.read(floater.key)
     if floater.floating and body and not self.doomed[floater.key] then
       floater.missing = SPAWN_WAIT
       splashes[#splashes + 1] = buoy(self, floater, body, dt)

@@ -9,7 +9,7 @@ local KEY = "skatemod.actions."
 
 local outbox = {}
 local probes = {}
-local round = 0
+local rounds = { frame = {}, tick = {} } -- tokens; a target is probed once in a round
 
 ---The targets whose last command the game refused.
 ---@return skatemod.Target[]
@@ -26,13 +26,13 @@ function outbox.refused()
   return refused
 end
 
-local function send(queued, turns)
+local function send(queued, round)
   local shown = {}
   for property in pairs(queued.properties) do
     shown[property] = target.shown(queued, property)
   end
   local slot = 0 -- shared by all whose turn it is not
-  if #probes < PROBES and round - queued.probed >= turns then
+  if #probes < PROBES and queued.probed ~= round then
     queued.probed, slot = round, #probes + 1
   end
   probes[slot] = queued
@@ -40,23 +40,24 @@ local function send(queued, turns)
   target.sent(queued)
 end
 
----@param can_read_bodies boolean
-function outbox.flush(can_read_bodies)
+---@param clock "frame"|"tick"
+function outbox.flush(clock)
   local queue, room = target.queue, MAX_COMMANDS
-  local turns = math.ceil(#queue / PROBES)
-  round = round + 1
   target.queue = {}
   for _, queued in ipairs(queue) do
     if queued.queued then
-      if room == 0 or queued.body and not can_read_bodies then
+      if room == 0 or queued.body and clock ~= "tick" then
         table.insert(target.queue, queued)
       elseif queued.body and not sdk.physics.read(queued.body) then
         target.sent(queued)
       else
         room = room - 1
-        send(queued, turns)
+        send(queued, rounds[clock])
       end
     end
+  end
+  if #probes < PROBES then
+    rounds[clock] = {}
   end
 end
 

@@ -141,7 +141,7 @@ local function advance(clock, dt)
       played:cancel()
     end
   end
-  outbox.flush(clock == "tick")
+  outbox.flush(clock)
 end
 
 ---Call it from `on_update`.

@@ -14,7 +14,7 @@ local values = require("skatemod.actions.values")
 ---@field values table<string, skatemod.Value> the last ones set, without shake
 ---@field shakes { property: string, offset: skatemod.Value }[]
 ---@field queued? boolean
----@field probed number
+---@field probed? table
 local Target = {}
 Target.__index = Target
 
@@ -26,7 +26,7 @@ target.queue = {}
 
 ---@return skatemod.Target
 function target.new(fields)
-  fields.values, fields.shakes, fields.probed = fields.values or {}, {}, -math.huge
+  fields.values, fields.shakes = fields.values or {}, {}
   return setmetatable(fields, Target)
 end
 

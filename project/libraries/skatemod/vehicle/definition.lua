@@ -71,7 +71,7 @@ function definition.read(data)
     end
   end
   full.inertia_half_extents = full.inertia_half_extents or full.half_extents
-  return full, check.problem(full, rules)
+  return full, (check.problem(full, rules))
 end
 
 ---Bodies have no rounded box, so a hull of seven points a corner stands for one.
