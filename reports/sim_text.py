@@ -87,10 +87,13 @@ def _timed_rows(
 
 def _print_lists(out: Console, result: SimResult) -> None:
     beginnings = [contact for contact in result.contacts if contact["phase"] == "begin"]
+    receipts = result.receipts
+    if len(receipts) > 2 * _ROWS_AT_EACH_END:
+        receipts = [receipt for receipt in receipts if not receipt["ok"]]
     for name, entries, text_of in (
         ("log", result.log, lambda entry: entry["text"]),
         ("events", result.events, _event),
-        ("receipts", result.receipts, _receipt),
+        ("receipts", receipts, _receipt),
         ("contacts", beginnings, _contact),
     ):
         rows = _timed_rows(entries, text_of, name_mods=len(result.mods) > 1)
@@ -98,6 +101,8 @@ def _print_lists(out: Console, result: SimResult) -> None:
         if name == "contacts" and shown is not rows:
             hardest = max(entries, key=lambda contact: contact["impulse"])
             shown.append(f"hardest, at tick {hardest['tick']}: {_contact(hardest)}")
+        if name == "receipts" and (fine := len(result.receipts) - len(receipts)):
+            shown.append(f"{fine:,} were ok" + (", of those kept" if name in result.cut else ""))
         _section(out, name.capitalize(), shown)
 
 

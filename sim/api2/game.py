@@ -14,6 +14,7 @@ from ..skater.systems import systems as skater_systems
 from .assets import Assets
 from .first_snapshot import NO_PHYSICS, first_snapshot
 from .load_work import LoadWork
+from .lua_cars import LuaCars
 from .receipts import Receipts
 
 _RANKS = {
@@ -46,6 +47,7 @@ class Api2Game(Game):
             *dynamics_systems(self),
             *presentation_systems(self),
             *network_systems(self),
+            LuaCars(self),
         ]
 
     def _first_snapshot(self) -> Roots:

@@ -8,11 +8,9 @@ from ...game.sdk.catalog import sdk_for
 from ...game.sdk.inputs import ACTIONS
 from ...game.sdk.model import MOD_ID, Arg, Function, Immediate, Queues, Reads
 from ...game.sdk.sandbox import KEPT_GLOBALS
+from ...game.sdk.spec.scalars import Number, Text
 from ..lua import wire
 from ..options import GameOptions
-
-_MAX_TIMER_KEY_BYTES = 64
-_MAX_TIMER_SECONDS = 86400
 
 
 @cache
@@ -52,6 +50,8 @@ def lua_config(build: Build, options: GameOptions, mod_id: str, entry: str, stre
     constants = {**sdk_for(build).constants, "mod_id": mod_id}
     if build.api == 2:
         constants |= {f"capabilities.{k}": v or None for k, v in options.capabilities.items()}
+    timer_key, timer_delay, _ = (p.spec for p in sdk_for(build).functions["time.after"].params)
+    assert isinstance(timer_key, Text) and isinstance(timer_delay, Number)
     return wire.encode(
         {
             "api": build.api,
@@ -64,8 +64,8 @@ def lua_config(build: Build, options: GameOptions, mod_id: str, entry: str, stre
             "unit": INSTRUCTIONS_PER_UNIT,
             "units": build.instruction_units,
             "max_timers": MAX_TIMERS,
-            "max_timer_key": _MAX_TIMER_KEY_BYTES,
-            "max_delay": _MAX_TIMER_SECONDS,
+            "max_timer_key": timer_key.most,
+            "max_delay": timer_delay.high,
             "first_action": min(ACTIONS),
             "last_action": max(ACTIONS),
             "seed": options.seed % 2**63,

@@ -9,6 +9,7 @@ from ...game.builds import BUILDS
 from ...game.errors import SkatemodError
 from ...project.mod import Mod
 from ..options import GameOptions
+from ..physics.world import new_world
 from .game import Game
 from .journal import Journal
 
@@ -41,6 +42,8 @@ def new_game(
     """A game that has not loaded its mods yet: call `start()`."""
     if not (math.isfinite(options.fps) and 1 <= options.fps <= MAX_FPS):
         raise SkatemodError(f"fps cannot be {options.fps:g}", f"use 1 to {MAX_FPS}")
+    if options.engine != "rapier":
+        new_world(options.engine).close()  # fails now, even if no mod ever needs physics
     mods = on_one_build(mods)
     if mods[0].build.api == 1:
         from ..api1.game import Api1Game

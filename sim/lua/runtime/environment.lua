@@ -86,7 +86,7 @@ end)
 
 -- gsub may call the mod's code, so it stays on the mod's thread.
 local noted = native(function(...)
-  meter.spent = meter.spent - 6
+  meter.refunded = meter.refunded + 5
   note_if_slow(...)
   return ...
 end)

@@ -118,14 +118,14 @@ local ordered_next = native(successor)
 
 -- The next three may call the mod's code, so they run on its thread and refund their own cost.
 local function ordered_pairs(owner)
-  meter.spent = meter.spent - 18
+  meter.refunded = meter.refunded + 13
   local step, state, key = stock.pairs(owner)
   if step == rawnext then step = ordered_next end
   return step, state, key
 end
 
 local without_address = native(function(...)
-  meter.spent = meter.spent - 6
+  meter.refunded = meter.refunded + 5
   local value = ...
   local kind = type(value)
   if kind ~= "table" and kind ~= "function" and kind ~= "userdata" then return ... end
@@ -139,7 +139,7 @@ local function stable_tostring(...) return stock.tostring(without_address(...)) 
 
 -- Stock Lua picks pivots by the clock only in lists longer than this.
 local REPEATABLE_SORT_LENGTH = 128
-local INSTRUCTIONS_PER_MERGED_ITEM = 18
+local INSTRUCTIONS_PER_MERGED_ITEM = 15
 
 local function merge_sort(list, length, before)
   local from, to, width = list, {}, 1
@@ -150,7 +150,7 @@ local function merge_sort(list, length, before)
       if high > length then high = length + 1 end
       local left, right = low, middle
       for at = low, high - 1 do
-        meter.spent = meter.spent - INSTRUCTIONS_PER_MERGED_ITEM
+        meter.refunded = meter.refunded + INSTRUCTIONS_PER_MERGED_ITEM
         if left < middle and (right >= high or not before(from[right], from[left])) then
           to[at], left = from[left], left + 1
         else
@@ -163,12 +163,15 @@ local function merge_sort(list, length, before)
   if from ~= list then move(from, 1, length, 1, list) end
 end
 
+-- Without a comparison function, items that tie are alike, so their order cannot show.
+local sorts_repeatably = native(function(list, before)
+  meter.refunded = meter.refunded + 9
+  return type(before) ~= "function" or type(list) ~= "table"
+    or rawlen(list) <= REPEATABLE_SORT_LENGTH
+end)
+
 local function stable_sort(list, before)
-  meter.spent = meter.spent - 16
-  -- Without a comparison function, items that tie are alike, so their order cannot show.
-  if type(before) ~= "function" or type(list) ~= "table" or #list <= REPEATABLE_SORT_LENGTH then
-    return stock.sort(list, before)
-  end
+  if sorts_repeatably(list, before) then return stock.sort(list, before) end
   -- Stock Lua rejects `<=` whenever its scan runs off the end, which depends on the pivots.
   if before(list[1], list[1]) then error("invalid order function for sorting", 0) end
   merge_sort(list, #list, before)

@@ -139,7 +139,7 @@ end
 runtime.bodies = {}
 for id, spec in ipairs(config.functions) do
   local body
-  if spec.effect == "local" then
+  if spec.effect == "local" or runtime.written[spec.name] then
     local written = assert(runtime.written[spec.name], "no implementation of sdk." .. spec.name)
     body = function(...)
       meter.spent = meter.spent + READER_COST

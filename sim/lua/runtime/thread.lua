@@ -15,7 +15,8 @@ local LINE_NOTE_PERIOD = 4 * UNIT
 -- Firings that land inside the line hook are lost; a prime keeps that from locking onto a loop.
 local PERIOD_WITH_COVERAGE = 997
 
-local meter = { spent = 0 }
+-- Refunds have their own field, because the hook can fire in the middle of adding one.
+local meter = { spent = 0, refunded = 0 }
 local covered = {}
 local thread, failure
 runtime.meter, runtime.covered = meter, covered
@@ -70,13 +71,19 @@ runtime.HOST_ERROR = HOST_ERROR -- the host has turned a call down, and knows wh
 local next_note = 0
 
 local function count()
-  local spent = meter.spent + UNIT
-  meter.spent = spent
+  meter.spent = meter.spent + UNIT
+  local spent = meter.spent - meter.refunded
   if spent >= ALLOWED then error(BUDGET) end
   if spent >= next_note then
     next_note = spent + LINE_NOTE_PERIOD
     host.note_line(current_line())
   end
+end
+
+-- The hook's own instructions run the count down too, so it starts the count afresh.
+local function count_exactly()
+  count()
+  return sethook(count_exactly, "", UNIT)
 end
 
 local function count_and_cover(event, line)
@@ -108,11 +115,12 @@ function runtime.run(job, first, second)
     if config.coverage then
       sethook(thread, count_and_cover, "l", PERIOD_WITH_COVERAGE)
     else
-      sethook(thread, count, "", UNIT)
+      sethook(thread, count_exactly, "", UNIT)
     end
   end
-  meter.spent, next_note = 0, LINE_NOTE_PERIOD
+  meter.spent, meter.refunded, next_note = 0, 0, LINE_NOTE_PERIOD
   local ok, result = resume(thread, job, first, second)
+  meter.spent = meter.spent - meter.refunded
   if ok and not failure then
     if meter.spent < ALLOWED then return true, result end
     result = BUDGET
