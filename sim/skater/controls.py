@@ -11,7 +11,6 @@ LEFT_KEYS = ("KeyA", "ArrowLeft")
 RIGHT_KEYS = ("KeyD", "ArrowRight")
 JUMP_KEY = "Space"
 SPRINT_KEY = "ShiftLeft"
-KEYS = (*FORWARD_KEYS, *BACK_KEYS, *LEFT_KEYS, *RIGHT_KEYS, JUMP_KEY, SPRINT_KEY)
 
 _INDEX = {name: action - min(ACTIONS) for action, name in ACTIONS.items()}
 _PRESSED = 0.5

@@ -11,7 +11,7 @@ from ...game.numbers import f32
 from ..dynamics.system import Dynamics
 from ..host.system import System
 from . import stand_ins
-from .controls import IDLE, KEYS, read_controls
+from .controls import IDLE, read_controls
 from .gaits import facing
 from .rounding import f32s
 from .skater import ON_FOOT, RIDING, TELEPORTING, WIPEOUT, Skater, Teleport
@@ -81,7 +81,6 @@ class Player(System):
 
     def relied_on(self) -> None:
         self.game.approximate(stand_ins.PLAYER)
-        self.game.input.watch(*KEYS)
 
     @property
     def position(self) -> Vec3:

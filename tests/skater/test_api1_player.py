@@ -6,8 +6,9 @@ from pytest import approx
 from skatemod.game.geometry.vectors import from_heading
 from skatemod.sim.skater.player import Player
 from skatemod.sim.skater.staging import Staging
+from support.scripted import errors
 from support.sim import logged, play
-from support.skater import errors, player, root, scripted
+from support.skater import player, root, scripted
 
 LISTENER = """
 return { on_event = function(e)

@@ -5,8 +5,9 @@ from pytest import approx
 
 from skatemod.sim.skater.attachment import BLOCKED
 from skatemod.sim.skater.staging import Staging
+from support.scripted import errors
 from support.sim import warning_codes
-from support.skater import body, box, errors, player, root, scripted
+from support.skater import body, box, player, root, scripted
 
 CAR = box("car", (1, 0.5, 2), (10, 0.5, 0))
 ENTER = CAR + 'sdk.player.attach("car", {0, 1, 0.5})'
@@ -124,7 +125,7 @@ def test_attaching_to_an_unknown_body_stops_the_mod(tmp_path):
     game = scripted(tmp_path, {1: 'sdk.player.attach("car")'})
     game.step()
 
-    assert errors(game)[0].startswith("unknown body car")
+    assert errors(game) == ["unknown body car"]
 
 
 def test_the_frozen_skater_does_not_stop_the_body_that_carries_it(tmp_path):

@@ -1,8 +1,9 @@
 import pytest
 
 from skatemod.sim.skater.staging import Staging
+from support.scripted import errors
 from support.sim import logged
-from support.skater import errors, player, root, scripted
+from support.skater import player, root, scripted
 
 
 def shut(graph, target, name):

@@ -5,7 +5,8 @@ from skatemod.game.geometry.vectors import IDENTITY
 from skatemod.sim.dynamics.system import Dynamics
 from skatemod.sim.skater.player import Player
 from skatemod.sim.skater.staging import Staging
-from support.skater import box, errors, root, scripted
+from support.scripted import errors
+from support.skater import box, root, scripted
 
 SLABS = box("solid", (1, 0.5, 1), (0, 40, 0)) + box(
     "sensor", (1, 0.5, 1), (0, 40, 0), more="sensor = true"
@@ -118,7 +119,8 @@ def test_other_players_are_listed_and_tested_too(tmp_path):
 
 
 def volumes(first, last):
-    return f'for n = {first}, {last} do sdk.volumes.box("v" .. n, {{position = {{0,0,0}}, size = {{1,1,1}}}}) end '
+    options = "{position = {0, 0, 0}, size = {1, 1, 1}}"
+    return f'for n = {first}, {last} do sdk.volumes.box("v" .. n, {options}) end '
 
 
 def test_a_mod_has_room_for_32_volumes(tmp_path):

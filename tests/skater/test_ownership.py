@@ -1,6 +1,7 @@
 import pytest
 
-from support.skater import box, errors, rig, root, scripted
+from support.scripted import errors
+from support.skater import box, rig, root, scripted
 
 SEAT = box("seat", (1, 1, 1), (9, 1, 0))
 SLOTS = {

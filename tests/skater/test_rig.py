@@ -11,18 +11,8 @@ from skatemod.sim.skater.rig.anatomy import JOINTS, PARTS
 from skatemod.sim.skater.rig.contacts import Touch, contact_reports
 from skatemod.sim.skater.staging import Staging
 from skatemod.sim.skater.surroundings import Mirror
-from support.skater import (
-    GRAVITY,
-    body,
-    box,
-    errors,
-    player,
-    rig,
-    run_until,
-    scripted,
-    swing,
-    weight,
-)
+from support.scripted import errors
+from support.skater import GRAVITY, body, box, player, rig, run_until, scripted, swing, weight
 
 WRIST, ELBOW, SHOULDER = 2, 3, 4
 HAND, FOREARM, ARM, HIPS = 3, 4, 5, 23
@@ -233,7 +223,8 @@ def test_a_joint_twists_as_far_as_its_limit(tmp_path, options, turns):
 
 @pytest.mark.parametrize("descendants", [False, True])
 def test_descendants_takes_the_drives_of_the_whole_limb(tmp_path, descendants):
-    options = f"drive_enabled = false, possession_enabled = false, descendants = {str(descendants).lower()}"
+    options = "drive_enabled = false, possession_enabled = false"
+    options += ", descendants = true" * descendants
     game = scripted(tmp_path, {1: f"sdk.rig.configure_joint({SHOULDER}, {{{options}}})"})
     game.run(120)
     state = rig(game)

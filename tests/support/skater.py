@@ -5,30 +5,18 @@ import math
 from skatemod.game.geometry.vectors import rotate, unrotate
 from skatemod.sim.lua import wire
 from skatemod.sim.skater.rig.anatomy import JOINTS
-from support.mods import write_mod
-from support.sim import play_mods
+from support.scripted import errors, scripted_session
 
 GRAVITY = 9.81
 
 
-def timeline(steps):
-    """A mod that runs `steps[n]` in its nth fixed update."""
-    entries = "".join(f"[{tick}] = function() {lua} end,\n" for tick, lua in steps.items())
-    return f"""
-        local steps, tick = {{ {entries} }}, 0
-        return {{ on_fixed_update = function()
-          tick = tick + 1
-          if steps[tick] then steps[tick]() end
-        end }}
-    """
-
-
-def scripted(folder, steps=None, *, other=None, api=2, **options):
-    """A game with the mod `demo`, and with the mod `other` if it has steps."""
-    mods = [write_mod(folder / "demo", timeline(steps or {}), api=api)]
-    if other is not None:
-        mods.append(write_mod(folder / "other", timeline(other), api=api, id="other"))
-    return play_mods(mods, **options)
+def scripted(folder, steps=None, *, other=None, **options):
+    """A game whose mod `demo` runs `steps[n]` in tick n, with a mod `other` if that has steps."""
+    mods = {"demo": steps or {}} | ({} if other is None else {"other": other})
+    in_order = {
+        mod: [own.get(n + 1, "") for n in range(max(own, default=0))] for mod, own in mods.items()
+    }
+    return scripted_session(folder, in_order, **options).host
 
 
 def box(key, half_extents, position, kind="static", more=""):
@@ -56,10 +44,6 @@ def rig(game):
 
 def body(game, key):
     return game.describe("demo")["bodies"][key]
-
-
-def errors(game):
-    return [entry["message"] for entry in game.journal.errors]
 
 
 def run_until(game, condition, ticks=600):
