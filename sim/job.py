@@ -106,8 +106,7 @@ def run_job(work: SimJob) -> Outcome:
     job.on_stuck(lambda: (summarise(session), [each.finish() for each in work.recordings]))
     session.start()
     work.director(session)
-    for game in session.games.values():
-        game.settle()
+    session.settle()
     result = summarise(session)
     if work.trials:
         _add_trials(result, [run.package for run in session.host.mods.values()], work)

@@ -92,8 +92,7 @@ class Timeline:
         due = self._schedule(session)
         for tick in range(1, self._ticks + 1):
             if tick in due:
-                for action in due[tick]:
-                    action()
+                session.host.staged += due[tick]
             session.step()
             if tick % _TICKS_PER_PROGRESS_REPORT == 0:
                 job.tell(tick / self._ticks)
@@ -114,9 +113,8 @@ class Timeline:
             due[tick].append(partial(host.set, name, value))
         for path, tick in self._clicks:
             due[tick].append(partial(_click, host, path))
-        for game in session.games.values():
-            for spec, tick in self._maps:
-                due[tick].append(partial(game.change_map, spec))
+        for spec, tick in self._maps:
+            due[tick].append(partial(session.change_map, spec))
         for tick in self._reloads:
             due[tick].append(host.reload)
         return due

@@ -54,6 +54,8 @@ class Game(Recorder, ABC):
         self.map_root = {"name": self.map.name, "generation": 1}
         self.roots: Roots = {}
         """The last snapshot built."""
+        self.staged: list[Callable[[], object]] = []
+        """What the player does as the next tick begins."""
         self.observers: list[Callable[[Game], None]] = []
         """Each is called after every tick."""
         self.before_command: list[Callable[[Command], None]] = []
@@ -125,6 +127,8 @@ class Game(Recorder, ABC):
     def step(self) -> None:
         """Run one fixed tick, and the frames that `fps` puts around it."""
         self.tick += 1
+        while self.staged:
+            self.staged.pop(0)()
         if not self._in_frame:
             self._begin_frame()
             self._in_frame = True

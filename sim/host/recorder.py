@@ -61,7 +61,7 @@ class Recorder:
         if message in given or len(given) >= _MAX_WARNINGS_PER_LINE:
             return
         given.add(message)
-        file, line = self.mods[mod].place(line) if mod in self.mods else (None, None)
+        file, line = (None, None) if mod is None else self.mods[mod].place(line)
         self.record("warnings", mod=mod, code=code, file=file, line=line, message=message)
 
     def usage(self, command: Command, what: str, used: int, limit: int) -> None:

@@ -42,7 +42,8 @@ def _refuse_attribute(owner: object, name: object, is_setting: bool) -> str:
 
 
 def _new_runtime() -> Any:
-    return LuaRuntime(
+    runtime: Any = LuaRuntime  # its type stub lacks most of the options
+    return runtime(
         encoding=None,
         register_eval=False,
         register_builtins=False,

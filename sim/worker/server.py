@@ -1,5 +1,6 @@
 """The worker process: answers calls, and ends itself when Lua hangs or its caller is gone."""
 
+import io
 import os
 import pickle
 import sys
@@ -66,7 +67,7 @@ def _portable(error: BaseException) -> BaseException:
 def serve() -> None:
     channel = _Channel(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # what a library prints must not land in the channel
-    requests = sys.stdin.buffer
+    requests = io.BufferedReader(io.FileIO(0))
     job.hooks.tell = lambda message: channel.send("message", message)
     threading.Thread(target=_watch, args=(channel,), daemon=True).start()
     sys.path += [entry for entry in pickle.load(requests) if entry not in sys.path]

@@ -78,9 +78,8 @@ def test_on_unload_runs_after_a_fault_and_its_commands_are_dropped(tmp_path, api
 
 @both_apis
 def test_other_mods_carry_on_and_run_in_id_order(tmp_path, api):
-    body = (
-        "return { on_fixed_update = function() sdk.log(sdk.mod_id) assert(sdk.mod_id ~= 'b') end }"
-    )
+    body = """local id = sdk.mod_id
+    return { on_fixed_update = function() sdk.log(id) assert(id ~= "b") end }"""
     game = play_mods([write_mod(tmp_path / id, body, api=api, id=id) for id in ("c", "b", "a")])
     game.run(2)
 
@@ -90,7 +89,9 @@ def test_other_mods_carry_on_and_run_in_id_order(tmp_path, api):
 @both_apis
 def test_callbacks_are_looked_up_on_every_call(tmp_path, api):
     lua = """local M = {}
-    function M.on_fixed_update() M.on_update = function() sdk.log("late") end M.on_fixed_update = nil end
+    function M.on_fixed_update()
+      M.on_fixed_update, M.on_update = nil, function() sdk.log("late") end
+    end
     return M"""
     game = play(tmp_path, lua, api=api)
     game.run(2)
@@ -135,7 +136,7 @@ def test_a_map_change_keeps_lua_and_timers_but_wipes_text(tmp_path, api):
         sdk.time.after("t", 0.06, function() sdk.log("timer") end)
       end,
       on_event = function(e)
-        if e.name == "world_changed" then sdk.log(state .. " " .. e.map.name .. e.map.generation) end
+        if e.map then sdk.log(state .. " " .. e.map.name .. e.map.generation) end
       end }"""
     game = play(tmp_path, lua, api=api)
     game.run(2)

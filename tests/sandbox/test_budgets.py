@@ -117,14 +117,14 @@ def test_garbage_does_not_count_as_memory(tmp_path):
 
 @pytest.mark.parametrize("step", [37, 1000, 30_000])
 def test_host_data_meeting_a_full_state_is_an_ordinary_error(tmp_path, step):
-    lua = f"""local kept = {{}}
+    lua = """local kept = {}
     for i = 1, 120 do kept[i] = string.rep("x", 65536) end
-    return {{ on_fixed_update = function()
+    return { on_fixed_update = function()
       for _ = 1, 20 do
-        kept = {{kept, sdk.read_text("big.txt"), sdk.snapshot.player, sdk.snapshot.animation}}
+        kept = {kept, sdk.read_text("big.txt"), sdk.snapshot.player, sdk.snapshot.animation}
       end
       sdk.ui.text("a", "b")
-    end, on_unload = function() sdk.read_text("big.txt") end }}"""
+    end, on_unload = function() sdk.read_text("big.txt") end }"""
     game = play(tmp_path, lua, api=1, files={"big.txt": "y" * (step + 41)})
     game.run(400)
 

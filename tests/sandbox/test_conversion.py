@@ -75,7 +75,9 @@ def test_on_load_gets_a_truthy_null(tmp_path, api):
 @pytest.mark.parametrize("api", [1, 2])
 def test_a_setting_keeps_its_json_form_until_edited(tmp_path, api):
     lua = """local before = sdk.settings
-    local function show() sdk.log(before.whole .. " " .. sdk.settings.whole .. " " .. sdk.settings.real) end
+    local function show()
+      sdk.log(before.whole .. " " .. sdk.settings.whole .. " " .. sdk.settings.real)
+    end
     return { on_load = show, on_settings = show }"""
     game = play(tmp_path, lua, api=api, manifest={"settings": SETTINGS})
     game.set("whole", 4)
