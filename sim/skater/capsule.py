@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from ...game.builds import TICK_SECONDS
 from ...game.geometry.shapes import Capsule
 from ...game.geometry.vectors import (
     DOWN,
@@ -38,7 +39,7 @@ _GAIT = Gait(Capsule(SHAPE.half_height, RADIUS_M - _SKIN_M), _SKIN_M, math.radia
 _WALKABLE_Y = math.cos(_GAIT.steepest_slope_rad)
 _STEP_M = 0.28
 _TURN_RAD_PER_S = 2.5
-_FASTEST_MPS = 200.0
+FASTEST_MPS = 200.0
 _TAKE_OFF_MPS = 1.0
 _KNEES_MPS2 = 25.0
 """The legs take a landing's speed off at this rate, so its force is spread over several ticks."""
@@ -77,7 +78,7 @@ class Mover:
         self.velocity = ZERO
         self.turn_rate = 0.0
         self.footing: Footing | None = Footing(None)
-        self.support_impulse = ZERO
+        self.support_impulse = scale(GRAVITY, -TOTAL_MASS_KG * TICK_SECONDS)
         """What the footing gave the skater in the last step."""
         self.landing_velocity = ZERO
         """Relative to the footing, in the step of a touchdown."""
@@ -105,6 +106,9 @@ class Mover:
         self._unabsorbed_mps = self.turn_rate = 0.0
         self._unchecked = True
 
+    def nudge(self, change: Vec3) -> None:
+        self.velocity = approach(ZERO, add(self.velocity, change), FASTEST_MPS)
+
     def step(self, dt: float, controls: Controls, on_board: bool, course: Vec3 | None) -> None:
         """`course` is a level velocity that takes the place of the controls."""
         self._surroundings.cover(self.position)
@@ -123,7 +127,7 @@ class Mover:
         if self.footing:
             travel = scale(add(self._relative_velocity, level(self._carried_at)), dt)
         else:
-            self.velocity = approach(ZERO, add_scaled(self.velocity, GRAVITY, dt), _FASTEST_MPS)
+            self.nudge(scale(GRAVITY, dt))
             travel = add_scaled(scale(self.velocity, dt), GRAVITY, -dt * dt / 2)
         if travel != ZERO:
             self._move(travel)

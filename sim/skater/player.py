@@ -219,7 +219,6 @@ class Player(System):
         self.tick += 1
         if self.tick == 1 and self.game.build.api == 2:
             self._dynamics = self.game.system(Dynamics)
-            self.wake()
         keys, actions = self.game.input.keys, self.game.input.actions
         if keys is not self._keys or actions is not self._actions:
             self._keys, self._actions = keys, actions
@@ -259,13 +258,12 @@ class Player(System):
         self.suspend(mod, False)
 
     def change_world(self) -> None:
-        counters = self.skater.scorer
-        counters.cancel()
+        scorer = self.skater.scorer
+        scorer.cancel()
+        scorer.begin_step()
         self._suspended_by.clear()
         self._arrive()
-        self.skater.scorer = counters
-        if self._dynamics:
-            self.wake()
+        self.skater.scorer = scorer
 
     def state(self) -> bytes:
         return self._digest

@@ -14,7 +14,6 @@ from ...game.geometry.vectors import (
     ZERO,
     Pose,
     Vec3,
-    add,
     add_scaled,
     from_heading,
     length,
@@ -79,7 +78,7 @@ class Skater:
         self.surroundings = surroundings
         self.mover = Mover(surroundings, spawn)
         self.on_board = True
-        self.rig = Rig(surroundings, self.stance(), needs_limbs or (lambda: None))
+        self.rig = Rig(surroundings, self.mover, self.stance(), needs_limbs or (lambda: None))
         self._has_ragdoll = needs_limbs is not None
         self.scorer = Scorer()
         self.graphs = Graphs()
@@ -164,7 +163,7 @@ class Skater:
             self.rig.follow(dt, self.mover, self.stance())
             self.teleport, self.phase = None, TELEPORTING
             return
-        self.mover.velocity = add(self.mover.velocity, self.rig.take_kicks())
+        self.mover.nudge(self.rig.take_kicks())
         if self.bailing:
             self._seconds_to_rise -= dt
             if (
@@ -177,7 +176,7 @@ class Skater:
         else:
             self._move(dt, controls)
         self._held = controls
-        self.phase = self.current_phase()
+        self.phase = self._phase()
         self.scorer.end_step(dt, on_ground=self.phase in (RIDING, ON_FOOT))
         self.graphs.follow("motion", self.phase.graph_state, tick)
         self.graphs.follow("action", "Trick" if self.scorer.sequence_open else "Idle", tick)
@@ -234,7 +233,7 @@ class Skater:
         height = max(lowest, hips[1] - capsule.HEIGHT_M)
         self.mover.position, self.mover.velocity = (hips[0], height, hips[2]), hips[7:10]
 
-    def current_phase(self) -> Phase:
+    def _phase(self) -> Phase:
         if self.bailing:
             return WIPEOUT
         if self.grind:

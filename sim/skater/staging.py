@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from ...game.errors import SkatemodError
-from ...game.geometry.vectors import UP, ZERO, Vec3, add_scaled, heading_of, to_world
+from ...game.geometry.vectors import UP, ZERO, Vec3, heading_of, scale, to_world
 from ..dynamics.system import Dynamics
 from . import arguments
-from .capsule import JUMP_SPEED_MPS
+from .capsule import FASTEST_MPS, JUMP_SPEED_MPS
 from .gaits import WALK_SPEED_MPS, Route, level
 from .player import Player
 from .rig.rig import StagedHit
@@ -21,11 +21,10 @@ if TYPE_CHECKING:
 QUALITIES = ("clean", "plain", "sketchy")
 GRIND_KINDS = ("boardslide", "50-50", "tipslide", "5-0", "backslash", "darkslide")
 _GRIND_NAME_BYTES = 16
-_FASTEST_MPS = 200.0
 
 
 class Staging:
-    """No method runs a tick. Tricks, bails and grinds begin with the next one; see `busy`."""
+    """No method runs a tick. Tricks, bails, recoveries and grinds come with the next one; see `busy`."""
 
     def __init__(self, game: "Game") -> None:
         self._game = game
@@ -94,7 +93,7 @@ class Staging:
         """Head for each point in turn, over the ground. A wall in the way stops the player."""
         route = Route(
             arguments.points("the route", points),
-            arguments.number("speed", speed, 0.01, _FASTEST_MPS),
+            arguments.number("speed", speed, 0.01, FASTEST_MPS),
         )
         player = self._upright_player("move")
         player.skater.route, player.skater.course = route, None
@@ -153,7 +152,8 @@ class Staging:
         mover = skater.mover
         skater.on_board = True
         if mover.footing and not skater.grind and skater.graphs.can_enter("motion", "Air"):
-            mover.velocity, mover.footing = add_scaled(mover.velocity, UP, JUMP_SPEED_MPS), None
+            mover.nudge(scale(UP, JUMP_SPEED_MPS))
+            mover.footing = None
         scored = trick if skater.graphs.runs("action", "Score") else trick._replace(points=0)
         skater.scorer.announce(scored, converts=converts)
 
@@ -190,9 +190,7 @@ class Staging:
         self._next_step(fall)
 
     def recover(self) -> None:
-        self._free_player("recover").skater.recover()
-        self._player.skater.phase = self._player.skater.current_phase()
-        self._player.wake()
+        self._next_step(self._free_player("recover").skater.recover)
 
     def grind(self, name: str, kind: int | str = 0) -> None:
         """Grind on the spot or along the present velocity, until `end_grind`, `land` or a bail."""
@@ -251,4 +249,4 @@ class Staging:
 
 
 def _velocity(value: Any) -> Vec3:
-    return arguments.vector("velocity", value, _FASTEST_MPS)
+    return arguments.vector("velocity", value, FASTEST_MPS)

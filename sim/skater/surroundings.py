@@ -7,26 +7,25 @@ from typing import TYPE_CHECKING
 
 from ...game.geometry.shapes import Capsule, shape_bounds
 from ...game.geometry.vectors import ZERO, Pose, Vec3, add, cross, dot, length, sub
+from ..dynamics.mod_body import SKATER_GROUP, ModBody
 from ..physics.character import SCENERY_GROUP, CharacterWorld, new_character_world
 from ..physics.specs import ALL_GROUPS, BodySpec, ColliderSpec, State
 from ..physics.world import Body, apply_inertia
 
 if TYPE_CHECKING:
-    from ..dynamics.mod_body import ModBody
     from ..dynamics.system import Dynamics
     from ..maps.game_map import GameMap
 
 SOLID_TOLERANCE_M = 0.025
 _PATCH_TRAVEL_M = 16.0
 _MOD_BODY_GROUP = 0x1
-_SKATER_GROUP = 0x2
 
 
 @dataclass(eq=False)
 class Mirror:
     """The tag of a body in the skater's world. The map's tag is None."""
 
-    owner: "ModBody | None"
+    owner: ModBody | None
     """None for a copy of another player's body."""
     id: int
     colliders: tuple[ColliderSpec, ...]
@@ -131,7 +130,7 @@ class Surroundings:
         return colliders, max(length(c.offset) + _farthest_corner(c) for c in colliders)
 
     def _copy(
-        self, owner: "ModBody | None", key: int, colliders: tuple[ColliderSpec, ...], state: State
+        self, owner: ModBody | None, key: int, colliders: tuple[ColliderSpec, ...], state: State
     ) -> bool:
         mirror = self.mirrors.get(key)
         if mirror is None or mirror.colliders is not colliders:
@@ -145,7 +144,7 @@ class Surroundings:
         return True
 
     def _new_mirror(
-        self, owner: "ModBody | None", key: int, colliders: tuple[ColliderSpec, ...]
+        self, owner: ModBody | None, key: int, colliders: tuple[ColliderSpec, ...]
     ) -> Mirror:
         solid = owner is None or owner.solid_to_skater
         copies = [
@@ -188,7 +187,7 @@ class Surroundings:
                 found.update(owner.id for owner in self._owners(capsule, pose))
         return frozenset(found)
 
-    def _owners(self, capsule: Capsule, pose: Pose) -> Sequence["ModBody"]:
+    def _owners(self, capsule: Capsule, pose: Pose) -> Sequence[ModBody]:
         tags = (collider.body.tag for collider in self.world.overlaps(capsule, pose))
         return [mirror.owner for mirror in tags if mirror and mirror.owner]
 
@@ -200,7 +199,7 @@ def set_state(body: Body, state: State) -> None:
 
 
 def _admits_skater(collider: ColliderSpec) -> bool:
-    masks = collider.membership & _MOD_BODY_GROUP and collider.filter & _SKATER_GROUP
+    masks = collider.membership & _MOD_BODY_GROUP and collider.filter & SKATER_GROUP
     return bool(masks) and not collider.sensor
 
 

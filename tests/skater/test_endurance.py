@@ -1,5 +1,6 @@
 """Seeded random play, in which the skater must stay in one piece and above the ground."""
 
+import json
 import math
 import random
 
@@ -51,3 +52,27 @@ def test_random_play_neither_sinks_nor_flings_the_skater(tmp_path, seed, map):
 
     assert errors(game) == []
     assert all(math.isfinite(x) for joint in rig(game)["joints"] for x in joint["load"]["force"])
+
+
+@pytest.mark.parametrize("bailing", [False, True])
+def test_the_largest_impulses_and_oddest_overrides_leave_finite_numbers(tmp_path, bailing):
+    abuse = """
+        for index = 0, 21 do
+          sdk.rig.configure_joint(index, {swing_limit = 0.01, twist_limit = math.pi,
+                                          drive_enabled = index > 5, enabled = index ~= 9})
+          local part, most = {kind = "skater", index = index}, {1e5, -1e5, 1e5}
+          sdk.rig.configure_part(index, {friction = 10, motion = index == 17 and "static" or nil})
+          sdk.bodies.impulse(part, most, {1e5, 1e5, -1e5})
+          sdk.bodies.angular_impulse(part, most)
+        end
+    """
+    game = scripted(
+        tmp_path, {1: box("crate", (1, 1, 1), (2, 1, 2), "dynamic"), 3: abuse, 9: abuse}
+    )
+    if bailing:
+        Staging(game).bail(recover_after=None)
+    for _ in range(40):
+        game.step()
+        json.dumps([rig(game), game.system(Player).record()], allow_nan=False)
+
+    assert errors(game) == []

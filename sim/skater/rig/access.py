@@ -63,9 +63,11 @@ class RigAccess(System):
         roots["player_physics"] = partial(self._report.root, self._player.tick)
 
     def release(self, mod: str) -> None:
-        rig = self._rig_to_change()
-        rig.joint_overrides.release(mod)
-        rig.part_overrides.release(mod)
+        rig = self._player.skater.rig
+        if rig.joint_overrides.held_by(mod) or rig.part_overrides.held_by(mod):
+            rig.joint_overrides.release(mod)
+            rig.part_overrides.release(mod)
+            self._player.wake()
 
     def describe(self, mod: str) -> dict[str, Any]:
         rig = self._player.skater.rig

@@ -104,7 +104,7 @@ def _limbs(side: str, x: float, arm: int, leg: int) -> dict[int, _Bone]:
         (leg + 2, "LEG", f"{side}_UPLEG_LEG", leg + 3, knee, ankle, 0.055, 3.4, 1.2, 0.2),
         (leg + 3, "UPLEG", f"HIPS_{side}_LEG", HIPS, hip, knee, 0.08, 10.0, 1.2, 0.5),
     ]
-    return {index: _Bone(side + name, *rest) for index, name, *rest in rows}
+    return {row[0]: _Bone(side + row[1], *row[2:]) for row in rows}
 
 
 def _up(height: float) -> Vec3:
@@ -147,7 +147,7 @@ def _board() -> tuple[Member, ...]:
         ("DECK", (0.0, 0.07, 0.0), (0.0, 0.0, 1.0), deck, 1.6, 0.6),
     ]
     return tuple(
-        Member("board", index, name, BOARD_ROOT, *rest) for index, (name, *rest) in enumerate(rows)
+        Member("board", index, row[0], BOARD_ROOT, *row[1:]) for index, row in enumerate(rows)
     )
 
 

@@ -33,9 +33,9 @@ class Step(NamedTuple):
 
     before: Posture
     after: Posture
-    earlier_touches: Sequence[Touch] = ()
-    touches: Sequence[Touch] = ()
-    supports: frozenset[int] = frozenset()
+    earlier_touches: Sequence[Touch]
+    touches: Sequence[Touch]
+    supports: frozenset[int]
     """The parts that something other than a contact of theirs holds up."""
 
 
@@ -57,7 +57,11 @@ class StagedHit(NamedTuple):
 
 class Rig:
     def __init__(
-        self, surroundings: Surroundings, stance: Stance, needs_limbs: Callable[[], None]
+        self,
+        surroundings: Surroundings,
+        mover: Mover,
+        stance: Stance,
+        needs_limbs: Callable[[], None],
     ) -> None:
         """`needs_limbs` is called before limbs are simulated, and may raise."""
         self._surroundings = surroundings
@@ -67,7 +71,8 @@ class Rig:
         self._settings = RigSettings(self.joint_overrides.values, self.part_overrides.values)
         self._limbs: Limbs | None = None
         self.ragdoll = False
-        self.last = Step(stance, stance)
+        touches = self._standing_touches(mover, stance)
+        self.last = Step(stance, stance, touches, touches, frozenset(FEET))
         self.kicks: tuple[Kick, ...] = ()
         self.staged_hits: list[StagedHit] = []
 
