@@ -75,7 +75,7 @@ class Space:
         rounding = settings["collider_rounding"]
         values: dict[str, FieldValue] = {
             **{name: value for name, value in settings.items() if hasattr(definition, name)},
-            "center_of_mass": tuple(settings[f"center_{axis}"] for axis in "xyz"),
+            "center_of_mass": _in_range("center_of_mass", [settings[f"center_{a}"] for a in "xyz"]),
             "half_extents": half_extents,
             "collider_offset": offset,
             "collider_rounding": rounding if rounding <= most_rounding else _down(most_rounding),
@@ -95,14 +95,19 @@ class Space:
         faces = {1: (settings["floor"], high[1]), 2: (settings["tail"], settings["nose"])}
         for axis, (near, far) in faces.items():
             if (near, far) != (low[axis], high[axis]):
-                far = max(far, near + _THINNEST_M)
                 middle[axis] = round((near + far) / 2, 3)
                 half[axis] = _up(max(far - middle[axis], middle[axis] - near))
-        return (half[0], half[1], half[2]), (middle[0], middle[1], middle[2])
+        return _in_range("half_extents", half), _in_range("collider_offset", middle)
 
 
 def each(convert: Callable[[float], float], value: FieldValue) -> FieldValue:
     return tuple(map(convert, value)) if isinstance(value, tuple) else convert(value)
+
+
+def _in_range(field: str, values: list[float]) -> Vec3:
+    low, high = field_range(field)
+    x, y, z = (min(max(value, low), high) for value in values)
+    return x, y, z
 
 
 def _up(metres: float) -> float:
@@ -166,7 +171,7 @@ def _middle_half(values: tuple[float, ...]) -> tuple[float, float]:
 
 
 def _collider_knobs(definition: VehicleDefinition) -> list[Knob]:
-    (_, floor, tail), (_, _, nose) = _collider_corners(definition)
+    (_, floor, tail), (_, roof, nose) = _collider_corners(definition)
     axles = [wheel.position[2] for wheel in definition.wheels]
     rear, front = min(axles), max(axles)
     if nose - tail < front - rear:
@@ -174,7 +179,7 @@ def _collider_knobs(definition: VehicleDefinition) -> list[Knob]:
     # A collider that starts inside one axle keeps that much more length beyond the other.
     shortest_nose = front + max(0.0, tail - rear)
     shortest_tail = rear - max(0.0, front - nose)
-    highest_floor = max(
+    wheel_top = max(
         wheel.position[1] - definition.suspension_length + wheel.radius
         for wheel in definition.wheels
     )
@@ -182,7 +187,7 @@ def _collider_knobs(definition: VehicleDefinition) -> list[Knob]:
     return [
         _around("nose", "half_extents", nose, shortest_nose, nose),
         _around("tail", "half_extents", tail, tail, shortest_tail),
-        _around("floor", "collider_offset", floor, floor, highest_floor),
+        _around("floor", "collider_offset", floor, floor, min(wheel_top, roof - _THINNEST_M)),
         _around("collider_rounding", "collider_rounding", rounding, rounding, 0.25),
         _around("chassis_friction", "chassis_friction", friction, 0.05, friction),
     ]

@@ -31,7 +31,8 @@ def tune_vehicle(
     original = package.files.read(path, VEHICLE_BYTES)
     driver = driver_for(package, path)
     space = Space(driver.definition, model_envelope(package, driver.definition))
-    before = tuple(run_vehicle_trials(driver, path, inclines))
+    steepest = package.build.api == 1  # in a Lua car that search would double the wait
+    before = tuple(run_vehicle_trials(driver, path, inclines, steepest=steepest))
     search = Search(driver, space, goals_for(inclines), seed, progress)
     unmet = search.unmet_at_start
     untouched = Tuning(path, original, original, (), before, before, tuple(g.text for g in unmet))
@@ -55,6 +56,6 @@ def tune_vehicle(
         Change(name, each(as_written, getattr(driver.definition, name)), value)
         for name, value in fields.items()
     )
-    after = tuple(run_vehicle_trials(tuned_driver, path, inclines))
+    after = tuple(run_vehicle_trials(tuned_driver, path, inclines, steepest=steepest))
     missed = tuple(goal.text for goal in unmet)
     return Tuning(path, original, tuned, changes, before, after, missed, search.tried)

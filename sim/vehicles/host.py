@@ -1,13 +1,14 @@
 """The `sdk.vehicle` commands, and what the game does with its vehicles in each tick."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ...game.errors import Refusal
 from ...game.formats.spawn import LoadedVehicle, load_vehicle
 from ..dynamics.impacts import ImpactTracker
 from ..host.system import Command, Handler, Roots, System
-from ..network.records import SharedRecords
+from ..network.records import MAX_SHARED_RECORDS, SharedRecords
 from ..physics.specs import State
 from ..physics.world import Body
 from . import mishaps
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
 
 MAX_PER_MOD = 8
 MAX_IN_ALL = 32
-_TICKS_BETWEEN_POSE_CHECKS = 5
 
 
 class VehicleHost(System):
@@ -82,14 +82,12 @@ class VehicleHost(System):
         simulation.step(dt)
         for hosted in vehicles:
             hosted.state = hosted.vehicle.body.state()
+            mishaps.check_pose(self.game, hosted)
         self._root = None
         if seated is not None:
             self.seat.advance(seated, simulation, dt)
         if self.game.map.water:
             impacts.end_tick((hosted.vehicle.body, hosted.state) for hosted in vehicles)
-        if self.game.tick % _TICKS_BETWEEN_POSE_CHECKS == 0:
-            for hosted in vehicles:
-                mishaps.check_pose(self.game, hosted)
         while simulation.blown_up:
             mishaps.note_blow_up(self.game, self._hosted_of(simulation.blown_up.pop()))
 
@@ -140,7 +138,7 @@ class VehicleHost(System):
             game = self.game
             simulation = Simulation(game.build, game.map, game.options.engine)
             impacts = ImpactTracker(simulation.world, game.map, game.record_contact)
-            simulation.after_substep = lambda: impacts.after_step(self._state_before)
+            simulation.after_substep = partial(impacts.after_step, self._state_before)
             self._physics = (simulation, impacts)
             game.approximate("a vehicle's model is ready one frame after its spawn")
         return self._physics[0]
@@ -198,7 +196,8 @@ class VehicleHost(System):
 
     def _tune(self, command: Command) -> None:
         hosted, asked = self._require(command), command.fields["tuning"]
-        self.game.system(SharedRecords).take(hosted.mod, "tuning", hosted.key)
+        in_use = self.game.system(SharedRecords).take(hosted.mod, "tuning", hosted.key)
+        self.game.usage(command, "shared records", in_use, MAX_SHARED_RECORDS)
         changes = {name: asked[name] for name in TUNABLE_FIELDS if asked[name] is not None}
         hosted.vehicle.tune(engine_volume=asked["engine_volume"], **changes)
 

@@ -1,8 +1,8 @@
 """Warnings for what goes wrong with a vehicle while the game says nothing."""
 
+import math
 from typing import TYPE_CHECKING
 
-from ...game.geometry.vectors import tilt_degrees
 from ..host.system import Command
 from .hosted import Hosted
 
@@ -11,13 +11,13 @@ if TYPE_CHECKING:
 
 CONTROL_TIMEOUT_SECONDS = 0.25
 _FALLEN_M = 20.0
-_ON_ITS_SIDE_DEGREES = 80.0
+_ON_ITS_SIDE = math.sin(math.radians(80) / 2) ** 2
+"""x² + z² of a rotation that tilts by 80°. Every tick tests it, and the angle costs more."""
 
 
 def check_pose(game: "Game", hosted: Hosted) -> None:
-    position, rotation = hosted.pose
-    body = hosted.vehicle.body
-    if position[1] < game.map.bounds[0][1] - _FALLEN_M:
+    state, vehicle = hosted.state, hosted.vehicle
+    if state[1] < game.map.bounds[0][1] - _FALLEN_M:
         game.warn(
             "vehicle-fell",
             f"{hosted.key!r} is falling below the map, and the game never brings it back; spawn "
@@ -25,9 +25,9 @@ def check_pose(game: "Game", hosted: Hosted) -> None:
             mod=hosted.mod,
         )
     elif (
-        tilt_degrees(rotation) > _ON_ITS_SIDE_DEGREES
+        state[3] * state[3] + state[5] * state[5] > _ON_ITS_SIDE
         and not hosted.wheels_down()
-        and any(hosted.vehicle.world.contacts(collider) for collider in body.colliders)
+        and any(vehicle.world.contacts(collider) for collider in vehicle.body.colliders)
     ):
         game.warn(
             "vehicle-overturned",

@@ -1,7 +1,7 @@
 """The one driver's seat in the game: getting in, getting out and being thrown out."""
 
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...game.geometry.vectors import UP, ZERO, add_scaled, heading_of, to_world
 from ...game.numbers import f32
@@ -21,7 +21,7 @@ _STEP_DOWN_M = 0.15
 _EJECTION_LIFT_M = 0.25
 
 
-def announce(game: "Game", name: str, hosted: Hosted, **fields: object) -> None:
+def announce(game: "Game", name: str, hosted: Hosted, **fields: Any) -> None:
     game.queue_event(name, owner=hosted.mod, key=hosted.key, **fields)
 
 

@@ -1,6 +1,7 @@
 """The world that API 1 vehicles share: the map and each other, but not the skater."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from ...game.builds import Build
 from ...game.errors import SkatemodError
@@ -23,6 +24,12 @@ def refuse_bike(definition: VehicleDefinition) -> None:
             "the game balances, leans and flies a bike with dynamics that skatemod lacks, so any "
             "result would mislead; `skatemod check` still checks the mod",
         )
+
+
+@lru_cache(maxsize=4)
+def _substeps(seconds: float) -> tuple[float, ...]:
+    count = substep_count(seconds)
+    return (min(seconds, LONGEST_STEP_SECONDS) / count,) * count
 
 
 class Simulation:
@@ -53,9 +60,7 @@ class Simulation:
         self.world.remove_body(vehicle.body)
 
     def step(self, seconds: float) -> None:
-        count = substep_count(seconds)
-        substep = min(seconds, LONGEST_STEP_SECONDS) / count
-        for _ in range(count):
+        for substep in _substeps(seconds):
             self.substep(substep)
 
     def substep(self, seconds: float) -> None:

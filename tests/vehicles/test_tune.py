@@ -111,6 +111,22 @@ def test_a_kart_that_already_drives_well_is_left_alone(cli, tmp_path):
     assert "needs no tuning" in outcome.out
 
 
+def test_an_api_2_car_is_tried_through_its_lua_fitted_to_its_model_and_rebuilt(cli, tmp_path):
+    mod = tmp_path / "car"
+    cli("new", mod, "--template", "car")
+    sliver = definition_in(mod)
+    sliver["half_extents"][0] = 0.25
+    (mod / "vehicle.json").write_text(json.dumps(sliver), encoding="utf-8")
+
+    outcome = cli("tune", mod, "--write", "--incline", "40", "--format", "json")
+
+    (report,) = outcome.json["vehicles"]
+    (change,) = report["changes"]
+    assert (outcome.code, outcome.json["game"], change["field"]) == (0, "api2", "half_extents")
+    assert change["after"][0] > 0.3
+    assert f"{change['after'][0]:g}" in (mod / "main.lua").read_text(encoding="utf-8")
+
+
 def test_a_two_wheeler_gets_an_explanation_and_no_search(cli, tmp_path):
     outcome = cli("tune", write_kart_mod(tmp_path, **TWO_WHEELER), "--write", "--format", "json")
 
@@ -121,7 +137,7 @@ def test_a_two_wheeler_gets_an_explanation_and_no_search(cli, tmp_path):
 
 
 def test_values_that_miss_a_goal_are_not_written(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("skatemod.importers.tuning.search._GENERATIONS", (1, 1, 1))
+    monkeypatch.setattr("skatemod.importers.tuning.search._GENERATIONS", (0, 0, 0))
     mod = write_kart_mod(tmp_path)
 
     outcome = cli("tune", mod, "--write", "--incline", "85")
