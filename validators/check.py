@@ -133,8 +133,13 @@ def _with_excerpts(
             return Source(file, "")
 
     for found in diagnostics:
-        excerpt = excerpt_at(source_of(found.file), found.span) if found.span.end_line else None
-        yield replace(found, excerpt=excerpt)
+        if not found.span.end_line:
+            yield found
+            continue
+        source = source_of(found.file)
+        # Saving a repair would make our guess at the file's code page permanent.
+        edits = found.edits if source.first_guess is None else ()
+        yield replace(found, excerpt=excerpt_at(source, found.span), edits=edits)
 
 
 def excerpt_at(source: Source, span: Span) -> Excerpt | None:

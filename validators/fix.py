@@ -40,11 +40,9 @@ def plan_repairs(folder: Path, game: str | None = None) -> list[Repair]:
         progressed = False
         for file, diagnostics in fixable.items():
             repair = repairs.get(file) or _untouched(folder, file)
-            # Saving would make our guess at the code page permanent.
-            if repair.before.first_guess is None:
-                text, fixes = _apply(Source(file, repair.after), diagnostics)
-                repairs[file] = repair._replace(after=text, fixes=repair.fixes + fixes)
-                progressed = progressed or text.encode() != unsaved.get(file)
+            text, fixes = _apply(Source(file, repair.after), diagnostics)
+            repairs[file] = repair._replace(after=text, fixes=repair.fixes + fixes)
+            progressed = progressed or text.encode() != unsaved.get(file)
         if not progressed:
             break
     return [repairs[file] for file in sorted(repairs)]

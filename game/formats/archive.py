@@ -35,15 +35,34 @@ _DAMAGE = (
 )
 
 
-class _BoundedFile(io.FileIO):
-    """zipfile loads the whole directory with one read, so this is where to cap its size."""
+class _Handle(io.RawIOBase):
+    """The ZIP's file, open only while in use: on Windows an open file cannot be replaced."""
 
-    bounded = True
+    def __init__(self, path: Path) -> None:
+        self.longest_read = limits.ZIP_DIRECTORY_BYTES
+        self._path = path
+        self._open: list[io.BufferedReader] = []
 
-    def read(self, size: int | None = -1, /) -> bytes:
-        if self.bounded and size is not None and size > limits.ZIP_DIRECTORY_BYTES:
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        with self._path.open("rb") as file:
+            self._open.append(file)
+            try:
+                yield
+            finally:
+                self._open.remove(file)
+
+    def read(self, size: int = -1, /) -> bytes:
+        # zipfile loads the whole directory with one read, so this is where to cap its size.
+        if size > self.longest_read:
             raise FileRefusal(too_many_to_check())
-        return super().read(size)
+        return self._open[-1].read(size)
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET, /) -> int:
+        return self._open[-1].seek(offset, whence)
+
+    def seekable(self) -> bool:
+        return True
 
 
 class ZipFiles(PackageFiles):
@@ -51,8 +70,12 @@ class ZipFiles(PackageFiles):
 
     def __init__(self, path: Path, prefix: str = "") -> None:
         self.path = path.resolve()
-        with self._opened() as archive:
-            self._entries = archive.infolist()
+        self._prefix = prefix
+        self._handle = _Handle(self.path)
+        with self._handle.in_use(), _damage_in("."):
+            self._archive = zipfile.ZipFile(self._handle)
+        self._handle.longest_read = limits.ZIP_EXPANDED_BYTES
+        self._entries = self._archive.infolist()
         self._files = {
             "/".join(_parts(entry)).removeprefix(prefix): entry
             for entry in self._entries
@@ -60,19 +83,13 @@ class ZipFiles(PackageFiles):
         }
         super().__init__({name: entry.file_size for name, entry in self._files.items()})
 
-    @contextmanager
-    def _opened(self) -> Iterator[zipfile.ZipFile]:
-        with _BoundedFile(self.path) as file:
-            with _damage_in("."):
-                archive = zipfile.ZipFile(file)
-            file.bounded = False
-            with archive:
-                yield archive
+    def __reduce__(self) -> tuple[type, tuple[Path, str]]:
+        return ZipFiles, (self.path, self._prefix)
 
     def streams(self, names: Iterable[str]) -> Streams:
-        with self._opened() as archive:
+        with self._handle.in_use():
             for name in names:
-                with _damage_in(name), archive.open(self._files[name]) as stream:
+                with _damage_in(name), self._archive.open(self._files[name]) as stream:
                     yield name, stream
 
     def head(self, name: str, size: int) -> bytes:
@@ -140,10 +157,10 @@ class ZipFiles(PackageFiles):
 
     def _damage(self) -> Iterator[Problem]:
         """The game unpacks everything, so one damaged file anywhere refuses the mod."""
-        with self._opened() as archive:
+        with self._handle.in_use():
             for entry in filter(_is_readable, self._entries):
                 try:
-                    with _damage_in(_name(entry)), archive.open(entry) as stream:
+                    with _damage_in(_name(entry)), self._archive.open(entry) as stream:
                         while stream.read(MIB):
                             pass
                 except FileRefusal as refusal:

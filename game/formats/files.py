@@ -19,14 +19,17 @@ def refuse_file(code: str, path: str, message: str, help: str, game_text: str = 
 
 
 class PackageFiles:
-    """Files by their path from the package's root. No file stays open between calls."""
+    """Files by their path from the package's root. No file stays open between calls.
+
+    This class itself holds no content: it is the empty package, and the base of the others.
+    """
 
     def __init__(self, sizes: Mapping[str, int]) -> None:
         self._sizes = sizes
 
     def streams(self, names: Iterable[str]) -> Streams:
         """Each of `names` opened in turn; a stream is closed when the next is asked for."""
-        raise NotImplementedError
+        yield from ()
 
     def explain_absence(self, name: str) -> None:
         """Raise a refusal if there is more to say of `name` than that it is missing."""

@@ -10,6 +10,7 @@ import msgspec
 
 from .gltf import COMPONENT_COUNTS, COMPONENT_FORMATS, Accessor, Gltf, Light, Lights, LightUse, Node
 from .hints import quote
+from .limits import SCENE_OBJECTS
 from .problems import Problem
 from .source import Span
 
@@ -48,6 +49,7 @@ def structure_problems(gltf: Gltf, binary_size: int, path: str) -> list[Problem]
         return [Problem(code, Span(path), f, REEXPORT) for f in islice(faults, _MOST_FAULTS)]
 
     return problems("model-structure", _dangling(gltf)) or [
+        *_hierarchy_problems(gltf, Span(path)),
         *problems("model-structure", _malformed(gltf)),
         *problems("model-accessor-bounds", _unbounded(gltf)),
         *problems("model-accessor-bounds", _overrunning(gltf, binary_size)),
@@ -122,11 +124,25 @@ def _dangling(gltf: Gltf) -> Iterator[str]:
         yield f"the model's {LIGHTS_EXTENSION} data is not valid: {error}"
 
 
-def _malformed(gltf: Gltf) -> Iterator[str]:
+def _hierarchy_problems(gltf: Gltf, span: Span) -> Iterator[Problem]:
+    children = {n: node.children or () for n, node in enumerate(gltf.nodes)}
+    # A child that several nodes share is spawned for each, so a small file can be endless.
+    objects: dict[int, int] = {}
     try:
-        TopologicalSorter({n: node.children or () for n, node in enumerate(gltf.nodes)}).prepare()
+        for n in TopologicalSorter(children).static_order():
+            mesh = gltf.nodes[n].mesh
+            own = 1 + (0 if mesh is None else len(gltf.meshes[mesh].primitives))
+            objects[n] = min(own + sum(objects[child] for child in children[n]), SCENE_OBJECTS + 1)
     except CycleError as cycle:
-        yield f"nodes[{cycle.args[1][0]}] is its own ancestor"
+        message = f"nodes[{cycle.args[1][0]}] is its own ancestor"
+        yield Problem("model-structure", span, message, REEXPORT)
+        return
+    if sum(objects[n] for scene in gltf.scenes[:1] for n in scene.nodes) > SCENE_OBJECTS:
+        message = f"the model's scene has more than {SCENE_OBJECTS:,} nodes and primitives"
+        yield Problem("too-large-to-check", span, message, "join its objects into fewer")
+
+
+def _malformed(gltf: Gltf) -> Iterator[str]:
     for n, accessor in enumerate(gltf.accessors):
         if accessor.buffer_view is None and accessor.sparse is None:
             yield f"accessors[{n}] has no data: neither bufferView nor sparse"

@@ -1,9 +1,10 @@
 """A JSON parser that is as strict as the game's, but names each slip and reads on past it."""
 
+import json
 import math
 import re
 from collections.abc import Callable
-from json.decoder import JSONDecoder
+from contextlib import suppress
 from typing import Any, Literal, NoReturn
 
 from .hints import quote
@@ -22,10 +23,10 @@ _ODD_SPACE = re.compile("[\x00\x0b\x0c\x1a\xa0\u2000-\u200d\u2028\u2029\u202f\u2
 _STRING = re.compile(r'"(?:[^"\\\r\n]++|\\[^\r\n])*+"')
 _MISQUOTED = re.compile(r"""[“”„][^“”"\r\n]*+[“”"]|[‘’][^‘’\r\n]*+[‘’]|'[^'\r\n]*+'""")
 _CURLY_CLOSED = re.compile(r'"[^“”"\r\n]*+[“”](?=\s*+[:,\]}])')
-_STRING_PIECE = re.compile(
-    r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
-    r'|(?P<surrogate>\\u[dD][89a-fA-F][0-9a-fA-F]{2})|\\u[0-9a-fA-F]{4}|\\["\\/bfnrt]'
-    r"|(?P<escape>\\.?)|(?P<control>[\x00-\x1f])"
+_STRING_FAULT = re.compile(
+    r'(?:[^\\\x00-\x1f]++|\\["\\/bfnrt]|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4}'
+    r"|\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2})*+"
+    r"(?:(?P<surrogate>\\u[0-9a-fA-F]{4})|(?P<escape>\\.?)|(?P<control>[\x00-\x1f]))"
 )
 _WORD = re.compile(r"[\w.+\-−$]+")
 _NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?([eE][+-]?[0-9]+)?")
@@ -37,7 +38,6 @@ _LITERALS: dict[str, tuple[Kind, bool | None]] = {
     "null": ("null", None),
 }
 _FOLLOWS_VALUE = re.compile(r"\s*+(?:[:,\]}]|$)")
-_decode = JSONDecoder(strict=False).decode
 
 
 class Node:
@@ -222,25 +222,24 @@ class _Parser:
         return Node("string", self.unescape(start + 1, self.at - 1), start, self.at)
 
     def unescape(self, start: int, end: int) -> str:
-        pieces = []
-        for piece in _STRING_PIECE.finditer(self.text, start, end):
-            pieces.append(self.text[start : piece.start()])
-            start = piece.end()
-            written = piece.group()
-            fix = None
-            if piece["control"]:
-                fix = "\\t" if written == "\t" else f"\\u{ord(written):04x}"
+        """A string's value. One that is faulty is taken as it is written."""
+        written = self.text[start:end]
+        with suppress(ValueError):
+            value = json.loads(f'"{written}"')
+            value.encode()  # Python lets half of a surrogate pair through
+            return value
+        while fault := _STRING_FAULT.match(self.text, start, end):
+            at, start = fault.span(fault.lastgroup or 0)
+            piece, fix = self.text[at:start], None
+            if fault["control"]:
+                fix = json.dumps(piece)[1:-1]
                 message, help = "a string holds a raw tab or control character", f"write {fix}"
-            elif piece["escape"]:
-                message, help = f"`{written}` is not a JSON escape", "use / in paths, or write \\\\"
-            elif piece["surrogate"]:
-                message, help = f"`{written}` is half of a character", "write the character itself"
+            elif fault["escape"]:
+                message, help = f"`{piece}` is not a JSON escape", "use / in paths, or write \\\\"
             else:
-                pieces.append(_decode(f'"{written}"'))
-                continue
-            self.slip("json-syntax", piece.start(), piece.end(), message, help, fix)
-            pieces.append(written)
-        return "".join(pieces) + self.text[start:end]
+                message, help = f"`{piece}` is half of a character", "write the character itself"
+            self.slip("json-syntax", at, start, message, help, fix)
+        return written
 
     def bare_key(self) -> Node | None:
         found = _WORD.match(self.text, self.at)

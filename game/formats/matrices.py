@@ -81,8 +81,8 @@ def _tests(
         return
     far = reach > MAX_TRANSLATION_M
     beyond = f"is more than {MAX_TRANSLATION_M} m from the seat"
-    # A rig in centimetres has bones all over a body's reach; one stray bone does not.
-    if far.any() and reach.max() < 5 * _CM_PER_M and np.median(reach[reach > 0]) > 5:
+    # A rig in centimetres has many bones far out, yet all within a body's reach.
+    if far.any() and reach.max() < 5 * _CM_PER_M and far.mean() > 0.2:
         yield "rider-centimetres", far, f"{beyond}: the clip looks to be in centimetres", to_metres
     yield "rider-matrix", far, beyond, "make the pose relative to the seat, in metres"
 

@@ -153,7 +153,7 @@ def _explain_bones(document: ClipDocument, bones: tuple[str, ...]) -> None:
     span = document.span("bone_names", index)
     foreign = [name for name in names if name not in bones]
     only_case = [name.upper() for name in names] == [bone.upper() for bone in bones]
-    mixamo = [name for name in foreign if mixamo_name(name) in MIXAMO_BONES]
+    mixamo = [name for name in foreign if name not in BONES and mixamo_name(name) in MIXAMO_BONES]
     if not only_case and (len(mixamo) > 10 or any("mixamo" in name.lower() for name in foreign)):
         message = f"the bones have Mixamo names, such as {quote((mixamo or foreign)[0])}"
         help = "retarget with `skatemod import-rider`: the bones' axes differ too, not only names"

@@ -9,8 +9,6 @@ from ..geometry.vectors import Vec3
 from .gltf import Gltf, Node
 from .gltf_structure import light_index, lights_of
 
-_MOST_NODES = 100_000
-
 
 class Frame(NamedTuple):
     """An affine transform, as its axes and origin."""
@@ -60,8 +58,7 @@ def scene_nodes(gltf: Gltf) -> list[Placed]:
     """Scene 0 in depth-first order, so that each node is followed by its descendants."""
     placed: list[Placed] = []
     pending = [(index, 0, Frame()) for scene in gltf.scenes[:1] for index in reversed(scene.nodes)]
-    # Nodes that share children multiply, so a small file can describe an endless scene.
-    while pending and len(placed) + len(pending) < _MOST_NODES:
+    while pending:
         index, depth, parent = pending.pop()
         node = gltf.nodes[index]
         frame = parent.then(_local_frame(node))
@@ -104,6 +101,4 @@ def subtree_centre(gltf: Gltf, placed: list[Placed], index: int) -> Vec3 | None:
             accessor = gltf.accessors[primitive.attributes["POSITION"]]
             box = product(*zip(accessor.min, accessor.max, strict=True))
             corners += [item.frame.point((x, y, z)) for x, y, z in box]
-        if len(corners) > _MOST_NODES:
-            break
     return v.lerp(*v.bounds(corners), 0.5) if corners else None

@@ -2,8 +2,11 @@
 
 import codecs
 import re
+from array import array
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 _LINE_END = re.compile(r"\r\n?|\n")
@@ -68,8 +71,8 @@ class Source:
             return cls(file, valid + rest, saved_as or "a Windows code page (ANSI)", len(valid))
 
     @cached_property
-    def _line_starts(self) -> list[int]:
-        return [0, *(end.end() for end in _LINE_END.finditer(self.text))]
+    def _line_starts(self) -> Sequence[int]:
+        return array("I", chain([0], map(re.Match.end, _LINE_END.finditer(self.text))))
 
     @cached_property
     def _utf8(self) -> tuple[bytes, list[int]]:

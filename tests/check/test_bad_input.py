@@ -1,0 +1,194 @@
+"""Damaged and hostile files: never a traceback, never a false OK, and bounded memory.
+
+Set SKATEMOD_FUZZ to a factor for a longer run.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from random import Random
+
+import pytest
+
+from skatemod.game.builds import MIB
+from skatemod.game.errors import Refusal, SkatemodError
+from skatemod.game.formats.files import PackageFiles
+from skatemod.game.formats.png import load_png
+from skatemod.game.formats.wav import parse_wav
+from skatemod.reports.check import data as formats
+from skatemod.reports.check.text import print_reports
+from skatemod.templates.scaffold import template_files, template_names
+from skatemod.validators.check import check_mod
+from support.mods import write_mod
+from support.mutation import mutate
+from support.packages import (
+    container,
+    glb,
+    image,
+    load_refusal,
+    rider,
+    verdict,
+    wav,
+    write_kart,
+    zip_of,
+)
+
+FACTOR = int(os.environ.get("SKATEMOD_FUZZ", "1"))
+
+
+def mutants(path, rounds):
+    """Damages the file at `path` afresh for each round, and restores it at the end."""
+    original = path.read_bytes()
+    for seed in range(rounds * FACTOR):
+        path.write_bytes(mutate(path.name, original, Random(seed)))
+        yield seed
+    path.write_bytes(original)
+
+
+def passes(package, seed):
+    """Whether `check` passes the package; if it does, the simulator has to load it."""
+    try:
+        report = check_mod(package)
+    except SkatemodError as error:
+        assert "skatemod.toml" in error.message, seed
+        return False
+    print_reports([report])
+    json.dumps([formats.json_fields([report], False), list(formats.github_lines([report]))])
+    refusal = load_refusal(package)
+    assert not (report.ok() and refusal), (seed, refusal)
+    return report.ok()
+
+
+@pytest.mark.parametrize("template", template_names())
+def test_a_mutated_template_that_passes_also_loads(tmp_path, template):
+    files = template_files(template, "Demo")
+    shipped = {name: data for name, data in files.items() if not name.startswith((".", "tests/"))}
+    mod = write_mod(tmp_path / "mod", files=shipped)
+    assert passes(mod, None)
+    targets = [mod / name for name in shipped if name.endswith((".json", ".glb"))]
+    outcomes = [passes(mod, seed) for target in targets for seed in mutants(target, 6)]
+    archive = zip_of(mod)
+    outcomes += [passes(archive, seed) for seed in mutants(archive, 4)]
+
+    assert False in outcomes
+
+
+@pytest.mark.parametrize(
+    "name", ["mod.json", "vehicle.json", "rider.json", "kart.glb", "skatemod.toml", "../mod.zip"]
+)
+def test_each_reader_survives_mutation(tmp_path, name):
+    setting = {"type": "choice", "label": "", "description": "", "default": "a", "choices": ["a"]}
+    number = {**setting, "type": "number", "default": 1, "min": 0, "max": 2, "step": 1}
+    files = {
+        "rider.json": rider(bones=["HIPS", "HEAD"]),
+        "skatemod.toml": '[rider]\nbones = ["HIPS", "HEAD"]\n[trials]\ninclines = [20]\n'
+        '[pack]\nexclude = ["art/"]\n[check]\nignore_in = {"a" = ["api1-mod"]}\n',
+    }
+    changes = {"animations": {"file": "rider.json", "drive": "drive"}, "model_scale": 1}
+    mod = write_kart(tmp_path / "mod", changes, files, settings={"a": setting, "b": number})
+    package = zip_of(mod) if name.endswith(".zip") else mod
+
+    outcomes = {passes(package, seed) for seed in mutants(mod / name, 60)}
+
+    assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("data", "read"),
+    [
+        (wav(), parse_wav),
+        (image(), lambda d, n: load_png(PackageFiles({}).with_overlay({n: d}), n)),
+    ],
+    ids=["wav", "png"],
+)
+def test_a_damaged_sound_or_texture_is_read_or_refused(data, read):
+    refused = 0
+    for seed in range(500 * FACTOR):
+        try:
+            read(mutate("media", data, Random(seed)), "media")
+        except Refusal:
+            refused += 1
+
+    assert 0 < refused < 500 * FACTOR
+
+
+def zip_bomb(folder):
+    path = zip_of(write_mod(folder))
+    with (
+        zipfile.ZipFile(path, "a", zipfile.ZIP_DEFLATED) as archive,
+        archive.open("x", "w") as file,
+    ):
+        for _ in range(129):
+            file.write(bytes(MIB))
+    return path
+
+
+def understated_zip_bomb(folder):
+    path = zip_bomb(folder)
+    path.write_bytes(path.read_bytes().replace((129 * MIB).to_bytes(4, "little"), b"\1\0\0\0"))
+    return path
+
+
+def endless_directory(folder):
+    entry = b"PK\1\2" + bytes(24) + b"\1" + bytes(17) + b"a"
+    size = (len(entry) * 1_000_000).to_bytes(4, "little")
+    path = folder.with_suffix(".zip")
+    path.write_bytes(entry * 1_000_000 + b"PK\5\6" + bytes(8) + size + bytes(6))
+    return path
+
+
+def huge_entry(folder):
+    os.truncate(write_mod(folder) / "main.lua", 600 * MIB)
+    return folder
+
+
+def with_rider(text):
+    return lambda folder: write_kart(folder, {"animations.file": "r.json"}, {"r.json": text()})
+
+
+def with_model(data):
+    return lambda folder: write_kart(folder, files={"kart.glb": data()})
+
+
+def doubling_scene():
+    nodes = [{"mesh": 0, "children": [n + 1, n + 1]} for n in range(60)]
+    return glb({"nodes": [*nodes, {}]})
+
+
+HOSTILE = {
+    "zip bomb": (zip_bomb, "too-large-to-check"),
+    "understated zip bomb": (understated_zip_bomb, "zip-damaged"),
+    "endless directory": (endless_directory, "too-large-to-check"),
+    "huge entry": (huge_entry, "file-too-large"),
+    "deep rider": (with_rider(lambda: "[" * (16 * MIB)), "json-too-deep"),
+    "wide rider": (with_rider(lambda: "[" + "[]," * (5 * MIB)), "too-large-to-check"),
+    "rider of line ends": (with_rider(lambda: "\n" * (15 * MIB) + "x"), "json-syntax"),
+    "rider of escapes": (with_rider(lambda: '"' + "\\n" * (7 * MIB) + '"'), "wrong-type"),
+    "deep model": (with_model(lambda: container(b"[" * MIB)), "json-too-deep"),
+    "wide model": (with_model(lambda: container(b"[" + b"[]," * (10 * MIB))), "too-large-to-check"),
+    "doubling scene": (with_model(doubling_scene), "too-large-to-check"),
+}
+CAPPED = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_DATA, (300 << 20, 300 << 20))
+from skatemod.cli.main import main
+main()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a memory cap")
+@pytest.mark.parametrize("name", HOSTILE)
+def test_hostile_input_is_refused_within_300_mb(tmp_path, name):
+    make, code = HOSTILE[name]
+    command = [sys.executable, "-c", CAPPED, "check", make(tmp_path / "mod"), "--format", "json"]
+
+    done = subprocess.run(command, capture_output=True, timeout=120)
+
+    assert (done.returncode, done.stderr) == (1, b"")
+    assert code in [found["code"] for found in json.loads(done.stdout)["diagnostics"]]
+
+
+def test_a_large_honest_zip_is_not_a_bomb(tmp_path):
+    assert verdict(zip_of(write_mod(tmp_path / "mod"), [("silence", bytes(100 * MIB))])) == []
