@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 OFF_BOARD_CATEGORY = 500
 _STEPS_TO_SETTLE = 2
 """One more step at rest clears the one-tick flags and turns new contacts into lasting ones."""
+_LOST_DEPTH_M = 50.0
 _DIGEST = struct.Struct("<7d")
 
 
@@ -247,6 +248,12 @@ class Player(System):
         self._steps_left = max(self._steps_left - 1, 0) if resting else _STEPS_TO_SETTLE
         self._record = None
         self._digest = _DIGEST.pack(*self.position, *skater.mover.velocity, self.heading)
+        if self.position[1] < self.game.map.bounds[0][1] - _LOST_DEPTH_M:
+            self.game.warn(
+                "player-fell-out",
+                "the player is falling far below the map; look for a teleport to a spot that is"
+                " under the ground or beyond its edge",
+            )
         if self._dynamics:
             surroundings = skater.surroundings
             touched = surroundings.overlapping(skater.shapes() if surroundings.mirrors else ())

@@ -24,7 +24,7 @@ _GRIND_NAME_BYTES = 16
 
 
 class Staging:
-    """No method runs a tick. Tricks, bails, recoveries and grinds come with the next one; see `busy`."""
+    """No method runs a tick. Most of what is staged shows in the next one; see `busy`."""
 
     def __init__(self, game: "Game") -> None:
         self._game = game

@@ -3,8 +3,13 @@ import math
 import pytest
 from pytest import approx
 
+from skatemod.game.geometry.shapes import Box
+from skatemod.game.geometry.vectors import IDENTITY
+from skatemod.sim.dynamics.system import Dynamics
+from skatemod.sim.physics.specs import ColliderSpec
 from skatemod.sim.skater.player import Player
 from skatemod.sim.skater.staging import Staging
+from support.sim import warning_codes
 from support.skater import GRAVITY, body, box, player, run_until, scripted
 
 
@@ -231,3 +236,26 @@ def test_rays_and_contact_lists_do_not_see_the_skater(tmp_path):
     game.run(30)
 
     assert [entry["text"] for entry in game.journal.log] == ["looked"]
+
+
+@pytest.mark.parametrize(("membership", "blocks"), [(0x1, True), (0x2, False)])
+def test_another_players_body_blocks_the_way_but_their_skater_does_not(
+    tmp_path, membership, blocks
+):
+    game = scripted(tmp_path)
+    wall = ColliderSpec(Box((2, 1, 0.2)), membership=membership)
+    game.system(Dynamics).add_stand_in((wall,), ((0, 1, 2), IDENTITY), "peer")
+    game.input.hold("KeyW")
+    game.run(90)
+
+    assert (player(game)["position"][2] < 1.52) == blocks
+
+
+@pytest.mark.parametrize(("height", "codes"), [(68, []), (0, ["player-fell-out"])])
+def test_a_teleport_under_the_ground_is_warned_of(tmp_path, height, codes):
+    game = scripted(
+        tmp_path, {1: f"sdk.player.teleport{{position={{0,{height},0}}}}"}, map="raised"
+    )
+    game.run(30)
+
+    assert warning_codes(game) == codes
