@@ -93,7 +93,8 @@ class Seat:
 
     def _step_out(self, hosted: Hosted, simulation: Simulation) -> None:
         floor = simulation.floor_near(to_world(hosted.pose, hosted.vehicle.definition.exit))
-        if floor is None:
+        player = self._game.system(Player)
+        if floor is None or player.exit_blocked:
             self._game.warn(
                 "exit-obstructed",
                 f"there is no ground or no room at the `exit` offset of {hosted.key!r}, so the "
@@ -103,8 +104,7 @@ class Seat:
             self.force_out(hosted)
             return
         self._vacate(hosted)
-        standing = add_scaled(floor, UP, _STEP_DOWN_M)
-        self._game.system(Player).set_down(standing, heading_of(hosted.pose[1]))
+        player.set_down(add_scaled(floor, UP, _STEP_DOWN_M), heading_of(hosted.pose[1]))
         announce(self._game, "vehicle_exited", hosted)
 
     def _eject(self, hosted: Hosted, ejection: Ejection) -> None:

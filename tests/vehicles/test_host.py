@@ -172,6 +172,14 @@ def test_an_exit_with_no_room_returns_the_player_to_where_they_got_in(run):
     assert warning_codes(game) == ["exit-obstructed"]
 
 
+def test_a_test_can_stage_an_exit_with_no_room(run):
+    game = run(5, {1: SPAWN, 2: ENTER, 60: EXIT})
+    Staging(game).block_exit(True)
+    game.run(60)
+
+    assert warning_codes(game) == ["exit-obstructed"]
+
+
 def test_controls_lapse_after_a_quarter_second_even_with_nobody_aboard(run):
     game = run(24, {1: SPAWN, 10: drive(throttle=1)})
     assert kart(game)["controls"]["throttle"] == 1
