@@ -23,7 +23,7 @@ from ..lua.wire import Layout
 from ..physics.specs import GRAVITY
 from ..physics.world import EVERYTHING, Filter, Hit, apply_inertia
 from .mod_body import ModBody
-from .pair_lists import GROUND
+from .physics_root import GROUND
 from .system import Dynamics
 
 _SHORTEST_DIRECTION = 1e-6

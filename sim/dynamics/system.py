@@ -11,7 +11,7 @@ from ..physics.specs import BodySpec, ColliderSpec, State
 from ..physics.world import Body, Filter, Hit, World, add_ground, new_world, substep_count
 from .impacts import ImpactTracker
 from .mod_body import ModBody, StandIn
-from .pair_lists import GROUND, PairLists
+from .physics_root import GROUND, PairHistory, PhysicsRoot
 
 if TYPE_CHECKING:
     from ..host.game import Game
@@ -44,7 +44,7 @@ class Dynamics(System):
         self._owned: dict[str, dict[str, ModBody]] = {}
         self._dynamic: dict[int, ModBody] = {}
         self._shown_overlapping = self.overlapping_player
-        self._pairs = PairLists()
+        self._pairs = PairHistory()
 
     @property
     def scene(self) -> "_Scene":
@@ -121,13 +121,7 @@ class Dynamics(System):
     def mod_snapshot(self, mod: str, roots: Roots) -> None:
         if self.overlapping_player != self._shown_overlapping:
             self._show_overlaps()
-        owned = self.owned_by(mod)
-
-        def physics() -> dict[str, Any]:
-            bodies = {key: r.known_snapshot or r.snapshot() for key, r in owned.items()}
-            return {"bodies": bodies, **self._pairs.lists(owned, self.revision)}
-
-        roots["physics"] = physics
+        roots["physics"] = lambda: PhysicsRoot(self.owned_by(mod), self._pairs)
 
     def _show_overlaps(self) -> None:
         self._shown_overlapping = overlapping = self.overlapping_player
@@ -155,7 +149,7 @@ class Dynamics(System):
             for hook in self.after_substep:
                 hook(dt / count)
         self._read_states()
-        self._pairs.update(scene.world.near_pairs())
+        self._pairs.add(scene.world.near_pairs())
         if self.game.map.water:
             scene.impacts.end_tick((r.body, r.state) for r in self._dynamic.values())
 
@@ -170,12 +164,13 @@ class Dynamics(System):
     def _read_states(self) -> None:
         self.moving = False
         for record in self._dynamic.values():
-            body = record.body
-            asleep = body.is_sleeping()
-            if not (asleep and record.asleep):
-                record.asleep = asleep
-                record.known_state = body.state()
-                record.known_snapshot = None
+            if record.asleep and record.body.is_sleeping():
+                continue
+            state = record.body.state()
+            if state == record.known_state:
+                record.asleep = record.body.is_sleeping()
+            else:
+                record.known_state, record.known_snapshot, record.asleep = state, None, False
                 self.moving = True
 
     def _give_up_on(self, body: Body) -> None:

@@ -164,8 +164,12 @@ class World(Protocol):
 
     def overlaps(self, shape: Shape, pose: Pose, only: Filter = EVERYTHING) -> list[Collider]: ...
 
-    def near_pairs(self) -> set[tuple[int, int]]:
-        """Ids, lower first, of solids whose padded bounds overlap and of intersected sensors."""
+    def near_pairs(self) -> Callable[[], set[tuple[int, int]]]:
+        """Note the solids whose padded bounds overlap, and the sensors that are intersected.
+
+        The result gives their ids, the lower first. It is a function because that is most of the
+        cost, and is seldom needed.
+        """
         ...
 
     def contact_changes(self) -> list[tuple[Collider, Collider, bool]]:

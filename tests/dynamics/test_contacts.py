@@ -75,7 +75,8 @@ def test_a_speed_set_in_the_same_tick_counts(tmp_path):
 
 
 def test_passing_close_by_is_no_contact(tmp_path):
-    load = f"spawn('a', {{0, {HIGH}, 0}}, {{body_type = 'static'}}) spawn('b', {{1.01, {HIGH + 2}, 0}})"
+    load = f"""spawn('a', {{0, {HIGH}, 0}}, {{body_type = 'static'}})
+      spawn('b', {{1.01, {HIGH + 2}, 0}})"""
     game = stage(tmp_path, load, EDGES, 90)
     assert len(shown(game)) == 2
     assert game.journal.contacts == []

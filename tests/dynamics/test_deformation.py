@@ -13,7 +13,8 @@ POST, WALL = "box(0.13, 4, 0.2)", "box(4, 4, 0.2)"
 
 def block(y=HIGH, options=""):
     return f"""spawn('block', {{0, {y}, 0}}, {{shape = box(1, 0.5, 1), mass = 1000,
-      linear_damping = 0, angular_damping = 0, deformation = {{resolution = {{9, 5, 9}}, {options}}}}})
+      linear_damping = 0, angular_damping = 0,
+      deformation = {{resolution = {{9, 5, 9}}, {options}}}}})
     """
 
 

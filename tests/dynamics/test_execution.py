@@ -9,7 +9,8 @@ from support.dynamics import HIGH, body, shown, stage
 SCENE = """
   spawn('a', {0, 1, 0}) spawn('b', {0, 3, 0}) spawn('k', {5, 1, 0}, {body_type = 'kinematic'})
   spawn('s', {9, 1, 0}, {body_type = 'static'})
-  P.revolute('hinge', {body_a = 'a', body_b = 'b'}) P.prismatic('slider', {body_a = 'b', body_b = 's'})
+  P.revolute('hinge', {body_a = 'a', body_b = 'b'})
+  P.prismatic('slider', {body_a = 'b', body_b = 's'})
 """
 ON_A_LINE = "{{0, 0, 0}, {1, 1, 1}, {2, 2, 2}, {3, 3, 3}}"
 MOTOR = "motor = {mode = 'velocity', target_velocity = 1}"

@@ -29,7 +29,9 @@ def test_nothing_of_a_removed_body_is_kept(tmp_path):
     assert len(game.system(Dynamics).world.raw.colliders) == 9
 
 
-PILE = "for n = 0, 63 do spawn('b' .. n, {n % 4 * 0.9, 1 + n // 16 * 1.1 + n / 99, n // 4 % 4 * 0.9}) end"
+PILE = """for n = 0, 63 do
+  spawn('b' .. n, {n % 4 * 0.9, 1 + n // 16 * 1.1 + n / 99, n // 4 % 4 * 0.9})
+end"""
 
 
 @pytest.mark.parametrize("fps", [30, 240])

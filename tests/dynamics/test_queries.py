@@ -96,7 +96,8 @@ def test_queries_on_bodies_that_are_unknown_or_not_dynamic(tmp_path):
 
 def test_point_queries_use_the_centre_of_mass_and_the_world_inertia(tmp_path):
     load = f"""spawn('b', {{0, {HIGH}, 0}}, {{shape = box(1, 2, 3), heading = math.pi / 2,
-      center_of_mass = {{0, 0, 1}}}}) P.set_angvel('b', {{0, 2, 0}}) P.set_linvel('b', {{1, 0, 0}})"""
+      center_of_mass = {{0, 0, 1}}}})
+      P.set_angvel('b', {{0, 2, 0}}) P.set_linvel('b', {{1, 0, 0}})"""
     each = f"""local at = {{3, {HIGH}, 0}}
       show(P.velocity_at('b', at)) show(P.effective_inv_mass('b', at, {{0, 9, 0}}))
       show(P.local_ang_accel_impulse('b', {{0, 0, 6}}))
@@ -167,7 +168,8 @@ def test_another_mods_body_has_no_name_and_cannot_be_excluded(tmp_path):
       sdk.physics.spawn('s', {{{shape}, body_type = 'static', position = {{0, 1, 0}}}}) end}}"""
     asker = f"""return {{on_fixed_update = function()
       local hit = sdk.physics.raycast({DOWN}, {{exclude = {{'s'}}}})
-      if hit then sdk.log(tostring(hit.body) .. hit.toi .. tostring(sdk.physics.read('s'))) end end}}"""
+      if hit then sdk.log(tostring(hit.body) .. hit.toi .. tostring(sdk.physics.read('s'))) end
+    end}}"""
     game = play_mods(
         [write_mod(tmp_path / id, lua, id=id) for id, lua in [("a", owner), ("b", asker)]]
     )

@@ -70,7 +70,8 @@ def test_a_steady_push_does_not_run_away(tmp_path, engine):
 
 
 def test_a_force_can_be_read_for_one_tick(tmp_path, engine):
-    each = "if tick == 1 then P.force('b', {12, -3, 4}) end show({P.read('b').force, P.read('b').mass})"
+    each = """if tick == 1 then P.force('b', {12, -3, 4}) end
+      show({P.read('b').force, P.read('b').mass})"""
     game = stage(tmp_path, f"spawn('b', {{0, {HIGH}, 0}})", each, 3, engine=engine)
     assert shown(game) == [[[0, 0, 0], 10], [[12, -3, 4], 10], [[0, 0, 0], 10]]
 
@@ -89,7 +90,8 @@ def test_a_motor_turns_a_rotor(tmp_path):
       spawn('rotor', {{0.6, {HIGH}, 0}}, {{shape = box(0.5, 0.1, 0.1), mass = 2}})
       P.revolute('hinge', {{body_a = 'base', body_b = 'rotor', anchor_a = {{0.3, 0, 0}},
         anchor_b = {{-0.3, 0, 0}}, axis = {{0, 0, 1}}, contacts_enabled = false}})
-      P.joint_motor('hinge', {{mode = 'velocity', target_velocity = 4, factor = 20, max_force = 50}})
+      P.joint_motor('hinge',
+        {{mode = 'velocity', target_velocity = 4, factor = 20, max_force = 50}})
     """
     assert body(stage(tmp_path, load, "", 120), "rotor")["angvel"][2] > 0.5
 
@@ -117,7 +119,8 @@ def test_a_ray_hits_the_cube_or_only_the_ground(tmp_path, engine):
 @pytest.mark.parametrize(("height", "travel"), [(0.55, 0.25), (1.2, 1)])
 def test_a_spring_ray_carries_at_least_a_quarter_of_the_weight(tmp_path, engine, height, travel):
     load = f"spawn('car', {{0, {height}, 0}}, {{shape = box(0.5, 0.2, 1), mass = 1560}})"
-    each = f"""if tick == 2 then show(P.spring_ray('car', {{rest_length = 0.25, max_travel = {travel},
+    each = f"""if tick == 2 then
+      show(P.spring_ray('car', {{rest_length = 0.25, max_travel = {travel},
       contact_radius = 0.34, stiffness = 30, damping = 4, max_force = 6000, dt = 1 / 120}})) end"""
     (spring,) = shown(stage(tmp_path, load, each, 2, engine=engine))
     assert spring["in_contact"]
@@ -156,7 +159,8 @@ def test_the_driven_wheel_moves_its_chassis_although_its_joints_lock(tmp_path):
     each = """
       if tick == 91 then
         show(P.touching())
-        P.joint_motor('axle', {mode = 'velocity', target_velocity = 20, factor = 80, max_force = 8000})
+        P.joint_motor('axle',
+          {mode = 'velocity', target_velocity = 20, factor = 80, max_force = 8000})
       elseif tick > 91 then
         local v = P.read('chassis').linvel
         show(math.sqrt(v[1] ^ 2 + v[3] ^ 2))

@@ -246,7 +246,8 @@ def test_only_a_model_of_several_parts_keeps_its_hole(tmp_path, shape, through):
 
 def test_a_mesh_can_be_added_to_a_body(tmp_path):
     load = """spawn('b', {0, 5, 0}, {body_type = 'static'})
-      P.add_collider('b', {shape = {type = 'mesh', path = 'm.glb', object = 'part'}, position = {3, 0, 0}})"""
+      P.add_collider('b', {shape = {type = 'mesh', path = 'm.glb', object = 'part'},
+        position = {3, 0, 0}})"""
     each = "if tick == 2 then show(P.raycast({3.1, 1, 1.5}, {0, 1, 0}).point) end"
     game = stage(tmp_path, load, each, 2, files={"m.glb": glb()})
     assert shown(game) == [approx([3.1, 5, 1.5])]

@@ -142,11 +142,11 @@ def test_contact_changes_follow_landing_and_take_off(world, ground):
     assert [({a.body, b.body}, on) for a, b, on in world.contact_changes()] == [
         ({ground, body}, True)
     ]
-    assert world.near_pairs() == {(ground.id, body.id)}
+    assert world.near_pairs()() == {(ground.id, body.id)}
     body.set_linvel((0, 5, 0))
     run(world, 0.2)
     assert [on for _, _, on in world.contact_changes()] == [False]
-    assert world.near_pairs() == set()
+    assert world.near_pairs()() == set()
 
 
 def test_a_collision_keeps_momentum(world):
@@ -166,7 +166,7 @@ def test_each_must_be_in_the_others_filter(world, membership, filter, held):
     body = add(world, (0, 1, 0), membership=membership, filter=filter)
     run(world, 0.3)
     assert (body.pose()[0][1] > 0.9) is held
-    assert bool(world.near_pairs()) is held
+    assert bool(world.near_pairs()()) is held
 
 
 def test_a_sensor_is_listed_while_it_intersects_and_stops_nothing(world):
@@ -175,7 +175,7 @@ def test_a_sensor_is_listed_while_it_intersects_and_stops_nothing(world):
     heights = []
     for _ in range(150):
         world.step(STEP)
-        if world.near_pairs() == {(block.id, ball.id)}:
+        if world.near_pairs()() == {(block.id, ball.id)}:
             heights.append(ball.pose()[0][1])
     assert (max(heights), min(heights)) == approx((0.75, -0.75), abs=0.13)
 
@@ -241,7 +241,7 @@ def test_a_removed_body_holds_nothing_up(world):
     world.remove_body(floor)
     run(world, 0.5)
     assert body.pose()[0][1] < 0
-    assert world.near_pairs() == set()
+    assert world.near_pairs()() == set()
     assert add(world, (9, 0, 0)).id == 2
 
 

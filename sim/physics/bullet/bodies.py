@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .queries import BulletScene
 
 _FASTEST_MPS = 400.0
+_WIDEST_TURN_RAD = math.pi / 4
 _LARGEST_F32 = 3.4e38
 _Z_TO_Y: Quat = v.axis_angle(v.LEFT, math.pi / 2)
 
@@ -109,8 +110,7 @@ class BulletBody:
             self._client.removeBody(self.uid)
             self.uid = None
 
-    def before_step(self, seconds: float, gravity: Vec3) -> bool:
-        """Hand the motion over. False if its numbers have overflowed."""
+    def before_step(self, seconds: float, gravity: Vec3) -> None:
         if self._dynamic:
             self.apply_impulse(v.scale(self._force, seconds))
             self.apply_torque_impulse(v.scale(self._torque, seconds))
@@ -122,10 +122,13 @@ class BulletBody:
             self._linvel = v.scale(v.sub(there, self._position), 1 / seconds)
             turn = v.rotation_vector(v.compose(turned, v.inverse(self._rotation)))
             self._angvel = v.scale(turn, 1 / seconds)
-        if not v.length(self._linvel) + v.length(self._angvel) < _LARGEST_F32:
-            return False
-        self._client.resetBaseVelocity(self.uid, self._linvel, self._angvel)
-        return True
+        if not self.overflowed():
+            self._linvel = _capped(self._linvel, _FASTEST_MPS)
+            self._angvel = _capped(self._angvel, _WIDEST_TURN_RAD / seconds)
+            self._client.resetBaseVelocity(self.uid, self._linvel, self._angvel)
+
+    def overflowed(self) -> bool:
+        return not math.hypot(*self.state()) < _LARGEST_F32
 
     def after_step(self, seconds: float) -> None:
         if not self._dynamic:
@@ -204,6 +207,11 @@ class BulletBody:
 
     def mass_properties(self) -> MassProperties:
         return self._mass
+
+
+def _capped(vector: Vec3, limit: float) -> Vec3:
+    size = v.length(vector)
+    return v.scale(vector, limit / size) if size > limit else vector
 
 
 def _friction(spec: ColliderSpec) -> float:

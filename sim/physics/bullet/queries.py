@@ -92,7 +92,7 @@ class BulletScene:
 
     def _near(self, center: Vec3, radius: float, only: Filter) -> list[BulletCollider]:
         low, high = ([part + side * radius for part in center] for side in (-1, 1))
-        links = sorted(self.client.getOverlappingObjects(low, high) or ())
+        links = sorted(self.client.getOverlappingObjects(low, high) or [])
         colliders = dict.fromkeys(self.collider_at(uid, link) for uid, link in links)
         return [collider for collider in colliders if _passes(collider, only)]
 

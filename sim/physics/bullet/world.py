@@ -1,6 +1,6 @@
 """A pybullet world behind the boundary."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import combinations, count
 from typing import Any, cast
 
@@ -81,17 +81,18 @@ class BulletWorld(BulletScene):
         if seconds != self._step_seconds:
             self.client.setTimeStep(seconds)
             self._step_seconds = seconds
-        moving = [body for body in self.body_of.values() if body.spec.kind != "static"]
-        broken = [body for body in moving if not body.before_step(seconds, self._gravity)]
-        for body in broken:
-            moving.remove(body)
-            self.remove_body(body)
+        for body in self._movable():
+            body.before_step(seconds, self._gravity)
+        broken = self._disable_overflowed()
         self.client.stepSimulation()
-        for body in moving:
+        for body in self._movable():
             body.after_step(seconds)
+        broken += self._disable_overflowed()
         self._touching = {}
         for found in self.client.getContactPoints():
             _, uid_a, uid_b, link_a, link_b, on_a, on_b, towards_a, gap, force = found[:10]
+            if uid_a not in self.body_of or uid_b not in self.body_of:
+                continue
             a, b = self.collider_at(uid_a, link_a), self.collider_at(uid_b, link_b)
             pair, sign = ((a, b), -1) if a.body.id < b.body.id else ((b, a), 1)
             point = ContactPoint(
@@ -100,10 +101,19 @@ class BulletWorld(BulletScene):
             self._touching.setdefault(pair, []).append(point)
         return broken
 
+    def _movable(self) -> list[BulletBody]:
+        return [body for body in self.body_of.values() if body.spec.kind != "static"]
+
+    def _disable_overflowed(self) -> list[BulletBody]:
+        broken = [body for body in self._movable() if body.overflowed()]
+        for body in broken:
+            self.remove_body(body)
+        return broken
+
     def refresh_queries(self) -> None:
         self.client.performCollisionDetection()
 
-    def near_pairs(self) -> set[tuple[int, int]]:
+    def near_pairs(self) -> Callable[[], set[tuple[int, int]]]:
         boxes = [(body, *self._bounds(body)) for body in self.body_of.values()]
         boxes.sort(key=lambda box: box[0].id)
         pairs = set()
@@ -113,7 +123,7 @@ class BulletWorld(BulletScene):
                 for axis in (0, 2, 1)
             ) and self._listed(a, b):
                 pairs.add((a.id, b.id))
-        return pairs
+        return lambda: pairs
 
     def _bounds(self, body: BulletBody) -> tuple[Vec3, Vec3]:
         if isinstance(shape := body.colliders[0].spec.shape, TriangleMesh):

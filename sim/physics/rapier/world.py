@@ -1,7 +1,7 @@
 """A Rapier world behind the boundary."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import Any, cast
@@ -37,7 +37,8 @@ class RapierWorld:
         self.raw.integration_parameters.contact_clustering = clustering
         self.collider_of: dict[rp.ColliderHandle, RapierCollider] = {}
         self._body_ids: dict[rp.ColliderHandle, int] = {}
-        self._events = self.raw.event_handler = rp.ChannelEventCollector()
+        self._events = rp.ChannelEventCollector()
+        self.raw.event_handler = cast(Any, self._events)  # Rapier's stubs leave this class out
         self._watching_contacts = False
         self._queries = self.raw.query_pipeline
         self._narrow_phase = self.raw.narrow_phase
@@ -63,8 +64,7 @@ class RapierWorld:
 
     def remove_body(self, body: Body) -> None:
         body = cast(RapierBody, body)
-        for collider in body.colliders:
-            del self.collider_of[collider.handle], self._body_ids[collider.handle]
+        self._forget(body.colliders)
         body.colliders.clear()
         self.raw.remove_body(body.handle)
 
@@ -87,8 +87,13 @@ class RapierWorld:
     def remove_collider(self, collider: Collider) -> None:
         collider = cast(RapierCollider, collider)
         collider.body.colliders.remove(collider)
-        del self.collider_of[collider.handle], self._body_ids[collider.handle]
+        self._forget([collider])
         self.raw.remove_collider(collider.handle)
+
+    def _forget(self, colliders: list[RapierCollider]) -> None:
+        self._body_ids = dict(self._body_ids)  # `near_pairs` may still need the old ones
+        for collider in colliders:
+            del self.collider_of[collider.handle], self._body_ids[collider.handle]
 
     def add_joint(self, a: Body, b: Body, spec: JointSpec) -> RapierJoint:
         return RapierJoint(self.raw, cast(RapierBody, a), cast(RapierBody, b), spec)
@@ -166,12 +171,18 @@ class RapierWorld:
         self._queries.intersect_shape(pose, _query_shape(shape), collect, self.query_filter(only))
         return found
 
-    def near_pairs(self) -> set[tuple[int, int]]:
-        handles = [(pair.collider1, pair.collider2) for pair in self._narrow_phase.contact_pairs()]
-        handles += [(a, b) for a, b, meet in self._narrow_phase.intersection_pairs() if meet]
+    def near_pairs(self) -> Callable[[], set[tuple[int, int]]]:
+        solids = self._narrow_phase.contact_pairs()
+        sensors = self._narrow_phase.intersection_pairs()
         ids = self._body_ids
-        pairs = [(ids[a], ids[b]) for a, b in handles if a in ids and b in ids]
-        return {(a, b) if a < b else (b, a) for a, b in pairs if a != b}
+
+        def identify() -> set[tuple[int, int]]:
+            handles = [(pair.collider1, pair.collider2) for pair in solids]
+            handles += [(a, b) for a, b, intersecting in sensors if intersecting]
+            pairs = [(ids[a], ids[b]) for a, b in handles if a in ids and b in ids]
+            return {(a, b) if a < b else (b, a) for a, b in pairs if a != b}
+
+        return identify
 
     def contact_changes(self) -> list[tuple[Collider, Collider, bool]]:
         if not self._watching_contacts:  # events that nobody drains would pile up

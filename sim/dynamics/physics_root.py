@@ -1,0 +1,64 @@
+"""`sdk.snapshot.physics`. Its lists of pairs are the game's, and looser than real contact."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any
+
+from .mod_body import ModBody
+
+GROUND = "ground"
+_GROUND_ID = 0
+_FIELDS = ("bodies", "contacts", "touching")
+
+Pairs = Callable[[], set[tuple[int, int]]]
+
+
+class PairHistory:
+    """The ids of the near pairs after the last step and the one before, worked out on demand."""
+
+    def __init__(self) -> None:
+        self.before: Pairs = set
+        self.now: Pairs = set
+
+    def add(self, identify: Pairs) -> None:
+        found: list[set[tuple[int, int]]] = []
+
+        def once() -> set[tuple[int, int]]:
+            if not found:
+                found.append(identify())
+            return found[0]
+
+        self.before, self.now = self.now, once
+
+
+class PhysicsRoot(Mapping[str, Any]):
+    """One mod's view. A field is built when it is read, since most mods need only `bodies`."""
+
+    def __init__(self, owned: Mapping[str, ModBody], pairs: PairHistory) -> None:
+        self._owned = owned
+        self._pairs = pairs
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_FIELDS)
+
+    def __len__(self) -> int:
+        return len(_FIELDS)
+
+    def __getitem__(self, field: str) -> Any:
+        if field == "bodies":
+            return {key: r.known_snapshot or r.snapshot() for key, r in self._owned.items()}
+        if field == "touching":
+            return self._entries(self._pairs.now())
+        if field == "contacts":
+            before, now = self._pairs.before(), self._pairs.now()
+            return self._entries(now - before, started=True) + self._entries(
+                before - now, started=False
+            )
+        raise KeyError(field)
+
+    def _entries(self, pairs: Iterable[tuple[int, int]], **more: bool) -> list[dict[str, Any]]:
+        keys = {record.id: key for key, record in self._owned.items()}
+        return [
+            {"a": GROUND if a == _GROUND_ID else keys.get(a), "b": keys.get(b), **more}
+            for a, b in sorted(pairs)
+            if a in keys or b in keys
+        ]
