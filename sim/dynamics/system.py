@@ -81,7 +81,8 @@ class Dynamics(System):
         if record is None:
             raise Refusal(
                 f"unknown body {key}",
-                "spawn it first; bodies are lost when the map changes and when the mod reloads",
+                "spawn it first. A remove in the same callback is applied before other commands, "
+                "and bodies are lost when the map changes and when the mod reloads",
             )
         return record
 

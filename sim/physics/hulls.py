@@ -1,12 +1,10 @@
 """Hulls and mass properties. They are Rapier's on either engine, so both get the same bodies."""
 
-from itertools import combinations
-from math import prod
-
+import numpy as np
 import rapier3d as rp
 
 from ...game.geometry.shapes import Compound, Hull, TriangleMesh, shape_bounds
-from ...game.geometry.vectors import ZERO, Vec3, bounds, sub
+from ...game.geometry.vectors import ZERO
 from .rapier.shapes import clear_panics, shared_shape
 from .rapier.world import RapierWorld
 from .specs import BodySpec, ColliderSpec, MassProperties
@@ -41,19 +39,15 @@ def decompose(mesh: TriangleMesh, most_parts: int) -> Compound:
 
 def _merged(parts: list[Hull], most_parts: int) -> list[Hull]:
     """Join the neighbours that fill the least empty space, until few enough are left."""
-    boxes = [shape_bounds(part) for part in parts]
-
-    def waste(pair: tuple[int, int]) -> float:
-        first, second = boxes[pair[0]], boxes[pair[1]]
-        return _volume(bounds([*first, *second])) - _volume(first) - _volume(second)
-
+    boxes = np.array([shape_bounds(part) for part in parts])
     while len(parts) > most_parts:
-        kept, gone = min(combinations(range(len(parts)), 2), key=waste)
+        low, high = boxes[:, 0], boxes[:, 1]
+        joined = (np.maximum(high[:, None], high) - np.minimum(low[:, None], low)).prod(axis=2)
+        volumes = (high - low).prod(axis=1)
+        waste = joined - volumes[:, None] - volumes
+        waste[np.tril_indices(len(parts))] = np.inf
+        kept, gone = divmod(int(waste.argmin()), len(parts))
         parts[kept] = tight_hull(Hull(parts[kept].points + parts.pop(gone).points))
-        del boxes[gone]
+        boxes = np.delete(boxes, gone, axis=0)
         boxes[kept] = shape_bounds(parts[kept])
     return parts
-
-
-def _volume(box: tuple[Vec3, Vec3]) -> float:
-    return prod(sub(box[1], box[0]))

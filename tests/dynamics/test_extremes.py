@@ -40,7 +40,8 @@ def random_commands(seed, jointed):
     makers = [
         lambda: (
             f"""spawn', body = {{shape = {shape()}, position = {vector(near)},
-          body_type = '{pick(["dynamic", "dynamic", "kinematic"])}', ccd = {pick(["true", "false"])},
+          body_type = '{pick(["dynamic", "dynamic", "kinematic"])}',
+          ccd = {pick(["true", "false"])},
           mass = {pick([*SIZES, 3e38])}, linear_damping = {pick([0, 3e38])},
           deformation = {pick(["nil", "nil", "{}"]) if jointed else "nil"}}}"""
         ),
