@@ -21,7 +21,7 @@ _SECTIONS: list[Section] = [
 
 
 def files() -> dict[str, bytes]:
-    stripe = [(z, half + 0.03, top - 0.13, top - 0.05) for z, half, _, top in _SECTIONS]
+    stripe = [(z * 1.015, half + 0.03, top - 0.13, top - 0.05) for z, half, _, top in _SECTIONS]
     deck = [(z, half * 0.78, top - 0.06, top + 0.012) for z, half, _, top in _SECTIONS[:-1]]
     shapes = {
         HULL: [hull(_SECTIONS, 3.5), rounded_box((0.8, 0.22, 0.3), 0.06).moved(y=0.35, z=0.25)],

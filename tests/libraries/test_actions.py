@@ -29,7 +29,8 @@ def run(lua):
 
 def test_a_sequence_hands_leftover_time_on():
     assert run("""
-        actions.play(actions.sequence({ tween("x", 1, 0.1), actions.wait(0.1), tween("y", 8, 0.4) }))
+        local steps = { tween("x", 1, 0.1), actions.wait(0.1), tween("y", 8, 0.4) }
+        actions.play(actions.sequence(steps))
         actions.update(0.25)
         return thing.x, thing.y
     """) == pytest.approx((1, 1))

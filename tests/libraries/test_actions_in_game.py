@@ -158,6 +158,15 @@ def test_an_action_ends_with_its_target_and_the_mod_goes_on(tmp_path, setup, rem
     assert all("it" not in game.describe("demo")[kind] for kind in ("bodies", "meshes", "lights"))
 
 
+def test_a_new_mesh_under_an_old_key_keeps_its_new_action(tmp_path):
+    each_tick = f"""if tick == 5 then sdk.graphics.remove("it") end
+        if tick == 6 then sdk.graphics.mesh("it") {RISE} end"""
+    game = play(tmp_path, MESH + RISE, each_tick)
+    game.run(12)
+
+    assert published(game)["state"] == "playing"
+
+
 @pytest.mark.parametrize("wiring", ["", "actions.on_event = function() end "])
 def test_a_world_change_ends_every_action(tmp_path, wiring):
     lua = f"""local actions = require("skatemod.actions") {wiring}
@@ -194,7 +203,7 @@ def test_a_body_action_without_ticks_says_what_is_missing(tmp_path):
         ("actions.tween({ target = sdk.log, to = 0/0, seconds = 1 })", "to must be a number"),
         ("actions.tween({ target = {}, to = 1, seconds = 1 })", "must name a field"),
         ('actions.move({ target = actions.mesh("a"), to = 1, seconds = 1 })', "takes 3 numbers"),
-        ('actions.shake({ target = actions.voice("a"), property = "x", strength = 1, seconds = 1 })',
+        ('actions.shake({ target = actions.voice("a"), property="x", strength=1, seconds=1 })',
          'a voice has no property "x"'),
         ("actions.sequence(actions.wait(1), actions.wait(1))", "a list of actions"),
         ("actions.parallel({ actions.wait(1), actions.wait })", "item 2 must be an action"),

@@ -9,8 +9,10 @@ from skatemod.game.errors import Refusal
 from skatemod.game.formats.vehicle import VehicleDefinition, field_range
 from skatemod.project.mod import open_mod
 from skatemod.sim.api2.receipts import Receipts
+from skatemod.sim.skater.player import Player
 from skatemod.sim.skater.staging import Staging
-from skatemod.sim.trials.run import run_trials
+from skatemod.sim.trials.manoeuvres import drive_straight
+from skatemod.sim.trials.run import driver_for, run_trials
 from skatemod.templates.scaffold import create_mod, template_files
 from support.libraries import evaluate, numbers, play_sources
 from support.sim import logged, play_mods, start_session
@@ -59,7 +61,8 @@ def scripted(tmp_path, definition, setup, controls="nil", options="nil", **game_
 def test_defaults_and_ranges_are_those_of_the_vehicle_sdk():
     read = evaluate("""return function(name, value)
       local wheel = { position = { 0, 0, 0 }, radius = 1 }
-      return require("skatemod.vehicle.definition").read({ wheels = { wheel, wheel }, [name] = value })
+      local definition = require("skatemod.vehicle.definition")
+      return definition.read({ wheels = { wheel, wheel }, [name] = value })
     end""")
     defaults, _ = read("version", 1)
     known = asdict(VehicleDefinition())
@@ -138,6 +141,15 @@ def test_driving_moves_wheels_camera_and_sound(car_mod):
     assert rear["position"][1] == pytest.approx(9.81 / 120, abs=0.03)
     assert mod["voices"]["car"]["pitch"] > idle + 0.3
     assert mod["camera"]["mode"] == "rig"
+
+
+def test_a_reset_in_the_tick_of_a_map_change_brings_no_car_back(car_mod):
+    game = seated(car_mod)
+    game.change_map("raised")
+    hold(game, "KeyR")
+    game.run(3)
+
+    assert game.describe("car")["bodies"] == {}
 
 
 def test_a_blocked_exit_keeps_the_seat(car_mod):
@@ -233,13 +245,15 @@ def test_a_guest_takes_the_seat_drives_and_gives_it_back(car_mod, delay):
     car = car_of(owner)
     assert (car["driver"], car["phase"]) == (guest.peer, "driving")
     assert car["speed"] > 8
-    assert math.dist(guest.roots["player"]["position"], car["position"]) < 2.5
+    assert (
+        math.dist(guest.describe("car")["bodies"]["car.ghost"]["position"], car["position"]) < 2.5
+    )
     hold(session, "Space", 120, game=guest)
     hold(session, "KeyE", game=guest)
     session.run(40)
 
     assert car_of(owner)["phase"] == "parked"
-    assert 1 < math.dist(guest.roots["player"]["position"], car_of(owner)["position"]) < 3
+    assert 1 < math.dist(guest.system(Player).position, car_of(owner)["position"]) < 3
     assert guest.describe("car")["bodies"] == {}
 
 
@@ -277,3 +291,9 @@ def test_a_guest_is_set_down_when_the_owner_goes(car_mod):
     assert guest.journal.errors == []
     assert not guest.roots.get("attach")
     assert guest.describe("car")["bodies"] == {}
+
+
+def test_a_candidate_of_tune_reaches_the_lua(car_mod):
+    driver = driver_for(open_mod(car_mod), "vehicle.json").changed({"max_speed": 5})
+
+    assert drive_straight(driver, None).launch.speed == pytest.approx(5, abs=0.2)

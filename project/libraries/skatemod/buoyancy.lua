@@ -14,8 +14,8 @@ local MAX_LIFT = 20 -- times its weight; a lighter body would be shot out of the
 local MAX_FLOATERS = 48 -- two commands each, of a callback's 128
 local SPAWN_WAIT = 10 -- ticks
 
----The surface at a point, or nil where there is no water, and the current there.
----@alias skatemod.WaterFunction fun(x: number, z: number): height: number?, current_x: number?, current_z: number?
+---The surface at a point, or nil where there is no water; then the current along X and Z.
+---@alias skatemod.WaterFunction fun(x: number, z: number): number?, number?, number?
 
 ---@class skatemod.Splash
 ---@field key string
@@ -69,7 +69,7 @@ end
 local Water = {}
 Water.__index = Water
 
-local DRAG = check.optional(check.rule("a number from 0, or three: across, up, along", function(drag)
+local DRAG = check.optional(check.rule("a number from 0, or one for each axis", function(drag)
   local accepts = check.between(0, math.huge).accepts
   return accepts(drag) or check.is_list(drag, 3, 3, accepts)
 end))
@@ -215,9 +215,10 @@ local function buoy(self, floater, body, dt)
     local up = { 0, lift * body.mass * GRAVITY, 0 }
     local flow = vec.sub(sdk.physics.velocity_at(key, centre) or body.linvel, current)
     local drag = quat.rotate(turn, braking(body, flow, floater.linear_drag, wetness, dt))
-    local spin = braking(body, body.angvel, floater.angular_drag, wetness, dt)
+    local slowing = braking(body, body.angvel, floater.angular_drag, wetness, dt)
+    local spin_drag = sdk.physics.local_ang_accel_impulse(key, slowing, 1) or torque
     force = vec.add_scaled(vec.scale(up, share), drag, body.mass)
-    torque = vec.add(vec.cross(moment, up), sdk.physics.local_ang_accel_impulse(key, spin, 1) or torque)
+    torque = vec.add(vec.cross(moment, up), spin_drag)
   end
   for _, push in ipairs(floater.pushes) do
     force = vec.add(force, push.force)

@@ -15,6 +15,7 @@ local SLACK = 1e-9 -- thirty frames of 1/30 s add up to a little less than a sec
 ---@field owner any
 ---@field targets table<skatemod.Target, boolean>
 ---@field bodies string[]
+---@field has_begun? boolean
 ---@field waited number seconds for which it could not begin
 ---@field package seconds number
 ---@field package loops number

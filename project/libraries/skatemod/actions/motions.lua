@@ -77,7 +77,7 @@ local function tweener(caller, default_property)
     local from, to, by = values.copy(options.from), values.copy(options.to), values.copy(options.by)
     check.that(caller, (to == nil) ~= (by == nil), "give either `to` or `by`")
     local size = values.size(to or by)
-    check.that(caller, not from or values.size(from) == size, "`from` has another size than the end")
+    check.that(caller, not from or values.size(from) == size, "`from` has the wrong size")
     local aim, property = target.of(options.target), options.property or default_property
     local problem = mismatch(aim, property, to or by)
     check.that(caller, not problem, problem)

@@ -127,15 +127,19 @@ local function advance(clock, dt)
   end
   generation = world
   for _, gone in ipairs(outbox.refused()) do
-    scheduler.release(gone)
+    -- One that has yet to begin is for a new thing under the same key.
+    cancel_where(function(played)
+      return played.has_begun and (played.targets[gone] or played.owner == gone)
+    end)
+    target.sent(gone)
   end
   local handles = prune(clock)
   for index = 1, #handles do
     local played = handles[index]
     if has_bodies(played) then
-      played.waited = SPAWN_WAIT
+      played.has_begun = true
       handle.advance(played, dt)
-    elseif played.waited < SPAWN_WAIT then
+    elseif not played.has_begun and played.waited < SPAWN_WAIT then
       played.waited = played.waited + dt
     else
       played:cancel()

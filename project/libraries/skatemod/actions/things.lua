@@ -108,7 +108,8 @@ end
 ---@param start { position: skatemod.Vec, look_at?: skatemod.Vec }
 ---@return skatemod.Target
 function things.camera(start)
-  check.fields("actions.camera", start, { position = check.vec, look_at = check.optional(check.vec) })
+  local rules = { position = check.vec, look_at = check.optional(check.vec) }
+  check.fields("actions.camera", start, rules)
   local fields = {}
   function fields.command(shown)
     shown.kind = "camera_set"

@@ -12,13 +12,14 @@ local STEP_UP = 2 -- ground is looked for from this far above the player: any hi
 
 local chassis = {}
 
-local function caster(key, on_bodies)
+local function cast_at_ground(origin, direction, reach)
+  return sdk.physics.raycast(origin, direction, { max_distance = reach, filter = "ground" })
+end
+
+local function caster(key)
   return function(origin, direction, reach)
-    local ground = sdk.physics.raycast(origin, direction, { max_distance = reach, filter = "ground" })
-    if not on_bodies then
-      return ground
-    end
     -- A ray that leaves an excluded body can skip the ground, so that has a ray of its own.
+    local ground = cast_at_ground(origin, direction, reach)
     reach = ground and ground.toi or reach
     local hit = sdk.physics.raycast(origin, direction, { max_distance = reach, exclude = { key } })
     return hit and hit.toi > 0 and vec.distance(hit.point, origin) < reach and hit or ground
@@ -27,7 +28,7 @@ end
 
 ---`state` is "absent", "spawning" or "there".
 function chassis.new(key, on_bodies)
-  return { key = key, state = "absent", cast = caster(key, on_bodies) }
+  return { key = key, state = "absent", cast = on_bodies and caster(key) or cast_at_ground }
 end
 
 ---A place on the ground in front of the player, and their heading.
@@ -39,7 +40,7 @@ function chassis.place_ahead(car)
   local ground = spot[2]
   for _, along in ipairs({ -behind, 0, behind }) do
     local above = vec.add(vec.add_scaled(spot, forward, along), { 0, STEP_UP, 0 })
-    local hit = sdk.physics.raycast(above, { 0, -1, 0 }, { max_distance = STEP_UP, filter = "ground" })
+    local hit = cast_at_ground(above, { 0, -1, 0 }, STEP_UP)
     ground = hit and math.max(ground, hit.point[2]) or ground
   end
   return { spot[1], ground + below + DROP, spot[3] }, player.heading

@@ -64,8 +64,8 @@ end
 
 ---One direction at one point, along which a wheel can push the chassis.
 local function axis_of(chassis, arm, direction)
-  local moment, per_inertia = cross(arm, direction), chassis.per_inertia
-  local turn = { moment[1] * per_inertia[1], moment[2] * per_inertia[2], moment[3] * per_inertia[3] }
+  local moment, yield = cross(arm, direction), chassis.per_inertia
+  local turn = { moment[1] * yield[1], moment[2] * yield[2], moment[3] * yield[3] }
   return {
     direction = direction,
     moment = moment,
@@ -119,7 +119,8 @@ local function suspend(car, body, chassis, spec, wheel, cast, dt)
   local most = 1 / (spring.per_mass * #car.wheels * dt)
   local stiffness = math.min(car.mass * car.suspension_stiffness * slant, most / dt)
   local damping = math.min(car.mass * car.suspension_damping * slant, most)
-  wheel.load = math.max(0, stiffness * (rest - wheel.length) - damping * speed_along(chassis, spring))
+  local rising = speed_along(chassis, spring)
+  wheel.load = math.max(0, stiffness * (rest - wheel.length) - damping * rising)
 
   local axle = { math.cos(wheel.steering), 0, -math.sin(wheel.steering) }
   local side = vec.normalize(vec.add_scaled(axle, normal, -dot(axle, normal)))
@@ -198,7 +199,8 @@ function handling.step(car, wheels, body, controls, cast, dt)
     end
   end
   for _, tyre in ipairs(tyres) do
-    tyre.wheel.spin_rate = tyre.locked and 0 or speed_along(chassis, tyre.forward) / tyre.spec.radius
+    local rolling = tyre.locked and 0 or speed_along(chassis, tyre.forward)
+    tyre.wheel.spin_rate = rolling / tyre.spec.radius
   end
 
   local force = vec.scale(vec.sub(chassis.linvel, falling), car.mass / dt)

@@ -62,9 +62,7 @@ end
 
 ---Lifts the car a metre and sets it upright.
 function Car:reset()
-  if self.position then
-    self:spawn(vec.add(self.position, { 0, RESET_LIFT, 0 }), self.heading)
-  end
+  self.wishes.body = self.wishes.body or "reset"
 end
 
 ---A player who is in it goes back to where they got in.
@@ -169,10 +167,12 @@ local function change_seat(self, wish, body)
 end
 
 ---@param self skatemod.Car
-local function change_body(self, wish)
-  if wish == "remove" then
-    chassis.remove(self.chassis)
-    self.seat = self.ride and self.seat or seat.new()
+local function place(self, wish, body)
+  if wish == "reset" then
+    if body then
+      local lifted = vec.add(body.position, { 0, RESET_LIFT, 0 })
+      chassis.put(self.chassis, self.base, lifted, quat.heading(body.rotation))
+    end
   elseif wish.position then
     chassis.put(self.chassis, self.base, wish.position, wish.heading or 0)
   else
@@ -218,12 +218,15 @@ function Car:update(dt, given)
   end
   self.world, self.wishes = world, {}
 
+  if wishes.body == "remove" then
+    chassis.remove(self.chassis)
+    self.seat, wishes.body = self.ride and self.seat or seat.new(), nil
+  end
   local body, problem = chassis.read(self.chassis, self.base)
   refusals[#refusals + 1] = problem
   refusals[#refusals + 1] = seat.update(self.seat, self.base)
   if wishes.body then
-    change_body(self, wishes.body)
-    body = self.chassis.state == "there" and body or nil
+    place(self, wishes.body, body)
   end
   refusals[#refusals + 1] = change_seat(self, wishes.seat, body)
 
@@ -242,11 +245,11 @@ function Car:update(dt, given)
     chassis.push(self.chassis, self.tuned, self.wheels, body, applied, dt)
   end
   sharing.publish_car(self.link, self.phase, self.driver, body)
+  local source, speed, throttle = self.driver and self.key, self.speed, applied.throttle
   if self.ride and self.seat.state == "driving" then
-    effects.sound(self.voice, self.tuned, self.ride.ghost, speed_of(self.ride.car), ours.throttle, dt)
-  else
-    effects.sound(self.voice, self.tuned, self.driver and self.key, self.speed, applied.throttle, dt)
+    source, speed, throttle = self.ride.ghost, speed_of(self.ride.car), ours.throttle
   end
+  effects.sound(self.voice, self.tuned, source, speed, throttle, dt)
   for _, refusal in ipairs(refusals) do
     self.refused:emit(refusal)
   end

@@ -25,10 +25,9 @@ end
 function seat.exit(self, car)
   local x, y, z = table.unpack(car.exit)
   local beyond, middle = car.half_extents[3] + 1, car.collider_offset[3]
+  local behind, ahead = { 0, y, middle - beyond }, { 0, y, middle + beyond }
   self.state = "exiting"
-  sdk.player.detach({
-    candidates = { { x, y, z }, { -x, y, z }, { 0, y, middle - beyond }, { 0, y, middle + beyond } },
-  })
+  sdk.player.detach({ candidates = { { x, y, z }, { -x, y, z }, behind, ahead } })
 end
 
 local function follow_with_camera(body, car)

@@ -56,7 +56,8 @@ function boat.board()
 end
 
 function boat.follow_with_camera()
-  sdk.commands.request("camera", { kind = "camera_rig", body = boat.key, options = { distance = 7 } })
+  local rig = { kind = "camera_rig", body = boat.key, options = { distance = 7 } }
+  sdk.commands.request("camera", rig)
 end
 
 return boat

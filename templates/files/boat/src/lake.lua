@@ -17,12 +17,13 @@ local time, drawn_at = 0, 0
 
 ---@type skatemod.WaterFunction
 function lake.surface(x, z)
-  if not here or math.max(math.abs(x - here.centre[1]), math.abs(z - here.centre[3])) > HALF_SIZE then
+  local centre = here and here.centre
+  if not centre or math.abs(x - centre[1]) > HALF_SIZE or math.abs(z - centre[3]) > HALF_SIZE then
     return nil
   end
-  local swell = 0.6 * math.sin(0.7 * x + 1.3 * time) + 0.4 * math.sin(0.5 * z - 0.3 * x + 1.7 * time)
+  local swell = 0.6 * math.sin(0.7 * x + 1.3 * time) + 0.4 * math.sin(0.6 * z + 1.7 * time)
   local current = sdk.settings.current
-  return here.centre[2] + sdk.settings.waves * swell, here.flow[1] * current, here.flow[3] * current
+  return centre[2] + sdk.settings.waves * swell, here.flow[1] * current, here.flow[3] * current
 end
 
 local function ground_at(spot)
@@ -86,7 +87,8 @@ local function draw(around)
       end
     end
   end
-  sdk.graphics.mesh_buffer_write(MESH, { positions = positions, colors = colors, indices = indices })
+  local mesh = { positions = positions, colors = colors, indices = indices }
+  sdk.graphics.mesh_buffer_write(MESH, mesh)
 end
 
 ---Moves the waves on, and draws them around a point.

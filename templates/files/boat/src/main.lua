@@ -34,8 +34,9 @@ local function put_away()
   lake.drain()
 end
 
-local function is_in_reach(body)
-  return vec.distance(sdk.player.read().position, body.position) < REACH
+local function can_board(body)
+  local distance = vec.distance(sdk.player.read().position, body.position)
+  return distance < REACH and not sdk.player.detaching()
 end
 
 local function draw_hud(body, boarded)
@@ -64,7 +65,7 @@ local function on_fixed_update(event)
     elseif not was_boarded then
       boat.follow_with_camera()
     end
-  elseif controls.interact and body and is_in_reach(body) then
+  elseif controls.interact and body and can_board(body) then
     boat.board()
   end
   was_boarded = boarded
