@@ -5,6 +5,7 @@ from functools import cache
 
 from ..builds import API1, API2, BUILDS, Build
 from .catalog import sdk_for
+from .spec.tables import Table
 from .spelling import closest
 
 VALUES = {
@@ -67,7 +68,7 @@ def explain_unknown(name: str, build: Build) -> str:
             cure = _COUNTERPARTS.get(name) or _COUNTERPARTS.get(root)
             fact = f"sdk.{name} belongs to API {3 - build.api}, and this mod is API {build.api}"
             return f"{fact}; {cure}" if cure else fact
-    if meant := _meant(name, sdk_names(build)):
+    if meant := meant_name(name, build):
         return f"did you mean sdk.{meant}?"
     siblings = sorted(n.partition(".")[2] for n in sdk_names(build) if n.startswith(f"{root}."))
     if member and siblings:
@@ -75,17 +76,35 @@ def explain_unknown(name: str, build: Build) -> str:
     return f"sdk has {', '.join(sorted(n for n in sdk_names(build) if '.' not in n))}"
 
 
-def _meant(name: str, names: frozenset[str]) -> str | None:
+def meant_name(name: str, build: Build) -> str | None:
+    """The name under `sdk` that `name` is probably a misspelling of."""
+    names = sdk_names(build)
     root, _, member = name.partition(".")
     if root not in names:
         if meant := closest(root, (n for n in names if "." not in n)):
             return f"{meant}.{member}" if f"{meant}.{member}" in names else meant
     elif meant := closest(member, (n[len(root) + 1 :] for n in names if n.startswith(f"{root}."))):
         return f"{root}.{meant}"
-    return min((n for n in names if n.rpartition(".")[2] == (member or root)), default=None)
+    moved = (n for n in names if n.rpartition(".")[2] == (member or root))
+    return (
+        None
+        if root == "capabilities" or (member and root not in names)
+        else min(moved, default=None)
+    )
 
 
-def later_builds(build: Build) -> list[Build]:
-    """The builds of the same API that came after `build`, oldest first."""
-    same_api = [other for other in BUILDS.values() if other.api == build.api]
-    return same_api[same_api.index(build) + 1 :]
+def explain_newer(word: str, build: Build) -> str:
+    """Help for a field or an event that only a later build of the same API has, or ""."""
+    for other in BUILDS.values():
+        if other.api == build.api and word in _words(other) and word not in _words(build):
+            return f"`{word}` came with {other.name}; set that as `game` in skatemod.toml to use it"
+    return ""
+
+
+@cache
+def _words(build: Build) -> frozenset[str]:
+    sdk = sdk_for(build)
+    roots = [sdk.snapshot, *(command.table for command in sdk.commands.values())]
+    tables = [spec for root in roots for spec in root.walk() if isinstance(spec, Table)]
+    fields = [field.name for event in sdk.events.values() for field in event.fields]
+    return frozenset([*sdk.events, *fields, *(name for table in tables for name in table.fields)])

@@ -1,0 +1,77 @@
+"""What every Lua rule works with."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...game.formats.source import Span
+from ...game.sdk.catalog import sdk_for
+from ...game.sdk.model import Function
+from ...game.sdk.spec.base import Spec
+from ...game.sdk.spec.lists import ListOf
+from ...game.sdk.spec.tables import Table, Tagged
+from ..script import Script
+from .flow.arguments import Argument, ArgumentReader
+from .flow.game_values import GameValues
+from .flow.survey import survey
+from .flow.values import likely
+from .syntax.nodes import Call, Chunk, Node
+
+
+@dataclass(frozen=True)
+class Part:
+    """A piece of an argument, with its description and the table that holds it."""
+
+    spec: Spec
+    argument: Argument
+    owner: Argument | None = None
+
+
+@dataclass(frozen=True)
+class SdkCall:
+    """A call of an SDK function. `arguments` has one for each of its parameters."""
+
+    node: Call
+    function: Function
+    arguments: dict[str, Argument]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        params = self.function.params
+        return [p for param in params for p in _parts(param.spec, self.arguments[param.name], None)]
+
+
+def _parts(spec: Spec, argument: Argument, owner: Argument | None) -> Iterator[Part]:
+    for option in argument.possible:
+        plain, fields = spec.plain, option.fields or {}
+        if isinstance(plain, Tagged) and (tag := fields.get(plain.tag.name)):
+            plain = plain.variants.get(tag.value, plain) if isinstance(tag.value, str) else plain
+        yield Part(plain, option, owner)
+        for key, part in fields.items():
+            if isinstance(plain, Table) and key in plain.fields:
+                yield from _parts(plain.fields[key].spec, part, option)
+            elif isinstance(plain, ListOf):
+                yield from _parts(plain.item, part, owner)
+
+
+class Analysis:
+    def __init__(self, script: Script, chunk: Chunk) -> None:
+        self.script, self.chunk, self.build = script, chunk, script.build
+        self.sdk = sdk_for(script.build)
+        self.settings = script.settings
+        self.game = GameValues(self.sdk, script.settings)
+        self.evaluator = survey(chunk, self.game)
+        self.facts = self.evaluator.facts
+        self.values = self.evaluator.values
+        self.sdk_calls = {call.node: call for call in self._sdk_calls()}
+
+    def span(self, node: Node) -> Span:
+        return self.script.source.span_bytes(node.start, node.end)
+
+    def _sdk_calls(self) -> Iterator[SdkCall]:
+        reader = ArgumentReader(self.evaluator, len(self.script.source.text))
+        for call in self.chunk.calls:
+            callees = likely(self.values(call.callee))
+            if len(callees) == 1 and (function := self.game.function(callees[0])):
+                params = enumerate(function.params)
+                yield SdkCall(call, function, {p.name: reader.read(call, i) for i, p in params})

@@ -1,0 +1,232 @@
+"""Follows an expression back through variables, tables and calls to the values it may have.
+
+The order of statements is ignored, so whatever is assigned twice or branched on is blurred.
+"""
+
+from typing import Any
+
+from ....game.sdk.sandbox import KEPT_GLOBALS
+from ..syntax import nodes
+from ..syntax.nodes import Call, Chunk, Index, Literal, Name, Node, Variable
+from .facts import Facts
+from .game_values import GameValues
+from .operators import call_builtin, logical, operate
+from .values import (
+    ANY,
+    ELSEWHERE,
+    MOST_POSSIBILITIES,
+    Builtin,
+    Constant,
+    Data,
+    Frame,
+    OwnFunction,
+    OwnTable,
+    Typed,
+    Value,
+    Values,
+    blurred,
+    is_falsy,
+    likely,
+    union,
+)
+
+_BUNDLED_MODULES = "skatemod_modules"
+_DEEPEST = 60
+_DEEPEST_CALL = 4
+_STEPS_PER_EXPRESSION = 60
+_SPARE_STEPS = 50_000
+
+
+class Evaluator:
+    def __init__(self, chunk: Chunk, game: GameValues, facts: Facts) -> None:
+        self.chunk, self.game, self.facts = chunk, game, facts
+        self._known: dict[tuple[Any, ...], Values] = {}
+        self._frames: dict[tuple[Any, ...], Frame] = {}
+        self._depth = 0
+        # The work is capped in proportion to the file, so no file takes quadratic time.
+        size = len(chunk.calls) + len(chunk.indexes) + len(chunk.operations)
+        self._steps_left = _SPARE_STEPS + _STEPS_PER_EXPRESSION * size
+        self._modules = {
+            nodes.literal_key(store.target): store.value
+            for store in chunk.stores
+            if isinstance(base := store.target.base, Name)
+            and base.variable.name == _BUNDLED_MODULES
+        }
+
+    def values(self, node: Node, frame: Frame | None = None) -> Values:
+        if type(node) is Literal:
+            return (Constant(node.value, node),)
+        return self._remembered(self._evaluate, node, frame)
+
+    def _remembered(self, compute: Any, *subject: Any) -> Values:
+        if (known := self._known.get(subject)) is not None:
+            return known
+        if self._depth > _DEEPEST:
+            return (ANY,)
+        self._known[subject] = (ELSEWHERE,)  # what a value that depends on itself adds
+        self._depth += 1
+        result = self._known[subject] = compute(*subject)
+        self._depth -= 1
+        self._steps_left -= len(result)
+        return result
+
+    def _evaluate(self, node: Node, frame: Frame | None) -> Values:
+        match node:
+            case Name():
+                return self._name(node.variable, frame)
+            case Index():
+                return self._index(node, frame)
+            case Call():
+                callees = likely(self.values(node.callee, frame))
+                return union(self._call(callee, node, frame) for callee in callees)
+            case nodes.Operation():
+                operands = [self.values(operand, frame) for operand in node.operands]
+                if node.operator in ("and", "or"):
+                    return logical(node.operator, *operands)
+                result = operate(node.operator, operands, node)
+                overloaded = self.chunk.overloads_operators and isinstance(result[0], Typed)
+                return (ANY,) if overloaded else result
+            case nodes.Constructor():
+                return (OwnTable(node, frame),)
+            case nodes.Function():
+                return (OwnFunction(node),)
+            case nodes.Parameter():
+                return self._parameter(node, frame)
+            case nodes.LoopValue():
+                return self._loop_value(node, frame)
+        return (ANY,)
+
+    def _name(self, variable: Variable, frame: Frame | None) -> Values:
+        if variable.function is None and variable.name in KEPT_GLOBALS and not variable.sources:
+            return (Builtin(variable.name),)
+        own = frame if frame and frame.function is variable.function else None
+        return self._remembered(self._variable, variable, own)
+
+    def _variable(self, variable: Variable, frame: Frame | None) -> Values:
+        values = self._assigned([(source, frame) for source in variable.sources])
+        return blurred(values) if _branches_on(variable, "", frame) else values
+
+    def _assigned(self, sources: list[tuple[Node, Frame | None]]) -> Values:
+        """The value of a variable or a field that is given each of `sources` at some time."""
+        given = [s for s in sources if not (isinstance(s[0], Literal) and s[0].value is None)]
+        values = union(self.values(*source) for source in given[:MOST_POSSIBILITIES])
+        if len(given) > 1:
+            return blurred(values)
+        return union([[ELSEWHERE if is_falsy(value) else value for value in values]])
+
+    def _parameter(self, node: nodes.Parameter, frame: Frame | None) -> Values:
+        if frame:
+            return self.argument(frame.call, node.position, frame.caller)
+        calls = self.facts.callers.get(node.function, ())
+        specs = self.facts.arguments.get(node.function, ()) if node.position == 0 else ()
+        if not (calls or specs) or self._steps_left < 0:
+            return (ANY,)
+        passed = (self.argument(call, node.position, None) for call in calls)
+        return union([map(Data, specs), union(passed) if calls else (), [ELSEWHERE]])
+
+    def argument(self, call: Call, position: int, frame: Frame | None = None) -> Values:
+        if position < len(call.args):
+            return self.values(call.args[position], frame)
+        return (ANY,) if call.args and call.args[-1].spreads else (Constant(None, call),)
+
+    def _loop_value(self, node: nodes.LoopValue, frame: Frame | None) -> Values:
+        call = node.iterator
+        iterators = ((Builtin("pairs"),), (Builtin("ipairs"),))
+        if not isinstance(call, Call) or self.values(call.callee, frame) not in iterators:
+            return (ANY,)
+        listed = self.values(call.callee, frame) == iterators[1]
+        groups: list[Any] = [[ELSEWHERE]]
+        for table in likely(self.argument(call, 0, frame)):
+            if isinstance(table, OwnTable):
+                fields = table.node.fields.items()
+                if node.position == 1:
+                    groups.append(self._remembered(self._entries, table, listed))
+                elif listed or self.facts.is_open(table.node):
+                    groups.append([ANY])
+                else:
+                    groups.append(Constant(key, place) for key, (place, _) in fields)
+            elif isinstance(table, Data) and node.position == 1:
+                groups.append([self.game.member(table, None, node)])
+            else:
+                groups.append([ANY])
+        return union(groups)
+
+    def _index(self, node: Index, frame: Frame | None) -> Values:
+        owners, keys = self.values(node.base, frame), self.values(node.key, frame)
+        names = [key.value if isinstance(key, Constant) else None for key in likely(keys)] or [None]
+        if len(owners) * len(names) > MOST_POSSIBILITIES:
+            names = [None]
+        groups = [self.member(owner, name, node) for owner in owners for name in names]
+        values = union([*groups, [ELSEWHERE] if len(keys) > 1 else []])
+        root = nodes.root_variable(node)
+        branches = root and _branches_on(root, nodes.literal_key(node), frame)
+        return blurred(values) if branches else values
+
+    def member(self, owner: Value, key: Any, node: Node) -> Values:
+        """`owner[key]`, where a `key` of None is unknown."""
+        if isinstance(owner, Builtin | Data):
+            return (self.game.member(owner, key, node),)
+        if isinstance(owner, OwnTable) and key is not None:
+            return self._remembered(self._field, owner, key)
+        if isinstance(owner, OwnTable):
+            entries = self._remembered(self._entries, owner, False)
+            # The named fields of a record have little in common, unlike the items of a list.
+            return union([entries, [ELSEWHERE]]) if 1 in owner.node.fields else blurred(entries)
+        return (ELSEWHERE,) if owner is ELSEWHERE or is_falsy(owner) else (ANY,)
+
+    def _field(self, table: OwnTable, key: Any) -> Values:
+        stores = self.facts.stores.get(table.node, {})
+        sources: list[tuple[Node, Frame | None]] = [(s.value, None) for s in stores.get(key, ())]
+        if key in table.node.fields:
+            sources.append((table.node.fields[key][1], table.frame))
+        changes = None in stores or key in self.facts.loose_keys
+        if not sources:
+            return (ANY,) if changes or self.facts.is_open(table.node) else (ELSEWHERE,)
+        changes = changes or (type(key) is int and table.node in self.facts.reshaped)
+        return blurred(self._assigned(sources)) if changes else self._assigned(sources)
+
+    def _entries(self, table: OwnTable, listed: bool) -> Values:
+        stores = self.facts.stores.get(table.node, {})
+        keys = [k for k in {**table.node.fields, **stores} if k is not None]
+        keys = [key for key in keys if type(key) is int or not listed]
+        groups = [self._remembered(self._field, table, key) for key in keys[:MOST_POSSIBILITIES]]
+        if added := stores.get(None):
+            groups.append(blurred(self._assigned([(store.value, None) for store in added])))
+        if self.facts.is_open(table.node) or len(keys) > MOST_POSSIBILITIES:
+            groups.append((ANY,))
+        return union(groups or [[ELSEWHERE]])
+
+    def _call(self, callee: Value, call: Call, frame: Frame | None) -> Values:
+        if module := self.required_module(call):
+            return union(self.values(result) for result in module.results)
+        if function := self.game.function(callee):
+            return (Data(function.returns.plain) if function.returns else ANY,)
+        if isinstance(callee, Builtin):
+            return call_builtin(callee, lambda: [self.values(a, frame) for a in call.args], call)
+        depth = frame.depth + 1 if frame else 1
+        if not isinstance(callee, OwnFunction) or depth > _DEEPEST_CALL or self._steps_left < 0:
+            return (ANY,)
+        inner = self._frames.setdefault(
+            (callee, call, frame), Frame(callee.node, call, frame, depth)
+        )
+        return union(self.values(result, inner) for result in callee.node.results)
+
+    def required_module(self, call: Call) -> nodes.Function | None:
+        """The module that `call` loads, if it is a `require` in a bundled file."""
+        match call.callee, call.args:
+            case Name(variable=Variable(name="require")), [Literal(value=name)]:
+                module = self._modules.get(name)
+                return module if isinstance(module, nodes.Function) else None
+        return None
+
+
+def _branches_on(variable: Variable, key: Any, frame: Frame | None) -> bool:
+    """Whether a test may keep some values of the variable's field `key` away from a use."""
+    if key in variable.compared:
+        return True
+    match variable.sources:
+        case [nodes.LoopValue(), *_]:
+            return bool(variable.compared)
+        case [nodes.Parameter(function=function), *_] if not (frame and frame.function is function):
+            return any(param.compared for param in function.params)
+    return False

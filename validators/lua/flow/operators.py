@@ -1,0 +1,132 @@
+"""What Lua's operators and standard functions give."""
+
+import math
+import operator
+import re
+from collections.abc import Callable
+from typing import Any
+
+from ....game.sdk.values import lua_text
+from ..syntax.literals import wrapped
+from ..syntax.nodes import Node
+from .values import (
+    ANY,
+    ELSEWHERE,
+    INTEGER,
+    Builtin,
+    Constant,
+    OwnFunction,
+    OwnTable,
+    SettingValue,
+    Typed,
+    Value,
+    Values,
+    is_falsy,
+    likely,
+    union,
+)
+
+FORMAT_DIRECTIVE = re.compile(r"%[-+ #0-9.]*([a-zA-Z%])")
+MATH_CONSTANTS = {"math.pi": math.pi, "math.huge": math.inf}
+
+_ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "%": operator.mod,
+    "//": operator.floordiv,
+    "/": operator.truediv,
+    "^": math.pow,
+}
+_COMPARISONS = frozenset(["==", "~=", "<", "<=", ">", ">=", "not"])
+_LONGEST_TEXT = 4096
+_RESULTS = {
+    name: Typed(lua_type)
+    for lua_type, names in {
+        "integer": "math.floor math.ceil math.tointeger",
+        "float": "math.sin math.cos math.tan math.sqrt math.rad math.deg math.atan math.exp",
+        "number": "math.abs math.max math.min math.random",
+        "string": "tostring type table.concat string.rep string.sub string.lower string.upper",
+    }.items()
+    for name in names.split()
+}
+
+
+def logical(word: str, left: Values, right: Values) -> Values:
+    """`left and right`, or `left or right`."""
+    if word == "and":
+        return left if all(map(is_falsy, left)) else union([right, [ELSEWHERE]])
+    if all(isinstance(v, Constant | OwnTable | OwnFunction) and not is_falsy(v) for v in left):
+        return left
+    return union([likely(left), right])
+
+
+def operate(symbol: str, operands: list[Values], node: Node) -> Values:
+    if symbol in _COMPARISONS:
+        return (Typed("boolean"),)
+    if symbol == "..":
+        return _concatenate(operands[0], operands[1], node)
+    if symbol not in _ARITHMETIC:
+        return (INTEGER,)
+    if len(operands) == 1:
+        operands = [(Constant(0, node),), *operands]
+    left, right = map(_only_number, operands)
+    if left is not None and right is not None:
+        try:
+            result = _ARITHMETIC[symbol](left, right)
+        except (ArithmeticError, ValueError):
+            return (Typed("number"),)
+        return (Constant(wrapped(result) if type(result) is int else result, node),)
+    if symbol in "/^" or float in (type(left), type(right)):
+        return (Typed("float"),)
+    return _from_settings(operands)
+
+
+def call_builtin(function: Builtin, args: Callable[[], list[Values]], node: Node) -> Values:
+    name = function.name
+    if name in ("setmetatable", "assert"):
+        return next(iter(args()), (ANY,))
+    if name in ("math.abs", "math.max", "math.min"):
+        return _from_settings(args())
+    if name == "math.rad" and (degrees := _only_number(next(iter(args()), ()))) is not None:
+        return (Constant(math.radians(degrees), node),)
+    if name == "string.format":
+        pattern = next(iter(args()), ())
+        return (Typed("string", FORMAT_DIRECTIVE.sub("", _fragment(pattern))),)
+    return (_RESULTS.get(name, ANY),)
+
+
+def _only_number(values: Values) -> int | float | None:
+    match values:
+        case (Constant(value=number),) if type(number) in (int, float):
+            return number
+    return None
+
+
+def _from_settings(operands: list[Values]) -> Values:
+    """A number, which is a float if a setting that went into it is one."""
+    settings = [v for values in operands for v in values if isinstance(v, SettingValue)]
+    return union([[SettingValue(v.key, False, v.node) for v in settings] or [Typed("number")]])
+
+
+def _text(value: Value) -> str | None:
+    if isinstance(value, Constant) and type(value.value) in (str, int, float):
+        return lua_text(value.value)
+    return None
+
+
+def _fragment(values: Values) -> str:
+    if len(values) != 1:
+        return ""
+    return values[0].fragment if isinstance(values[0], Typed) else _text(values[0]) or ""
+
+
+def _concatenate(left: Values, right: Values, node: Node) -> Values:
+    # Two sides with several values each may go together in ways that do not show here.
+    lefts, rights = likely(left), likely(right)
+    texts = [_text(value) for value in (*lefts, *rights)]
+    foldable = all(text is not None and len(text) < _LONGEST_TEXT for text in texts)
+    if not foldable or min(len(lefts), len(rights)) != 1:
+        return (Typed("string", (_fragment(left) + _fragment(right))[:_LONGEST_TEXT]),)
+    joined = [Constant(f"{_text(a)}{_text(b)}", node) for a in lefts for b in rights]
+    return union([joined, [ELSEWHERE] if len(left) + len(right) > 2 else []])

@@ -1,0 +1,186 @@
+"""The arguments of SDK calls, put through the checks that `sim` makes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ....game.formats.hints import quote
+from ....game.keys import KEY_RULE, key_problem
+from ....game.sdk.model import Immediate, Local, Queues
+from ....game.sdk.names import explain_newer
+from ....game.sdk.spec.scalars import Boolean, Key
+from ....game.sdk.spec.tables import Table
+from ....game.sdk.spelling import closest, suggestion
+from ....game.sdk.values import UNKNOWN, ArgumentError, Fault, LateRefusal, Path, show
+from ...rules import Diagnostic, Severity
+from ..analysis import Analysis, SdkCall
+from ..flow.arguments import Argument
+from ..flow.values import Builtin
+from ..syntax.nodes import Node
+from . import argument_rules as rules
+from .settings import as_integer
+
+_MOST_PROBLEMS = 12
+_PARTS_FOR_ALTERNATIVES = 4000
+
+Changes = dict[Path, Argument | None]
+
+
+@dataclass(frozen=True)
+class _Problem:
+    """`fault` is None for what the game refuses only at execution."""
+
+    path: Path
+    message: str
+    help: str
+    fault: Fault | None
+    stops_the_mod: bool
+
+
+def check_calls(analysis: Analysis) -> Iterator[Diagnostic]:
+    for call in analysis.sdk_calls.values():
+        node = call.node
+        if node.is_method and isinstance(analysis.values(node.args[0])[0], Builtin):
+            message = (
+                f"':' passes the table itself as the first argument of sdk.{call.function.name}"
+            )
+            yield rules.ARGUMENT_TYPE.at(analysis.span(node.callee), message, "call it with '.'")
+            continue
+        yield from _surplus(analysis, call)
+        yield from _ignored_options(analysis, call)
+        yield from _key_fragments(analysis, call)
+        settled: Changes = {}
+        yield from _check(analysis, call, settled)
+        root = _root(call)
+        for _, (path, choice) in zip(
+            range(_PARTS_FOR_ALTERNATIVES // root.size), root.choices(()), strict=False
+        ):
+            if choice.value not in ("", UNKNOWN) and path not in settled:
+                yield from _check(analysis, call, {**settled, path: choice})
+
+
+def _root(call: SdkCall) -> Argument:
+    return Argument(list, call.node, dict(call.arguments))
+
+
+def _check(analysis: Analysis, call: SdkCall, changes: Changes) -> Iterator[Diagnostic]:
+    """Reports one problem after another, putting each right in `changes` to see the next."""
+    root = _root(call)
+    for _ in range(_MOST_PROBLEMS):
+        problem = _first_problem(analysis, call, root.lua(changes, ()))
+        if problem is None:
+            return
+        path, found = _locate(root, changes, problem.path)
+        if diagnostic := _diagnose(analysis, call, problem, found, path == problem.path):
+            yield diagnostic
+        if path != problem.path and problem.fault is Fault.MISSING and found.fields is not None:
+            fields = {**found.fields, problem.path[len(path)]: Argument(UNKNOWN, found.node)}
+            changes[path] = Argument(found.value, found.node, fields, direct=found.direct)
+        elif problem.fault is Fault.UNKNOWN_FIELD and path == problem.path:
+            changes[path] = None
+        else:
+            changes[path] = Argument(UNKNOWN, found.node)
+
+
+def _first_problem(analysis: Analysis, call: SdkCall, args: list) -> _Problem | None:
+    function, effect = call.function, call.function.effect
+    try:
+        kind, fields = analysis.sdk.binder(function.name)(args)
+    except ArgumentError as error:
+        raises = isinstance(effect, Queues | Immediate) or effect == Local(strict=True)
+        return _Problem(error.path, error.message, error.help, error.fault, raises)
+    prefix: Path = ()
+    if kind == "request":
+        if fields["command"] is UNKNOWN:
+            return None
+        prefix, (kind, fields) = ("command",), fields["command"]
+    try:
+        analysis.sdk.check_execution(kind, fields)
+    except LateRefusal as refusal:
+        if not prefix and refusal.path[0] not in call.arguments:
+            prefix = (function.params[-1].name,)  # the table that is spread into the command
+        fact, _, cure = refusal.help.partition("; ")
+        message = f"sdk.{function.name}: {fact} [{refusal.text}]"
+        stops = isinstance(effect, Queues) and effect.kind != "request"
+        return _Problem((*prefix, *refusal.path), message, cure, None, stops)
+    return None
+
+
+def _locate(root: Argument, changes: Changes, path: Path) -> tuple[Path, Argument]:
+    """The part of the arguments that is nearest to `path`, and its own path."""
+    found = root
+    for depth, step in enumerate(path):
+        part = changes.get(path[: depth + 1], (found.fields or {}).get(step))
+        if part is None:
+            return path[:depth], found
+        found = part
+    return path, found
+
+
+def _diagnose(
+    analysis: Analysis, call: SdkCall, problem: _Problem, found: Argument, exact: bool
+) -> Diagnostic | None:
+    fault, name, help = problem.fault, problem.path[-1], problem.help
+    node: Node | None = found.node
+    if fault is Fault.UNKNOWN_FIELD and exact:
+        node, help = found.key_node, explain_newer(str(name), analysis.build) or help
+    if node is None or (not exact and not found.direct and name in analysis.facts.loose_keys):
+        return None
+    if found.setting and fault is Fault.FLOAT:
+        consequence = f"once edited, sdk.{call.function.name} refuses it as `{name}`"
+        return as_integer(analysis, node, found.setting, consequence)
+    if found.setting and fault is not Fault.TYPE and fault is not Fault.UNKNOWN_FIELD:
+        message = f"the setting `{found.setting}` allows a value that fails: {problem.message}"
+        return rules.SETTING_OUT_OF_RANGE.at(analysis.span(node), message, help)
+    chosen = rules.BY_FAULT[fault]
+    if fault is Fault.MISSING and len(problem.path) == 1:
+        chosen = rules.ARGUMENT_COUNT
+    severity = Severity.ERROR if problem.stops_the_mod else Severity.WARNING
+    return chosen.at(analysis.span(node), problem.message, help, severity=severity)
+
+
+def _surplus(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
+    params = call.function.params
+    for node in call.node.args[len(params) :][:1]:
+        if not node.spreads:
+            signature = f"sdk.{call.function.name}({', '.join(param.name for param in params)})"
+            message = f"{signature} ignores this argument"
+            help = "remove it, or see where it belongs in the SDK reference"
+            yield rules.ARGUMENT_COUNT.at(analysis.span(node), message, help, (), Severity.WARNING)
+
+
+def _ignored_options(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
+    start = f"sdk.{call.function.name} ignores"
+    for param in call.function.params:
+        for table in call.arguments[param.name].possible if param.picks else ():
+            for name, part in (table.fields or {}).items():
+                if not part.key_node or part.key_node is table.node or not isinstance(name, str):
+                    continue
+                # A table that is kept elsewhere may hold the mod's own fields as well.
+                picks = param.picks or ()
+                if name not in picks and (table.direct or closest(name, picks, cutoff=0.85)):
+                    message = f"{start} the option {quote(name)}"
+                    span = analysis.span(part.key_node)
+                    yield rules.IGNORED_OPTION.at(span, message, suggestion(name, picks))
+                elif _is_switch(param.spec, name) and type(part.value) in (int, float, str):
+                    message = f"{start} {show(part.value)} for `{name}`"
+                    span = analysis.span(part.node)
+                    yield rules.IGNORED_OPTION.at(span, message, "use true or false")
+
+
+def _is_switch(table: object, name: str) -> bool:
+    """Whether the wrapper keeps the field's default for anything but the opposite boolean."""
+    field = table.fields.get(name) if isinstance(table, Table) else None
+    return field is not None and isinstance(field.spec, Boolean) and field.adapt is not None
+
+
+def _key_fragments(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
+    for part in call.parts:
+        if isinstance(part.spec, Key) and part.argument.fragment:
+            problem = key_problem(f"_{part.argument.fragment}"[:64]) or ""
+            if problem.startswith("contains"):
+                yield rules.KEY_SYNTAX.at(
+                    analysis.span(part.argument.node),
+                    f"sdk.{call.function.name}: this key {problem}",
+                    f"a key has {KEY_RULE}",
+                    severity=None if isinstance(call.function.effect, Queues) else Severity.WARNING,
+                )

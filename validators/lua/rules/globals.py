@@ -1,0 +1,130 @@
+"""Names that Lua will not find."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES, REMOVED_GLOBALS
+from ....game.sdk.spelling import closest
+from ...rules import Diagnostic, Group, Severity, rule
+from ..analysis import Analysis
+from ..flow.values import Builtin
+from ..syntax.nodes import Name, Use, literal_key
+
+UNDEFINED_GLOBAL = rule(
+    "undefined-global",
+    Severity.ERROR,
+    Group.LUA,
+    """A name is read that nothing defines, so it is nil.
+
+    Calling it, indexing it or computing with it stops the mod; any other use is a warning.
+    Besides typos, the usual cause is a `local function` that is called above its declaration.
+    Move it up, or put `local name` above the first use and write `function name()` below.
+    """,
+)
+SANDBOXED_GLOBAL = rule(
+    "sandboxed-global",
+    Severity.ERROR,
+    Group.LUA,
+    """Standard Lua has this name, but the game takes it away.
+
+    Mods have no `print`, `pcall`, `xpcall`, `load`, `loadfile`, `dofile`, `collectgarbage`,
+    `require`, `package`, `io`, `os`, `debug` or `coroutine`. The help says what to use instead.
+    A name that the mod tests first, as in `if print then`, is not reported.
+    """,
+)
+UNKNOWN_LIBRARY_FUNCTION = rule(
+    "unknown-library-function",
+    Severity.ERROR,
+    Group.LUA,
+    """`math`, `string`, `table` or `utf8` has no such function in the game's Lua 5.4.
+
+    `math.clamp`, `table.find` and `string.split` belong to other dialects. Write the function in
+    the mod.
+    """,
+)
+
+_MOST_SUGGESTIONS = 50
+_MOST_CANDIDATES = 1000
+_OLDER_LUA = {
+    "unpack": "use table.unpack",
+    "loadstring": REMOVED_GLOBALS["load"],
+    "setfenv": "Lua 5.4 uses a local called _ENV instead",
+    "getfenv": "Lua 5.4 uses _ENV instead",
+    **dict.fromkeys(["bit", "bit32"], "use the operators & | ~ << >>"),
+}
+
+
+def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
+    chunk, added = analysis.chunk, analysis.facts.added_builtins
+    if "_G.*" in added or "_ENV" in chunk.globals:
+        return
+    undefined = [
+        node
+        for node in chunk.global_names
+        if not node.variable.sources
+        and node.variable.name not in KEPT_GLOBALS
+        and f"_G.{node.variable.name}" not in added
+    ]
+    tested = {node.variable.name for node in undefined if node.use is Use.TESTED}
+    defined = [name for name, variable in chunk.globals.items() if variable.sources]
+    candidates = [*KEPT_GLOBALS, *defined, *chunk.locals][:_MOST_CANDIDATES]
+
+    @cache
+    def meant(name: str) -> str | None:
+        spent = meant.cache_info().currsize >= _MOST_SUGGESTIONS
+        return None if spent else closest(name, (each for each in candidates if each != name))
+
+    for node in undefined:
+        name = node.variable.name
+        severity = Severity.ERROR if node.use is Use.NEEDED else Severity.WARNING
+        span = analysis.span(node)
+        if name not in REMOVED_GLOBALS and name not in _OLDER_LUA:
+            message, help = _explain(analysis, node)
+            help = help or (f"did you mean `{meant(name)}`?" if meant(name) else "")
+            yield UNDEFINED_GLOBAL.at(span, message, help or "define it first", severity=severity)
+        elif name in tested:
+            continue
+        elif name in _OLDER_LUA:
+            yield UNDEFINED_GLOBAL.at(
+                span, f"Lua 5.4 has no `{name}`", _OLDER_LUA[name], (), severity
+            )
+        else:
+            message = f"the game gives mods no `{name}`"
+            yield SANDBOXED_GLOBAL.at(span, message, REMOVED_GLOBALS[name], severity=severity)
+
+
+def _explain(analysis: Analysis, node: Name) -> tuple[str, str]:
+    name = node.variable.name
+    declared = analysis.chunk.locals.get(name, [])
+    if declared and declared[-1].start > node.start:
+        help = (
+            f"move its declaration above this use, or put `local {name}` above and assign it later"
+        )
+        return f"`{name}` is used above its `local` declaration, so it is nil here", help
+    if declared:
+        help = "declare it in a block that holds both places"
+        return (
+            f"`{name}` is local to another block or still being declared, so it is nil here",
+            help,
+        )
+    return f"`{name}` is not defined", ""
+
+
+def check_libraries(analysis: Analysis) -> Iterator[Diagnostic]:
+    added, missing = analysis.facts.added_builtins, []
+    for node in analysis.chunk.indexes:
+        match analysis.values(node.base), literal_key(node):
+            case (Builtin(name=library),), str(key) if library in LIBRARIES:
+                name = f"{library}.{key}"
+                if key not in LIBRARIES[library] and added.isdisjoint([name, f"{library}.*"]):
+                    missing.append((node, library, key))
+    tested = {(library, key) for node, library, key in missing if node.use is Use.TESTED}
+    for node, library, key in missing:
+        if (library, key) not in tested:
+            meant = closest(key, LIBRARIES[library], cutoff=0.8)
+            yield UNKNOWN_LIBRARY_FUNCTION.at(
+                analysis.span(node),
+                f"Lua 5.4 has no `{library}.{key}`",
+                f"did you mean `{library}.{meant}`?" if meant else "write the function in the mod",
+                severity=Severity.ERROR if node.use is Use.NEEDED else Severity.WARNING,
+            )

@@ -1,0 +1,74 @@
+"""The table of callbacks that the file returns."""
+
+from collections.abc import Iterator
+
+from ....game.formats.hints import did_you_mean, quote
+from ...rules import Diagnostic, Group, Severity, rule
+from ..analysis import Analysis
+from ..flow.survey import returned_tables
+from ..flow.values import Constant, OwnFunction, OwnTable
+from ..syntax.nodes import Literal, Node
+
+NO_CALLBACK_TABLE = rule(
+    "no-callback-table",
+    Severity.ERROR,
+    Group.LUA,
+    """The entry file does not return a table.
+
+    The game calls the functions in the table that the file returns, and never a global one. End
+    the file with `return { on_load = function() … end }`.
+    """,
+)
+NOT_A_CALLBACK = rule(
+    "not-a-callback",
+    Severity.ERROR,
+    Group.LUA,
+    """The returned table holds something that is not a callback, so the mod does not load.
+
+    Every key has to be a callback's name and every value a function. Keep helpers and state in
+    locals. `on_ui_update` exists only in API 2.
+    """,
+)
+
+
+def check_returned_table(analysis: Analysis) -> Iterator[Diagnostic]:
+    results, source = analysis.chunk.main.results, analysis.script.source
+    help = "end the file with `return { on_load = function() end }`"
+    if not results:
+        end = len(source.text.rstrip())
+        span = source.span(max(end - 1, 0), end)
+        yield NO_CALLBACK_TABLE.at(span, "the file returns nothing", help)
+    for result in results:
+        if all(isinstance(value, Constant | OwnFunction) for value in analysis.values(result)):
+            yield NO_CALLBACK_TABLE.at(analysis.span(result), "this is not a table", help)
+    for table in returned_tables(analysis.evaluator):
+        yield from _check_entries(analysis, table)
+
+
+def _entries(analysis: Analysis, table: OwnTable) -> Iterator[tuple[object, Node, Node]]:
+    """The keys that the table has once the file has run, with their places and values."""
+    stores = analysis.facts.stores.get(table.node, {})
+    for key, (place, value) in table.node.fields.items():
+        if key not in stores:
+            yield key, place, value
+    for key, assignments in stores.items():
+        last = assignments[-1]
+        if key is not None and last.function is analysis.chunk.main:
+            yield key, last.target.key, last.value
+
+
+def _check_entries(analysis: Analysis, table: OwnTable) -> Iterator[Diagnostic]:
+    callbacks = analysis.sdk.callbacks
+    for key, place, value in _entries(analysis, table):
+        if isinstance(value, Literal) and value.value is None:
+            continue
+        name = str(key)
+        if name not in callbacks:
+            otherwise = f"make it a local; the callbacks are {', '.join(callbacks)}"
+            help = did_you_mean(name, callbacks, otherwise)
+            if name == "on_ui_update":
+                help = "it exists only in API 2; use on_update"
+            yield NOT_A_CALLBACK.at(analysis.span(place), f"{quote(name)} is not a callback", help)
+        elif all(isinstance(v, Constant | OwnTable) for v in analysis.values(value, table.frame)):
+            help = "give the function itself, or leave the key out"
+            yield NOT_A_CALLBACK.at(analysis.span(value), f"`{name}` is not a function", help)

@@ -1,0 +1,88 @@
+"""Names under `sdk` that the build does not have."""
+
+from collections.abc import Iterator
+
+from ....game.sdk.names import Origin, explain_unknown, meant_name, origin
+from ...rules import Diagnostic, Group, Severity, rule
+from ..analysis import Analysis
+from ..flow.values import SETTINGS, Builtin, OwnTable, likely
+from ..syntax.nodes import Index, Use, literal_key
+
+UNKNOWN_SDK_NAME = rule(
+    "unknown-sdk-name",
+    Severity.ERROR,
+    Group.LUA,
+    """`sdk` has nothing of this name.
+
+    Calling it stops the mod. Where the mod tests for the name first, a likely typo is a warning
+    and anything else is a note.
+    """,
+)
+OTHER_API = rule(
+    "other-api",
+    Severity.ERROR,
+    Group.LUA,
+    """The name belongs to the other API.
+
+    API 1 has `sdk.vehicle`, `sdk.scene` and `sdk.trainer`. API 2 has `sdk.physics`,
+    `sdk.graphics`, menus and the rest. A game build offers one of the two, and `api` in mod.json
+    says which one the mod needs. It is only a note if the mod tests for the name, or reads
+    `sdk.api_version`.
+    """,
+)
+BRANCH_ONLY = rule(
+    "branch-only",
+    Severity.ERROR,
+    Group.LUA,
+    """The name exists only on a later branch of the game.
+
+    Some branches add to the SDK without changing the API number: `sdk.career`, `sdk.music`,
+    `sdk.world` and others. skatemod does not know their arguments. It is only a note if the mod
+    tests for the name or for a capability first.
+    """,
+)
+_RULES = {Origin.TYPO: UNKNOWN_SDK_NAME, Origin.OTHER_API: OTHER_API, Origin.BRANCH: BRANCH_ONLY}
+
+
+def check_sdk_names(analysis: Analysis) -> Iterator[Diagnostic]:
+    build, added = analysis.build, analysis.facts.added_builtins
+    reads = list(_sdk_reads(analysis))
+    missing = [
+        (node, name)
+        for node, name in reads
+        if name not in analysis.game.names
+        and added.isdisjoint([f"sdk.{name}", f"sdk.{name}".rpartition(".")[0] + ".*"])
+    ]
+    members = {node.base: literal_key(node) for node in analysis.chunk.indexes}
+    # As in `local music = sdk.music; if music then`.
+    variables = (each for same in analysis.chunk.locals.values() for each in same if each.tested)
+    aliases = {source for variable in variables for source in variable.sources}
+    tested = {name for node, name in missing if node.use is Use.TESTED or node in aliases}
+    asks_version = any(name == "api_version" for _, name in reads)
+    asks_capability = any(name.startswith("capabilities.") for _, name in missing)
+    for node, name in missing:
+        member = members.get(node)
+        shown = f"{name}.{member}" if "." not in name and isinstance(member, str) else name
+        source = origin(shown, build)
+        is_typo = source is Origin.TYPO and meant_name(shown, build) is not None
+        elsewhere = asks_version if source is Origin.OTHER_API else asks_capability and not is_typo
+        if name in tested or elsewhere or name.startswith("capabilities."):
+            severity = Severity.WARNING if is_typo else Severity.NOTE
+        else:
+            severity = Severity.ERROR if node.use is Use.NEEDED else Severity.WARNING
+        message = f"{build.name} has no `sdk.{name}`"
+        help = explain_unknown(shown, build)
+        yield _RULES[source].at(analysis.span(node), message, help, severity=severity)
+
+
+def _sdk_reads(analysis: Analysis) -> Iterator[tuple[Index, str]]:
+    """Each read of a named field of `sdk` or of one of its namespaces."""
+    for node in analysis.chunk.indexes:
+        key = literal_key(node)
+        if node.use is Use.WRITTEN or not isinstance(key, str):
+            continue
+        owners = likely(analysis.values(node.base))
+        match [owner for owner in owners if not isinstance(owner, OwnTable) or owner.node.fields]:
+            case [Builtin(name=owner) as value] if value != SETTINGS:
+                if owner.partition(".")[0] == "sdk":
+                    yield node, f"{owner}.{key}".removeprefix("sdk.")
