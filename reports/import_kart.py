@@ -8,7 +8,7 @@ from ..importers.kart.destination import PREVIEW
 from ..importers.kart.result import KartImport
 from .check.data import json_fields
 from .check.text import print_reports
-from .new import _as_argument as as_argument
+from .new import as_argument
 from .terminal import count, plain
 from .trials import print_trials
 

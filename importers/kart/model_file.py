@@ -44,7 +44,7 @@ def write_model(rig: Rig, source: Source, fitted: Json, warnings: list[str]) -> 
         warnings.append(f"{too_large}, so textures were shrunk: {sizes}")
     if len(data) > VEHICLE_MODEL_BYTES:
         raise SkatemodError(
-            f"{too_large}, and its {len(source.surface):,} triangles alone take {geometry / MIB:.1f}",
+            f"{too_large}, and its triangles alone take {geometry / MIB:.1f}",
             "decimate it in a 3D editor",
         )
     return sealed(data)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -117,7 +118,8 @@ def _trials(folder: Path, warnings: list[str]) -> list[TrialResult]:
         if package.build.api == 1:
             return run_trials(package)
         with Worker() as worker:
-            return worker.call(run_trials, package)
+            # Each further incline is a whole run of the mod's Lua, too slow to search through.
+            return worker.call(partial(run_trials, steepest=False), package)
     except (Refusal, ModStuck, SkatemodError) as fault:
         warnings.append(f"the trials could not run: {fault}")
         return []

@@ -25,7 +25,7 @@ def choose_scale(
     if length_m is not None:
         if not least <= length_m / length <= most:
             raise SkatemodError(
-                f"at --length {length_m:g} a wheel's radius is outside {smallest:g} to {largest:g} m",
+                f"at --length {length_m:g} a wheel is not {smallest:g} to {largest:g} m in radius",
                 f"use a length from {least * length + 0.005:.2f} to {most * length - 0.005:.2f}",
             )
         return length_m / length, Decision(Sureness.GIVEN, "by --length")

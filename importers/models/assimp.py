@@ -88,7 +88,8 @@ def _self_contained_obj(
             warnings.append(f"{reference} is not in the model's folder, so the model is grey")
     return {
         "model.obj": b"mtllib model.mtl\n" + _MATERIAL_LIBRARY.sub(b"", text),
-        "model.mtl": b"".join(_utf8_lines(download.read(library)) for library in libraries) + b"\n",
+        "model.mtl": b"# Assimp refuses an empty library.\n"
+        + b"".join(_utf8_lines(download.read(library)) for library in libraries),
     }
 
 

@@ -9,6 +9,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
+from itertools import takewhile
 from pathlib import Path
 
 from ...game.builds import MIB
@@ -33,6 +34,11 @@ Readers = dict[str, Callable[[], bytes]]
 def _folded(name: str) -> list[str]:
     """A path's parts, as Windows and macOS compare them."""
     return unicodedata.normalize("NFC", name).casefold().split("/")
+
+
+def _shared(a: list[str], b: list[str]) -> int:
+    """How many parts two paths start with in common."""
+    return len(list(takewhile(bool, map(str.__eq__, a, b))))
 
 
 def _is_clutter(part: str) -> bool:
@@ -76,8 +82,7 @@ class Download:
 
         def closeness(name: str) -> tuple[int, int, int]:
             parts = _folded(name)
-            tail = len(os.path.commonprefix([parts[-2::-1], wanted[-2::-1]]))
-            return len(os.path.commonprefix([parts, home])), tail, -len(parts)
+            return _shared(parts, home), _shared(parts[-2::-1], wanted[-2::-1]), -len(parts)
 
         for spelling in spellings:
             if matches := self._by_file_name.get(spelling.replace(" ", "_")):

@@ -249,7 +249,7 @@ def test_more_than_eight_wheels_keeps_the_end_axles(find):
         wheels()[::2],
         wheels(4, ball(RADIUS)),
         wheels(4, cylinder(sides=4)),
-        [moved(w, (0, 0.9, 0)) for w in wheels()],
+        [moved(w, (0, 0.55, 0)) for w in wheels()],
     ],
     ids=["none", "one", "one side", "balls", "square", "off the ground"],
 )

@@ -75,7 +75,9 @@ def find_scenery(surface: Surface, stance: Stance, wheels: Array) -> Array:
     underfoot = (high[:, 1] < 0.1 * radius) & (islands.sizes > 2 * radius)
     shadow = (high[:, 1] < 0.3 * radius) & (height < 0.02 * radius) & (width > stance.track)
     shadow &= length > stance.wheelbase
-    oversize = (width > 2.5 * span) | (length > 4 * span) | (low[:, 1] < -0.5 * span)
+    oversize = (
+        (width > stance.track + 1.25 * span) | (length > 4 * span) | (low[:, 1] < -0.5 * span)
+    )
     # Terrain and plinths rise above the ground here and there, but lie mostly under it.
     buried = (
         (low[:, 1] < -0.1 * radius) & (high[:, 1] < radius) & (width > 1.2 * stance.track + radius)

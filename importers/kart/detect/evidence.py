@@ -60,7 +60,7 @@ class Evidence:
 
     @cached_property
     def steering_wheel(self) -> Disc | None:
-        """A thin disc of a hand's size, high amidships, on a column that leans along the vehicle."""
+        """A thin disc, high amidships, on a column that leans along the vehicle."""
         for disc in self.discs:
             x, y, _ = self.stance.frame @ disc.axis
             _, height, along = self.place(self.stance.local(disc.centre))

@@ -56,6 +56,32 @@ def _windscreen(seen: Evidence) -> float:
     return _contrast(slopes[lean > 0].sum(), slopes[lean < 0].sum(), 0.01 * len(x) + 1)
 
 
+def _glass(seen: Evidence) -> float:
+    """More of the upper half is dark or blue from ahead: the windscreen of a boxy vehicle."""
+    shares = []
+    for look in (seen.ahead, seen.behind):
+        r, g, b = look.colours[seen.place(look.points)[:, 1] > 0].T
+        shares.append(np.sum((r + g + b < 0.9) | (b > r + 0.1)) / max(len(r), 1))
+    return _contrast(shares[0], shares[1], 0.15)
+
+
+def _taper(seen: Evidence) -> float:
+    """Seen from above, the nose is narrower than the tail."""
+    if not seen.stance.track:
+        return 0.0
+    along = seen.place(seen.top.points[seen.top.on_body])[:, 2]
+    return float(np.tanh(4 * _contrast(np.sum(along < -0.4), np.sum(along > 0.4), 1)))
+
+
+def _wing(seen: Evidence) -> float:
+    """A short, raised tail behind a dip, when the other end is low."""
+
+    def rise(line: Array) -> float:
+        return max(line[:3].max() - line[2:6].min() - 0.05, 0) * (line[-4:].max() < line[:3].max())
+
+    return float(np.tanh(6 * (rise(seen.roof_line) - rise(seen.roof_line[::-1]))))
+
+
 def _wheel_sizes(seen: Evidence) -> float:
     rear, front = seen.axles[0], seen.axles[-1]
     widths = _contrast(rear.wheels[0].width, front.wheels[0].width, 0.1 * rear.radius)
@@ -106,11 +132,14 @@ def _mirrors(seen: Evidence) -> float:
     widest = z[upper & (x > x[upper].max() - 0.05)]
     if np.ptp(widest) > 0.35 or abs(widest.mean()) > 0.9:
         return 0.0
-    return float(np.tanh(6 * (widest.mean() - z[upper & (y > y.max() / 2)].mean())))
+    cabin = z[upper & (y > y[upper].max() / 2)].mean() if seen.stance.track else 0
+    return float(np.tanh(6 * (widest.mean() - cabin)))
 
 
-def _cab(seen: Evidence) -> float:
-    """A pickup or a lorry has a load bed: a long, level stretch behind a sheer wall."""
+def _load_bed(seen: Evidence) -> float:
+    """A pickup or a lorry has a load bed: a stretch that is lower than its sides."""
+    if not seen.stance.track:
+        return 0.0
     x, y, z = seen.place(seen.top.points).T
     middle = seen.top.on_body & (np.abs(x) < 0.4)
     rim = seen.top.on_body & (np.abs(x) > 0.55)
@@ -125,18 +154,21 @@ def _cab(seen: Evidence) -> float:
 
 CLUES: dict[str, tuple[Callable[[Evidence], float], float]] = {
     "the parts' names": (_names, 5.0),
-    "red lamps": (_red_lamps, 2.5),
+    "red lamps": (_red_lamps, 3.0),
     "pale lamps": (_pale_lamps, 1.0),
     "the lower nose": (_low_nose, 1.0),
     "the windscreen": (_windscreen, 2.0),
     "the larger rear wheels": (_wheel_sizes, 2.0),
     "the axles' layout": (_axle_layout, 2.0),
     "the steered wheels": (_steered_wheels, 4.0),
-    "the longer rear overhang": (_overhang, 0.5),
+    "the longer rear overhang": (_overhang, 0.4),
+    "the glass": (_glass, 1.5),
+    "the narrower nose": (_taper, 0.7),
+    "the rear wing": (_wing, 1.5),
     "the steering wheel": (_steering_wheel, 2.5),
     "the spare wheel": (_spare_wheel, 1.5),
     "the mirrors or handlebars": (_mirrors, 1.5),
-    "the load bed": (_cab, 1.5),
+    "the load bed": (_load_bed, 1.5),
 }
 """What each clue is called, and how much it counts."""
 

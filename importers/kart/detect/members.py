@@ -35,9 +35,9 @@ def gather_wheel(surface: Surface, disc: Disc, free: Array) -> Wheel:
     enclosed = patches.reduce(
         np.logical_and, per_triangle(np.logical_and, inside, surface.triangles)
     )
-    triangles = own | _turning(surface, disc, np.flatnonzero(enclosed))[patches.of]
+    triangles = own | _turning(surface, disc, enclosed)[patches.of]
     if disc.welded:
-        inside = (out < _CUT_SLACK) & (beside < 0.12 * disc.radius)
+        inside = (out < _CUT_SLACK) & (beside < 0.15 * disc.radius)
         triangles |= per_triangle(np.logical_and, inside, surface.triangles)
     node = surface.parts[np.bincount(surface.part_of[disc.triangles]).argmax()].node
     return Wheel(disc, triangles & free, node.label)
@@ -66,8 +66,12 @@ def _with_loose_tread(surface: Surface, disc: Disc) -> Disc:
 def _turning(surface: Surface, disc: Disc, enclosed: Array) -> Array:
     """Of the patches inside a wheel, those that turn. A brake calliper is off balance."""
     patches = surface.patches
-    parts = patches.reduce(np.minimum, surface.part_of)[enclosed]
-    areas, offsets = patches.areas[enclosed], patches.centres[enclosed] - disc.centre
+    turning = enclosed & (disc.polar(patches.centres)[1] < _BALANCED)
+    aside = np.flatnonzero(enclosed & ~turning)
+    if not len(aside):
+        return turning
+    parts = patches.reduce(np.minimum, surface.part_of)[aside]
+    areas, offsets = patches.areas[aside], patches.centres[aside] - disc.centre
 
     def balanced(groups: Array) -> Array:
         groups = np.unique(groups, return_inverse=True)[1]
@@ -75,10 +79,8 @@ def _turning(surface: Surface, disc: Disc, enclosed: Array) -> Array:
         middles = disc.centre + moments / np.bincount(groups, areas)[:, None]
         return (disc.polar(middles)[1] < _BALANCED)[groups]
 
-    turning = np.zeros(len(patches), bool)
-    if len(enclosed):
-        small = patches.sizes[enclosed] < 0.4 * disc.radius
-        marking = small & np.isin(parts, surface.part_of[disc.triangles])
-        alike = parts * (len(surface) + 1) + patches.counts[enclosed]
-        turning[enclosed] = balanced(enclosed) | balanced(parts) | balanced(alike) | marking
+    small = patches.sizes[aside] < 0.4 * disc.radius
+    marking = small & np.isin(parts, surface.part_of[disc.triangles])
+    alike = parts * (len(surface) + 1) + patches.counts[aside]
+    turning[aside] = balanced(parts) | balanced(alike) | marking
     return turning

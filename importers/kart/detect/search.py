@@ -1,6 +1,8 @@
 """Looking for a vehicle's stance in a scene, from the cheapest evidence to the dearest."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -8,10 +10,11 @@ from ...models.scene import Array
 from ...models.surface import Surface, touching
 from .discs import Disc, merged
 from .stance import Stance, Verdict, judge_stances
-from .welded import ground_discs, sidewall_discs
+from .welded import ground_discs, sidewall_discs, stands_clear
 
 _MAX_OBJECTS = 24
 _OBJECT_GAP = 0.03
+_SPREAD_POINTS = 100_000
 
 Accept = Callable[[Stance], bool]
 
@@ -35,7 +38,7 @@ def _objects(surface: Surface) -> Iterator[Array]:
 def _best(surface: Surface, allowed: Array, discs: list[Disc], accept: Accept) -> list[Verdict]:
     own = [disc for disc in discs if allowed[disc.triangles[0]]]
     verdicts = judge_stances(surface, allowed, own)
-    return [verdict for verdict in verdicts if verdict.plausible and accept(verdict.stance)][:1]
+    return list(islice((v for v in verdicts if v.plausible and accept(v.stance)), 1))
 
 
 def find_stance(surface: Surface, discs: list[Disc], accept: Accept) -> Verdict | None:
@@ -46,10 +49,21 @@ def find_stance(surface: Surface, discs: list[Disc], accept: Accept) -> Verdict 
     if not any(verdict.is_clean for verdict in found) and not any(o.all() for o in objects):
         found += _best(surface, everything, discs, accept)
     main = max(objects or [everything], key=np.count_nonzero)
-    for find_more in (sidewall_discs, ground_discs):
-        if found and max(found, key=lambda verdict: verdict.score).is_clean:
+    best = max(found, key=lambda verdict: verdict.score, default=None)
+    if best and best.is_clean:
+        return best
+    spread = surface.sample(np.flatnonzero(main), _SPREAD_POINTS)[0]
+
+    def accept_cut(stance: Stance) -> bool:
+        cut = [disc for disc in stance.wheels if disc.welded]
+        clear = all(stands_clear(disc, stance.frame[1], spread) for disc in cut)
+        return clear and len(stance.axles) > 1 and accept(stance)
+
+    for find_more in (sidewall_discs, partial(ground_discs, spread=spread)):
+        for verdict in _best(surface, main, merged(discs + find_more(surface, main)), accept_cut):
+            # Whole pieces come out cleaner than cut ones, so cutting has to be clearly better.
+            if best is None or verdict.score > best.score + 0.15:
+                best = verdict
+        if best and best.is_clean:
             break
-        more = _best(surface, main, merged(discs + find_more(surface, main)), accept)
-        # Whole pieces come out cleaner than cut ones, so cutting has to be clearly better.
-        found += [v for v in more if all(v.score > other.score + 0.15 for other in found)]
-    return max(found, key=lambda verdict: verdict.score, default=None)
+    return best

@@ -21,6 +21,7 @@ _MAX_DISCS = 48
 _MAX_AXLES = 120
 _MAX_STANCES = 80
 _SAMPLES = 4000
+_FLAWLESS = 0.002
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +105,7 @@ class Verdict:
 
     @property
     def is_clean(self) -> bool:
-        return self.plausible and self.below < 0.002 and len(self.stance.axles) > 1
+        return self.plausible and self.below < _FLAWLESS and len(self.stance.axles) > 1
 
 
 def frame_from(across: Array, up: Array) -> Array:
@@ -224,13 +225,16 @@ def _judge(stance: Stance, points: Array, island_low: Array, island_high: Array)
     below = float(np.mean(y[near] < -0.2 * radius))
     (left, back), (right, front) = np.percentile([x[near], z[near]], [3, 97], axis=1)
     off_centre = abs(left + right) / 2 / max(right - left, radius)
-    plausible = (
-        below < (0.05 if len(stance.axles) > 1 else 0.002)
-        and off_centre < 0.25
-        and radius > (0.02 if len(stance.axles) > 1 else 0.1) * max(front - back, right - left)
-        and span > 0.3 * (front - back)
-        and (stance.track > 0 or right - left < span)
-    )
     askew = math.acos(min(np.abs(up).max(), 1))
+    width, length = right - left, front - back
+    if len(stance.axles) == 1:
+        # So little evidence has to be flawless: large wheels, at the very sides.
+        outermost = stance.track + stance.wheels[0].width > 0.9 * width
+        shaped = below < _FLAWLESS and radius > 0.1 * max(width, length) and outermost
+    else:
+        # A track, a stand or a low bumper may reach below the tyres of a model that sits square.
+        shaped = below < (0.05 if askew < 0.1 else _FLAWLESS) and radius > 0.02 * max(width, length)
+        shaped &= stance.track > 0 or width < span
+    plausible = bool(shaped and off_centre < 0.25 and span > 0.3 * length)
     penalty = 15 * below + 2 * off_centre + 0.2 * float(plinth.mean()) + 0.5 * askew
-    return Verdict(stance, _size(stance.axles, stance.wheelbase) - penalty, below, bool(plausible))
+    return Verdict(stance, _size(stance.axles, stance.wheelbase) - penalty, below, plausible)

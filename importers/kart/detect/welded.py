@@ -35,12 +35,29 @@ def sidewall_discs(surface: Surface, allowed: Array) -> list[Disc]:
                     sides.append(fit[1])
     discs = []
     for side in merged(sides)[:_MAX_SIDES]:
-        tyres = _tyres_around(surface, allowed, side, 1.04)
+        tyres = _tyres_around(surface, allowed, side)
         discs += [t for t in tyres if abs((t.centre - side.centre) @ side.axis) <= t.width]
-    return discs
+    return [disc for disc in discs if _is_welded(surface, disc)]
 
 
-def ground_discs(surface: Surface, allowed: Array) -> list[Disc]:
+def _is_welded(surface: Surface, disc: Disc) -> bool:
+    """An island no larger than the disc, such as a ball, was judged as a whole already."""
+    islands = surface.islands
+    return bool(np.median(islands.sizes[islands.of[disc.triangles]]) > 3.6 * disc.radius)
+
+
+def stands_clear(disc: Disc, up: Array, spread: Array) -> bool:
+    """Whether there is air ahead of and behind the tyre's foot, as under no rounded corner.
+
+    `spread` are points all over the model.
+    """
+    along, out = disc.polar(spread)
+    depth = (disc.centre - spread) @ up / disc.radius
+    foot = (np.abs(along) < 0.4 * disc.width) & (depth > 0.8) & (depth < 1.3)
+    return np.sum(foot & (out > 1.1) & (out < 1.5)) <= 0.1 * np.sum(foot & (out < 1.1))
+
+
+def ground_discs(surface: Surface, allowed: Array, spread: Array) -> list[Disc]:
     """Wheels found by their lower half alone, trying each axis as up and each as the axle.
 
     A tread face looks straight away from the hub, and the hub is one radius above the ground.
@@ -65,8 +82,9 @@ def ground_discs(surface: Surface, allowed: Array) -> list[Disc]:
             span = high[length] - low[length]
             for centre, radius in _voted_circles(points, normals, surface.areas[tread], span):
                 circle = Disc((centre + corner) @ plane, np.eye(3)[axle], radius, 0.0, tread)
-                discs += _tyres_around(surface, allowed, circle, 1.08)
-    return discs
+                tyres = _tyres_on_ground(surface, circle, plane[1], spread)
+                discs += [tyre for tyre in tyres if stands_clear(tyre, plane[1], spread)]
+    return [disc for disc in discs if _is_welded(surface, disc)]
 
 
 def _voted_circles(
@@ -117,14 +135,29 @@ def _refined(points: Array, normals: Array, centre: Array) -> tuple[Array, float
         offsets = points - centre
         radius = float(np.percentile(np.linalg.norm(offsets[on_tread], axis=1), 75))
     from_below = np.degrees(np.arctan2(offsets[on_tread, 0], -offsets[on_tread, 1]))
-    whole = np.histogram(from_below, 5, (-75, 75))[0].all()
+    whole = np.histogram(from_below, 5, (-60, 60))[0].all()
     return (centre, radius) if whole and abs(centre[1] - radius) < 0.2 * radius else None
 
 
-def _tyres_around(surface: Surface, allowed: Array, circle: Disc, slack: float) -> Iterator[Disc]:
+def _tyres_on_ground(surface: Surface, circle: Disc, up: Array, spread: Array) -> Iterator[Disc]:
+    """The stretches along a circle's axis in which something fills its foot, below any body."""
+    along, out = circle.polar(spread)
+    places = np.sort(along[((circle.centre - spread) @ up > 0.82 * circle.radius) & (out < 1.1)])
+    face_along, face_out = circle.polar(surface.centres[circle.triangles])
+    for band in np.split(places, np.flatnonzero(np.diff(places) > 0.5 * circle.radius) + 1):
+        if len(band) > SECTORS:
+            start, end = np.percentile(band, [2, 98])
+            tread = (face_along > start) & (face_along < end) & (np.abs(face_out - 1) < 0.05)
+            if tread.sum() >= SECTORS:
+                yield replace(
+                    circle.spanning(start, end), triangles=circle.triangles[tread], welded=True
+                )
+
+
+def _tyres_around(surface: Surface, allowed: Array, circle: Disc) -> Iterator[Disc]:
     """The stretches along a circle's axis in which the surface follows much of the circle."""
     along, out = circle.polar(surface.vertices)
-    on_ring = per_triangle(np.logical_and, (out > 0.6) & (out < slack), surface.triangles)
+    on_ring = per_triangle(np.logical_and, (out > 0.6) & (out < 1.04), surface.triangles)
     ring = np.flatnonzero(allowed & on_ring)
     if not len(ring):
         return

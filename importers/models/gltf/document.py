@@ -134,7 +134,7 @@ class Document:
         return rows
 
     def floats(self, index: int, *widths: int) -> Array:
-        """An accessor's rows as float32, of one of `widths`. They are shared: do not change them."""
+        """An accessor's rows as float32, of one of `widths`. Do not change them."""
         if index not in self._floats:
             values = self.values(index)
             self._floats[index] = as_floats(values, self.gltf.accessors[index].normalized)

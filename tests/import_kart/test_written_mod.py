@@ -1,0 +1,422 @@
+"""What the command writes, and what it leaves alone."""
+
+import io
+import json
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from skatemod.game.errors import SkatemodError
+from skatemod.importers.kart import model_file
+from skatemod.importers.kart.run import import_kart
+from skatemod.importers.kart.size import choose_scale
+from support.gltf_files import GltfFile, image_bytes
+from support.khronos import validator_errors
+from support.vehicle_models import (
+    RADIUS,
+    WIDTH,
+    body,
+    car,
+    cylinder,
+    hubs,
+    model,
+    moved,
+    rotation,
+    scramble,
+    wheels,
+)
+
+
+@pytest.fixture
+def mod(tmp_path):
+    return tmp_path / "my kärt"
+
+
+@pytest.fixture
+def run(tmp_path, mod):
+    return lambda file, **flags: import_kart(file.save(tmp_path / "in" / "car.glb"), mod, **flags)
+
+
+def glb_of(mod):
+    return GltfFile.parse((mod / "kart.glb").read_bytes())
+
+
+def definition_of(mod):
+    return json.loads((mod / "vehicle.json").read_bytes())
+
+
+def edit_definition(mod, **fields):
+    (mod / "vehicle.json").write_text(json.dumps(definition_of(mod) | fields), encoding="utf-8")
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def painted(material):
+    """A car whose body has the material that `material(file)` gives."""
+    file = model(*wheels())
+    index = file.add("materials", **material(file))
+    file.node(mesh=file.mesh(body(), index, TEXCOORD_0=body()[0][:, 1:]))
+    return file
+
+
+@pytest.mark.parametrize(
+    ("count", "names"),
+    [
+        (3, "f rl rr"),
+        (4, "fl fr rl rr"),
+        (6, "fl fr ml mr rl rr"),
+        (8, "fl fr m1l m1r m2l m2r rl rr"),
+    ],
+)
+def test_pivots_sit_at_the_hubs_and_the_vehicle_drives(run, mod, count, names):
+    file = car(count)
+    scramble(file.json, rotation([1, 0, 0], 90) * 100)
+
+    result = run(file)
+
+    assert (result.up, result.forward, result.scale) == ("+Z", "-Y", 0.01)
+    glb, definition = glb_of(mod), definition_of(mod)
+    roots = {
+        glb.json["nodes"][i]["name"]: glb.json["nodes"][i] for i in glb.json["scenes"][0]["nodes"]
+    }
+    assert [wheel["node"] for wheel in definition["wheels"]] == [
+        f"wheel_{n}" for n in names.split()
+    ]
+    middle = (hubs(count)[0, 2] + hubs(count)[-1, 2]) / 2
+    for wheel, hub in zip(definition["wheels"], hubs(count), strict=True):
+        node = roots[wheel["node"]]
+        assert node.keys() == {"name", "translation", "mesh"}
+        assert node["translation"] == pytest.approx(hub - (0, 0.5, middle), abs=1e-3)
+        assert np.subtract(wheel["position"], node["translation"]) == pytest.approx(
+            [0, definition["suspension_length"], 0]
+        )
+        points = glb.rows(
+            glb.json["meshes"][node["mesh"]]["primitives"][0]["attributes"]["POSITION"]
+        )
+        assert points.max(axis=0) == pytest.approx([WIDTH / 2, RADIUS, RADIUS], abs=1e-3)
+    assert (
+        definition["half_extents"][2] - abs(definition["collider_offset"][2])
+        >= hubs(count)[0, 2] - middle
+    )
+    assert definition["half_extents"][0] >= 0.66 / 2
+    assert definition["center_of_mass"][1] > -0.5
+    assert validator_errors(mod / "kart.glb") == []
+    assert result.check.ok(strict=True)
+    assert len(result.trials) == 8
+    assert [trial for trial in result.trials if not trial.ok or trial.warnings] == []
+
+
+def test_a_two_wheeler_imports_and_is_told_that_it_cannot_stand(run):
+    result = run(car(2))
+
+    assert result.ok
+    assert any("fall over" in warning for warning in result.warnings)
+
+
+def test_mirrored_instances_face_outward_and_steered_ones_are_straightened(run, mod):
+    file = model(body())
+    vertices, triangles = moved(cylinder(), turn=rotation([0, 1, 0], 10))
+    mesh = file.mesh((vertices, triangles), NORMAL=vertices)
+    for hub in hubs():
+        file.node(mesh=mesh, translation=hub.tolist(), scale=[np.sign(hub[0]), 1, 1])
+
+    run(file)
+
+    glb = glb_of(mod)
+    for node in glb.json["nodes"][-4:]:
+        (primitive,) = glb.json["meshes"][node["mesh"]]["primitives"]
+        points, normals = (
+            glb.rows(primitive["attributes"][name]) for name in ("POSITION", "NORMAL")
+        )
+        volume = np.linalg.det(points[glb.rows(primitive["indices"]).reshape(-1, 3)]).sum()
+        assert volume == pytest.approx(np.linalg.det(vertices[triangles]).sum(), rel=1e-3)
+        assert ((points * normals).sum(axis=1) > 0).all()
+        assert np.ptp(points[:, 0]) == pytest.approx(WIDTH, abs=1e-3)
+
+
+def test_materials_images_samplers_uvs_and_credit_are_kept(run, mod):
+    png, jpeg = image_bytes(), image_bytes("JPEG")
+    sampler = {"magFilter": 9728, "wrapS": 33071}
+    material = {}
+
+    def make(file):
+        base = file.texture(png, sampler=file.add("samplers", **sampler))
+        base["extensions"] = {"KHR_texture_transform": {"offset": [0.5, 0]}}
+        material.update(
+            name="paint",
+            pbrMetallicRoughness={"baseColorTexture": base, "roughnessFactor": 0.123},
+            normalTexture={**file.texture(jpeg), "scale": 2},
+            doubleSided=True,
+            extensions={"KHR_materials_emissive_strength": {"emissiveStrength": 3}},
+        )
+        return material
+
+    file = painted(make)
+    file.json["asset"] |= {"copyright": "Somebody", "extras": {"license": "CC0"}}
+    file.node(camera=file.add("cameras", type="perspective"))
+    file.node(extensions={"KHR_lights_punctual": {"light": 0}})
+
+    result = run(file)
+
+    glb = glb_of(mod)
+    assert (glb.json["materials"], glb.json["samplers"], glb.images()) == (
+        [material],
+        [sampler],
+        [png, jpeg],
+    )
+    uvs = glb.rows(glb.json["meshes"][0]["primitives"][0]["attributes"]["TEXCOORD_0"])
+    assert np.allclose(uvs, body()[0][:, 1:])
+    assert (glb.json["asset"]["copyright"], glb.json["asset"]["extras"]["license"]) == (
+        "Somebody",
+        "CC0",
+    )
+    assert "camera" not in json.dumps(glb.json["nodes"])
+    assert "lights" not in json.dumps(glb.json)
+    assert validator_errors(mod / "kart.glb") == []
+    assert result.check.ok(strict=True)
+
+
+def test_webp_and_16_bit_images_become_8_bit_png(run, mod):
+    deep = io.BytesIO()
+    Image.fromarray(np.full((4, 4), 0x8000, np.uint16)).save(deep, "PNG")
+    file = painted(
+        lambda f: {
+            "emissiveTexture": f.texture(image_bytes("WEBP", lossless=True)),
+            "occlusionTexture": f.texture(deep.getvalue()),
+        }
+    )
+    file.json["textures"][0] = {"extensions": {"EXT_texture_webp": {"source": 0}}}
+
+    run(file)
+
+    images = [Image.open(io.BytesIO(data)) for data in glb_of(mod).images()]
+    assert [(i.format, i.getpixel((0, 0))) for i in images] == [
+        ("PNG", (200, 40, 40)),
+        ("PNG", (128,) * 3),
+    ]
+    assert "extensionsUsed" not in glb_of(mod).json
+
+
+@pytest.mark.parametrize(
+    ("diffuse", "specular", "colour", "metallic"),
+    [
+        ([0.5, 0.2, 0.1], [0.04] * 3, [0.5, 0.2, 0.1], 0),
+        ([0, 0, 0], [1, 0.8, 0.3], [1, 0.8, 0.3], 1),
+    ],
+)
+def test_specular_glossiness_is_converted(run, mod, diffuse, specular, colour, metallic):
+    factors = {"diffuseFactor": [*diffuse, 1], "specularFactor": specular, "glossinessFactor": 0.75}
+
+    run(painted(lambda file: {"extensions": {"KHR_materials_pbrSpecularGlossiness": factors}}))
+
+    assert glb_of(mod).json["materials"] == [
+        {
+            "pbrMetallicRoughness": {
+                "baseColorFactor": pytest.approx([*colour, 1], abs=0.01),
+                "metallicFactor": pytest.approx(metallic, abs=0.01),
+                "roughnessFactor": 0.25,
+            }
+        }
+    ]
+
+
+def test_a_glossiness_map_becomes_a_roughness_map(run, mod):
+    def make(file):
+        maps = {
+            "diffuseTexture": image_bytes(),
+            "specularGlossinessTexture": image_bytes(colour=(40, 40, 40, 200)),
+        }
+        return {
+            "extensions": {
+                "KHR_materials_pbrSpecularGlossiness": {k: file.texture(v) for k, v in maps.items()}
+            }
+        }
+
+    run(painted(make))
+
+    diffuse, rough = glb_of(mod).images()
+    assert diffuse == image_bytes()
+    assert Image.open(io.BytesIO(rough)).getpixel((0, 0))[1:] == (55, 0)
+
+
+def test_textures_shrink_until_the_model_fits(run, mod, monkeypatch):
+    monkeypatch.setattr(model_file, "VEHICLE_MODEL_BYTES", 100_000)
+    noise = io.BytesIO()
+    Image.fromarray(np.random.default_rng(0).integers(0, 256, (256, 256, 3), np.uint8)).save(
+        noise, "PNG"
+    )
+
+    result = run(
+        painted(
+            lambda f: {
+                "normalTexture": f.texture(noise.getvalue()),
+                "emissiveTexture": f.texture(image_bytes()),
+            }
+        )
+    )
+
+    assert (mod / "kart.glb").stat().st_size <= 100_000
+    assert any("128 x 128" in warning for warning in result.warnings)
+    assert image_bytes() in glb_of(mod).images()
+
+
+def test_geometry_that_cannot_fit_is_an_error(run, mod, monkeypatch):
+    monkeypatch.setattr(model_file, "VEHICLE_MODEL_BYTES", 2000)
+
+    with pytest.raises(SkatemodError, match="decimate"):
+        run(car())
+    assert not mod.exists()
+
+
+@pytest.mark.parametrize(
+    ("size", "unit_m", "length_m", "scale"),
+    [
+        (1, 1.0, None, 1),
+        (100, 1.0, None, 0.01),
+        (1000, None, None, 0.001),
+        (39.37, 0.0254, None, 0.0254),
+        (0.1, 1.0, None, 10),
+        (7, 1.0, None, 1 / 7),
+        (1, 1.0, 2.0, 0.5),
+    ],
+)
+def test_units_and_toy_or_giant_sizes(size, unit_m, length_m, scale):
+    chosen, _ = choose_scale(
+        np.array([1.8, 1.4, 4]) * size, [0.34 * size] * 4, False, unit_m, length_m
+    )
+
+    assert chosen == pytest.approx(scale)
+
+
+def test_the_preview_shows_the_paint_and_the_overlay_in_four_views(run, mod):
+    run(
+        painted(
+            lambda file: {
+                "pbrMetallicRoughness": {
+                    "baseColorTexture": file.texture(image_bytes(colour=(255, 255, 0)))
+                }
+            }
+        )
+    )
+
+    pixels = np.asarray(Image.open(mod / "preview.png")).astype(int)[:880]
+    for view in (view for half in np.vsplit(pixels, 2) for view in np.hsplit(half, 2)):
+        assert np.mean(view[..., 1] - view[..., 2] > 90) > 0.1
+        for pivot_collider_or_seat in ("e0187c", "0a78e0", "0c9c46"):
+            assert (view == list(bytes.fromhex(pivot_collider_or_seat))).all(axis=2).sum() > 20
+
+
+def test_the_text_says_what_was_decided_and_what_to_do_next(cli, tmp_path, mod):
+    file = car()
+    file.json["nodes"][1]["name"] = "tyre\x1b[2J"
+
+    done = cli(
+        "import-kart", file.save(tmp_path / "car.glb"), mod, "--length", 3, "--forward", "-Z"
+    )
+
+    assert done.code == 0
+    rows = [" ".join(line.split()) for line in done.out.splitlines()]
+    assert "forward -Z given by --forward" in rows
+    assert any(row.startswith("up +Y sure") for row in rows)
+    assert any(row.startswith("size 3.00 m long") for row in rows)
+    assert rows[-1].startswith("skatemod sim ")
+    assert "\x1b" not in done.out
+
+
+def test_api_2_gets_a_lua_car_with_the_same_fit(run, mod):
+    run(car(), api=2)
+
+    result = run(car(6))
+
+    assert json.loads((mod / "mod.json").read_bytes())["api"] == 2
+    assert "wheel_ml" in (mod / "main.lua").read_text(encoding="utf-8")
+    assert result.check.ok(strict=True)
+    assert [trial.ok for trial in result.trials] == [True] * 8
+    with pytest.raises(SkatemodError, match="a mod for API 2"):
+        run(car(), api=1)
+
+
+def test_the_same_input_gives_the_same_bytes(run, mod):
+    run(car())
+    before = snapshot(mod)
+
+    run(car())
+
+    assert snapshot(mod) == before
+
+
+@pytest.mark.parametrize("force", [False, True])
+def test_importing_again_keeps_lua_and_tuning(run, mod, force):
+    run(car())
+    lua = (mod / "main.lua").read_bytes() + b"-- mine\n"
+    (mod / "main.lua").write_bytes(lua)
+    all_driven = [wheel | {"driven": True} for wheel in definition_of(mod)["wheels"]]
+    edit_definition(mod, engine_force=3000, max_speed=30, exit=[3, 0, 0], wheels=all_driven)
+
+    result = run(car(), length=3, force=force)
+
+    definition = definition_of(mod)
+    assert (mod / "main.lua").read_bytes() == lua
+    assert (definition["engine_force"], definition["max_speed"]) == (3000, 30)
+    assert [(w["radius"], w["driven"]) for w in definition["wheels"]] == [(0.2838, True)] * 4
+    assert (definition["exit"] == [3, 0, 0]) != force
+    assert any("exit" in warning for warning in result.warnings) != force
+
+
+def test_longer_springs_keep_the_pivots_in_place(run, mod):
+    run(car())
+    edit_definition(mod, suspension_length=0.4)
+
+    run(car(6))
+
+    assert definition_of(mod)["wheels"][0]["position"][1] == pytest.approx(RADIUS - 0.5 + 0.4)
+
+
+def test_a_new_kart_mod_takes_a_model(cli, run, mod):
+    cli("new", mod, "--template", "kart")
+    edit_definition(mod, mass=350)
+
+    result = run(car())
+
+    assert (result.created, result.kept, result.ok) == (False, ("mass",), True)
+
+
+@pytest.mark.parametrize("own", ["kart.glb", "preview.png", "wheels"])
+def test_the_users_own_work_needs_force(run, mod, own):
+    run(car())
+    if own == "wheels":
+        edit_definition(
+            mod, wheels=[wheel | {"radius": 0.5} for wheel in definition_of(mod)["wheels"]]
+        )
+    elif own == "kart.glb":
+        (mod / own).write_bytes((mod / own).read_bytes()[:-1] + b"\7")
+    else:
+        (mod / own).write_bytes(image_bytes())
+    before = snapshot(mod)
+
+    with pytest.raises(SkatemodError, match="--force"):
+        run(car(6))
+    assert snapshot(mod) == before
+    assert run(car(6), force=True).ok
+    assert len(definition_of(mod)["wheels"]) == 6
+
+
+def test_files_in_a_folder_that_is_no_mod_need_force(run, mod):
+    mod.mkdir()
+    (mod / "readme.MD").write_bytes(b"mine")
+
+    with pytest.raises(SkatemodError, match=r"readme\.MD.*--force"):
+        run(car())
+    assert list(snapshot(mod).values()) == [b"mine"]
+
+
+def test_a_broken_definition_is_never_replaced(run, mod):
+    run(car())
+    (mod / "vehicle.json").write_bytes(b"{ half written")
+
+    with pytest.raises(SkatemodError, match="mend it first"):
+        run(car(), force=True)
+    assert (mod / "vehicle.json").read_bytes() == b"{ half written"
