@@ -3,6 +3,8 @@
 import re
 
 from ..builds import MAX_TIMERS
+from ..formats.limits import PATH_BYTES
+from ..formats.paths import package_path_problem
 from .inputs import ACTIONS
 from .model import MOD_ID, Arg, Callback, Function, Immediate, Local, Param
 from .spec.base import Also, Anything, Spec
@@ -11,23 +13,19 @@ from .spec.scalars import Boolean, Integer, Key, LuaFunction, Number, Text
 from .spec.tables import Field, Table
 from .wrappers import as_text, command, forwards, number_as_text, param, reads
 
-CONTROL_CHARACTERS = "\x00-\x1f\x7f-\x9f"
-MAX_PATH_BYTES = 256
-
 
 def within(limit: float) -> Number:
     return Number(-limit, limit)
 
 
-def package_path(role: str, ending: str = "", forbidden: str = "", *, least: int = 1) -> Spec:
-    """A path inside the package. `ending` is a pattern; `role` says what kind of file it is."""
-    bad = re.compile(rf"[\\:#{forbidden}{CONTROL_CHARACTERS}]|(?:^|/)\.{{0,2}}(?:/|\Z)")
-    end = re.compile(rf"{ending}\Z")
-    signs = " ".join(f"\\:#{forbidden}")
+def package_path(role: str, pattern: str = ".*", *, least: int = 1) -> Spec:
+    """A path inside the package that matches `pattern`. `role` says what kind of file it is."""
     return Also(
-        Text(MAX_PATH_BYTES, least=least, role=role),
-        f"the path of a {role} file from the mod's folder, with / and without .. {signs}",
-        lambda path: not path or (not bad.search(path) and end.search(path) is not None),
+        Text(PATH_BYTES, least=least, role=role),
+        f"the path of a {role} file from the mod's folder, like folder/name, without .. : or #",
+        lambda path: (
+            not path or (not package_path_problem(path) and bool(re.fullmatch(pattern, path)))
+        ),
     )
 
 
@@ -99,7 +97,7 @@ def shared_functions(snapshot: Table) -> tuple[Function, ...]:
         Function(
             "read_text",
             "The text of a UTF-8 file of at most 256 KiB in the mod.",
-            (file_param("text"),),
+            (file_param(Text(role="text")),),
             Immediate(),
             TEXT,
         ),
@@ -131,5 +129,5 @@ def shared_functions(snapshot: Table) -> tuple[Function, ...]:
     )
 
 
-def file_param(role: str) -> Param:
-    return Param("path", Text(role=role), "A path from the mod's folder.", adapt=number_as_text)
+def file_param(spec: Spec) -> Param:
+    return Param("path", spec, "A path from the mod's folder.", adapt=number_as_text)

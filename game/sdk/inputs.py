@@ -51,6 +51,7 @@ _ACTION_NAMES = """
 """
 ACTIONS = dict(enumerate(_ACTION_NAMES.split(), start=64))
 
+_MODIFIERS = {"shift": "Shift", "ctrl": "Control", "control": "Control", "alt": "Alt"}
 _EVERYDAY_NAMES = {
     " ": "Space",
     "spacebar": "Space",
@@ -60,8 +61,7 @@ _EVERYDAY_NAMES = {
     **{way.lower(): f"Arrow{way}" for way in ("Up", "Down", "Left", "Right")},
     **{
         pattern.format(word): f"{name}{side}"
-        for word, name in [("shift", "Shift"), ("ctrl", "Control"), ("control", "Control")]
-        + [("alt", "Alt")]
+        for word, name in _MODIFIERS.items()
         for side, patterns in [("Left", "{} l{} left{} {}left"), ("Right", "r{} right{} {}right")]
         for pattern in patterns.split()
     },

@@ -2,17 +2,26 @@
 
 from enum import Enum
 from functools import cache
+from typing import NamedTuple
 
 from ..builds import API1, API2, BUILDS, Build
 from .catalog import sdk_for
 from .spec.tables import Table
 from .spelling import closest
 
+
+class HostValue(NamedTuple):
+    lua_type: str
+    doc: str
+
+
 VALUES = {
-    "mod_id": "The id in mod.json.",
-    "settings": "The current value of each setting. A change replaces the table.",
-    "snapshot": "The game's state. Every callback gets a new table.",
-    "time.elapsed": "Seconds of play since the mod was loaded.",
+    "mod_id": HostValue("string", "The id in mod.json."),
+    "settings": HostValue(
+        "table<string, any>", "Each setting's value. A change replaces the table."
+    ),
+    "snapshot": HostValue("sdk.Snapshot", "The game's state. Every callback gets a new table."),
+    "time.elapsed": HostValue("number", "Seconds of play since the mod was loaded."),
 }
 """What `sdk` holds in every build, besides functions and constants."""
 
@@ -93,12 +102,17 @@ def meant_name(name: str, build: Build) -> str | None:
     )
 
 
+def first_build_with(word: str, api: int) -> Build | None:
+    """The oldest build of an API that has a field or an event called `word`."""
+    return next((b for b in BUILDS.values() if b.api == api and word in _words(b)), None)
+
+
 def explain_newer(word: str, build: Build) -> str:
     """Help for a field or an event that only a later build of the same API has, or ""."""
-    for other in BUILDS.values():
-        if other.api == build.api and word in _words(other) and word not in _words(build):
-            return f"`{word}` came with {other.name}; set that as `game` in skatemod.toml to use it"
-    return ""
+    first = first_build_with(word, build.api)
+    if first is None or word in _words(build):
+        return ""
+    return f"`{word}` came with {first.name}; set that as `game` in skatemod.toml to use it"
 
 
 @cache

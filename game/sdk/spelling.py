@@ -23,5 +23,5 @@ def suggestion(word: str, candidates: Iterable[str]) -> str:
     """A cure for `word`: the candidate that was probably meant, or else all of them."""
     names = list(candidates)
     if meant := closest(word, names):
-        return f"did you mean {meant}?"
+        return f"did you mean `{meant}`?"
     return f"use one of {', '.join(names)}" if names else "remove it"

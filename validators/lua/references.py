@@ -33,7 +33,7 @@ def find_references(analysis: Analysis) -> tuple[list[Reference], frozenset[Asse
             kind, path = _kind(call, part, _KINDS[part.spec.role]), part.argument.value
             if not isinstance(path, str):
                 computed |= set() if path is None else {kind}
-            elif path and _reaches_the_disk(call, kind, path):
+            elif path and _reaches_the_disk(kind, path):
                 nodes, required = _named_nodes(analysis, call, part, moved)
                 span = analysis.span(part.argument.node)
                 references.append(Reference(kind, path, span, nodes, required))
@@ -50,9 +50,9 @@ def _kind(call: SdkCall, part: Part, kind: AssetKind) -> AssetKind:
     return "collider" if kind == "glb" and is_read else kind
 
 
-def _reaches_the_disk(call: SdkCall, kind: AssetKind, path: str) -> bool:
+def _reaches_the_disk(kind: AssetKind, path: str) -> bool:
     """False for a path whose form is already reported as a wrong argument."""
-    if kind in ("text", "animation") or call.function.name == "assets.objects":
+    if kind in ("text", "animation"):
         return True
     ending = {"vehicle": "", "collider": ".glb"}.get(kind, f".{kind}")
     return package_path_problem(path) is None and path.lower().endswith(ending)

@@ -1,6 +1,7 @@
 """The commands and functions of API 1."""
 
 from ...builds import Build
+from ...formats.limits import PATH_BYTES
 from ..common import (
     BOOLEAN,
     CALLBACKS,
@@ -8,7 +9,6 @@ from ..common import (
     KEY,
     LOG,
     LOOKUP_KEY,
-    MAX_PATH_BYTES,
     NETWORK_STATE,
     NUMBER,
     OVERLAY,
@@ -113,7 +113,7 @@ def _commands(build: Build) -> dict[str, Command]:
         "animation.replace": command(
             "animation",
             "Replaces clips of the skater with those in a file.",
-            Field("path", Text(MAX_PATH_BYTES, least=1, role="animation"), "The JSON file."),
+            Field("path", Text(PATH_BYTES, least=1, role="animation"), "The JSON file."),
         ),
         "trainer.apply": command(
             "trainer",

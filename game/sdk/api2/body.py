@@ -15,6 +15,7 @@ MAX_COMPOUND_POINTS = 8192
 HULL_POINT = Vector(within(1000))
 _SIZE = Number(above=0, high=100)
 _RADIUS = Field("radius", Late(_SIZE, "radius invalid"), "In metres.")
+_OBJECT_NAME = Also(Text(120, least=1, role="object"), "without ..", lambda name: ".." not in name)
 _DAMPING = Late(Number(0), "damping must be finite and >= 0")
 _MODEL_OPTIONS = Late(
     Table(
@@ -97,7 +98,7 @@ _SHAPES = {
         Field("path", Late(glb_path(), "invalid collider GLB path"), "The model."),
         Field(
             "object",
-            Late(Text(120, least=1, role="object"), "invalid GLB object name"),
+            Late(_OBJECT_NAME, "invalid GLB object name"),
             "The node or mesh to wrap in one convex hull.",
         ),
     ),

@@ -1,14 +1,16 @@
 """`sdk.graphics` and `sdk.assets`: meshes, mesh buffers and lights."""
 
 import math
+import re
 from dataclasses import replace
 from typing import Any
 
+from ...formats.limits import PATH_BYTES
 from ..common import BOOLEAN, FRACTION, KEY, RGB, TEXT, file_param, within
 from ..model import Command, Function, Immediate
-from ..spec.base import Anything
+from ..spec.base import Also, Anything
 from ..spec.lists import ListOf, Vector
-from ..spec.scalars import Choice, Key, Number
+from ..spec.scalars import Choice, Key, Number, Text
 from ..spec.tables import Field, Table, rule
 from ..values import UNKNOWN, OpenTable
 from ..wrappers import command, forwards, options, param, picked, queues, spread
@@ -129,6 +131,16 @@ _LIGHT = command(
     KEY,
     Field("options", _LIGHT_OPTIONS, "The light."),
 )
+_LISTED_MODEL = Also(
+    Text(role=".glb"),
+    "the path of a .glb file from the mod's folder, without .. : or backslashes",
+    lambda path: (
+        len(path.encode()) <= PATH_BYTES
+        and path.lower().endswith(".glb")
+        and not re.search(r"\.\.|[\\:]", path)
+    ),
+    "invalid GLB path",
+)
 _OBJECTS = Table(
     "ModelObjects",
     Field("nodes", ListOf(TEXT), "The node names, sorted."),
@@ -186,7 +198,7 @@ FUNCTIONS = (
     Function(
         "assets.objects",
         "The names in one of the mod's GLB files.",
-        (file_param(".glb"),),
+        (file_param(_LISTED_MODEL),),
         Immediate(),
         _OBJECTS,
     ),

@@ -3,7 +3,8 @@
 import math
 from dataclasses import replace
 
-from ..common import BOOLEAN, KEY, MAX_PATH_BYTES, NUMBER, POINT, VECTOR, within
+from ...formats.limits import PATH_BYTES
+from ..common import BOOLEAN, KEY, NUMBER, POINT, VECTOR, within
 from ..model import Command, Function
 from ..spec.base import Also, Late, Spec
 from ..spec.lists import ListOf, Vector
@@ -49,7 +50,7 @@ _ADDED_SHAPE = Tagged(
             Field(
                 "path",
                 Also(
-                    Text(MAX_PATH_BYTES, least=1, role=".glb"),
+                    Text(PATH_BYTES, least=1, role=".glb"),
                     "without .. or \\",
                     lambda path: ".." not in path and "\\" not in path,
                 ),

@@ -3,13 +3,12 @@
 import math
 import re
 
-from ..common import CONTROL_CHARACTERS, KEY, POINT, SCALE, package_path, within
+from ...formats.paths import CONTROL_CHARACTER
+from ..common import KEY, POINT, SCALE, package_path, within
 from ..spec.base import Also, Spec
 from ..spec.lists import Vector
 from ..spec.scalars import Key, Text
 from ..spec.tables import Field, rule
-
-_CONTROL = re.compile(f"[{CONTROL_CHARACTERS}]")
 
 ORIGIN = (0, 0, 0)
 ONES = (1, 1, 1)
@@ -21,7 +20,9 @@ ROTATION = Also(
 DIRECTION = Also(Vector(), "not zero and at most 2 long", lambda v: 1e-4 < _size(v) <= 2)
 AXIS = Also(Vector(), "not zero", lambda v: _size(v) > 1e-6)
 NODE = Also(
-    Text(120, least=1, role="node"), "without control characters", lambda s: not _CONTROL.search(s)
+    Text(120, least=1, role="node"),
+    "without control characters",
+    lambda s: not CONTROL_CHARACTER.search(s),
 )
 
 BODY_KEY = Field("key", KEY.spec, "The body's key.")
@@ -47,18 +48,18 @@ def _size(vector: tuple[float, ...]) -> float:
 
 
 def glb_path(least: int = 1) -> Spec:
-    return package_path(".glb", r"\.glb", least=least)
+    return package_path(".glb", r".*\.glb", least=least)
 
 
 def media_path(extension: str) -> Spec:
-    return package_path(f".{extension}", rf"\.(?i:{extension})", "?")
+    return package_path(f".{extension}", rf"[^?]*\.(?i:{extension})")
 
 
 def label(most: int) -> Spec:
     return Also(
         Text(most, least=1),
         "on one line and not blank",
-        lambda text: bool(text.strip()) and not _CONTROL.search(text),
+        lambda text: bool(text.strip()) and not CONTROL_CHARACTER.search(text),
     )
 
 

@@ -119,12 +119,18 @@ class Late(Wrapped):
 
 
 class Also(Wrapped):
-    """One more limit. `holds` tests the converted value; `condition` says it in words."""
+    """One more limit. `holds` tests the converted value; `condition` says it in words.
 
-    def __init__(self, inner: Spec, condition: str, holds: Callable[[Any], bool]) -> None:
+    `game_text` is for a limit that the game has its own words for.
+    """
+
+    def __init__(
+        self, inner: Spec, condition: str, holds: Callable[[Any], bool], game_text: str = ""
+    ) -> None:
         super().__init__(inner)
         self.condition = condition
         self.holds = holds
+        self.game_text = game_text
 
     @property
     def expected(self) -> str:
@@ -139,9 +145,10 @@ class Also(Wrapped):
             result = inner(value)
             if result is UNKNOWN or holds(result):
                 return result
-            if isinstance(result, tuple) and all(type(n) in (int, float) for n in result):
-                raise self.refuse(f"is {{{', '.join(f'{part:g}' for part in result)}}}")
-            raise self.refuse(f"is {show(value)}")
+            shown = show(value)
+            if isinstance(result, tuple) and all(type(part) in (int, float) for part in result):
+                shown = f"{{{', '.join(f'{part:g}' for part in result)}}}"
+            raise Mismatch(Fault.VALUE, f"is {shown}", f"use {self.expected}", self.game_text)
 
         return convert
 

@@ -1,0 +1,53 @@
+"""The files that teach an editor a mod's SDK and JSON formats. None of them ships."""
+
+import json
+from typing import Any
+
+from ..game.builds import Build
+from ..game.formats.editor_schemas import json_schemas
+from ..game.sdk.writers.stubs import lua_stubs
+from .bundle.library import library_files
+from .bundle.modules import SOURCE_FOLDER
+
+_FOLDER = ".skatemod"
+_LUA_FOLDER = f"{_FOLDER}/lua"
+_BUILT_ENTRY = "/main.lua"
+
+
+def editor_files(build: Build, *, bundled: bool = False) -> dict[str, bytes]:
+    """By path in the mod. A `bundled` mod has a `[build]` table, and so has `require`."""
+    schemas = json_schemas(build)
+    # The game refuses "$schema" in its JSON files, so the editor's settings make the link.
+    links = [
+        {"fileMatch": [f"/{name.replace('.schema', '')}"], "url": f"./{_FOLDER}/{name}"}
+        for name in schemas
+    ]
+    libraries = library_files() if bundled else {}
+    return {
+        ".luarc.json": _json(_language_server_settings(bundled)),
+        ".vscode/settings.json": _json({"json.schemas": links}),
+        ".vscode/extensions.json": _json({"recommendations": ["sumneko.lua"]}),
+        f"{_LUA_FOLDER}/sdk.lua": lua_stubs(build).encode(),
+        **{f"{_LUA_FOLDER}/{path}": text for path, text in libraries.items()},
+        **{f"{_FOLDER}/{name}": _json(schema) for name, schema in schemas.items()},
+    }
+
+
+def _language_server_settings(bundled: bool) -> dict[str, Any]:
+    absent = ["coroutine", "debug", "io", "os", *([] if bundled else ["package"])]
+    patterns = ("?.lua", "?/init.lua")
+    return {
+        "runtime.version": "Lua 5.4",
+        "runtime.builtin": dict.fromkeys(absent, "disable"),
+        "runtime.path": [*(f"{SOURCE_FOLDER}/{pattern}" for pattern in patterns), *patterns],
+        "workspace.library": [_LUA_FOLDER],
+        "workspace.checkThirdParty": False,
+        # Tests run in a Lua state of their own, with other globals.
+        "workspace.ignoreDir": [_FOLDER, "/tests", *([_BUILT_ENTRY] if bundled else [])],
+        "diagnostics.ignoredFiles": "Disable",
+        "diagnostics.libraryFiles": "Disable",
+    }
+
+
+def _json(data: Any) -> bytes:
+    return f"{json.dumps(data, indent=2)}\n".encode()
