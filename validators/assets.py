@@ -1,4 +1,7 @@
-"""Opens every file that the game would open, by what names it."""
+"""Opens every file that the game would open, by what names it.
+
+Each reader is imported when its kind of file turns up, which keeps `check` quick to start.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar, cast
@@ -8,13 +11,13 @@ from ..game.formats.hints import quote
 from ..game.formats.paths import resolve
 from ..game.formats.problems import FileRefusal
 from ..game.formats.source import Span
-from ..game.formats.vehicle import VehicleDocument, read_vehicle
 from ..project.mod import Mod
 from .files import FILE_MISSING, NOT_CHECKED, STAND_IN, refused_at
 from .rules import Diagnostic, as_warnings, diagnose
 from .script import AssetKind, LuaFindings, Reference
 
 if TYPE_CHECKING:
+    from ..game.formats.vehicle import VehicleDocument
     from .models.checked import CheckedModel
 
 T = TypeVar("T")
@@ -104,6 +107,7 @@ class _Assets:
         yield from self._once("vehicle", reference.path, lambda: self._definition(reference.path))
 
     def _definition(self, path: str) -> list[Diagnostic]:
+        from ..game.formats.vehicle import read_vehicle
         from .vehicle import check_driving
 
         document = read_vehicle(
@@ -117,7 +121,7 @@ class _Assets:
             found += self._guarded(self._rider(document, file), document.span("animations", "file"))
         return found
 
-    def _vehicle_model(self, document: VehicleDocument) -> Iterator[Diagnostic]:
+    def _vehicle_model(self, document: "VehicleDocument") -> Iterator[Diagnostic]:
         from .models.wheels import check_wheel_nodes
 
         model = self._read_model(document.value.model, limits.VEHICLE_MODEL_BYTES)
@@ -126,7 +130,7 @@ class _Assets:
         if model.glb:
             yield from check_wheel_nodes(document, model.glb, model.placed)
 
-    def _rider(self, document: VehicleDocument, path: str) -> Iterator[Diagnostic]:
+    def _rider(self, document: "VehicleDocument", path: str) -> Iterator[Diagnostic]:
         from ..game.formats.rider import read_clips
         from ..game.formats.spawn import slot_problems
 

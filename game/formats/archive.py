@@ -23,6 +23,7 @@ from .source import Span
 
 _REPACK = "make the ZIP again, for example with `skatemod pack`"
 _ENCRYPTED_FLAG = 0x1
+_OTHER_METHODS = {9: "Deflate64", 12: "BZip2", 14: "LZMA", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -197,7 +198,7 @@ def _is_readable(entry: zipfile.ZipInfo) -> bool:
 
 
 def _unreadable(entry: zipfile.ZipInfo) -> Problem:
-    method = zipfile.compressor_names.get(entry.compress_type, f"method {entry.compress_type}")
+    method = _OTHER_METHODS.get(entry.compress_type, f"method {entry.compress_type}")
     how = "encrypted" if entry.flag_bits & _ENCRYPTED_FLAG else f"compressed with {method}"
     help = "use Deflate or Store, and no password"
     return Problem("zip-compression", Span(_name(entry)), f"{quote(_name(entry))} is {how}", help)

@@ -8,7 +8,6 @@ from .manifest import MANIFEST, MANIFEST_FILE
 from .problems import FileRefusal
 from .records import features_used
 from .source import Source
-from .vehicle import VEHICLE
 
 _NEVER_DEFINITIONS = (".glb", ".gltf", ".png", ".jpg", ".wav", ".lua", ".md", ".bak", ".orig")
 
@@ -32,6 +31,8 @@ def find_vehicles(files: PackageFiles) -> dict[str, Node]:
 
 
 def _looks_like_a_vehicle(root: Node) -> bool:
+    from .vehicle import VEHICLE
+
     names = set(root.names())
     known = names & VEHICLE.fields.keys()
     wheels = root.get("wheels")
@@ -56,9 +57,12 @@ def oldest_build(manifest: Node | None, files: PackageFiles) -> Build:
     api = declared_api(manifest) if manifest else None
     vehicles = find_vehicles(files) if api != 2 else {}
     api = api or (1 if vehicles else 2)
-    features = features_used(MANIFEST, manifest) if manifest and api == 2 else set()
-    for root in vehicles.values():
-        features |= features_used(VEHICLE, root)
+    if api == 2:
+        features = features_used(MANIFEST, manifest) if manifest else set()
+    else:
+        from .vehicle import VEHICLE  # slow to import, and most mods have no vehicle
+
+        features = {flag for root in vehicles.values() for flag in features_used(VEHICLE, root)}
     return next(
         build
         for build in BUILDS.values()

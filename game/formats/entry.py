@@ -22,9 +22,10 @@ _HABITS = {
 
 @cache
 def _compiler() -> Any:
-    from lupa.lua54 import LuaRuntime
+    from lupa import lua54
 
-    lua = LuaRuntime(encoding=None, register_eval=False, register_builtins=False)
+    runtime: Any = lua54.LuaRuntime  # its type stub lacks these options
+    lua = runtime(encoding=None, register_eval=False, register_builtins=False)
     return lua.eval(b"function(text) return (select(2, load(text, '=source', 't'))) end")
 
 

@@ -2,19 +2,9 @@
 
 from collections.abc import Iterable
 
+from ..sdk.spelling import closest
+
 _LONGEST_QUOTE = 60
-_LONGEST_COMPARED = 300
-
-
-def closest(word: str, candidates: Iterable[str]) -> str | None:
-    """The candidate that `word` is most likely a misspelling of."""
-    from difflib import get_close_matches
-
-    if len(word) > _LONGEST_COMPARED:
-        return None
-    by_folded = {candidate.casefold(): candidate for candidate in candidates}
-    matches = get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.7)
-    return by_folded[matches[0]] if matches else None
 
 
 def did_you_mean(word: str, candidates: Iterable[str], otherwise: str = "") -> str:

@@ -58,7 +58,7 @@ class Node:
 
     def get(self, key: str) -> "Node | None":
         """The last member called `key`, if this is an object."""
-        members = self.value if self.kind == "object" else ()
+        members = self.value if self.kind == "object" else []
         return next((node for name, node in reversed(members) if name.value == key), None)
 
     def names(self) -> list[str]:

@@ -39,7 +39,7 @@ def _tests(
     m = np.ascontiguousarray(matrices.T)
     yield (
         "rider-matrix",
-        ~np.isfinite(m).all(axis=0),
+        np.count_nonzero(np.isfinite(m), axis=0) < len(m),
         "holds a number too large for a 32-bit float",
         "export the clip again",
     )
@@ -88,7 +88,7 @@ def _tests(
 
 
 def _unit_length(lengths: np.ndarray) -> np.ndarray:
-    return ((lengths >= SHORTEST_AXIS) & (lengths <= LONGEST_AXIS)).all(axis=0)
+    return (lengths.min(axis=0) >= SHORTEST_AXIS) & (lengths.max(axis=0) <= LONGEST_AXIS)
 
 
 def _determinant(m: np.ndarray) -> np.ndarray:

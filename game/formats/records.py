@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 from ..builds import BUILDS, Build
 from ..numbers import f32
+from ..sdk.spelling import closest
 from .document import Document, Place, name_of
-from .hints import closest, listing, quote
+from .hints import listing, quote
 from .jsontext import Node
 from .shapes import Entries, Items, Schema, Shape
 

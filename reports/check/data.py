@@ -112,6 +112,6 @@ def _located(report: CheckReport, found: Diagnostic) -> tuple[Path, str, dict[st
     message = f"{plain(found.message)}\nhelp: {plain(found.help)}"
     if not root.is_dir():
         return path, f"{plain(str(found.span))}: {message}", {}
-    names = ("startLine", "startColumn", "endLine", "endColumn")
+    names = ["startLine", "startColumn", "endLine", "endColumn"]
     region = dict(zip(names, found.span[1:], strict=True)) if found.span.end_line else {}
     return path / found.file, message, region

@@ -189,7 +189,8 @@ def test_api2_goes_on_without_a_drawn_model_but_not_without_a_collider(tmp_path)
         return labels(write_mod(tmp_path, on_load(statement), files={"a.glb": model}))
 
     drawn = 'sdk.graphics.mesh("m", {path = "a.glb"})'
-    solid = 'sdk.physics.spawn("b", {shape = {type = "mesh", path = "a.glb", object = "%s"}})'
+    solid = 'sdk.physics.spawn("b", {body_type = "static", shape = %s})'
+    solid %= '{type = "mesh", path = "a.glb", object = "%s"}'
 
     assert of(drawn, GOOD) == []
     assert of(drawn, b"junk") == ["model-container?"]
