@@ -8,12 +8,14 @@ which packaging tools would leave out. Models and sounds come from `files()` in 
 
 import importlib
 import importlib.util
+import json
 import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from ..game.builds import build_named
 from ..game.errors import SkatemodError
 from ..project.atomic import write_files
 from .naming import mod_id, mod_name
@@ -49,11 +51,7 @@ def template_files(template: str, title: str) -> dict[str, bytes]:
         for path, content in _sources(_SOURCES / folder):
             files[path] = files.get(path, b"") + fill(path, content, values)
     files |= _generated_assets(template)
-    if "src/main.lua" in files:
-        from ..project.bundle.bundler import with_built_entry
-
-        files = with_built_entry(files)
-    return dict(sorted(files.items()))
+    return dict(sorted(_with_derived_files(files).items()))
 
 
 def create_mod(folder: Path, template: str = DEFAULT_TEMPLATE) -> NewMod:
@@ -99,6 +97,19 @@ def _sources(folder: Path) -> Iterator[tuple[str, bytes]]:
                 re.sub("(^|/)dot-", r"\1.", source.relative_to(folder).as_posix()),
                 source.read_bytes(),
             )
+
+
+def _with_derived_files(files: dict[str, bytes]) -> dict[str, bytes]:
+    """Add the editor's set-up and, where there is a `[build]` table, the entry file."""
+    # Imported here, so that listing the templates in `--help` stays quick.
+    from ..project.bundle.bundler import with_built_entry
+    from ..project.config import CONFIG_FILE, parse_config
+    from ..project.editor import editor_files
+
+    config = parse_config(files[CONFIG_FILE])
+    build = build_named(config.game or f"api{json.loads(files['mod.json'])['api']}")
+    files = files | editor_files(build, bundled=config.build)
+    return with_built_entry(files) if config.build else files
 
 
 def _generated_assets(template: str) -> dict[str, bytes]:

@@ -21,7 +21,7 @@ def folder(tmp_path, template):
 def test_it_is_complete_and_repeatable(template):
     files = template_files(template, "Demo")
     needed = {"mod.json", "main.lua", "README.md", "skatemod.toml", ".gitignore", ".gitattributes"}
-    assert needed <= set(files)
+    assert needed | {".luarc.json", ".vscode/settings.json"} <= set(files)
     assert any(re.fullmatch(r"tests/\w+_test\.lua", path) for path in files)
     assert not re.search(rb"@@\w+@@", b"".join(files.values()))
     assert files == template_files(template, "Demo")
