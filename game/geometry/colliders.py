@@ -11,6 +11,7 @@ from ..formats.gltf_structure import REEXPORT
 from ..formats.hints import did_you_mean, listing
 from .scene import FAN, STRIP, TRIANGLES, Scene, node_matrix, triangle_list
 from .shapes import Hull, TriangleMesh
+from .triangles import face_normals, welded
 from .vectors import Vec3
 
 MAX_VERTICES = 65_536
@@ -113,8 +114,7 @@ def model_triangles(scene: Scene, name: str, scale: Vec3) -> TriangleMesh:
         triangle_count += len(faces[-1])
         if triangle_count > MAX_TRIANGLES:
             raise Refusal("model exceeds triangle budget", _SIMPLIFY)
-    corners = np.concatenate(faces).reshape(-1, 3) + np.float32(0)  # -0 would not weld with 0
-    vertices, triangles = np.unique(corners, axis=0, return_inverse=True)
+    vertices, triangles = welded(np.concatenate(faces))
     if len(vertices) < 4:
         raise Refusal(
             f"no solid triangle geometry selected by '{name}' in Scene0", _name_help(scene, name)
@@ -124,7 +124,7 @@ def model_triangles(scene: Scene, name: str, scale: Vec3) -> TriangleMesh:
             "model collision requires a nonzero 3D extent, not a flat/line mesh",
             "give it some thickness, or use a thin box",
         )
-    return TriangleMesh(vertices, triangles.reshape(-1, 3).astype(np.uint32))
+    return TriangleMesh(vertices, triangles)
 
 
 def _selected_primitives(scene: Scene, name: str) -> Iterator[tuple[Primitive, np.ndarray]]:
@@ -162,6 +162,5 @@ def _faces(scene: Scene, primitive: Primitive, matrix: np.ndarray) -> np.ndarray
     if primitive.mode == TRIANGLES and len(indices) % 3:
         raise Refusal("triangle index count is not divisible by three", REEXPORT)
     faces = points[triangle_list(indices, primitive.mode)]
-    normals = np.cross(faces[:, 1] - faces[:, 0], faces[:, 2] - faces[:, 0])
-    faces = faces[(normals**2).sum(axis=1) > 1e-18]
+    faces = faces[(face_normals(faces) ** 2).sum(axis=1) > 1e-18]
     return faces[:, ::-1] if np.linalg.det(matrix[:3, :3]) < 0 else faces

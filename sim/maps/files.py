@@ -10,10 +10,11 @@ import numpy as np
 
 from ...game.errors import SkatemodError
 from ...game.formats.source import Source
+from ...game.geometry.triangles import face_normals
 from ...game.geometry.vectors import Vec3
 from ...game.sdk.spelling import closest
 from .game_map import GameMap
-from .surfaces import face_normals, grid_points, grid_triangles
+from .surfaces import grid_points, grid_triangles
 
 MESH_SUFFIXES = (".glb", ".gltf", ".obj", ".ply", ".stl")
 IMAGE_SUFFIXES = (".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp")

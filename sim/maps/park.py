@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from ...game.geometry.triangles import welded
 from .game_map import GameMap, Water
 from .grounds import terrain
 from .surfaces import extrusion, grid_points, grid_triangles
@@ -25,14 +26,7 @@ def park() -> GameMap:
         extrusion(-6, 6, _quarter_pipe()),
     ]
     # Rounding keeps the last digits of sines, which differ between platforms, out of the mesh.
-    corners = np.concatenate(pieces).reshape(-1, 3).round(4) + 0.0
-    vertices, triangles = np.unique(corners, axis=0, return_inverse=True)
-    return GameMap(
-        "park",
-        vertices.astype(np.float32),
-        triangles.reshape(-1, 3).astype(np.uint32),
-        water=(_POOL,),
-    )
+    return GameMap("park", *welded(np.concatenate(pieces).round(4)), water=(_POOL,))
 
 
 def _bank(degrees: float, height: float) -> list[tuple[float, float]]:

@@ -1,4 +1,4 @@
-"""Pieces of ground. `corners` are triangles as an array: n by 3 corners by 3 coordinates."""
+"""Pieces of ground."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...game.geometry.triangles import face_normals
 from ...game.geometry.vectors import Vec3
 
 
@@ -22,7 +23,7 @@ def grid_points(xs: ArrayLike, zs: ArrayLike, heights: ArrayLike) -> np.ndarray:
 
 
 def extrusion(low_x: float, high_x: float, profile: Sequence[tuple[float, float]]) -> np.ndarray:
-    """A block on level ground whose top follows the (z, y) points of `profile` along +Z."""
+    """The corners of a block whose top follows the (z, y) points of `profile` along +Z."""
     faces: list[tuple[Vec3, Vec3, Vec3]] = []
     for (z0, y0), (z1, y1) in pairwise(profile):
         faces += _quad((low_x, y0, z0), (low_x, y1, z1), (high_x, y1, z1), (high_x, y0, z0))
@@ -30,11 +31,6 @@ def extrusion(low_x: float, high_x: float, profile: Sequence[tuple[float, float]
         faces += _quad((high_x, y0, z0), (high_x, y1, z1), (high_x, 0, z1), (high_x, 0, z0))
     corners = np.array(faces)
     return corners[face_normals(corners).any(axis=1)]
-
-
-def face_normals(corners: np.ndarray) -> np.ndarray:
-    """Each is as long as twice its triangle's area."""
-    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
 
 
 def _quad(a: Vec3, b: Vec3, c: Vec3, d: Vec3) -> list[tuple[Vec3, Vec3, Vec3]]:

@@ -7,7 +7,7 @@ from ...game.geometry.shapes import Compound, Hull, TriangleMesh, shape_bounds
 from ...game.geometry.vectors import ZERO
 from .rapier.shapes import clear_panics, shared_shape
 from .rapier.world import RapierWorld
-from .specs import BodySpec, ColliderSpec, MassProperties
+from .specs import BodySpec, ColliderSpec, DegenerateShape, MassProperties
 
 
 def hull_surface(hull: Hull) -> TriangleMesh:
@@ -34,6 +34,8 @@ def decompose(mesh: TriangleMesh, most_parts: int) -> Compound:
         compound = rp.SharedShape.convex_decomposition(mesh.vertices, mesh.triangles).as_compound()
     polyhedra = [part.as_convex_polyhedron() for _, part in compound.shapes()] if compound else []
     parts = [Hull(tuple((x, y, z) for x, y, z in p.points.tolist())) for p in polyhedra if p]
+    if not parts:
+        raise DegenerateShape("the mesh encloses no volume")
     return Compound(tuple(_merged(parts, most_parts)))
 
 

@@ -11,7 +11,7 @@ GRAVITY: Vec3 = (0.0, -9.81, 0.0)
 ALL_GROUPS = 0xFFFFFFFF
 
 BodyKind = Literal["dynamic", "kinematic", "static"]
-JointKind = Literal["revolute", "prismatic", "spherical"]
+JointKind = Literal["revolute", "prismatic"]
 
 State = tuple[
     float, float, float, float, float, float, float, float, float, float, float, float, float
@@ -72,11 +72,9 @@ class JointSpec:
     anchor_a: Vec3 = ZERO
     anchor_b: Vec3 = ZERO
     axis: Vec3 = (1.0, 0.0, 0.0)
-    """A unit vector, the same in both bodies' frames. A spherical joint twists about it."""
+    """A unit vector, the same in both bodies' frames."""
     limits: tuple[float, float] | None = None
     """Along or about `axis`."""
-    swing_limit: float | None = None
-    """How far a spherical joint bends each way, in radians."""
     contacts: bool = True
 
 

@@ -89,13 +89,6 @@ class Joint(Protocol):
     def set_motor(self, motor: Motor) -> None:
         """Drive the joint along or about its axis."""
 
-    def impulses(self) -> tuple[Vec3, Vec3]:
-        """The solver's linear and angular impulse over the last step, in the joint's frame.
-
-        They are not true reaction loads: motors and limits are left out.
-        """
-        ...
-
 
 class Hit(NamedTuple):
     collider: Collider

@@ -6,6 +6,7 @@ from itertools import pairwise
 import pytest
 from pytest import approx
 
+from skatemod.sim.dynamics.system import Dynamics
 from support.dynamics import HIGH, body, shown, stage
 
 G = 9.81
@@ -84,6 +85,15 @@ def test_the_period_of_a_pendulum(tmp_path):
     crossings = [n + a / (a - b) for n, (a, b) in enumerate(pairwise(shown(game))) if a > 0 >= b]
     period = (crossings[-1] - crossings[0]) / (len(crossings) - 1) / 60
     assert period == approx(math.tau * math.sqrt(length / G) * (1 + angle**2 / 16), rel=0.002)
+
+
+def test_a_motor_wakes_a_sleeping_body(tmp_path):
+    each = """if tick == 120 then
+      P.joint_motor('j', {mode = 'velocity', target_velocity = 4, factor = 20}) end"""
+    game = stage(tmp_path, hung("P.revolute('j', joint)", "{0, 10, 0}"), each, 119)
+    assert game.system(Dynamics).require("demo", "bob").body.is_sleeping()
+    game.run(60)
+    assert body(game, "bob")["angvel"] == approx([0, 4, 0], abs=0.01)
 
 
 def test_a_position_motor_reaches_its_angle(tmp_path):

@@ -5,6 +5,7 @@ import pytest
 from skatemod.sim.dynamics.mod_body import ModBody
 from skatemod.sim.dynamics.system import Dynamics
 from skatemod.sim.physics.rapier.bodies import RapierBody, RapierCollider
+from skatemod.sim.run import simulate
 from support.dynamics import body, stage
 
 CHURN = """
@@ -38,6 +39,22 @@ end"""
 def test_the_frame_rate_does_not_change_a_pile(tmp_path, fps):
     def final(**options):
         game = stage(tmp_path, PILE, "P.force('b' .. tick % 64, {300, 0, 0})", 60, **options)
-        return [body(game, key) for key in ("b0", "b30", "b63")]
+        return [body(game, f"b{n}") for n in range(64)]
 
     assert final(fps=fps) == final()
+
+
+def test_a_pile_has_one_digest_in_three_processes(tmp_path):
+    stage(tmp_path, PILE)
+    digests = {simulate(tmp_path / "demo", ticks=90).digest for _ in range(3)}
+    assert len(digests) == 1
+
+
+def test_the_digest_follows_the_motion_and_not_only_the_commands(tmp_path):
+    def digest(nudge):
+        game = stage(tmp_path, "spawn('b', {9, 9, 9})")
+        game.system(Dynamics).require("demo", "b").body.apply_impulse((nudge, 0, 0))
+        game.run(3)
+        return game.journal.digest
+
+    assert digest(0) != digest(0.001)

@@ -1,5 +1,6 @@
 import base64
 import json
+import random
 import struct
 
 import numpy as np
@@ -188,6 +189,21 @@ def test_a_model_at_its_limits():
 def test_models_that_the_game_refuses(fields, text):
     with pytest.raises(Refusal, match=text):
         model_triangles(scene(glb(**fields)), "", (1, 1, 1))
+
+
+def test_a_damaged_model_is_read_or_refused():
+    pick, refused = random.Random(5), 0
+    for _ in range(300):
+        data = bytearray(glb())
+        digits = [at for at, byte in enumerate(data) if chr(byte) in "0123456789"]
+        data[pick.choice(digits)] = pick.choice(b"0123456789")
+        data[-pick.randrange(1, 96)] = pick.choice([0, 1, 0x7F, 0xFF])
+        try:
+            assert len(mesh_hull(scene(bytes(data)), "parent").points) >= 4
+            assert np.isfinite(model_triangles(scene(bytes(data)), "", (1, 1, 1)).vertices).all()
+        except Refusal:
+            refused += 1
+    assert 0 < refused < 300
 
 
 def receipt_of(folder, shape, data):

@@ -7,10 +7,10 @@ from PIL import Image
 from pytest import approx
 
 from skatemod.game.errors import SkatemodError
+from skatemod.game.geometry.triangles import face_normals
 from skatemod.game.geometry.vectors import DOWN
 from skatemod.sim.maps.catalog import load_map
 from skatemod.sim.maps.grounds import trial_ramp
-from skatemod.sim.maps.surfaces import face_normals
 from skatemod.sim.physics.world import add_ground, new_world
 from support.dynamics import body, stage, warnings
 

@@ -9,7 +9,13 @@ from pytest import approx
 from skatemod.game.geometry.shapes import Box, Capsule, Compound, Hull, Sphere
 from skatemod.game.geometry.vectors import DOWN, FORWARD, IDENTITY, UP, axis_angle, tilt_degrees
 from skatemod.sim.maps.catalog import load_map
-from skatemod.sim.physics.specs import BodySpec, ColliderSpec, DegenerateShape, MassProperties
+from skatemod.sim.physics.specs import (
+    BodySpec,
+    ColliderSpec,
+    DegenerateShape,
+    MassProperties,
+    PhysicsError,
+)
 from skatemod.sim.physics.world import SOLIDS, Filter, add_ground, apply_inertia, new_world
 from support.engines import needs_engine
 
@@ -248,6 +254,14 @@ def test_a_removed_body_holds_nothing_up(world):
 def test_a_hull_of_points_on_a_line_is_refused(world):
     with pytest.raises(DegenerateShape):
         add(world, (0, 0, 0), Hull(tuple((n, n, n) for n in range(4))))
+
+
+def test_a_panic_of_rapier_becomes_an_error_and_the_world_goes_on(world):
+    with pytest.raises(PhysicsError, match="gave up while adding a body"):
+        add(world, (0, 0, 0), Compound(()))
+    body = add(world, (0, 0, 0))
+    run(world, 0.1)
+    assert body.state()[8] < 0
 
 
 def test_a_body_whose_speed_overflows_is_handed_back(world):

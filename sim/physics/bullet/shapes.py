@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 
 from ....game.geometry.shapes import Box, Capsule, Compound, Hull, Shape, Sphere, TriangleMesh
+from ....game.geometry.triangles import halves, welded
 from ....game.geometry.vectors import Pose, Vec3, add_scaled, multiply, normalized
 from .client import Client, silenced
 
@@ -21,12 +22,8 @@ def parts_of(shape: Shape) -> list[Part]:
     if not isinstance(shape, TriangleMesh):
         return [shape]
     corners = _subdivided(shape.vertices[shape.triangles].astype(float))
-    parts: list[Part] = []
-    for start in range(0, len(corners), _TRIANGLES_PER_PART):
-        points = corners[start : start + _TRIANGLES_PER_PART].reshape(-1, 3)
-        vertices, triangles = np.unique(points, axis=0, return_inverse=True)
-        parts.append(TriangleMesh(vertices, triangles.reshape(-1, 3)))
-    return parts
+    starts = range(0, len(corners), _TRIANGLES_PER_PART)
+    return [TriangleMesh(*welded(corners[n : n + _TRIANGLES_PER_PART])) for n in starts]
 
 
 def _subdivided(corners: np.ndarray) -> np.ndarray:
@@ -37,10 +34,7 @@ def _subdivided(corners: np.ndarray) -> np.ndarray:
         distance = np.linalg.norm(corners.mean(axis=1)[:, [0, 2]], axis=1)
         long = edges.max(axis=1) > np.maximum(_LONGEST_EDGE_M, distance / 4)
         done.append(corners[~long])
-        order = (edges[long].argmax(axis=1)[:, None] + np.arange(3)) % 3
-        a, b, c = np.take_along_axis(corners[long], order[..., None], axis=1).transpose(1, 0, 2)
-        middle = (a + b) / 2
-        corners = np.concatenate([np.stack([a, middle, c], 1), np.stack([middle, b, c], 1)])
+        corners = halves(corners[long], edges[long].argmax(axis=1))
     return np.concatenate(done)
 
 

@@ -114,13 +114,9 @@ class RapierJoint:
     def __init__(
         self, world: rp.PhysicsWorld, a: RapierBody, b: RapierBody, spec: JointSpec
     ) -> None:
-        masks = rp.JointAxesMask
-        locked = {
-            "revolute": masks.LOCKED_REVOLUTE_AXES,
-            "prismatic": masks.LOCKED_PRISMATIC_AXES,
-            "spherical": masks.LOCKED_SPHERICAL_AXES,
-        }[spec.kind]
-        self._axis = rp.JointAxis.LIN_X if spec.kind == "prismatic" else rp.JointAxis.ANG_X
+        slides, masks = spec.kind == "prismatic", rp.JointAxesMask
+        locked = masks.LOCKED_PRISMATIC_AXES if slides else masks.LOCKED_REVOLUTE_AXES
+        self._axis = rp.JointAxis.LIN_X if slides else rp.JointAxis.ANG_X
         builder = (
             rp.GenericJointBuilder(locked)
             .local_axis1(spec.axis)
@@ -131,20 +127,11 @@ class RapierJoint:
         )
         if spec.limits is not None:
             builder = builder.limits(self._axis, *spec.limits)
-        if spec.swing_limit is not None:
-            for axis in (rp.JointAxis.ANG_Y, rp.JointAxis.ANG_Z):
-                builder = builder.limits(axis, -spec.swing_limit, spec.swing_limit)
         self.handle = world.impulse_joints.insert(a.handle, b.handle, builder.build())
         self.raw = world.impulse_joints[self.handle]
-        self._solver_iterations = world.integration_parameters.num_solver_iterations
 
     def set_motor(self, motor: Motor) -> None:
         data = self.raw.data
         data.set_motor(self._axis, motor.position, motor.velocity, motor.stiffness, motor.damping)
         if motor.max_force is not None:
             data.set_motor_max_force(self._axis, motor.max_force)
-
-    def impulses(self) -> tuple[Vec3, Vec3]:
-        # Rapier keeps the impulses of only one of the step's solver iterations.
-        x, y, z, rx, ry, rz = (value * self._solver_iterations for value in self.raw.impulses)
-        return (x, y, z), (rx, ry, rz)

@@ -1,0 +1,23 @@
+"""Triangles as an array of `corners`: n by 3 corners by 3 coordinates."""
+
+import numpy as np
+
+
+def face_normals(corners: np.ndarray) -> np.ndarray:
+    """Each is as long as twice its triangle's area."""
+    return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+
+
+def halves(corners: np.ndarray, edge: np.ndarray) -> np.ndarray:
+    """Each triangle cut in two across the edge that starts at its corner `edge`."""
+    rows = np.arange(len(corners))
+    a, b, c = (corners[rows, (edge + turn) % 3] for turn in range(3))
+    middle = (a + b) / 2
+    return np.concatenate([np.stack([a, middle, c], axis=1), np.stack([middle, b, c], axis=1)])
+
+
+def welded(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct vertices, and the triangles as indices of them, in 32 bits."""
+    points = corners.reshape(-1, 3).astype(np.float32) + np.float32(0)  # -0 becomes 0
+    vertices, indices = np.unique(points, axis=0, return_inverse=True)
+    return vertices, indices.reshape(-1, 3).astype(np.uint32)
