@@ -30,6 +30,17 @@ class Buffer:
     options: dict[str, Any]
     positions: list[Vec3] = field(default_factory=list)
     indices: list[int] = field(default_factory=list)
+    colors: list[float] = field(default_factory=list)
+    """Four for each vertex."""
+    uvs: list[float] = field(default_factory=list)
+    """Two for each vertex."""
+
+    def extend(self, data: Mapping[str, Any]) -> None:
+        vertices = len(data["positions"])
+        self.positions += data["positions"]
+        self.indices += data["indices"]
+        self.colors += data["colors"] or [1.0] * 4 * vertices
+        self.uvs += data["uvs"] or [0.0] * 2 * vertices
 
 
 class Effects(SlotSystem):
@@ -71,8 +82,8 @@ class Effects(SlotSystem):
 
     def _write(self, command: Command) -> None:
         buffer = self.buffers.require(command.mod, command.fields["key"], _UNKNOWN)
-        data = command.fields["data"]
-        buffer.positions, buffer.indices = list(data["positions"]), list(data["indices"])
+        buffer.positions, buffer.indices, buffer.colors, buffer.uvs = [], [], [], []
+        buffer.extend(command.fields["data"])
         self._report_size(command, buffer)
 
     def _append(self, command: Command) -> None:
@@ -91,8 +102,7 @@ class Effects(SlotSystem):
                 _BAD_APPEND,
                 f"index {highest} is beyond the buffer's {vertices} vertices, which count from 0",
             )
-        buffer.positions += data["positions"]
-        buffer.indices += data["indices"]
+        buffer.extend(data)
         self._report_size(command, buffer)
 
     def _report_size(self, command: Command, buffer: Buffer) -> None:

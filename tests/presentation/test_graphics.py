@@ -1,5 +1,6 @@
 import pytest
 
+from skatemod.sim.presentation.effects import Effects
 from skatemod.sim.presentation.meshes import Meshes
 from skatemod.templates.assets import sandbox
 from support.scripted import errors, receipts, scripted
@@ -128,6 +129,18 @@ def test_write_replaces_append_adds_and_a_new_buffer_is_empty(tmp_path):
         game.step()
         sizes.append(game.describe("demo")["buffers"]["b"]["vertices"])
     assert sizes == [3, 6, 3, 0]
+
+
+def test_vertices_without_colours_or_uvs_get_the_defaults(tmp_path):
+    game = scripted(
+        tmp_path,
+        'sdk.graphics.mesh_buffer("b")'
+        'sdk.graphics.mesh_buffer_append("b", { positions = {{0,0,0}}, uvs = {{2, 3}} })'
+        'sdk.graphics.mesh_buffer_append("b", { positions = {{0,0,0}}, colors = {{0,0,0,0.5}} })',
+    )
+    game.step()
+    buffer = game.system(Effects).buffers.of("demo")["b"]
+    assert (buffer.colors, buffer.uvs) == ([1, 1, 1, 1, 0, 0, 0, 0.5], [2, 3, 0, 0])
 
 
 def test_a_buffer_can_show_a_capture_that_is_asked_for_after_it(tmp_path):
