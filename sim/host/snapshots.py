@@ -1,5 +1,6 @@
 """The snapshots that one mod was given, converted root by root as it reads them."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from ..lua import wire
@@ -42,7 +43,9 @@ class Snapshots:
                 self._game.approximate(_LATE_READ)
             value = roots[name] = value()
         if field is not None:
-            value = value.get(field.decode(errors="replace")) if isinstance(value, dict) else None
+            value = (
+                value.get(field.decode(errors="replace")) if isinstance(value, Mapping) else None
+            )
             return None if value is None else wire.encode(value)
         if value is None:
             return None

@@ -2,7 +2,7 @@
 local runtime = ...
 local host, config, meter, run = runtime.host, runtime.config, runtime.meter, runtime.run
 local env, receive, timers = runtime.env, runtime.receive, runtime.timers
-local collectgarbage, rawget, rawset, type = collectgarbage, rawget, rawset, type
+local collectgarbage, pcall, rawget, rawset, type = collectgarbage, pcall, rawget, rawset, type
 local metatable_of = debug.getmetatable
 
 local clock = runtime.sdk.time
@@ -78,8 +78,8 @@ end
 
 -- Besides success and cost, tells the host which per-frame callbacks it can leave out for now.
 local function guarded(action)
-  return function(...)
-    local reached, ok = pcall(action, ...)
+  return function(a, b, c, d, e)
+    local reached, ok = pcall(action, a, b, c, d, e)
     if not reached then
       host.lift_memory_cap()
       host.fail(runtime.describe_error(ok))

@@ -114,7 +114,7 @@ local function successor(owner, key)
   end
 end
 
-local ordered_next = native(successor)
+local ordered_next = runtime.native4(successor)
 
 -- The next three may call the mod's code, so they run on its thread and refund their own cost.
 local function ordered_pairs(owner)

@@ -3,7 +3,7 @@ local runtime = ...
 local host, config, meter, native = runtime.host, runtime.config, runtime.meter, runtime.native
 local encode, receive, root_of = runtime.encode, runtime.receive, runtime.root
 local current_line, env = runtime.current_line, runtime.env
-local sort, unpack, gmatch = table.sort, table.unpack, runtime.stock.gmatch
+local sort, gmatch = table.sort, runtime.stock.gmatch
 local next, rawget, tostring, type = next, rawget, tostring, type
 
 -- The game's wrappers are Lua and spend the mod's budget. These are estimates of how much.
@@ -59,17 +59,15 @@ local function picker(id, position, names)
   end
 end
 
+local function as_it_is(value) return value end
+
 local function argument_encoder(id, spec)
-  local arity = spec.arity
+  assert(spec.arity <= 4, spec.name)
   if not next(spec.picks) then return encode end
-  local pickers = {}
-  for position, names in next, spec.picks do pickers[position] = picker(id, position, names) end
-  return function(_, ...)
-    local arguments = { ... }
-    for position = 1, arity do
-      if pickers[position] then arguments[position] = pickers[position](arguments[position]) end
-    end
-    return encode(arity, unpack(arguments, 1, arity))
+  local pick = { as_it_is, as_it_is, as_it_is, as_it_is }
+  for position, names in next, spec.picks do pick[position] = picker(id, position, names) end
+  return function(count, a, b, c, d)
+    return encode(count, pick[1](a), pick[2](b), pick[3](c), pick[4](d))
   end
 end
 
@@ -79,12 +77,12 @@ local builders = {}
 
 function builders.command(id, spec)
   local arity, encode_arguments, queue = spec.arity, argument_encoder(id, spec), host.queue
-  return function(...)
-    local extra_cost, token = queue(id, current_line(), encode_arguments(arity, ...))
+  return function(a, b, c, d)
+    local extra_cost, token = queue(id, current_line(), encode_arguments(arity, a, b, c, d))
     if not extra_cost then error(runtime.HOST_ERROR) end
     meter.spent = meter.spent + COMMAND_COST + extra_cost
     if token then
-      latest_tokens[...] = token
+      latest_tokens[a] = token
       if spec.returns_token then return token end
     end
   end
@@ -93,9 +91,9 @@ end
 function builders.query(id, spec)
   local arity, encode_arguments = spec.arity, argument_encoder(id, spec)
   local decode = spec.marked and runtime.decode_marked or runtime.decode_plain
-  return function(...)
+  return function(a, b, c, d)
     meter.spent = meter.spent + READER_COST
-    local data = receive(host.query(id, current_line(), encode_arguments(arity, ...)))
+    local data = receive(host.query(id, current_line(), encode_arguments(arity, a, b, c, d)))
     if data then return decode(data) end
     return nil
   end
@@ -108,28 +106,31 @@ local function copy(value)
   return result
 end
 
--- A step of `path` is a field name, or a table that stands for an argument.
+-- A step of `path` is a field name, or a table that stands for one of the two arguments.
 function builders.reader(id, spec)
   local path, fallback, fixed_only = spec.path, spec.fallback, spec.fixed_only
-  local root, length = path[1], #path
-  return function(...)
+  local start, first = root_of, 1
+  if path[1] == "physics" and path[2] then start, first = runtime.physics_field, 2 end
+  local steps = {}
+  for index = first + 1, #path do
+    steps[#steps + 1] = type(path[index]) == "table" and path[index] or { name = path[index] }
+  end
+  local origin, length = path[first], #steps
+  return function(a, b)
     meter.spent = meter.spent + READER_COST
     if fixed_only and not runtime.in_fixed_update then
       host.note_outside_fixed(id, current_line())
     end
-    local value = root_of(sdk.snapshot, root)
-    for index = 2, length do
-      if type(value) ~= "table" then
-        value = nil
-        break
+    local value = start(sdk.snapshot, origin)
+    for index = 1, length do
+      if not value then break end
+      local step = steps[index]
+      local key = step.name
+      if not key then
+        if step.argument == 1 then key = a else key = b end
+        if step.as_string then key = tostring(key) end
       end
-      local step = path[index]
-      if type(step) == "table" then
-        local as_string = step.as_string
-        step = (select(step.argument, ...))
-        if as_string then step = tostring(step) end
-      end
-      value = value[step]
+      value = value[key]
     end
     if value == nil then return copy(fallback) end
     return value
@@ -141,14 +142,14 @@ for id, spec in ipairs(config.functions) do
   local body
   if spec.effect == "local" or runtime.written[spec.name] then
     local written = assert(runtime.written[spec.name], "no implementation of sdk." .. spec.name)
-    body = function(...)
+    body = function(a, b, c)
       meter.spent = meter.spent + READER_COST
-      return written(...)
+      return written(a, b, c)
     end
   else
     body = builders[spec.effect](id, spec)
   end
   runtime.bodies[spec.name] = body
-  define(spec.name, native(body))
+  define(spec.name, runtime.native4(body))
 end
 for name, value in next, config.constants do define(name, value) end

@@ -3,12 +3,12 @@ local runtime = ...
 local host, native, receive = runtime.host, runtime.native, runtime.receive
 local decode = runtime.config.api == 1 and runtime.decode_marked or runtime.decode_plain
 local metatable_of = debug.getmetatable
-local next, rawget, rawset, setmetatable, type = next, rawget, rawset, setmetatable, type
+local next, rawget, setmetatable, type = next, rawget, setmetatable, type
 
 local polled = {}
 
 local function note_key(name)
-  if type(name) == "string" and not polled[name] and #name <= 64 then
+  if not polled[name] and type(name) == "string" and #name <= 64 then
     polled[name] = true
     host.note_key(name, runtime.current_line())
   end
@@ -24,55 +24,81 @@ end
 
 local NOTE_MISSING_KEYS = { __index = native(function(_, name) note_key(name) end) }
 
-local index
+-- Each snapshot's metatable holds its number at the host, and the physics fields read so far.
+local SERIAL, EARLY_PHYSICS = 1, 2
+local index, latest, latest_state
 
-local function convert(snapshot, root, field)
-  local data = receive(host.snapshot_root(metatable_of(snapshot)[1], root, field))
+-- nil for a table that is no snapshot: the mod may have replaced `sdk.snapshot`.
+local function state_of(value)
+  if value == latest then return latest_state end
+  local metatable = metatable_of(value)
+  if metatable and rawget(metatable, "__index") == index then return metatable end
+end
+
+local function convert(state, root, field)
+  local data, cap_lifted = host.snapshot_root(state[SERIAL], root, field)
+  if cap_lifted or data == false then receive(data, cap_lifted) end
   if data then return decode(data) end
 end
 
-local function fetch(snapshot, root)
-  if type(root) ~= "string" then return nil end
-  local value = convert(snapshot, root)
-  if root == "keys" and value then setmetatable(value, NOTE_MISSING_KEYS) end
-  rawset(snapshot, root, value)
+local function fetch(snapshot, state, root)
+  local value = convert(state, root)
+  if value == nil then return nil end
+  if root == "keys" then
+    setmetatable(value, NOTE_MISSING_KEYS)
+  elseif root == "physics" and state[EARLY_PHYSICS] then
+    for field, known in next, state[EARLY_PHYSICS] do value[field] = known end
+  end
+  snapshot[root] = value
   return value
 end
 
-local function is_snapshot(value)
-  local metatable = metatable_of(value)
-  return metatable and rawget(metatable, "__index") == index
-end
-
--- snapshot[root] without a coroutine switch. The mod may have replaced the snapshot.
-function runtime.root(snapshot, root)
-  if not is_snapshot(snapshot) then return snapshot[root] end
+-- snapshot[root] without a coroutine switch.
+local function root_of(snapshot, root)
+  local state = state_of(snapshot)
+  if not state then return snapshot[root] end
   local value = rawget(snapshot, root)
-  if value == nil then return fetch(snapshot, root) end
+  if value == nil then return fetch(snapshot, state, root) end
   return value
+end
+runtime.root = root_of
+
+-- snapshot.physics[field]. Listing the pairs is costly, and most mods read only the bodies.
+function runtime.physics_field(snapshot, field)
+  local state = state_of(snapshot)
+  if not state or rawget(snapshot, "physics") then return (snapshot.physics or {})[field] end
+  local early = state[EARLY_PHYSICS] or {}
+  state[EARLY_PHYSICS] = early
+  if not early[field] then early[field] = convert(state, "physics", field) end
+  return early[field]
 end
 
 -- One field of a root as a new value, leaving the rest of that root unconverted.
 function runtime.fresh_field(snapshot, root, field)
-  if is_snapshot(snapshot) and type(field) == "string" then return convert(snapshot, root, field) end
+  local state = state_of(snapshot)
+  if state then return convert(state, root, field) end
 end
 
 -- Returns `value`, with every root converted if it is a snapshot.
 local function whole(value)
-  if is_snapshot(value) then
-    local roots = receive(host.snapshot_roots(metatable_of(value)[1]))
-    for _, root in next, runtime.decode_plain(roots) do runtime.root(value, root) end
+  local state = state_of(value)
+  if state then
+    local roots = runtime.decode_plain(receive(host.snapshot_roots(state[SERIAL])))
+    for _, root in next, roots do root_of(value, root) end
   end
   return value
 end
 runtime.whole = whole
 
 index = native(function(snapshot, root)
+  if type(root) ~= "string" then return nil end
   if root == "command_results" then host.note_receipt_read() end
-  return fetch(snapshot, root)
+  return fetch(snapshot, state_of(snapshot), root)
 end)
 local each = native(function(snapshot) return runtime.repeatable.next, whole(snapshot), nil end)
 
 function runtime.new_snapshot(serial)
-  return setmetatable({}, { serial, __index = index, __pairs = each, __metatable = false })
+  latest_state = { serial, false, __index = index, __pairs = each, __metatable = false }
+  latest = setmetatable({}, latest_state)
+  return latest
 end

@@ -12,8 +12,6 @@ local unpack = table.unpack
 local UNIT = config.unit
 local ALLOWED = (config.units + 1) * UNIT
 local LINE_NOTE_PERIOD = 4 * UNIT
--- Firings that land inside the line hook are lost; a prime keeps that from locking onto a loop.
-local PERIOD_WITH_COVERAGE = 997
 
 -- Refunds have their own field, because the hook can fire in the middle of adding one.
 local meter = { spent = 0, refunded = 0 }
@@ -55,14 +53,25 @@ local function raise(value)
   sethook(thread, throw, "", 1)
 end
 
-function runtime.native(body)
-  local function serve(...) return serve(yield(body(...))) end
+local function start(serve)
   return wrap(function(...)
     local _, problem = pcall(serve, ...)
     while true do
       raise(problem)
       _, problem = pcall(serve, yield())
     end
+  end)
+end
+
+function runtime.native(body)
+  local function serve(...) return serve(yield(body(...))) end
+  return start(serve)
+end
+
+-- Quicker, for a body that takes at most four arguments and need not count them.
+function runtime.native4(body)
+  return start(function(a, b, c, d)
+    while true do a, b, c, d = yield(body(a, b, c, d)) end
   end)
 end
 
@@ -86,16 +95,24 @@ local function count_exactly()
   return sethook(count_exactly, "", UNIT)
 end
 
+-- Firings that land inside this hook are lost, so the count is a sample. A changing prime period
+-- keeps it from locking onto a loop, and the lines run are a floor under it.
+local PRIMES = { 997, 1009, 991, 1013, 983, 1019, 977 }
+local lines_run, firings = 0, 0
+
 local function count_and_cover(event, line)
   if line then
-    covered[line] = (covered[line] or 0) + 1
+    covered[line], lines_run = (covered[line] or 0) + 1, lines_run + 1
+    if lines_run >= ALLOWED then error(BUDGET) end
   elseif event == "count" then
     count()
+    firings = firings + 1
+    return sethook(count_and_cover, "l", PRIMES[firings % #PRIMES + 1])
   end
 end
 
 local function work(job, first, second)
-  return work(yield((job(first, second))))
+  while true do job, first, second = yield((job(first, second))) end
 end
 
 local function describe(value)
@@ -113,12 +130,12 @@ function runtime.run(job, first, second)
   if not thread then
     thread = create(work)
     if config.coverage then
-      sethook(thread, count_and_cover, "l", PERIOD_WITH_COVERAGE)
+      sethook(thread, count_and_cover, "l", PRIMES[1])
     else
       sethook(thread, count_exactly, "", UNIT)
     end
   end
-  meter.spent, meter.refunded, next_note = 0, 0, LINE_NOTE_PERIOD
+  meter.spent, meter.refunded, lines_run, next_note = 0, 0, 0, LINE_NOTE_PERIOD
   local ok, result = resume(thread, job, first, second)
   meter.spent = meter.spent - meter.refunded
   if ok and not failure then

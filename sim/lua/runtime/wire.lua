@@ -4,8 +4,7 @@ local host = runtime.host
 local byte, char, gsub, pack, sub, unpack =
   string.byte, string.char, string.gsub, string.pack, string.sub, string.unpack
 local concat, math_type, utf8_length = table.concat, math.type, utf8.len
-local next, rawget, rawlen, select, setmetatable, type =
-  next, rawget, rawlen, select, setmetatable, type
+local next, rawget, rawlen, setmetatable, type = next, rawget, rawlen, setmetatable, type
 local metatable_of = debug.getmetatable
 
 local MAX_DEPTH = 128
@@ -19,66 +18,95 @@ runtime.NULL = NULL
 
 local function opaque(what) return pack(">BBB", 0xc7, #what, 0) .. what end
 
-local parts, used, open
-
-local function put(value, depth)
-  local kind, at = type(value), used + 1
-  used = at
-  if kind == "number" then
-    parts[at] = math_type(value) == "float" and pack(">Bd", 0xcb, value) or pack(">Bj", 0xd3, value)
-  elseif kind == "string" then
-    parts[at] = utf8_length(value) and pack(">Bs4", 0xdb, value) or opaque("non-UTF-8 string")
-  elseif kind == "table" then
-    if open[value] then
-      parts[at] = opaque("cyclic table")
-    elseif depth > MAX_DEPTH or at > MAX_VALUES then
-      parts[at] = opaque("table that is too deep or too large")
-    else
-      open[value] = true
-      local length = rawlen(value)
-      if length > 0 or metatable_of(value) == LIST then
-        -- A table with holes can claim any length; the host refuses a list this long anyway.
-        if length > MAX_VALUES then length = MAX_VALUES end
-        parts[at] = length < 16 and char(0x90 + length) or pack(">BI4", 0xdd, length)
-        for index = 1, length do put(rawget(value, index), depth + 1) end
-      else
-        parts[at] = false
-        for key, item in next, runtime.whole(value) do
-          length = length + 1
-          local key_kind = type(key)
-          if key_kind == "number" or key_kind == "boolean"
-            or key_kind == "string" and utf8_length(key) then
-            put(key, depth)
-          else
-            put(0.5, depth) -- any key that is no string is refused alike
-          end
-          put(item, depth + 1)
-        end
-        parts[at] = length < 16 and char(0x80 + length) or pack(">BI4", 0xdf, length)
-      end
-      open[value] = nil
-    end
-  elseif kind == "boolean" then
-    parts[at] = value and "\xc3" or "\xc2"
-  elseif value == nil or value == NULL then
-    parts[at] = "\xc0"
-  else
-    parts[at] = opaque(kind)
-  end
+local SHORT_STRING_BYTES, MAX_REMEMBERED = 40, 512
+local LIST_HEADS, MAP_HEADS = {}, {}
+for length = 0, 15 do
+  LIST_HEADS[length], MAP_HEADS[length] = char(0x90 + length), char(0x80 + length)
 end
 
--- The first `count` values, as one list.
-function runtime.encode(count, ...)
-  parts, used, open = parts or {}, 1, open or {}
-  parts[1] = char(0x90 + count)
-  for index = 1, count do put((select(index, ...)), 1) end
-  local data = concat(parts, "", 1, used)
-  if used > 256 then parts = nil end
+-- Keys and field names come again and again, so their encodings are kept.
+local remembered, remembered_count = {}, 0
+local parts, open = {}, {}
+
+local function encoded_string(text)
+  if not utf8_length(text) then return nil end
+  local data = pack(">Bs4", 0xdb, text)
+  if #text <= SHORT_STRING_BYTES then
+    if remembered_count == MAX_REMEMBERED then remembered, remembered_count = {}, 0 end
+    remembered[text], remembered_count = data, remembered_count + 1
+  end
+  return data
+end
+
+local NUMBER_FORMATS = { float = ">Bd", integer = ">Bj" }
+local NUMBER_TAGS = { float = 0xcb, integer = 0xd3 }
+local put
+
+local function put_table(value, at, depth)
+  local head, length = at, rawlen(value)
+  if length > 0 or metatable_of(value) == LIST then
+    -- A table with holes can claim any length; the host refuses a list this long anyway.
+    if length > MAX_VALUES then length = MAX_VALUES end
+    parts[head] = LIST_HEADS[length] or pack(">BI4", 0xdd, length)
+    for index = 1, length do at = put(rawget(value, index), at + 1, depth) end
+    return at
+  end
+  parts[head] = false
+  for key, item in next, metatable_of(value) and runtime.whole(value) or value do
+    length = length + 1
+    local data = remembered[key] or type(key) == "string" and encoded_string(key)
+    if data then
+      parts[at + 1] = data
+    else
+      put(type(key) == "number" and key or 0.5, at + 1) -- the rest are refused alike
+    end
+    at = put(item, at + 2, depth)
+  end
+  parts[head] = MAP_HEADS[length] or pack(">BI4", 0xdf, length)
+  return at
+end
+
+-- Writes `value` from parts[at] on, and returns the last place that it used.
+function put(value, at, depth)
+  local kind = type(value)
+  if kind == "number" then
+    kind = math_type(value)
+    parts[at] = pack(NUMBER_FORMATS[kind], NUMBER_TAGS[kind], value)
+  elseif kind == "string" then
+    parts[at] = remembered[value] or encoded_string(value) or opaque("non-UTF-8 string")
+  elseif value == nil or kind == "userdata" and value == NULL then
+    parts[at] = "\xc0"
+  elseif kind == "boolean" then
+    parts[at] = value and "\xc3" or "\xc2"
+  elseif kind ~= "table" then
+    parts[at] = opaque(kind)
+  elseif open[value] then
+    parts[at] = opaque("cyclic table")
+  elseif depth > MAX_DEPTH or at > MAX_VALUES then
+    parts[at] = opaque("table that is too deep or too large")
+  else
+    open[value] = true
+    at = put_table(value, at, depth + 1)
+    open[value] = nil
+  end
+  return at
+end
+
+-- The first `count` of four values, as one list.
+function runtime.encode(count, a, b, c, d)
+  local at = 1
+  parts[1] = LIST_HEADS[count]
+  if count > 0 then at = put(a, at + 1, 1) end
+  if count > 1 then at = put(b, at + 1, 1) end
+  if count > 2 then at = put(c, at + 1, 1) end
+  if count > 3 then at = put(d, at + 1, 1) end
+  local data = concat(parts, "", 1, at)
+  if at > 256 then parts = {} end
   return data
 end
 
 -- A memory error can leave the encoder half way.
-function runtime.reset_encoder() parts, open = nil, nil end
+function runtime.reset_encoder() parts, open = {}, {} end
 
 local SCALARS = {
   [0xcb] = ">d", [0xca] = ">f", [0xd9] = "s1", [0xda] = ">s2", [0xdb] = ">s4",
@@ -87,7 +115,7 @@ local SCALARS = {
 }
 local LENGTHS = { [0xdc] = ">I2", [0xdd] = ">I4", [0xde] = ">I2", [0xdf] = ">I4" }
 local RECORD_CODE_OFFSETS = {
-  [0xd4] = 1, [0xd5] = 1, [0xd6] = 1, [0xd7] = 1, [0xd8] = 1, [0xc7] = 2, [0xc8] = 3,
+  [0xd4] = 1, [0xd5] = 1, [0xd6] = 1, [0xd7] = 1, [0xd8] = 1, [0xc8] = 3,
 }
 
 -- `marked` selects the game's serde conversion: null is NULL and lists carry LIST.
@@ -108,6 +136,7 @@ local function decoder(marked)
       local after = at + tag - 0x9f
       return sub(data, at + 1, after - 1), after
     end
+    if tag == 0xc7 then return records[byte(data, at + 2)](data, at + 3) end
     if tag < 0x80 then return tag, at + 1 end
     local length, is_list
     if tag < 0xa0 then

@@ -2,7 +2,7 @@
 local runtime = ...
 local config, root_of, fresh_field = runtime.config, runtime.root, runtime.fresh_field
 local sort, tointeger = table.sort, math.tointeger
-local error, next, type = error, next, type
+local error, next, rawget, type = error, next, rawget, type
 
 local written = {}
 runtime.written = written
