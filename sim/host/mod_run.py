@@ -2,6 +2,7 @@
 
 import zlib
 from collections import Counter
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from ...game.builds import COMMANDS_PER_CALLBACK, INSTRUCTIONS_PER_UNIT
@@ -30,6 +31,8 @@ class ModRun:
         """Commands of finished callbacks, waiting for the next apply pass."""
         self.elapsed: float = 0
         self.peak_instructions = self.peak_commands = self.peak_memory = 0
+        self.meters: list[Callable[[int, int], None]] = []
+        """Each hears the instructions and the commands of every callback."""
         self.sandbox: Sandbox | None = None
         self._bridge = Bridge(game, self.id)
         self._callbacks = numbered_callbacks(game.build)
@@ -73,6 +76,8 @@ class ModRun:
         if sandbox.spent > self.peak_instructions:
             self._note_instructions(sandbox)
         batch = bridge.batch
+        for meter in self.meters:
+            meter(sandbox.spent, len(batch))
         if len(batch) > self.peak_commands:
             self.peak_commands = len(batch)
             if not failure:
