@@ -74,7 +74,8 @@ def print_import(console: "Console", result: KartImport) -> None:
     console.print()
     print_reports([result.check])
     print_trials(console, result.trials)
-    console.print(plain(f"\nLook at {result.folder / PREVIEW}. Next:"))
+    console.print()
+    console.print(plain(f"Look at {result.folder / PREVIEW}. Next:"))
     console.print(plain(f"  {_next_command(result)}"))
 
 

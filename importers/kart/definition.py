@@ -57,7 +57,7 @@ def merge_definition(
             kept.append(name)
             stale += [name] * outdated
     length = fields.get("suspension_length", parse_vehicle(data, build).suspension_length)
-    if previous is None or previous.get("wheels") != fitted["wheels"]:
+    if (previous or current)["wheels"] != fitted["wheels"]:
         if previous is None or _wheels_were_moved(current, previous):
             if not force:
                 raise SkatemodError(

@@ -18,6 +18,7 @@ def with_record(credit: Json, licence: str, fitted: Json) -> Json:
     extras = credit.get("extras", {})
     extras = dict(extras) if isinstance(extras, dict) else {"source": extras}
     try:
+        # With the indent, this also bounds the nesting, which the game limits.
         usable = len(json.dumps(extras, allow_nan=False, indent=8)) < _MAX_CREDIT_CHARACTERS
     except (ValueError, RecursionError):
         usable = False

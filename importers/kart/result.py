@@ -45,6 +45,7 @@ class KartImport:
     def ok(self) -> bool:
         """Whether the game would load the mod, and its vehicle passes the trials.
 
-        No fit makes a vehicle stand on wheels that are in one line, so its trials do not count.
+        No fit makes a two-wheeler stand, so its trials do not count.
         """
-        return self.check.ok(False) and (len(self.wheels) == 2 or all(t.ok for t in self.trials))
+        drives = bool(self.trials) and all(trial.ok for trial in self.trials)
+        return self.check.ok() and (drives or len(self.wheels) == 2)

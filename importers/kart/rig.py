@@ -14,6 +14,7 @@ from .size import choose_scale
 RIDE_HEIGHT_M = 0.5
 """The chassis origin's height over the ground. The game's own tests want 0.2 to 1."""
 BODY_NODE = "body"
+_STEERED_SINE = 0.05
 
 
 @dataclass(frozen=True)
@@ -83,15 +84,16 @@ def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -
 
     matrix = _translation(to_chassis(np.zeros(3)))
     matrix[:3, :3] = stance.frame * scale
-    pivots = [
-        Pivot(
-            name, to_chassis(w.disc.centre).round(4) + 0.0, round(w.disc.radius * scale, 4), row, w
-        )
-        for row, (names, axle) in enumerate(
-            zip(_pivot_names(found.axles), found.axles, strict=True)
-        )
-        for name, w in zip(names, axle, strict=True)
-    ]
+    pivots = []
+    for row, (names, axle) in enumerate(zip(_pivot_names(found.axles), found.axles, strict=True)):
+        hubs = to_chassis(np.array([wheel.disc.centre for wheel in axle]))
+        if abs(axle[0].disc.axis @ stance.frame[2]) > _STEERED_SINE:
+            # Steering swung one hub forward and the other back.
+            hubs[:, 2] = hubs[:, 2].mean()
+        pivots += [
+            Pivot(name, hub.round(4) + 0.0, round(wheel.disc.radius * scale, 4), row, wheel)
+            for name, hub, wheel in zip(names, hubs, axle, strict=True)
+        ]
     nodes = [Node(BODY_NODE, np.eye(4))]
     reserved = {BODY_NODE, *(pivot.name for pivot in pivots)}
     for source, primitives in _cut(found, found.body, matrix).items():
@@ -99,8 +101,9 @@ def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -
         name = f"{source.name}_part" if source.name in reserved else source.name
         nodes[0].adopt(Node(name, np.eye(4), primitives))
     for pivot in pivots:
-        turn = _straightening(stance.frame @ pivot.source.disc.axis)
-        pieces = _cut(found, pivot.source.triangles, turn @ _translation(-pivot.hub) @ matrix)
+        disc = pivot.source.disc
+        centring = _straightening(stance.frame @ disc.axis) @ _translation(-to_chassis(disc.centre))
+        pieces = _cut(found, pivot.source.triangles, centring @ matrix)
         primitives = [primitive for each in pieces.values() for primitive in each]
         nodes.append(Node(pivot.name, _translation(pivot.hub), primitives))
     body_points = to_chassis(surface.sample(np.flatnonzero(found.body), 20_000)[0])

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ...game.errors import Refusal, SkatemodError
+from ...game.formats.limits import VEHICLE_MODEL_BYTES
 from ...project.mod import open_mod
 from ...sim.trials.result import TrialResult
 from ...sim.trials.run import run_trials
@@ -56,7 +57,7 @@ def import_kart(
         fitted = fit_definition(rig)
         merged, definition = destination.merge(fitted)
         warnings = [*source.warnings, *_doubts(found)]
-        glb = write_model(rig, source, fitted, warnings)
+        glb = write_model(rig, source, fitted, VEHICLE_MODEL_BYTES, warnings)
         preview = draw_preview(rig, definition)
     progress(0.75)
     written = destination.write(glb, merged.data, preview)

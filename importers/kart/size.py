@@ -42,6 +42,7 @@ def choose_scale(
             sureness = Sureness.SURE if scale == unit_m else Sureness.LIKELY
             return scale, Decision(sureness, f"life size in {name}")
     scale = min(_USUAL_RADIUS_M * len(radii) / sum(radii), 0.8 * _MAX_WIDTH_M / width)
-    scale = min(max(scale, 1.3 * shortest / length), 0.8 * longest / length)
+    usual_most_m = 2.2 if single_track else 2 + len(radii)
+    scale = min(max(scale, 1.3 * shortest / length), usual_most_m / length)
     reason = "not life size in any usual unit, so sized by its wheels"
     return min(max(scale, least), most), Decision(Sureness.GUESS, reason)

@@ -164,6 +164,8 @@ def _material(properties: Json, finder: _TextureFinder) -> Material:
     exponent = shininess if isinstance(shininess, float) and shininess > 0 else 0.0
     json: Json = {
         "name": str(properties.get("NAME", "")),
+        # Editors show both sides of a face, so authors never see the ones that are flipped.
+        "doubleSided": True,
         PBR: {
             "baseColorFactor": [*colour, opacity],
             "metallicFactor": 0.0,

@@ -17,22 +17,11 @@ _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
 
 def write_glb(roots: Sequence[Node], asset: Json) -> bytes:
     """Of a node's matrix only the translation is written; the rest belongs in its vertices."""
-    writer = _Writer()
-    scene = {"nodes": [writer.node(root) for root in roots]}
-    document = {"asset": {**asset, "version": "2.0"}, "scene": 0, "scenes": [scene]}
-    document |= writer.tables | {"buffers": [{"byteLength": len(writer.binary)}]}
-    if writer.extensions:
-        document["extensionsUsed"] = sorted(writer.extensions)
-    text = json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(
-        "utf-8", "replace"
-    )
-    text += b" " * (-len(text) % 4)
-    chunks = [struct.pack("<I4s", len(text), b"JSON"), text]
-    chunks += [struct.pack("<I4s", len(writer.binary), b"BIN\0"), writer.binary]
-    return b"".join([struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks])
+    writer = GlbWriter()
+    return writer.finish([writer.node(root) for root in roots], asset)
 
 
-def _drawn_attributes(primitive: Primitive) -> dict[str, Array]:
+def drawn_attributes(primitive: Primitive) -> dict[str, Array]:
     """The attributes that the game reads, with values that the format allows."""
     source = {
         name: np.nan_to_num(rows.astype("<f4"), posinf=0, neginf=0)
@@ -63,25 +52,39 @@ def _directions(vectors: Array, otherwise: tuple[int, int, int]) -> Array:
     return vectors
 
 
-class _Writer:
+class GlbWriter:
     def __init__(self) -> None:
         self.tables: dict[str, list[Json]] = {}
         self.binary = bytearray()
         self.extensions: set[str] = set()
         self._known: dict[tuple[str, object], int] = {}
 
+    def finish(self, roots: list[int], asset: Json) -> bytes:
+        scene = {"nodes": roots}
+        document = {"asset": {**asset, "version": "2.0"}, "scene": 0, "scenes": [scene]}
+        document |= self.tables | {"buffers": [{"byteLength": len(self.binary)}]}
+        if self.extensions:
+            document["extensionsUsed"] = sorted(self.extensions)
+        text = json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(
+            "utf-8", "replace"
+        )
+        text += b" " * (-len(text) % 4)
+        chunks = [struct.pack("<I4s", len(text), b"JSON"), text]
+        chunks += [struct.pack("<I4s", len(self.binary), b"BIN\0"), self.binary]
+        return b"".join([struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks])
+
     def node(self, node: Node) -> int:
         entry: Json = {"name": node.name} if node.name else {}
         if node.matrix[:3, 3].any():
             entry["translation"] = node.matrix[:3, 3].tolist()
         if node.primitives:
-            primitives = [self._primitive(primitive) for primitive in node.primitives]
-            entry["mesh"] = self._add("meshes", {"primitives": primitives})
+            primitives = [self.primitive(primitive) for primitive in node.primitives]
+            entry["mesh"] = self.add("meshes", {"primitives": primitives})
         if node.children:
             entry["children"] = [self.node(child) for child in node.children]
-        return self._add("nodes", entry)
+        return self.add("nodes", entry)
 
-    def _add(self, table: str, entry: Json, key: object = None) -> int:
+    def add(self, table: str, entry: Json, key: object = None) -> int:
         """The entry's index. With a `key`, an earlier entry of that key is used instead."""
         if (table, key) in self._known:
             return self._known[table, key]
@@ -91,31 +94,31 @@ class _Writer:
             self._known[table, key] = len(entries) - 1
         return len(entries) - 1
 
-    def _view(self, data: bytes, **fields: int) -> int:
+    def view(self, data: bytes, **fields: int) -> int:
         """Equal data is stored once, which wins back most of what instancing saved."""
         key = (hashlib.sha1(data, usedforsecurity=False).digest(), *fields.values())
         view = {"buffer": 0, "byteOffset": len(self.binary), "byteLength": len(data), **fields}
         if ("bufferViews", key) not in self._known:
             self.binary += data + b"\0" * (-len(data) % 4)
-        return self._add("bufferViews", view, key)
+        return self.add("bufferViews", view, key)
 
     def _accessor(self, rows: Array, component: int, bounded: bool = False) -> int:
         width = rows.shape[1]
         layout = {"target": _VERTEX_DATA, "byteStride": 4 * width}
-        view = self._view(rows.tobytes(), **(layout if width > 1 else {"target": _INDEX_DATA}))
+        view = self.view(rows.tobytes(), **(layout if width > 1 else {"target": _INDEX_DATA}))
         accessor = {"bufferView": view, "componentType": component, "count": len(rows)}
         bounds = (
             {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()} if bounded else {}
         )
-        return self._add("accessors", accessor | {"type": _TYPES[width]} | bounds)
+        return self.add("accessors", accessor | {"type": _TYPES[width]} | bounds)
 
-    def _primitive(self, primitive: Primitive) -> Json:
+    def primitive(self, primitive: Primitive) -> Json:
         short = len(primitive.positions) <= 0xFFFF
         indices = primitive.triangles.reshape(-1, 1).astype("<u2" if short else "<u4")
         entry: Json = {
             "attributes": {
                 name: self._accessor(rows, _FLOAT, bounded=name == "POSITION")
-                for name, rows in _drawn_attributes(primitive).items()
+                for name, rows in drawn_attributes(primitive).items()
             },
             "indices": self._accessor(indices, _SHORT if short else _INT),
         }
@@ -135,27 +138,25 @@ class _Writer:
             self.extensions.update(texture.usage.get("extensions", ()))
         self.extensions.update(entry.get("extensions", ()))
         # The files of a folder of parts each bring their own copy of one material.
-        index = self._add("materials", entry, json.dumps(entry) if material.name else material)
+        index = self.add("materials", entry, json.dumps(entry) if material.name else material)
         self._known["materials", material] = index
         return index
 
     def _texture(self, texture: Texture) -> int:
         entry = {"source": self._image(texture.picture)}
         if texture.sampler:
-            entry["sampler"] = self._add("samplers", texture.sampler, json.dumps(texture.sampler))
-        return self._add("textures", entry, tuple(entry.values()))
+            entry["sampler"] = self.add("samplers", texture.sampler, json.dumps(texture.sampler))
+        return self.add("textures", entry, tuple(entry.values()))
 
     def _image(self, picture: Picture) -> int:
         entry: Json = {"name": picture.name} if picture.name else {}
-        view = self._view(picture.data)
-        return self._add(
-            "images", entry | {"bufferView": view, "mimeType": picture.mime_type}, view
-        )
+        view = self.view(picture.data)
+        return self.add("images", entry | {"bufferView": view, "mimeType": picture.mime_type}, view)
 
 
 def compacted(primitive: Primitive) -> Primitive:
     """The same triangles in less room: equal vertices joined, and no tangents, which Bevy makes."""
-    attributes = _drawn_attributes(primitive)
+    attributes = drawn_attributes(primitive)
     attributes.pop("TANGENT", None)
     rows = np.ascontiguousarray(np.hstack(list(attributes.values())))
     keys = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()

@@ -10,6 +10,7 @@ from .surface import Surface
 
 _TEXTURE_SIDE = 512
 _BATCH_PIXELS = 2_000_000
+_MAX_PIXELS = 30_000_000
 _EMPTY = np.iinfo(np.int64).max
 
 
@@ -38,6 +39,9 @@ def rasterise(screen: Array, triangles: Array, size: tuple[int, int]) -> Raster:
     left, right = (np.ceil(v - 0.5).clip(0, width) for v in (x.min(axis=0), x.max(axis=0)))
     area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0])
     drawn = np.flatnonzero((bottom > top) & (right > left) & (np.abs(area) > 1e-6))
+    cost = np.minimum(np.abs(area[drawn]) / 2, width * height) + (bottom - top)[drawn]
+    # No vehicle covers each pixel a hundred times over. A file that does is drawn in part.
+    drawn = drawn[:: int(cost.sum() // _MAX_PIXELS) + 1]
     x, y, depth, area = x[:, drawn], y[:, drawn], depth[:, drawn], area[drawn]
     # Each corner's weight is a plane over the screen, measured from the first corner.
     per_x = (y[[1, 2, 0]] - y[[2, 0, 1]]) / area

@@ -191,6 +191,7 @@ def test_spares_steering_wheels_helmets_and_lamps_are_not_wheels(find):
         box((-1, 0.01, -2), (1, 0.011, 2)),
         moved(cylinder(3, 0.4), (0, -0.2, 0), rotation(Z, 90)),
         ball(40),
+        box((-0.95, 0, -1.9), (0.95, 1.5, 1.8)),
         box((-4, -0.01, -5), (4, 3, 5)),
         join(
             box((-9, -0.01, -9), (9, 0, 9)),
@@ -199,7 +200,7 @@ def test_spares_steering_wheels_helmets_and_lamps_are_not_wheels(find):
         ),
         join(*(moved(cylinder(0.6, 1), (x, 0.6, 6)) for x in (-1, 1))),
     ],
-    ids=["slab", "shadow", "plinth", "sky", "garage", "street", "barrels"],
+    ids=["slab", "shadow", "plinth", "sky", "bounding box", "garage", "street", "barrels"],
 )
 def test_scenery_is_left_out(find, scenery):
     found = find(model(body(), *wheels(), scenery))
@@ -232,6 +233,17 @@ def test_helper_meshes_are_left_out(find, helper):
     file.node(mesh=file.mesh(join(*wheels(4, cylinder(0.4)))), **helper)
 
     assert_wheels(find(file), hubs())
+
+
+@pytest.mark.parametrize(("painted_body", "parts"), [(True, 5), (False, 6)])
+def test_a_bare_box_is_a_helper_only_beside_a_painted_body(find, painted_body, parts):
+    file = model(box((-0.6, 0.3, -1.7), (0.6, 1.4, 1.7)))
+    paint = file.add("materials")
+    file.node(mesh=file.mesh(body(), paint if painted_body else None))
+    for wheel in wheels():
+        file.node(mesh=file.mesh(wheel, paint))
+
+    assert len(find(file).surface.parts) == parts
 
 
 def test_more_than_eight_wheels_keeps_the_end_axles(find):

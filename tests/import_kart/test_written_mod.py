@@ -8,7 +8,6 @@ import pytest
 from PIL import Image
 
 from skatemod.game.errors import SkatemodError
-from skatemod.importers.kart import model_file
 from skatemod.importers.kart.run import import_kart
 from skatemod.importers.kart.size import choose_scale
 from support.gltf_files import GltfFile, image_bytes
@@ -243,7 +242,7 @@ def test_a_glossiness_map_becomes_a_roughness_map(run, mod):
 
 
 def test_textures_shrink_until_the_model_fits(run, mod, monkeypatch):
-    monkeypatch.setattr(model_file, "VEHICLE_MODEL_BYTES", 100_000)
+    monkeypatch.setattr("skatemod.importers.kart.run.VEHICLE_MODEL_BYTES", 100_000)
     noise = io.BytesIO()
     Image.fromarray(np.random.default_rng(0).integers(0, 256, (256, 256, 3), np.uint8)).save(
         noise, "PNG"
@@ -264,7 +263,7 @@ def test_textures_shrink_until_the_model_fits(run, mod, monkeypatch):
 
 
 def test_geometry_that_cannot_fit_is_an_error(run, mod, monkeypatch):
-    monkeypatch.setattr(model_file, "VEHICLE_MODEL_BYTES", 2000)
+    monkeypatch.setattr("skatemod.importers.kart.run.VEHICLE_MODEL_BYTES", 2000)
 
     with pytest.raises(SkatemodError, match="decimate"):
         run(car())

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from ...models.geometry import Part
-from ...models.scene import Array, Node
+from ...models.scene import Array
 from ...models.surface import Surface, touching
 from .names import words
 from .stance import Stance
@@ -18,11 +19,14 @@ _DETAIL_LEVEL = re.compile(r"(?<![a-z])lod[ _]?(\d)", re.IGNORECASE)
 _LOOSE_PART_GAP = 0.06
 
 
-def _is_marked_helper(node: Node) -> bool:
+def _is_marked_helper(part: Part) -> bool:
+    node, material = part.node, part.primitive.material
     tags = node.extras.values() if isinstance(node.extras, dict) else ()
     if any(isinstance(tag, str) and tag.lower() in _HELPER_WORDS for tag in tags):
         return True
-    return any(_HELPER_WORDS.intersection(words(above.name)) for above in node.ancestors())
+    # Engines also hang visible meshes under a collider, and those have textures.
+    named = node.ancestors(1) if material and material.textures else node.ancestors()
+    return any(_HELPER_WORDS.intersection(words(each.name)) for each in named)
 
 
 def _is_invisible(part: Part) -> bool:
@@ -48,19 +52,26 @@ def _is_bare_solid(part: Part) -> bool:
     return bool(distances.min() > 0.9 * distances.max() and (is_box or is_ball))
 
 
+def _extents(parts: Sequence[Part]) -> Array:
+    points = [part.primitive.positions for part in parts]
+    return np.ptp(np.vstack(points), axis=0) if points else np.zeros(3)
+
+
 def split_helpers(parts: Sequence[Part]) -> tuple[list[Part], list[Part]]:
     """What is meant to be seen; and collision shapes, invisible meshes and coarser copies."""
     levels = [_detail_level(part) for part in parts]
     finest = min((level for level in levels if level is not None), default=0)
-    painted = sum(len(p.primitive.triangles) for p in parts if p.primitive.material)
-    mostly_painted = painted > sum(len(part.primitive.triangles) for part in parts) / 4
+    bare = [_is_bare_solid(part) for part in parts]
+    # If only wheels have a material, a bare box is the body itself.
+    painted = _extents([part for part in parts if part.primitive.material])
+    covered = bool((painted > 0.7 * _extents(list(compress(parts, bare)))).all() and painted.any())
     shown, helpers = [], []
-    for part, level in zip(parts, levels, strict=True):
+    for part, level, is_bare in zip(parts, levels, bare, strict=True):
         is_helper = (
-            _is_marked_helper(part.node)
+            _is_marked_helper(part)
             or _is_invisible(part)
             or (level or 0) > finest
-            or (mostly_painted and _is_bare_solid(part))
+            or (is_bare and covered)
         )
         (helpers if is_helper else shown).append(part)
     return (shown, helpers) if shown else (helpers, [])
@@ -83,5 +94,9 @@ def find_scenery(surface: Surface, stance: Stance, wheels: Array) -> Array:
         (low[:, 1] < -0.1 * radius) & (high[:, 1] < radius) & (width > 1.2 * stance.track + radius)
     )
     start = islands.reduce(np.logical_or, wheels)
-    candidates = ~(underfoot | shadow | oversize | buried)
+    # A plain box around all the wheels is a bounding box, and would hide the vehicle.
+    slack = 0.1 * radius
+    around = (low < low[start].min(axis=0) + slack) & (high > high[start].max(axis=0) - slack)
+    bounding = around.all(axis=1) & (islands.counts <= 12)
+    candidates = ~(underfoot | shadow | oversize | buried | bounding)
     return ~touching(low, high, start, candidates, _LOOSE_PART_GAP)[islands.of]

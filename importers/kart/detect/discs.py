@@ -16,6 +16,7 @@ TYRE_FROM = 0.72
 SECTORS = 12
 
 _MAX_WOBBLE = 0.04
+_MAX_TYRES_ON_AXLE = 12
 _MAX_PIECES_TRIED = 500
 _ANGLES = np.arange(37) * 2 * np.pi / 37 + 0.05
 _DIRECTIONS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
@@ -128,7 +129,7 @@ def _tyres(surface: Surface, disc: Disc) -> Iterator[Disc]:
         return
     tyre = tyre[np.argsort(starts[tyre])]
     gaps = starts[tyre][1:] - np.maximum.accumulate(ends[tyre])[:-1] > 0.3 * disc.radius
-    for band in np.split(tyre, np.flatnonzero(gaps) + 1):
+    for band in np.split(tyre, np.flatnonzero(gaps) + 1)[:_MAX_TYRES_ON_AXLE]:
         start, end, slack = starts[band].min(), ends[band].max(), 0.35 * disc.radius
         within = disc.triangles[(starts >= start - slack) & (ends <= end + slack)]
         if not gaps.any():

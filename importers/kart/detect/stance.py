@@ -15,7 +15,7 @@ from .discs import Disc
 
 _MAX_STEERED = math.cos(math.radians(50))
 _MAX_CAMBER = math.cos(math.radians(20))
-_PARALLEL = math.cos(math.radians(8))
+_PARALLEL = math.cos(math.radians(12))
 _SNAP = math.cos(math.radians(2.5))
 _MAX_DISCS = 48
 _MAX_AXLES = 120
@@ -35,9 +35,14 @@ class Axle:
     track: float
 
     @cached_property
+    def squareness(self) -> float:
+        """The cosine of the widest angle between the axle and a wheel's own axis."""
+        return min(abs(float(wheel.axis @ self.across)) for wheel in self.wheels)
+
+    @property
     def is_straight(self) -> bool:
         """Neither steered nor, by chance, two diagonal wheels of a square vehicle."""
-        return all(abs(wheel.axis @ self.across) > _MAX_CAMBER for wheel in self.wheels)
+        return self.squareness > _MAX_CAMBER
 
     @staticmethod
     def of(*wheels: Disc) -> "Axle":
@@ -123,8 +128,7 @@ def _axles(discs: list[Disc]) -> list[Axle]:
         alike = min(a.radius, b.radius) > 0.88 * max(a.radius, b.radius)
         if alike and abs(a.width - b.width) < 0.3 * a.radius + 0.2 * a.width:
             axle = Axle.of(a, b)
-            square = min(abs(a.axis @ axle.across), abs(b.axis @ axle.across)) > _MAX_STEERED
-            if square and axle.track > max(a.width, 0.5 * axle.radius):
+            if axle.squareness > _MAX_STEERED and axle.track > max(a.width, 0.5 * axle.radius):
                 pairs.append(axle)
     pairs.sort(key=lambda axle: (-float(f"{axle.radius:.2g}"), -axle.track))
     return pairs[:_MAX_AXLES] + [Axle.of(disc) for disc in discs]
@@ -170,9 +174,9 @@ def _stances(discs: list[Disc]) -> Iterator[Stance]:
 
 
 def _straighter_first(a: Axle, b: Axle) -> tuple[Axle, Axle]:
-    """A pair knows its direction. Of two single wheels, the front one may be steered."""
+    """A pair knows the direction better than one wheel, and steering shifts the front hubs."""
     if a.track:
-        return a, b
+        return (b, a) if b.track and b.squareness > a.squareness else (a, b)
     between = b.middle - a.middle
     return (a, b) if abs(between @ a.across) <= abs(between @ b.across) else (b, a)
 
