@@ -16,8 +16,8 @@ def _repeatable(flag: str, metavar: str, text: str, panel: str = _INPUT) -> obje
     return typer.Option(flag, metavar=metavar, help=f"{text} Repeatable.", rich_help_panel=panel)
 
 
-def _world(metavar: str, text: str) -> object:
-    return typer.Option(metavar=metavar, help=text, rich_help_panel=_WORLD)
+def _world(flag: str, metavar: str, text: str) -> object:
+    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel=_WORLD)
 
 
 def sim(
@@ -47,12 +47,13 @@ def sim(
         _repeatable("--reload", "TICK", "Restart the mods, as saving a file does."),
     ] = None,
     map: Annotated[
-        str, _world("MAP", "flat, raised, ramp:DEGREES, park, or a mesh or heightmap file.")
+        str,
+        _world("--map", "MAP", "flat, raised, ramp:DEGREES, park, or a mesh or heightmap file."),
     ] = "flat",
-    peers: Annotated[int, _world("N", "Players in all, each running the mods.")] = 1,
-    fps: Annotated[float, _world("N", "Rendered frames per second.")] = 60,
-    seed: Annotated[int, _world("N", "Seed for math.random.")] = 0,
-    engine: Annotated[str, _world("rapier|bullet", "The physics engine.")] = "rapier",
+    peers: Annotated[int, _world("--peers", "N", "Players in all, each running the mods.")] = 1,
+    fps: Annotated[float, _world("--fps", "N", "Rendered frames per second.")] = 60,
+    seed: Annotated[int, _world("--seed", "N", "Seed for math.random.")] = 0,
+    engine: Annotated[str, _world("--engine", "rapier|bullet", "The physics engine.")] = "rapier",
     incline: Annotated[
         list[float] | None,
         _repeatable("--incline", "DEGREES", "A slope to climb, instead of the project's.", _TRIALS),
