@@ -40,6 +40,12 @@ def _is_table_of(accepts: Callable[[object], bool]) -> Callable[[object], bool]:
     return lambda value: isinstance(value, dict) and all(map(accepts, value.values()))
 
 
+_HABITS = {
+    "[“”‘’]": 'use straight quotes ("), not curly ones',
+    "\xa0": "that line has a no-break space: retype its spaces",
+    "```": "remove the Markdown code fence",
+    r"\\": "write paths with forward slashes",
+}
 _GLOBS = (_is_strings, 'a list of paths or patterns, such as ["art/", "*.blend"]')
 _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "game": (lambda value: value in list(BUILDS), f"one of {', '.join(BUILDS)}, in quotes"),
@@ -69,7 +75,7 @@ def parse_config(data: bytes, file: str = CONFIG_FILE) -> Config:
     document = _parse_toml(source)
     version = document.pop("version", CONFIG_VERSION)
     if type(version) is not int or version != CONFIG_VERSION:
-        help = f"write version = {CONFIG_VERSION}, or upgrade skatemod if the project is newer"
+        help = f"write version = {CONFIG_VERSION} without quotes, or upgrade skatemod"
         _fail(source, "version", f"this skatemod reads only version {CONFIG_VERSION}", help)
     values: dict[str, Any] = {"build": "build" in document}
     for key, value in _flatten(source, document).items():
@@ -99,11 +105,10 @@ def _parse_toml(source: Source) -> dict[str, Any]:
     except RecursionError:
         raise SkatemodError(f"{source.file} is nested too deeply", "flatten it") from None
     except ValueError as error:
-        help = "correct the TOML there"
-        if re.search("[“”‘’]", source.text):
-            help = 'use straight quotes ("), not curly ones'
-        elif "\\" in source.text:
-            help += "; write paths with forward slashes"
+        line = re.search(r"at line (\d+)", str(error))
+        written = source.line(int(line[1])) if line else ""
+        causes = (help for pattern, help in _HABITS.items() if re.search(pattern, written))
+        help = next(causes, "correct the TOML there")
         raise SkatemodError(f"{source.file} is not valid TOML: {error}", help) from None
 
 

@@ -37,10 +37,11 @@ def check_assets(mod: Mod, lua: LuaFindings) -> list[Diagnostic]:
     named = {resolve(reference.path) for reference in lua.references}
     spawned = {resolve(r.path) for r in lua.references if r.kind == "vehicle"}
     for path in mod.vehicle_definitions():
-        # A file that the Lua only reads as text may be data that resembles a definition.
-        only_data = mod.build.api == 1 and path in named and "vehicle" not in lua.computed
-        if path not in spawned and not only_data:
-            found += assets.check(Reference("vehicle", path, Span(path)))
+        if path not in spawned:
+            # A file that the Lua only reads as text may be data that resembles a definition.
+            only_data = mod.build.api == 1 and path in named and "vehicle" not in lua.computed
+            diagnostics = assets.check(Reference("vehicle", path, Span(path)))
+            found += as_warnings(diagnostics) if only_data else diagnostics
     # Lua can compute a name, so a file that it does not name outright may still be used.
     possible = lua.computed | {"wav"} if mod.build.api == 2 else set()
     for kind, extension in _EXTENSIONS.items():

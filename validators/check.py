@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from ..game.formats.limits import ENTRY_BYTES, RIDER_BYTES
-from ..game.formats.manifest import MANIFEST
+from ..game.formats.manifest import MANIFEST, Manifest
 from ..game.formats.paths import resolve
 from ..game.formats.problems import FileRefusal
 from ..game.formats.source import Source, Span
@@ -61,7 +61,7 @@ def check_unsaved(path: Path, game: str | None, unsaved: Mapping[str, bytes]) ->
     # A package that is too large is refused without reading on.
     if all(problem.code != "too-large-to-check" for problem in package.problems):
         try:
-            mod = mod_of(package, package.manifest.value if package.manifest else MANIFEST.blank())
+            mod = mod_of(package, _best_manifest(package))
             found += _check_content(package, mod)
         except FileRefusal as refusal:
             found += diagnose([refusal.problem])
@@ -81,14 +81,21 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
     return [unique[key] for key in sorted(unique)]
 
 
+def _best_manifest(package: Package) -> Manifest:
+    """Where mod.json does not tell the entry, the usual one is checked."""
+    if package.manifest and package.manifest.sound("entry"):
+        return package.manifest.value
+    return replace(
+        package.manifest.value if package.manifest else MANIFEST.blank(), entry="main.lua"
+    )
+
+
 def _check_content(package: Package, mod: Mod) -> Iterator[Diagnostic]:
     lua = LuaFindings()
-    if manifest := package.manifest:
-        yield from check_manifest(manifest)
-        # On a build of the other API, nearly every call would be reported as well.
-        other_api = any(problem.code == "api-mismatch" for problem in manifest.problems)
-        if manifest.sound("entry"):
-            lua = check_entry(mod, manifest, run_rules=not other_api)
+    if package.manifest:
+        yield from check_manifest(package.manifest)
+    if mod.manifest.entry in mod.files or (package.manifest and package.manifest.sound("entry")):
+        lua = check_entry(mod, package.manifest)
     yield from lua.diagnostics
     yield from check_assets(mod, lua)
 

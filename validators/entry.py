@@ -27,18 +27,20 @@ rule(
 )
 
 
-def check_entry(mod: Mod, manifest: Document[Manifest], run_rules: bool) -> LuaFindings:
+def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
     if mod.bundle and mod.bundle.problems:
         return LuaFindings(diagnose(mod.bundle.problems))
     entry = mod.manifest.entry
     try:
         source = Source.decode(resolve(entry) or entry, mod.files.read(entry, ENTRY_BYTES))
     except FileRefusal as refusal:
-        return LuaFindings([refused_at(refusal, manifest.span("entry"))])
+        return LuaFindings(
+            [refused_at(refusal, manifest.span("entry") if manifest else Span(entry))]
+        )
     findings = LuaFindings()
     if problem := syntax_problem(source):
         findings = LuaFindings(diagnose([problem]))
-    elif run_rules:
+    elif manifest and manifest.sound("api"):  # for the wrong API, most calls would be reported
         from .lua.run import check_lua
 
         settings = mod.manifest.settings if manifest.readable("settings", -1) else None

@@ -10,8 +10,8 @@ rule(
     """The text is not JSON.
 
     `--fix` adds a comma missing at the end of a line, replaces invisible spaces, escapes a tab in
-    a string and corrects `True`, `False` and `None`. After any other fault, only what comes
-    before it in the file is checked.
+    a string, removes a Markdown code fence and corrects `True`, `False` and `None`. After a
+    misplaced bracket or colon, only what comes before it in the file is checked.
     """,
 )
 rule(

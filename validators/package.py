@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..game.errors import SkatemodError
 from ..game.formats import limits
 from ..game.formats.folder import WHOLE_PACKAGE, FolderFiles
 from ..game.formats.hints import quote
@@ -156,7 +157,10 @@ def _case_collisions(names: list[str]) -> Iterator[Diagnostic]:
 def _raw_folder(package: Package) -> Iterator[Diagnostic]:
     if package.build.api != 1:
         return
-    raw = FolderFiles(package.path, lambda *_: True, limits.API1_PACKAGE_ENTRIES + 1)
+    try:
+        raw = FolderFiles(package.path, lambda *_: True, limits.API1_PACKAGE_ENTRIES + 1)
+    except SkatemodError:  # an unreadable folder that does not ship is no reason to stop
+        return
     reported = {problem.code for problem in package.problems}
     for problem in raw.problems(package.build):
         if problem.code not in reported:

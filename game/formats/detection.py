@@ -3,7 +3,7 @@
 from ..builds import BUILDS, Build
 from .files import PackageFiles
 from .jsontext import Node, number_in, parse_json
-from .limits import VEHICLE_BYTES
+from .limits import API1_PACKAGE_ENTRIES, VEHICLE_BYTES
 from .manifest import MANIFEST, MANIFEST_FILE
 from .problems import FileRefusal
 from .records import features_used
@@ -15,7 +15,8 @@ _NEVER_DEFINITIONS = (".glb", ".gltf", ".png", ".jpg", ".wav", ".lua", ".md", ".
 def find_vehicles(files: PackageFiles) -> dict[str, Node]:
     """The files that look like vehicle definitions, whatever their names, even broken ones."""
     found = {}
-    for name in files.names():
+    # A package with more files than API 1 allows is refused anyway.
+    for name in files.names()[: 2 * API1_PACKAGE_ENTRIES]:
         if name == MANIFEST_FILE or name.lower().endswith(_NEVER_DEFINITIONS) or "/." in f"/{name}":
             continue
         try:
@@ -39,8 +40,8 @@ def _looks_like_a_vehicle(root: Node) -> bool:
     lists_wheels = wheels is not None and wheels.kind == "array"
     if wheels and lists_wheels and any(wheel.get("driven") for wheel in wheels.value):
         return True
-    telling = ("model" in names and lists_wheels) or len(known - {"version"}) >= 3
-    return telling and 2 * len(known) > len(names)
+    clues = ("model" in names, lists_wheels, len(known - {"version"}) >= 3)
+    return sum(clues) >= 2 and 2 * len(known) > len(names)
 
 
 def declared_api(manifest: Node) -> int | None:

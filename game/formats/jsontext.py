@@ -20,6 +20,7 @@ MOST_SLIPS = 1000
 _SPACE = re.compile(r"[ \t\r\n]*")
 _COMMENT = re.compile(r"(?://|#|--(?![\d.]))[^\r\n]*|/\*.*?\*/", re.DOTALL)
 _ODD_SPACE = re.compile("[\x00\x0b\x0c\x1a\xa0\u2000-\u200d\u2028\u2029\u202f\u2060\u3000\ufeff]+")
+_FENCE = re.compile(r"```\w*[ \t]*(?:\r\n?|\n)?")
 _STRING = re.compile(r'"(?:[^"\\\r\n]++|\\[^\r\n])*+"')
 _MISQUOTED = re.compile(r"""[“”„][^“”"\r\n]*+[“”"]|[‘’][^‘’\r\n]*+[‘’]|'[^'\r\n]*+'""")
 _CURLY_CLOSED = re.compile(r'"[^“”"\r\n]*+[“”](?=\s*+[:,\]}])')
@@ -136,6 +137,10 @@ class _Parser:
                 self.at = found.end()
                 message = f"the invisible character U+{ord(self.text[start]):04X} is not JSON"
                 self.slip("json-syntax", start, self.at, message, "use a plain space", " ")
+            elif found := _FENCE.match(self.text, start):
+                self.at = found.end()
+                message = "a Markdown code fence was pasted in with the JSON"
+                self.slip("json-syntax", start, self.at, message, "remove this line", "")
             else:
                 return self.text[start : start + 1]
 

@@ -164,7 +164,7 @@ def _explain_bones(document: ClipDocument, bones: tuple[str, ...]) -> None:
         document.report("rider-bone-order", span, message, help)
     else:
         missing = [bone for bone in bones if bone not in names]
-        message = f"bone_names has {len(names)} names, and must be the game's {len(bones)} exactly"
+        message = f"bone_names is not the game's list: it has {len(names)} for {len(bones)} bones"
         if only_case:
             message = f"{quote(names[index])} must be written `{bones[index]}`: letter case counts"
         else:

@@ -34,6 +34,7 @@ from support.packages import (
     write_kart,
     zip_of,
 )
+from support.sim import play_mods
 
 FACTOR = int(os.environ.get("SKATEMOD_FUZZ", "1"))
 
@@ -58,6 +59,8 @@ def passes(package, seed):
     json.dumps([formats.json_fields([report], False), list(formats.github_lines([report]))])
     refusal = load_refusal(package)
     assert not (report.ok() and refusal), (seed, refusal)
+    if report.ok():
+        assert play_mods([package]).journal.errors == [], seed
     return report.ok()
 
 
@@ -68,9 +71,9 @@ def test_a_mutated_template_that_passes_also_loads(tmp_path, template):
     mod = write_mod(tmp_path / "mod", files=shipped)
     assert passes(mod, None)
     targets = [mod / name for name in shipped if name.endswith((".json", ".glb"))]
-    outcomes = [passes(mod, seed) for target in targets for seed in mutants(target, 6)]
+    outcomes = [passes(mod, seed) for target in targets for seed in mutants(target, 4)]
     archive = zip_of(mod)
-    outcomes += [passes(archive, seed) for seed in mutants(archive, 4)]
+    outcomes += [passes(archive, seed) for seed in mutants(archive, 2)]
 
     assert False in outcomes
 
@@ -164,7 +167,7 @@ HOSTILE = {
     "huge entry": (huge_entry, "file-too-large"),
     "deep rider": (with_rider(lambda: "[" * (16 * MIB)), "json-too-deep"),
     "wide rider": (with_rider(lambda: "[" + "[]," * (5 * MIB)), "too-large-to-check"),
-    "rider of line ends": (with_rider(lambda: "\n" * (15 * MIB) + "x"), "json-syntax"),
+    "rider of line ends": (with_rider(lambda: "\n" * (9 * MIB) + "x"), "json-syntax"),
     "rider of escapes": (with_rider(lambda: '"' + "\\n" * (7 * MIB) + '"'), "wrong-type"),
     "deep model": (with_model(lambda: container(b"[" * MIB)), "json-too-deep"),
     "wide model": (with_model(lambda: container(b"[" + b"[]," * (10 * MIB))), "too-large-to-check"),

@@ -63,3 +63,14 @@ def test_a_built_mod_is_reported_in_its_sources(tmp_path, cli):
 
     assert (found.file, found.line, found.column) == ("src/sound.lua", 2, 21)
     assert found.excerpt.marked == '"gone.wav"'
+
+
+@pytest.mark.parametrize(
+    ("manifest", "code"),
+    [("", "json-syntax"), (" " * 70_000, "file-too-large")],
+    ids=["empty", "huge"],
+)
+def test_the_usual_entry_is_checked_when_the_manifest_names_none(tmp_path, manifest, code):
+    mod = write_mod(tmp_path, "return {", files={"mod.json": manifest})
+
+    assert verdict(mod) == [code, "lua-syntax"]

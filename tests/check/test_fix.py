@@ -44,9 +44,10 @@ def spoilt(slips):
     [
         *(spoilt([slip]).encode() for slip in SLIPS),
         CLEAN.encode("utf-8-sig"),
+        f"```json\r\n{CLEAN}```".encode(),
         spoilt(SLIPS).encode("utf-16"),
     ],
-    ids=[*(ascii(new) for _, new in SLIPS), "bom", "all"],
+    ids=[*(ascii(new) for _, new in SLIPS), "bom", "fence", "all"],
 )
 def test_a_repair_changes_only_what_is_wrong(tmp_path, cli, data):
     mod = write_mod(tmp_path, files={"mod.json": data})

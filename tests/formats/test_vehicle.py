@@ -184,6 +184,14 @@ def test_a_definition_is_found_under_any_name(tmp_path, name):
     assert [(found.file, found.code) for found in findings(mod)] == [(name, "out-of-range")]
 
 
+def test_data_that_resembles_a_definition_does_not_fail_the_mod(tmp_path):
+    prices = {"mass": 1, "max_speed": 2, "engine_force": 3, "wheels": 4}
+    files = {"prices.json": prices, "template.json": vehicle({"model": ABSENT})}
+    mod = write_mod(tmp_path, on_load('sdk.read_text("template.json")'), api=1, files=files)
+
+    assert labels(mod) == ["missing-field?"]
+
+
 def test_a_file_that_lua_spawns_is_a_definition_whatever_it_holds(tmp_path):
     lua = on_load('sdk.vehicle.spawn("kart", "odd.txt", {0, 1, 0}, 0)')
 
