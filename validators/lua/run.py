@@ -23,8 +23,7 @@ LUA_NOT_ANALYSED = rule(
     Group.LUA,
     """The file is valid Lua, but the parser behind the Lua rules cannot read it.
 
-    None of those rules has run, so rely on `skatemod sim`. One known cause is a NUL character
-    typed into a string; write it as `\\0`.
+    None of those rules has run, so rely on `skatemod sim`.
     """,
 )
 _CHECKS = (

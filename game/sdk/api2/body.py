@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from ...numbers import f32
 from ..common import BOOLEAN, NUMBER, POINT, within
 from ..spec.base import Also, Late
 from ..spec.lists import ListOf, Vector
@@ -25,7 +26,7 @@ _MODEL_OPTIONS = Late(
         Field("concavity", Number(0.0001, 0.1), "How hollow a part may be.", 0.0025),
         Field(
             "scale",
-            Also(Vector(within(100)), "none near 0", lambda v: min(map(abs, v)) >= 0.0000999999),
+            Also(Vector(within(100)), "none near 0", lambda v: min(map(abs, v)) >= f32(1e-4)),
             "As for the mesh; a negative value mirrors.",
             ONES,
         ),

@@ -29,7 +29,7 @@ that this page is written from.
 - A wrong argument stops the mod at the call. So does an unknown field, except in a table that is
   marked as ignoring them.
 - A function that **queues** a command returns before the game carries it out. One callback can
-  queue {COMMANDS_PER_CALLBACK}. A limit marked *later* is checked only then, with the text shown."""
+  queue {COMMANDS_PER_CALLBACK}. A limit marked *later* is checked only then, with that text."""
 
 
 def reference_page(api: int) -> str:

@@ -59,13 +59,14 @@ class Evaluator:
         return self._remembered(self._evaluate, node, frame)
 
     def _remembered(self, compute: Any, *subject: Any) -> Values:
-        if (known := self._known.get(subject)) is not None:
+        question = (compute.__name__, *subject)
+        if (known := self._known.get(question)) is not None:
             return known
         if self._depth > _DEEPEST:
             return (ANY,)
-        self._known[subject] = (ELSEWHERE,)  # what a value that depends on itself adds
+        self._known[question] = (ELSEWHERE,)  # what a value that depends on itself adds
         self._depth += 1
-        result = self._known[subject] = compute(*subject)
+        result = self._known[question] = compute(*subject)
         self._depth -= 1
         self._steps_left -= len(result)
         return result

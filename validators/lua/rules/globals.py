@@ -65,7 +65,8 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
         and node.variable.name not in KEPT_GLOBALS
         and f"_G.{node.variable.name}" not in added
     ]
-    tested = {node.variable.name for node in undefined if node.use is Use.TESTED}
+    fallbacks = {each.operands[1] for each in chunk.operations if each.operator == "or"}
+    tested = {n.variable.name for n in undefined if n.use is Use.TESTED or n in fallbacks}
     defined = [name for name, variable in chunk.globals.items() if variable.sources]
     candidates = [*KEPT_GLOBALS, *defined, *chunk.locals][:_MOST_CANDIDATES]
 

@@ -36,15 +36,20 @@ def parse(source: bytes) -> Chunk | None:
     # The game also takes a file that is one expression.
     for prefix in (b"", b"return "):
         text = prefix + source
-        # The grammar reserves Lua 5.5's `global`, and does not end a comment at a lone CR.
-        readable = re.sub(rb"\bglobal\b", b"globa_", text).replace(b"\r", b"\n")
-        root = parser.parse(readable.replace(b"\\\n\n", b"\\\n ")).root_node
+        root = parser.parse(_for_the_grammar(text)).root_node
         if not root.has_error:
             reader = _Reader(text, len(prefix))
             reader.block(root)
             reader.chunk.overloads_operators = bool(_METAMETHOD.search(source))
             return reader.chunk
     return None
+
+
+def _for_the_grammar(text: bytes) -> bytes:
+    """`text` at the same offsets, without what is fine in Lua 5.4 and trips the grammar."""
+    text = re.sub(rb"\bglobal\b", b"globa_", text)  # a keyword of Lua 5.5
+    text = re.sub(rb"\r\n|\n\r", b"\n ", text).replace(b"\r", b"\n")
+    return re.sub(rb"[\0\v\f]", b" ", text)
 
 
 class _Reader(ExpressionReader):
