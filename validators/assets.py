@@ -162,7 +162,15 @@ class _Assets:
             )
             yield NOT_CHECKED.at(reference.span, message, "try it in the game")
         else:
-            yield from check_api2_model(self._read_model(path, limits.GLB_BYTES), reference)
+            found = list(check_api2_model(self._read_model(path, limits.GLB_BYTES), reference))
+            yield from found
+            if (shape := reference.shape) and not found:
+                from .models.collider import COLLIDER, collider_refusal
+
+                files = self.mod.files
+                refusal = self._once(str(shape), path, lambda: collider_refusal(files, path, shape))
+                if refusal:
+                    yield COLLIDER.at(reference.span, refusal.text, refusal.help)
 
     def _read_model(self, path: str, limit: int) -> "CheckedModel":
         from .models.checked import check_model

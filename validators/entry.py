@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from ..game.formats.document import Document
-from ..game.formats.entry import syntax_problem
+from ..game.formats.entry import is_expression, syntax_problem
 from ..game.formats.limits import ENTRY_BYTES
 from ..game.formats.manifest import Manifest
 from ..game.formats.paths import resolve
@@ -25,6 +25,15 @@ rule(
     that starts with `#!`, and precompiled Lua. The other Lua rules run once the file compiles.
     """,
 )
+WITHOUT_RETURN = rule(
+    "entry-without-return",
+    Severity.WARNING,
+    Group.ENTRY,
+    """The entry file is one table with no `return` before it.
+
+    The game runs it, but its own `check_mod` tool and your editor call it a syntax error.
+    """,
+)
 
 
 def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
@@ -38,13 +47,19 @@ def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
             [refused_at(refusal, manifest.span("entry") if manifest else Span(entry))]
         )
     findings = LuaFindings()
-    if problem := syntax_problem(source):
+    problem = syntax_problem(source)
+    if problem and not is_expression(source):
         findings = LuaFindings(diagnose([problem]))
     elif manifest and manifest.sound("api"):  # for the wrong API, most calls would be reported
         from .lua.run import check_lua
 
         settings = mod.manifest.settings if manifest.readable("settings", -1) else None
         findings = check_lua(Script(source, mod.build, settings, mod.files))
+        if problem:
+            message = "the entry is a bare expression: the game runs it, but its checker refuses it"
+            fix = [Edit(source.span(0, 0), "return ")] if source.text.startswith("{") else []
+            help = "put `return` in front"
+            findings.diagnostics.append(WITHOUT_RETURN.at(problem.span, message, help, fix))
     if mod.bundle:
         from .bundle import check_built_entry
 

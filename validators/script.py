@@ -23,6 +23,14 @@ class Script(NamedTuple):
     files: PackageFiles
 
 
+class ColliderShape(NamedTuple):
+    """A physics shape that is cut from a model. `type` is "mesh" or "model"."""
+
+    type: str
+    object: str
+    scale: tuple[float, float, float] = (1, 1, 1)
+
+
 class Reference(NamedTuple):
     """A file that the Lua names at `span`, and the nodes that it names in it.
 
@@ -34,6 +42,8 @@ class Reference(NamedTuple):
     span: Span
     nodes: tuple[tuple[str, Span], ...] = ()
     required_nodes: tuple[tuple[str, Span], ...] = ()
+    shape: ColliderShape | None = None
+    """For a collider, if all of it is known."""
 
 
 @dataclass

@@ -13,6 +13,7 @@ from .rules import RULES, Diagnostic, Group, Severity, rule
 
 _COMMENT = re.compile(r"--[ \t]*skatemod:[ \t]*ignore(-file)?[ \t]*(?:\[([^\]\r\n]*)\])?")
 _FILE_AND_LINE = re.compile(r"(.*?)(?::([0-9]{1,9}))?", re.DOTALL)
+_FILE_RULES_ON_A_LINE = ("file-missing", "model-node-missing", "model-collider")
 
 UNKNOWN_RULE = rule(
     "unknown-rule",
@@ -63,7 +64,7 @@ def _may_be_silenced(found: Diagnostic) -> bool:
 
 
 def _depends_on_running(code: str) -> bool:
-    return RULES[code].group == Group.LUA or code in ("file-missing", "model-node-missing")
+    return RULES[code].group == Group.LUA or code in _FILE_RULES_ON_A_LINE
 
 
 def _configured(config: Config) -> Iterator[Suppression]:

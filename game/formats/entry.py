@@ -29,6 +29,11 @@ def _compiler() -> Any:
     return lua.eval(b"function(text) return (select(2, load(text, '=source', 't'))) end")
 
 
+def is_expression(source: Source) -> bool:
+    """The game first tries an entry with `return` in front, so a bare table runs."""
+    return _compiler()(f"return {source.text}".encode()) is None
+
+
 def syntax_problem(source: Source) -> Problem | None:
     text = source.text
     if text.startswith("\x1b"):

@@ -29,6 +29,14 @@ def test_a_syntax_error_has_its_place_and_cure(tmp_path, lua, line, column, cure
     assert cure in found.help
 
 
+def test_a_bare_table_runs_but_gets_its_return(tmp_path, cli):
+    mod = write_mod(tmp_path, "{ on_load = function() end }")
+
+    assert verdict(mod) == ["entry-without-return?"]
+    assert cli("check", "--fix", "--strict", mod).code == 0
+    assert (mod / "main.lua").read_bytes() == b"return { on_load = function() end }"
+
+
 def test_lua_54_compiles(tmp_path):
     lua = "local a <const> = 5 // 2 | 1 << 3\ngoto next\n::next::\nreturn {}"
 

@@ -190,11 +190,13 @@ def test_api2_goes_on_without_a_drawn_model_but_not_without_a_collider(tmp_path)
 
     drawn = 'sdk.graphics.mesh("m", {path = "a.glb"})'
     solid = 'sdk.physics.spawn("b", {body_type = "static", shape = %s})'
-    solid %= '{type = "mesh", path = "a.glb", object = "%s"}'
+    solid %= '{type = "%s", path = "a.glb", object = "%s"}'
 
     assert of(drawn, GOOD) == []
     assert of(drawn, b"junk") == ["model-container?"]
-    assert of(solid % "shape", glb({"images.0.uri": "a.png"})) == []
-    assert of(solid % "hull", GOOD) == ["model-node-missing"]
-    assert of(solid % "body", b"junk") == ["model-container"]
-    assert of(solid % "body", glb({"buffers.0.uri": "a.bin"})) == ["model-not-embedded"]
+    assert of(solid % ("mesh", "body"), glb({"images.0.uri": "a.png"})) == []
+    assert of(solid % ("mesh", "hull"), GOOD) == ["model-node-missing"]
+    assert of(solid % ("mesh", "body"), b"junk") == ["model-container"]
+    assert of(solid % ("mesh", "wheel_fl"), GOOD) == ["model-collider"]
+    assert of(solid % ("model", "body"), GOOD) == []
+    assert of(solid % ("model", "body"), glb({"buffers.0.uri": "a.bin"})) == ["model-collider"]

@@ -10,7 +10,7 @@ import zipfile
 from PIL import Image
 
 from skatemod.game.errors import Refusal
-from skatemod.game.formats.entry import syntax_problem
+from skatemod.game.formats.entry import is_expression, syntax_problem
 from skatemod.game.formats.skeleton import BONES
 from skatemod.game.formats.source import Source
 from skatemod.game.formats.spawn import load_vehicle
@@ -154,7 +154,8 @@ def load_refusal(path, game=None):
     """Why the simulator would not load the package, its entry or its vehicles; or None."""
     try:
         mod = open_mod(path, game)
-        if problem := syntax_problem(Source(mod.manifest.entry, mod.entry_source())):
+        entry = Source(mod.manifest.entry, mod.entry_source())
+        if (problem := syntax_problem(entry)) and not is_expression(entry):
             return Refusal(problem.message)
         for name in mod.vehicle_definitions():
             if late := load_vehicle(mod.files, name, mod.build, mod.config.bones).model_problem:

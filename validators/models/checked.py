@@ -37,14 +37,12 @@ def check_model(data: bytes, path: str, build: Build) -> CheckedModel:
 
 def check_api2_model(model: CheckedModel, reference: Reference) -> Iterator[Diagnostic]:
     """API 2 draws a model without testing it, and reads only the geometry of a collider."""
-    problems = [*model.spawn_problems, *model.load_problems]
+    problems = [p for p in model.spawn_problems if p.code != "model-not-embedded"]
+    problems += model.load_problems
     if reference.kind == "glb":
-        yield from as_warnings(diagnose(p for p in problems if p.code != "model-not-embedded"))
+        yield from as_warnings(diagnose(problems))
         yield from model.warnings
     else:
-        buffers = model.glb.gltf.buffers if model.glb else ()
-        external = any(buffer.uri is not None for buffer in buffers)
-        harmless = _DRAWING_ONLY if external else (*_DRAWING_ONLY, "model-not-embedded")
-        yield from diagnose(p for p in problems if p.code not in harmless)
+        yield from diagnose(p for p in problems if p.code not in _DRAWING_ONLY)
     if model.glb:
         yield from check_named_nodes(model.glb, model.placed, reference)

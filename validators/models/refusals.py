@@ -20,8 +20,8 @@ rule(
     Group.MODEL,
     """A buffer or an image of a model has a `uri`.
 
-    A vehicle's model must keep everything in its binary chunk; even a `data:` URI is refused. A
-    collider's model may not keep its geometry in another file. `skatemod import-kart` embeds both.
+    A vehicle's model must keep everything in its binary chunk; even a `data:` URI is refused.
+    `skatemod import-kart` embeds it all.
     """,
 )
 rule(
