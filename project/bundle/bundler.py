@@ -63,7 +63,8 @@ def _lines(modules: list[Module]) -> Iterator[tuple[str, Place]]:
         if module is modules[-1]:
             yield from _own_lines(module)
         else:
-            yield from _glue(f"skatemod_modules[{lua_string(module.name)}] = function(...)")
+            dots = "..." if "..." in module.lua else ""  # editors mark an unused one
+            yield from _glue(f"skatemod_modules[{lua_string(module.name)}] = function({dots})")
             yield from _own_lines(module)
             yield from _glue("end")
 

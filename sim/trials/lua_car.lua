@@ -2,7 +2,7 @@
 
 local setup = require("setup.json")
 local car = require("skatemod.vehicle").new("car", setup.definition)
-local published
+local published, is_recorded
 
 car:spawn(setup.position, setup.heading)
 car.refused:connect(error)
@@ -20,7 +20,10 @@ local function on_fixed_update(event)
   car:update(event.dt, controls)
 
   local wheels = ""
-  for _, wheel in ipairs(car.wheels) do
+  for index, wheel in ipairs(car.wheels) do
+    if is_recorded then
+      sdk.net.publish("pose" .. index, { wheel.length, wheel.steering, wheel.spin })
+    end
     wheels = wheels .. (wheel.slipping and "s" or wheel.on_ground and "g" or "-")
   end
   if wheels ~= published then
@@ -29,4 +32,8 @@ local function on_fixed_update(event)
   end
 end
 
-return { on_load = on_load, on_fixed_update = on_fixed_update }
+local function on_event(event)
+  is_recorded = is_recorded or event.name == "record"
+end
+
+return { on_load = on_load, on_fixed_update = on_fixed_update, on_event = on_event }

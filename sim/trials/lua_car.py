@@ -26,7 +26,7 @@ from ..maps.game_map import GameMap
 from ..network.published import Published
 from ..options import GameOptions
 from ..vehicles.controls import Controls
-from .driver import WheelReading
+from .driver import WheelPose, WheelReading
 from .host_driver import HostDriver
 
 _HARNESS = Path(__file__).with_suffix(".lua")
@@ -55,8 +55,15 @@ class LuaRun:
         return forward_speed(self._dynamics.require(self._mod, _KEY))
 
     def wheels(self) -> list[WheelReading]:
-        letters = self._game.system(Published).describe(self._mod)["published"]["wheels"]
-        return [WheelReading(letter != "-", letter == "s") for letter in letters]
+        return [
+            WheelReading(letter != "-", letter == "s") for letter in self._published()["wheels"]
+        ]
+
+    def wheel_poses(self) -> list[WheelPose]:
+        poses = [WheelPose(*pose) for key, pose in self._published().items() if "pose" in key]
+        if not poses:  # publishing them slows every step, so it starts only when they are wanted
+            self._game.send_event("record")
+        return poses
 
     def touches(self) -> list[Vec3]:
         collider = self._dynamics.require(self._mod, _KEY).body.colliders[0]
@@ -66,6 +73,9 @@ class LuaRun:
     def close(self) -> None:
         self._game.disable()
         self._dynamics.world.close()
+
+    def _published(self) -> dict[str, Any]:
+        return self._game.system(Published).describe(self._mod)["published"]
 
 
 class LuaCar:

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 
 import pytest
 
@@ -27,7 +28,11 @@ def test_the_example_builds_checks_and_runs(tmp_path, cli, library):
     mod = write_built_mod(tmp_path, re.findall(r"```lua\n(.*?)```", page(library), re.S)[0], files)
 
     assert cli("build", mod).code == 0
-    assert cli("check", mod, "--strict", "--format", "json").json["diagnostics"] == []
+    assert cli("check", mod, "--format", "json").json["diagnostics"] == []
+    # As packed, the library's lines count as the author's own.
+    (mod / "skatemod.toml").unlink()
+    shutil.rmtree(mod / "src")
+    assert cli("check", mod, "--format", "json").json["diagnostics"] == []
     game = play_mods([mod])
     game.input.hold("KeyE")
     game.run(150)

@@ -9,10 +9,12 @@ from skatemod.game.errors import Refusal
 from skatemod.game.formats.vehicle import VehicleDefinition, field_range
 from skatemod.project.mod import open_mod
 from skatemod.sim.api2.receipts import Receipts
+from skatemod.sim.maps.grounds import flat
 from skatemod.sim.skater.player import Player
 from skatemod.sim.skater.staging import Staging
 from skatemod.sim.trials.manoeuvres import drive_straight
 from skatemod.sim.trials.run import driver_for, run_trials
+from skatemod.sim.vehicles.controls import Controls
 from skatemod.templates.scaffold import create_mod, template_files
 from support.libraries import evaluate, numbers, play_sources
 from support.sim import logged, play_mods, start_session
@@ -87,9 +89,9 @@ def test_trials_run_the_lua_and_explain_a_failure(tmp_path, definition):
     weak = {**definition, "model": "kart.glb", "engine_force": 900}
     (tmp_path / "car" / "vehicle.json").write_text(json.dumps(weak), encoding="utf-8")
 
-    *flat, climb = run_trials(open_mod(tmp_path / "car"), inclines=[40], steepest=False)
+    *level, climb = run_trials(open_mod(tmp_path / "car"), inclines=[40], steepest=False)
 
-    assert all(result.ok for result in flat)
+    assert all(result.ok for result in level)
     assert "engine_force" in climb.failure.fields
 
 
@@ -291,6 +293,17 @@ def test_a_guest_is_set_down_when_the_owner_goes(car_mod):
     assert guest.journal.errors == []
     assert not guest.roots.get("attach")
     assert guest.describe("car")["bodies"] == {}
+
+
+def test_a_trial_gives_its_wheel_poses_to_the_replay(car_mod):
+    run = driver_for(open_mod(car_mod), "vehicle.json").start(flat(100), (0, 0.5, 0), 0)
+    for _ in range(20):
+        run.step(Controls(throttle=0.2, steering=1))
+        poses = run.wheel_poses()
+    run.close()
+
+    assert [pose.steering > 0.4 for pose in poses] == [True, True, False, False]
+    assert all(0.1 < pose.length < 0.25 and pose.spin > 0 for pose in poses)
 
 
 def test_a_candidate_of_tune_reaches_the_lua(car_mod):

@@ -41,14 +41,15 @@ local function send(queued, round)
 end
 
 ---@param clock "frame"|"tick"
-function outbox.flush(clock)
+---@param bodies? table<string, table> only on the tick clock can they be read
+function outbox.flush(clock, bodies)
   local queue, room = target.queue, MAX_COMMANDS
   target.queue = {}
   for _, queued in ipairs(queue) do
     if queued.queued then
-      if room == 0 or queued.body and clock ~= "tick" then
+      if room == 0 or queued.body and not bodies then
         table.insert(target.queue, queued)
-      elseif queued.body and not sdk.physics.read(queued.body) then
+      elseif bodies and queued.body and not bodies[queued.body] then
         target.sent(queued)
       else
         room = room - 1

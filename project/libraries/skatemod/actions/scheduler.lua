@@ -111,16 +111,16 @@ function scheduler.on_event(event)
   end
 end
 
-local function has_bodies(played)
+local function has_bodies(played, bodies)
   for _, key in ipairs(played.bodies) do
-    if not sdk.physics.read(key) then
+    if not bodies[key] then
       return false
     end
   end
   return true
 end
 
-local function advance(clock, dt)
+local function advance(clock, dt, bodies)
   local world = sdk.snapshot.map.generation
   if generation and generation ~= world then -- the mod did not pass the event on
     enter_world(world)
@@ -136,7 +136,7 @@ local function advance(clock, dt)
   local handles = prune(clock)
   for index = 1, #handles do
     local played = handles[index]
-    if has_bodies(played) then
+    if has_bodies(played, bodies) then
       played.has_begun = true
       handle.advance(played, dt)
     elseif not played.has_begun and played.waited < SPAWN_WAIT then
@@ -145,7 +145,7 @@ local function advance(clock, dt)
       played:cancel()
     end
   end
-  outbox.flush(clock)
+  outbox.flush(clock, bodies)
 end
 
 ---Call it from `on_update`.
@@ -166,7 +166,7 @@ function scheduler.fixed_update(dt)
   check.argument("actions.fixed_update", "dt", dt, DT)
   check.in_fixed_update("actions.fixed_update")
   has_ticked = true
-  advance("tick", dt)
+  advance("tick", dt, sdk.snapshot.physics.bodies)
 end
 
 return scheduler

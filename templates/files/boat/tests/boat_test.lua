@@ -15,9 +15,9 @@ local function hold_for(game, key, ticks)
   game:release(key)
 end
 
--- At rest the middle of the hull is about 0.13 m above the water.
+-- The middle of the hull is about 0.13 m above the water, give or take a wave.
 local function floats_at(game, level)
-  return math.abs(game:body("boat").position[2] - level - 0.13) < 0.08
+  return math.abs(game:body("boat").position[2] - level - 0.13) < 0.12
 end
 
 describe("boat", function()

@@ -33,7 +33,7 @@ describe("car", function()
 
   it("ignores the pedals until the player is in", function(game)
     spawn(game)
-    hold_for(game, "KeyW", 60)
+    hold_for(game, "KeyS", 60)
     assert(math.abs(game:vehicle("car").speed) < 0.1)
   end)
 
