@@ -15,6 +15,13 @@ class WheelReading(NamedTuple):
     """The tyre is asked for more than its grip gives."""
 
 
+class WheelPose(NamedTuple):
+    length: float
+    """Of the suspension."""
+    steering: float
+    spin: float
+
+
 class Run(Protocol):
     """One vehicle alone on one ground."""
 
@@ -30,6 +37,10 @@ class Run(Protocol):
 
     def wheels(self) -> list[WheelReading]:
         """In the definition's order."""
+        ...
+
+    def wheel_poses(self) -> list[WheelPose]:
+        """For the replay. It may be empty until the step after the first call."""
         ...
 
     def touches(self) -> list[Vec3]:

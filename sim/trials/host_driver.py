@@ -12,7 +12,7 @@ from ..maps.game_map import GameMap
 from ..vehicles.controls import Controls
 from ..vehicles.simulation import Simulation
 from ..vehicles.vehicle import Vehicle
-from .driver import WheelReading
+from .driver import WheelPose, WheelReading
 
 
 class HostRun:
@@ -33,6 +33,9 @@ class HostRun:
     def wheels(self) -> list[WheelReading]:
         wheels = zip(self._vehicle.wheel_states(), self._vehicle.handling.slipping(), strict=True)
         return [WheelReading(state.support is not None, slips) for state, slips in wheels]
+
+    def wheel_poses(self) -> list[WheelPose]:
+        return [WheelPose(*state[:3]) for state in self._vehicle.wheel_states()]
 
     def touches(self) -> list[Vec3]:
         contacts = self._simulation.world.contacts(self._vehicle.body.colliders[0])

@@ -36,8 +36,8 @@ RAMP_FOOT: Vec3 = (0.0, 1.0, -2.0)
 _STEER_START: Vec3 = (0.0, 1.0, 0.0)
 _OPEN_HALF_SIZE_M = 1000.0
 
-Watcher = Callable[[str, GameMap, float, Pose], None]
-"""Hears the trial's name, its ground, the seconds since the run began and the chassis pose."""
+Watcher = Callable[[str, GameMap, float, Pose, Run], None]
+"""Hears the trial's name, its ground, the seconds so far, the chassis pose and the run."""
 
 
 class Course:
@@ -57,7 +57,7 @@ class Course:
             self.position = pose[0]
             self._steps += 1
             if self._watcher:
-                self._watcher(trial, self._ground, self._steps * run.step_seconds, pose)
+                self._watcher(trial, self._ground, self._steps * run.step_seconds, pose, run)
             yield pose
 
     def hold(self, controls: Controls, seconds: float, trial: str = "") -> float:

@@ -13,7 +13,7 @@ from ...project.mod import Mod
 from ..maps.catalog import STEEPEST_RAMP_DEGREES
 from ..maps.game_map import GameMap
 from . import causes
-from .driver import Driver
+from .driver import Driver, Run
 from .host_driver import HostDriver
 from .manoeuvres import (
     OVERTURNED_DEGREES,
@@ -31,7 +31,7 @@ from .manoeuvres import (
 from .result import Finding, TrialResult
 from .stance import height_problem, support_problem, tilt_problem
 
-Recorder = Callable[[str, str, GameMap, float, Pose], None]
+Recorder = Callable[[str, str, GameMap, float, Pose, Run], None]
 """A `Watcher` that first hears which vehicle it is."""
 
 

@@ -195,7 +195,7 @@ def test_an_impossible_incline_is_refused(tmp_path, degrees):
 def test_a_recorder_hears_each_step_of_each_trial(tmp_path):
     last = {}
 
-    def record(vehicle, name, ground, seconds, pose):
+    def record(vehicle, name, ground, seconds, pose, run):
         last[name] = (seconds, pose[0][2])
 
     results = run_trials(open_mod(write_kart_mod(tmp_path)), [20], steepest=False, record=record)

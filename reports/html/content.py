@@ -1,0 +1,109 @@
+"""All that the page shows, as data."""
+
+from typing import NamedTuple
+
+from msgspec import Raw
+
+from ...game.builds import (
+    BUILDS,
+    COMMANDS_PER_CALLBACK,
+    INSTRUCTIONS_PER_UNIT,
+    TICKS_PER_SECOND,
+    Build,
+)
+from ...importers.models.scene import Json
+from ...sim.recording.replay import BudgetUse, Replay, Take, TrialTake
+from ...sim.result import SimResult
+from ...sim.trials.result import TrialResult
+from ..replay.scenery import Scenery
+from ..terminal import count, plain
+from ..trials import figures_text, verdict
+from .geometry import Geometry, differences
+from .lists import journal_lists, lines
+from .profile import profiles
+
+_TONES = {"FAIL": "bad", "warn": "warn", "pass": "good"}
+
+
+class Failure(NamedTuple):
+    """A failed test or a finding, which the page is about."""
+
+    title: str
+    message: str
+
+
+def title_of(result: SimResult, replay: Replay | None) -> str:
+    names = replay.names.values() if replay else [error["mod"] for error in result.errors[:1]]
+    return plain(" + ".join(names)) or "Mod"
+
+
+def page_content(
+    result: SimResult, replay: Replay | None, failure: Failure | None
+) -> tuple[Json, bytes]:
+    """The JSON, and the bytes that its geometry points into."""
+    seconds = f"{result.ticks / TICKS_PER_SECOND:,.1f} s"
+    facts = [result.game, result.engine, f"{count(result.ticks, 'tick')} · {seconds}"]
+    facts.append(result.digest and f"digest {result.digest[:8]}")
+    content: Json = {
+        "title": title_of(result, replay),
+        "ok": result.ok and failure is None,
+        "facts": [fact for fact in facts if fact],
+        "failure": failure and {"title": plain(failure.title), "message": lines(failure.message)},
+        "ticksPerSecond": TICKS_PER_SECOND,
+        "lists": journal_lists(result),
+        "approximated": result.approximated,
+    }
+    geometry = Geometry()
+    if replay is None or result.game is None:
+        content |= {"run": {"ticks": 0, "props": []}, "trials": [], "notes": []}
+    else:
+        content |= _recorded(result, replay, BUILDS[result.game], geometry)
+    return content | geometry.tables, bytes(geometry.binary)
+
+
+def _recorded(result: SimResult, replay: Replay, build: Build, geometry: Geometry) -> Json:
+    scenery = Scenery(replay)
+
+    def scene(take: Take) -> Json:
+        return {"ticks": take.ticks, "props": geometry.props(scenery.build(take))}
+
+    run = scene(replay.run) | {"hud": _hud(replay), "budgets": _budgets(replay.budgets, build)}
+    takes = iter(replay.trials)
+    trials = []
+    for trial in result.trials:
+        take = next(t for t in takes if (t.vehicle, t.name) == (trial.vehicle, trial.name))
+        trials.append(scene(take.take) | _trial(trial, take))
+    return {"run": run, "trials": trials, "notes": list(map(plain, replay.notes + scenery.notes))}
+
+
+def _trial(trial: TrialResult, take: TrialTake) -> Json:
+    word = verdict(trial)[0]
+    return {
+        "vehicle": plain(trial.vehicle),
+        "name": trial.name,
+        "verdict": word.lower(),
+        "tone": _TONES[word],
+        "figures": figures_text(trial.name, trial.figures),
+        "findings": [{"message": f.message, "help": f.help} for f in trial.findings],
+        "profiles": profiles(take),
+    }
+
+
+def _hud(replay: Replay) -> list[Json]:
+    return [
+        {"kind": kind, "ticks": differences(track.ticks), "values": list(map(Raw, track.values))}
+        for (kind, _, _), track in sorted(replay.hud.items(), key=lambda item: item[0])
+    ]
+
+
+def _budgets(budgets: dict[str, BudgetUse], build: Build) -> list[Json]:
+    instructions = build.instruction_units * INSTRUCTIONS_PER_UNIT
+    limits = (instructions, COMMANDS_PER_CALLBACK, build.memory_bytes)
+
+    def series(use: BudgetUse) -> list[Json]:
+        return [
+            {"name": name, "limit": limit, "width": peaks.width, "values": peaks.values}
+            for name, peaks, limit in zip(use._fields, use, limits, strict=True)
+        ]
+
+    return [{"mod": mod, "uses": series(use)} for mod, use in budgets.items()]

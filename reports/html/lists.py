@@ -1,0 +1,86 @@
+"""The journal's lists, as rows of plain text."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...importers.models.scene import Json
+from ...sim.host.journal import Entry
+from ...sim.result import SimResult
+from ..sim_text import value_text
+from ..terminal import plain
+
+
+class Row(NamedTuple):
+    title: str
+    detail: str = ""
+    tone: str = ""
+    """`bad`, `warn` or nothing."""
+
+
+def _place(entry: Entry) -> str:
+    return ":".join(str(entry[name]) for name in ("file", "line") if entry.get(name))
+
+
+def _error(entry: Entry) -> Row:
+    where = " ".join(filter(None, [_place(entry), f"in {entry['callback']}"]))
+    advice = f"\nhelp: {entry['help']}" if entry.get("help") else ""
+    return Row(entry["message"], where + advice, "bad")
+
+
+def _warning(entry: Entry) -> Row:
+    return Row(entry["message"], f"{_place(entry)} [{entry['code']}]".strip(), "warn")
+
+
+def _receipt(entry: Entry) -> Row:
+    title = f"{entry['key']} · {entry['kind']}"
+    if not entry["ok"]:
+        return Row(title, f"failed: {entry['error']}", "bad")
+    return Row(title, "ok" if entry["value"] is None else f"ok: {value_text(entry['value'])}")
+
+
+def _contact(entry: Entry) -> Row:
+    if entry["phase"] == "end":
+        return Row(f"{entry['a']} and {entry['b']} part")
+    marks = [name for name, value in entry.items() if value is True]
+    figures = [f"{entry['closing_speed']:.1f} m/s", f"{entry['impulse']:.0f} N·s", *marks]
+    tone = "warn" if "hard" in marks else ""
+    return Row(f"{entry['a']} meets {entry['b']}", " · ".join(figures), tone)
+
+
+def _event(entry: Entry) -> Row:
+    fields = (f"{k}={value_text(v)}" for k, v in entry.items() if k not in ("tick", "name", "peer"))
+    return Row(entry["name"], " ".join(fields))
+
+
+_ROWS: dict[str, Callable[[Entry], Row]] = {
+    "errors": _error,
+    "warnings": _warning,
+    "log": lambda entry: Row(entry["text"]),
+    "events": _event,
+    "receipts": _receipt,
+    "contacts": _contact,
+}
+_LONGEST_TEXT = 2000
+
+
+def lines(text: str) -> str:
+    """`text` with its line breaks, and other control characters spelt out."""
+    cut = text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
+    return "\n".join(map(plain, cut.split("\n")))
+
+
+def journal_lists(result: SimResult) -> list[Json]:
+    def cells(entry: Entry, row: Row) -> list[object]:
+        source = [f"peer {entry['peer']}"] if "peer" in entry else []
+        source += [entry["mod"]] if len(result.mods) > 1 and entry.get("mod") else []
+        detail = " · ".join(filter(None, [*source, row.detail]))
+        return [entry["tick"], lines(row.title), lines(detail), row.tone]
+
+    return [
+        {
+            "name": name,
+            "rows": [cells(entry, row_of(entry)) for entry in getattr(result, name)],
+            "cut": result.cut.get(name, 0),
+        }
+        for name, row_of in _ROWS.items()
+    ]

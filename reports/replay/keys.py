@@ -1,0 +1,71 @@
+"""Recorded tracks as keyframes."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...game.geometry.vectors import IDENTITY
+from ...importers.models.geometry import unit
+from ...importers.models.scene import Array
+from ...sim.recording.tracks import Track
+
+_FARTHEST = 1e9
+
+
+class Keys(NamedTuple):
+    ticks: Array
+    values: Array
+    """One row for each tick."""
+
+    @staticmethod
+    def constant(value: object) -> "Keys":
+        return Keys(np.zeros(1, np.int64), np.array([value], float))
+
+    def with_values(self, values: Array) -> "Keys":
+        """Other values at these ticks, or a single key if they are all the same."""
+        if (values == values[0]).all():
+            return Keys.constant(values[0])
+        return Keys(self.ticks, values)
+
+
+def finite(values: Array) -> Array:
+    return np.nan_to_num(values.astype(float)).clip(-_FARTHEST, _FARTHEST)
+
+
+def steps(track: Track, before: tuple[float, ...] | None = None) -> Keys:
+    """Keys that each hold until the next. `before` is the value ahead of the first."""
+    ticks = np.array(track.ticks, np.int64)
+    values = finite(np.frombuffer(b"".join(track.values), np.float32).reshape(len(ticks), -1))
+    if before is None or ticks[0] == 0:
+        return Keys(ticks, values)
+    return Keys(np.insert(ticks, 0, 0), np.vstack([before, values]))
+
+
+def ramps(track: Track, stride: int, before: tuple[float, ...] | None = None) -> Keys:
+    """Keys to blend between. A value that stood still gets a second key where it moved on."""
+    ticks, values = steps(track, before)
+    gaps = np.flatnonzero(np.diff(ticks) > stride) + 1
+    return Keys(
+        np.insert(ticks, gaps, ticks[gaps] - stride), np.insert(values, gaps, values[gaps - 1], 0)
+    )
+
+
+def blendable(rotations: Array) -> Array:
+    """Unit quaternions, each on the short way from the one before."""
+    rotations = unit(rotations)
+    rotations[~rotations.any(axis=1)] = IDENTITY
+    turned = np.einsum("ij,ij->i", rotations[1:], rotations[:-1]) < 0
+    rotations[1:] *= np.cumprod(np.where(turned, -1, 1))[:, None]
+    return rotations
+
+
+def multiplied(a: Array, b: Array) -> Array:
+    """Quaternion products, row by row."""
+    (u, s), (v, t) = ((q[..., :3], q[..., 3:]) for q in (a, b))
+    return np.concatenate([s * v + t * u + np.cross(u, v), s * t - (u * v).sum(-1)[..., None]], -1)
+
+
+def about(axis: int, angles_rad: Array) -> Array:
+    rotations = np.zeros((len(angles_rad), 4))
+    rotations[:, axis], rotations[:, 3] = np.sin(angles_rad / 2), np.cos(angles_rad / 2)
+    return rotations

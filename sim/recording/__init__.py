@@ -1,0 +1,1 @@
+"""Recording a run, for the HTML report and the replay GLB."""

@@ -1,0 +1,93 @@
+"""Records a session as its first host sees it."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ..lua.sandbox import Sandbox
+from .bodies import Api2Scene
+from .cast import MOST_ACTORS, Cast
+from .hud import MOST_ELEMENTS, Hud
+from .replay import BudgetUse, Replay
+from .skaters import Skaters
+from .tracks import Peaks
+from .trials import TrialFilmer
+from .vehicles import Api1Scene
+
+if TYPE_CHECKING:
+    from ..host.game import Game
+    from ..host.mod_run import ModRun
+    from ..session import Session
+
+MOST_MOTION_BYTES = 16_000_000
+
+
+class ReplayRecorder:
+    """A `sim.job.Recording`. It only reads the game, so the run's digest stays the same."""
+
+    def attach(self, session: "Session") -> None:
+        game = self._game = session.host
+        cast = self._cast = Cast(MOST_MOTION_BYTES)
+        self._scenes = (
+            (Api1Scene if game.build.api == 1 else Api2Scene)(game, cast),
+            Skaters(game, cast),
+        )
+        self._hud = Hud(game)
+        self._trials = TrialFilmer([run.package for run in game.mods.values()])
+        self._budgets = {mod: BudgetUse(Peaks(), Peaks(), Peaks()) for mod in game.mods}
+        for run in game.mods.values():
+            run.meters.append(partial(self._meter, run, self._budgets[run.id]))
+        game.staged.insert(0, partial(self._sample, 0))  # what loading left, as tick 1 begins
+        game.observers.append(self._after_tick)
+
+    def trial_step(self, *step: Any) -> None:
+        self._trials.step(*step)
+
+    def finish(self) -> Replay:
+        game, notes = self._game, []
+        if Sandbox.active is None:  # otherwise a mod is stuck, and its thread has the game
+            self._sample(game.tick)
+        self._cast.take.ticks = game.tick
+        for mod, use in self._budgets.items():
+            use.memory.note(game.tick, game.mods[mod].peak_memory)
+        if self._cast.overflowed:
+            notes.append(f"The replay shows only the first {MOST_ACTORS:,} things of the run.")
+        if self._hud.overflowed:
+            notes.append(f"The HUD shows only the first {MOST_ELEMENTS:,} texts and canvases.")
+        for what, reel in (("Motion", self._cast.take.reel), ("The HUD", self._hud.reel)):
+            if reel.stride > 1:
+                notes.append(
+                    f"{what} was sampled every {reel.stride} ticks, to keep the file small."
+                )
+        return Replay(
+            self._cast.take,
+            self._hud.tracks,
+            self._budgets,
+            {mod: run.package.manifest.name for mod, run in game.mods.items()},
+            {mod: run.package.files for mod, run in game.mods.items()},
+            self._trials.takes,
+            notes,
+        )
+
+    def _meter(self, run: "ModRun", use: BudgetUse, instructions: int, commands: int) -> None:
+        tick = self._game.tick
+        use.instructions.note(tick, instructions)
+        use.commands.note(tick, commands)
+        use.memory.note(tick, run.peak_memory)
+
+    def _after_tick(self, game: "Game") -> None:
+        if game.tick % self._cast.take.reel.stride == 0:
+            self._sample_scene(game.tick)
+        if game.tick % self._hud.reel.stride == 0:
+            self._hud.sample(game.tick)
+
+    def _sample(self, tick: int) -> None:
+        self._sample_scene(tick)
+        self._hud.sample(tick)
+
+    def _sample_scene(self, tick: int) -> None:
+        cast, ground = self._cast, self._game.map
+        cast.begin(tick)
+        cast.show("map", ground.name, lambda: ground)
+        for scene in self._scenes:
+            scene.sample()
+        cast.end()

@@ -1,0 +1,93 @@
+"""The player, standing or as a ragdoll, and the other players."""
+
+import math
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...game.builds import TICK_SECONDS
+from ...game.geometry.vectors import FORWARD, LEFT, UP, Pose, Vec3, from_heading, rotate
+from ..physics.specs import ColliderSpec
+from ..rider.playback import RiderPlayback
+from ..rider.skeleton import BODY, STAND_IN
+from ..skater.capsule import HEIGHT_M, SHAPE
+from ..skater.player import Player
+from ..skater.rig.anatomy import MEMBERS
+from . import looks
+from .cast import Cast
+from .replay import Actor, Colliders
+
+if TYPE_CHECKING:
+    from ..host.game import Game
+
+_BODY_ROWS = [STAND_IN.index[bone] for bone in BODY]
+_BOARD_PARTS = frozenset(member.name for member in MEMBERS if member.kind == "board")
+_CAPSULE = Colliders((ColliderSpec(SHAPE, (0.0, HEIGHT_M / 2, 0.0)),))
+
+
+class Skaters:
+    def __init__(self, game: "Game", cast: Cast) -> None:
+        self._cast = cast
+        self._player = game.system(Player)
+        self._rider = RiderPlayback(game) if game.build.api == 1 else None
+        self._seen_seated: tuple[int, Vec3] | None = None
+
+    def sample(self) -> None:
+        player = self._player
+        root = self._cast.show("player", "skater")
+        if player.seat:
+            position, rotation = player.seat()
+            speed = self._seat_speed(position)
+        else:
+            self._seen_seated = None
+            position, rotation = player.position, from_heading(player.heading)
+            speed = 0.0 if player.suspended else math.hypot(*player.skater.mover.velocity)
+        if self._rider and (joints := self._rider.joints()) is not None:
+            self._show_rider(root, (position, rotation), joints)
+        elif not (player.seat or player.suspended):
+            self._show_body(root)
+        root.tracks["pose"].put((*position, *rotation))
+        root.tracks["speed"].put((round(speed, 2),))
+        for peer, record in player.remote_skaters.items():
+            self._show_peer(peer, record)
+
+    def _seat_speed(self, position: Vec3) -> float:
+        tick, before = self._cast.take.ticks, self._seen_seated
+        self._seen_seated = (tick, position)
+        if before is None:
+            return 0.0
+        return math.dist(position, before[1]) / (max(tick - before[0], 1) * TICK_SECONDS)
+
+    def _show_rider(self, root: Actor, pose: Pose, joints: np.ndarray) -> None:
+        axes = np.array([rotate(pose[1], axis) for axis in (LEFT, UP, FORWARD)])
+        places = (joints[_BODY_ROWS, :3, 3] - pose[0]) @ axes.T
+        rider = self._cast.show("rider", parent=root)
+        # Rounded, so that a still pose in a moving seat takes no room.
+        rider.tracks["joints"].put((np.rint(places * 500) / 500).ravel().tolist())
+        rider.tracks["tint"].put(looks.OWN_SKATER)
+
+    def _show_body(self, root: Actor) -> None:
+        player = self._player
+        if not player.skater.rig.ragdoll:
+            self._show_standing(root, player.skater.on_board, looks.OWN_SKATER)
+            return
+        for part in player.shapes():
+            look = partial(looks.capsule, part.half_height, part.radius)
+            limb = self._cast.show(part.name, "limb", look)
+            limb.tracks["pose"].put((*part.position, *part.rotation))
+            limb.tracks["tint"].put(looks.BOARD if part.name in _BOARD_PARTS else looks.OWN_SKATER)
+
+    def _show_peer(self, peer: str, record: Mapping[str, Any]) -> None:
+        root = self._cast.show(f"peer {peer}", "skater")
+        root.tracks["pose"].put((*record["position"], *from_heading(record["heading"])))
+        root.tracks["speed"].put((round(record["speed"], 2),))
+        if not record["suspended"]:
+            self._show_standing(root, record["on_board"], looks.OTHER_SKATER)
+
+    def _show_standing(self, root: Actor, on_board: bool, tint: tuple[float, ...]) -> None:
+        self._cast.show("collider", None, lambda: _CAPSULE, root)
+        for kind, colour in (("skater", tint), ("board", looks.BOARD)):
+            figure = self._cast.show(kind, on_board, partial(looks.standing, kind, on_board), root)
+            figure.tracks["tint"].put(colour)
