@@ -39,7 +39,7 @@ def lua_value(value: object, depth: int = 0) -> str:
             return lua_string(value)
         case dict():
             items = [f"{_key(key)} = {lua_value(item, depth + 1)}" for key, item in value.items()]
-        case list() | tuple():
+        case list():
             items = [lua_value(item, depth + 1) for item in value]
         case _:
             return repr(value)

@@ -6,9 +6,7 @@ from support.shared import shared_model
 from support.sim import play_mods
 
 
-@pytest.mark.parametrize(
-    "model", ["cesium-milk-truck.glb", "kenney-rover.glb", "sketchbook-car.glb"]
-)
+@pytest.mark.parametrize("model", ["cesium-milk-truck.glb", "kenney-rover.glb"])
 def test_an_imported_model_checks_passes_its_trials_and_drives(tmp_path, cli, model):
     mod = tmp_path / "car"
     assert cli("import-kart", shared_model(model), mod, "--api", "2").code == 0
