@@ -29,18 +29,18 @@ def _vector(values: Sequence[float]) -> str:
     return "(" + ", ".join(f"{value:z.2f}" for value in values) + ")"
 
 
-def _value(value: Any) -> str:
+def value_text(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:z.2f}"
     if isinstance(value, list | tuple):
-        return "(" + ", ".join(map(_value, value)) + ")"
+        return "(" + ", ".join(map(value_text, value)) + ")"
     if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}={_value(item)}" for key, item in value.items()) + "}"
+        return "{" + ", ".join(f"{key}={value_text(item)}" for key, item in value.items()) + "}"
     return str(value)
 
 
 def _event(entry: Entry) -> str:
-    fields = (f"{k}={_value(v)}" for k, v in entry.items() if k not in ("tick", "name", "peer"))
+    fields = (f"{k}={value_text(v)}" for k, v in entry.items() if k not in ("tick", "name", "peer"))
     return " ".join([entry["name"], *fields])
 
 
