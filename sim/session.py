@@ -2,7 +2,7 @@
 
 import re
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -87,11 +87,17 @@ class Session:
         for in_flight in self._in_flight.values():
             in_flight.clear()
 
-    def join(self, peer: str | None = None, mods: Sequence[Mod] | None = None) -> Game:
-        """Add a player who has the session's mods, or their own `mods`."""
+    def join(
+        self,
+        peer: str | None = None,
+        mods: Sequence[Mod] | None = None,
+        prepare: Callable[[Game], None] = lambda game: None,
+    ) -> Game:
+        """Add a player with the session's mods, or their own. `prepare` runs before those load."""
         peer = self._new_id(peer)
         game = self._add_game(peer, mods or self._mods)
         self._go_online()
+        prepare(game)
         game.start(self.tick)
         return game
 

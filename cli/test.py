@@ -1,0 +1,128 @@
+"""`skatemod test`"""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ..game.errors import SkatemodError
+from ..reports.terminal import console, plain, print_json, progress
+from .options import Format, FormatOption, GameOption, ModsArgument, finish
+
+if TYPE_CHECKING:
+    from ..testing.runner import Plan
+
+LCOV_FILE = "lcov.info"
+
+
+@dataclass(frozen=True)
+class _Outputs:
+    format: Format
+    junit: Path | None
+    lcov: Path | None
+    report: Path | None
+    min_coverage: float
+
+
+def test(
+    mods: ModsArgument = None,
+    keyword: Annotated[
+        str | None,
+        typer.Option("-k", metavar="TEXT", help="Only tests with this in their name or file."),
+    ] = None,
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the results as JUnit XML.")
+    ] = None,
+    coverage: Annotated[
+        bool,
+        typer.Option("--coverage", help=f"Show which lines ran, and write {LCOV_FILE} in the mod."),
+    ] = False,
+    lcov: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the coverage here instead.")
+    ] = None,
+    min_coverage: Annotated[
+        float | None,
+        typer.Option(metavar="PERCENT", min=0, max=100, help="Fail if fewer lines ran."),
+    ] = None,
+    jobs: Annotated[int, typer.Option(metavar="N", help="Processes to run tests in.")] = 1,
+    shard: Annotated[
+        str | None, typer.Option(metavar="I/N", help="Run the I-th of N parts, for a CI matrix.")
+    ] = None,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="The processor time that one test may take.")
+    ] = 30,
+    report: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a replay page for each failure.")
+    ] = None,
+    watch: Annotated[bool, typer.Option("--watch", help="Run again after every save.")] = False,
+    game: GameOption = None,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Run the Lua tests in each mod's tests folder."""
+    from ..sim.options import GameOptions
+    from ..testing.runner import Plan
+
+    mods = mods or [Path()]
+    if coverage and lcov is None:
+        lcov = (mods[0] if len(mods) == 1 and mods[0].is_dir() else Path()) / LCOV_FILE
+    plan = Plan(
+        mods=mods,
+        keyword=keyword,
+        shard=shard,
+        jobs=jobs,
+        game=game,
+        timeout=timeout,
+        options=GameOptions(coverage=lcov is not None or min_coverage is not None),
+    )
+    outputs = _Outputs(output, junit, lcov, report, min_coverage or 0)
+    if watch:
+        _watch(plan, outputs)
+    finish(_run(plan, outputs))
+
+
+def _watch(plan: "Plan", outputs: _Outputs) -> None:
+    from ..project.watch import changes
+
+    if outputs.format is Format.JSON:
+        raise SkatemodError("--watch cannot print one JSON object", "leave out --format json")
+    for mod in plan.mods:
+        if not mod.exists():
+            raise SkatemodError(f"{mod} does not exist", "name a mod's folder")
+    written = [path for path in (outputs.junit, outputs.lcov, outputs.report) if path]
+    for _ in changes(plan.mods, ignore=written):
+        try:
+            _run(plan, outputs)
+        except SkatemodError as failure:
+            print(f"error: {plain(str(failure))}", file=sys.stderr)
+        print("Watching for changes; Ctrl-C stops.", file=sys.stderr, flush=True)
+
+
+def _run(plan: "Plan", outputs: _Outputs) -> bool:
+    from ..project.atomic import write_file
+    from ..reports.coverage import lcov
+    from ..reports.junit import junit
+    from ..reports.tests import CasePrinter, print_summary
+    from ..testing.runner import run_plan
+
+    out = console()
+    if outputs.format is Format.JSON:
+        with progress("Testing") as show:
+            result = run_plan(plan, lambda played, done: show(done))
+    else:
+        print_case = CasePrinter(out)
+        result = run_plan(plan, lambda played, done: print_case(played.result))
+    if outputs.junit:
+        write_file(outputs.junit, junit(result))
+    if outputs.lcov and result.coverage:
+        write_file(outputs.lcov, lcov(result.coverage, outputs.lcov.parent))
+    shortfall = None
+    if result.coverage and result.coverage.percent < outputs.min_coverage:
+        shortfall = f"coverage is below {outputs.min_coverage:g}%"
+    ok = result.ok and not shortfall
+    if outputs.format is Format.JSON:
+        print_json(ok, result.to_json())
+    else:
+        print_summary(out, result, shortfall)
+    return ok

@@ -1,0 +1,154 @@
+"""Files that take the place of assets which an author cannot commit: `[stand_ins]`."""
+
+import io
+import json
+import re
+import struct
+import wave
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import product
+
+from ..game.errors import Refusal, SkatemodError
+from ..game.formats.detection import find_vehicles
+from ..game.formats.hints import did_you_mean
+from ..game.formats.limits import GLB_BYTES, VEHICLE_BYTES
+from ..game.formats.paths import resolve
+from ..game.formats.skeleton import BONES
+from ..game.formats.vehicle import VehicleDefinition, parse_vehicle
+from .config import CONFIG_FILE
+from .mod import Mod
+
+_KINDS = ("box", "kart", "rider", "silence", "blank")
+_SIZE = r"(\d{1,3}(?:\.\d+)?)"
+_BOX = re.compile(rf"box(?:\s+{_SIZE}\s*x\s*{_SIZE}\s*x\s*{_SIZE})?\s*(?::(.*))?")
+_BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
+_IDENTITY = [float(row == column) for row in range(4) for column in range(4)]
+_SAMPLE_RATE = 8000
+
+
+def with_stand_ins(mod: Mod) -> tuple[Mod, list[str]]:
+    """The mod with a stand-in for each listed file that is absent, and a note on each."""
+    absent = {}
+    for path, spec in mod.config.stand_ins.items():
+        if (name := resolve(path)) is None or "\\" in path:
+            raise _unusable(path, "is not a path inside the mod", "write it as the mod does")
+        if name not in mod.files:
+            absent[name] = spec
+    if not absent:
+        return mod, []
+    contents = {path: _content(mod, path, spec.strip()) for path, spec in absent.items()}
+    notes = [f"{path} is absent: the stand-in {spec!r} was used" for path, spec in absent.items()]
+    return replace(mod, files=mod.files.with_overlay(contents)), notes
+
+
+def _unusable(path: str, problem: str, cure: str) -> SkatemodError:
+    return SkatemodError(f"{CONFIG_FILE}: the stand-in for {path!r} {problem}", cure)
+
+
+def _content(mod: Mod, path: str, spec: str) -> bytes:
+    if box := _BOX.fullmatch(spec):
+        half_extents = [float(size or 1) / 2 for size in box.groups()[:3]]
+        if not all(half_extents):
+            raise _unusable(path, "has a side of 0 m", 'write "box WIDTHxHEIGHTxLENGTH"')
+        names = [name.strip() for name in (box[4] or "").split(",") if name.strip()]
+        return _box_model(half_extents, names or ["box"])
+    if spec == "kart":
+        return _kart(mod, path)
+    if spec == "rider":
+        return _rider(mod, path)
+    if spec == "silence":
+        return _silence()
+    if spec == "blank":
+        return _blank_image()
+    file = mod.path / spec.replace("\\", "/")
+    if not file.is_file():
+        kinds = f'use "box 2x1x4: node, node", {", ".join(_KINDS[1:])} or the path of a file'
+        cure = did_you_mean(spec, _KINDS, kinds)
+        raise _unusable(path, f"is {spec!r}, which is neither a kind nor a file", cure)
+    if not file.resolve().is_relative_to(mod.path.resolve()):
+        raise _unusable(path, "lies outside the mod", "keep it under tests/, which does not ship")
+    if file.stat().st_size > GLB_BYTES:
+        raise _unusable(path, "is larger than any file that the game loads", "use a smaller one")
+    return file.read_bytes()
+
+
+def _vehicles(mod: Mod) -> Iterator[VehicleDefinition]:
+    for path in find_vehicles(mod.files):
+        with suppress(Refusal):
+            yield parse_vehicle(mod.files.read(path, VEHICLE_BYTES), mod.build, path)
+
+
+def _kart(mod: Mod, path: str) -> bytes:
+    users = [vehicle for vehicle in _vehicles(mod) if resolve(vehicle.model) == path]
+    if not users:
+        cure = 'run `skatemod check` on the definition, or use "box"'
+        raise _unusable(path, "is a kart, but no valid vehicle definition has this model", cure)
+    wheels = {wheel.node: None for vehicle in users for wheel in vehicle.wheels if wheel.node}
+    return _box_model(users[0].half_extents, ["chassis"], list(wheels))
+
+
+def _rider(mod: Mod, path: str) -> bytes:
+    animations = [v.animations for v in _vehicles(mod) if resolve(v.animations.file or "") == path]
+    clips = {clip: None for each in animations for clip in each.slots().values()}
+    if not clips:
+        cure = "run `skatemod check` on the definition, or name a file"
+        raise _unusable(path, "is a rider, but no valid vehicle definition has clips in it", cure)
+    bones = list(mod.config.bones or BONES)
+    second = {"fps": 1, "frames": [[_IDENTITY] * len(bones)] * 2}
+    rider = {"version": 1, "bone_names": bones, "clips": dict.fromkeys(clips, second)}
+    return json.dumps(rider).encode()
+
+
+def _box_model(
+    half_extents: Sequence[float], names: Sequence[str], empty_nodes: Sequence[str] = ()
+) -> bytes:
+    """A GLB in which each of `names` is a node with the same box."""
+    corners = [c for corner in product(*((-half, half) for half in half_extents)) for c in corner]
+    indices = [face[n] for face in _BOX_FACES for n in (0, 1, 2, 0, 2, 3)]
+    positions = struct.pack(f"<{len(corners)}f", *corners)
+    binary = positions + struct.pack(f"<{len(indices)}H", *indices)
+    bounds = {
+        "min": struct.unpack("<3f", positions[:12]),
+        "max": struct.unpack("<3f", positions[-12:]),
+    }
+    nodes = [{"name": name, "mesh": 0} for name in names]
+    nodes += [{"name": name} for name in empty_nodes if name not in names]
+    document = {
+        "asset": {"version": "2.0"},
+        "scene": 0,
+        "scenes": [{"nodes": list(range(len(nodes)))}],
+        "nodes": nodes,
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": 8, "type": "VEC3", **bounds},
+            {"bufferView": 1, "componentType": 5123, "count": len(indices), "type": "SCALAR"},
+        ],
+        "bufferViews": [
+            {"buffer": 0, "byteLength": len(positions)},
+            {"buffer": 0, "byteOffset": len(positions), "byteLength": 2 * len(indices)},
+        ],
+        "buffers": [{"byteLength": len(binary)}],
+    }
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text
+    chunks += struct.pack("<I4s", len(binary), b"BIN") + binary
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
+def _silence() -> bytes:
+    stream = io.BytesIO()
+    with wave.open(stream, "wb") as sound:
+        sound.setparams((1, 2, _SAMPLE_RATE, 0, "NONE", ""))
+        sound.writeframes(bytes(2 * _SAMPLE_RATE))
+    return stream.getvalue()
+
+
+def _blank_image() -> bytes:
+    from PIL import Image
+
+    stream = io.BytesIO()
+    Image.new("RGBA", (4, 4), "white").save(stream, "PNG")
+    return stream.getvalue()

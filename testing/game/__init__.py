@@ -1,0 +1,1 @@
+"""The game that a test plays, in Lua and in Python alike."""

@@ -1,0 +1,34 @@
+"""What has happened in a test. It is never cut in silence, or "never sent" could pass wrongly."""
+
+from collections import defaultdict, deque
+
+from ...game.errors import SkatemodError
+from ...sim.host.journal import Entry
+
+MAX_ENTRIES = 100_000
+
+
+class History:
+    def __init__(self) -> None:
+        self._lists: defaultdict[str, deque[Entry]] = defaultdict(
+            lambda: deque(maxlen=MAX_ENTRIES + 1)
+        )
+
+    def add(self, name: str, entry: Entry) -> None:
+        self._lists[name].append(entry)
+
+    def clear(self) -> None:
+        self._lists.clear()
+
+    def read(self, name: str, **wanted: str | None) -> list[Entry]:
+        """The entries that agree with each wanted field, if they have it."""
+        entries = self._lists[name]
+        if len(entries) > MAX_ENTRIES:
+            raise SkatemodError(
+                f"there have been over {MAX_ENTRIES:,} {name} entries, too many to keep",
+                "call clear_history() where the part that you want to look at begins",
+            )
+        filters = [(field, value) for field, value in wanted.items() if value is not None]
+        return [
+            e for e in entries if all(e.get(field) in (value, None) for field, value in filters)
+        ]

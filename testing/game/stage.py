@@ -1,0 +1,234 @@
+"""One test's session: it starts the mods, runs the ticks and notices when a mod stops."""
+
+import copy
+import time
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ...game.errors import Refusal, SkatemodError
+from ...project.mod import Mod, open_mod
+from ...project.stand_ins import with_stand_ins
+from ...sim.host.faults import error_fields, load_fault
+from ...sim.host.game import Game as PeerGame
+from ...sim.host.journal import Entry
+from ...sim.host.system import Command
+from ...sim.job import Outcome, Recording, summarise
+from ...sim.result import SimResult
+from ...sim.session import Session
+from ..failures import GameFailure, mod_stopped, out_of_time
+from ..setup import Setup
+from .history import History
+
+_LOG_LINES_SHOWN = 5
+
+
+@dataclass
+class ForcedRefusal:
+    peer: str
+    mod: str
+    kind: str
+    key: str | None
+    error: str
+    left: int
+    used: bool = False
+
+    def fits(self, peer: str, command: Command) -> bool:
+        same = (self.peer, self.mod, self.kind) == (peer, command.mod, command.kind)
+        return same and self.left > 0 and self.key in (None, command.fields.get("key"))
+
+
+Opener = Callable[[Path, str | None], tuple[Mod, list[str]]]
+
+
+def open_for_play(path: Path, game: str | None) -> tuple[Mod, list[str]]:
+    return with_stand_ins(open_mod(path, game))
+
+
+class Stage:
+    """The session starts when it is first needed, so that a test can choose its options."""
+
+    def __init__(self, setup: Setup, opener: Opener = open_for_play) -> None:
+        self.setup = setup
+        self.history = History()
+        self.refusals: list[ForcedRefusal] = []
+        self.expected_stops: list[tuple[str | None, str]] = []
+        """The mod, or None for the one under test, and a part of its error."""
+        self.keys_down: dict[str, set[str]] = {}
+        """By peer, what is held now."""
+        self.were_down: dict[str, set[str]] = {}
+        """By peer, what was released since the last tick."""
+        self.failure: GameFailure | None = None
+        """The first that a test cannot recover from."""
+        self.mods: list[Mod] = []
+        self.first_peer = ""
+        self.ticks_run = 0
+        self._open = opener
+        self._session: Session | None = None
+        self._recordings: Sequence[Recording] = ()
+        self._games: list[PeerGame] = []
+        self._unchecked: list[Entry] = []
+        self._refused: Entry | None = None
+        self._deadline = time.process_time() + setup.cpu_seconds
+
+    @property
+    def session(self) -> Session:
+        if self._session is None:
+            self.start()
+        if self._session is None:
+            raise GameFailure("there is no game to play: the mod was refused")
+        return self._session
+
+    @property
+    def tick(self) -> int:
+        return self._session.tick if self._session else 0
+
+    def resolve(self, path: str) -> Path:
+        """A path that a test names counts from the mod's folder."""
+        mod = self.setup.mods[0]
+        return (mod if mod.is_dir() else mod.parent) / path
+
+    def map_spec(self, name: str) -> str:
+        is_file = bool(Path(name).suffix) and not name.startswith("ramp:")
+        return str(self.resolve(name)) if is_file else name
+
+    def start(
+        self, mods: Sequence[str] = (), peer_ids: Sequence[str] | None = None, **options: Any
+    ) -> None:
+        self._settle()
+        self._session, self._refused = None, None
+        self.history.clear()
+        self.keys_down, self.were_down = {}, {}
+        self.mods, stand_ins = [], []
+        for path in (*self.setup.mods, *map(self.resolve, mods)):
+            try:
+                mod, notes = self._open(path, self.setup.game)
+            except Refusal as refusal:
+                fault, name = load_fault(refusal), path.resolve().name
+                fields = error_fields(fault, name, "load", fault.place or (None, None))
+                self._refused = {"tick": 0, **fields}
+                raise self._fail(mod_stopped(self._refused)) from None
+            self.mods.append(mod)
+            stand_ins += notes
+        options["settings"] = {**self.setup.options.settings, **options.get("settings", {})}
+        session = Session(self.mods, replace(self.setup.options, **options), peer_ids)
+        self._session, self.first_peer = session, session.host_id
+        session.journal.approximated += stand_ins
+        session.journal.listeners.append(self._hear)
+        for game in session.games.values():
+            self.watch(game)
+        self._recordings = copy.deepcopy(self.setup.recordings)
+        for recording in self._recordings:
+            recording.attach(session)
+        session.start()
+        self.check()
+
+    def watch(self, game: PeerGame) -> None:
+        self._games.append(game)
+        game.before_command.append(partial(self._before_command, game))
+
+    def run(self, ticks: int) -> None:
+        session = self.session
+        for _ in range(ticks):
+            self.were_down.clear()
+            session.step()
+            self.ticks_run += 1
+            if self._unchecked:
+                self.check()
+            if self.ticks_run % 16 == 0:
+                self.check_time()
+
+    def check(self) -> None:
+        """Fail if a mod has stopped, unless the test expects that."""
+        errors, self._unchecked = self._unchecked, []
+        for error in errors:
+            for mod, text in self.expected_stops:
+                if (mod or self.mods[0].manifest.id) == error["mod"] and text in error["message"]:
+                    self.expected_stops.remove((mod, text))
+                    break
+            else:
+                raise self._fail(mod_stopped(error))
+
+    def check_time(self) -> None:
+        if time.process_time() > self._deadline:
+            raise self._fail(GameFailure(out_of_time(self.setup.cpu_seconds)))
+
+    def finish(self) -> None:
+        """The test has ended: fail if what it announced never happened."""
+        if self._session is None and self._refused is None:
+            self.start()
+        self._settle()
+        for _, text in self.expected_stops:
+            how = f" with {text!r}" if text else ""
+            raise GameFailure(f"the mod was expected to stop{how}, and did not")
+        for refusal in self.refusals:
+            if not refusal.used:
+                raise GameFailure(f"a {refusal.kind} was to be refused, but the mod sent none")
+
+    def coverage(self) -> Counter[int]:
+        """By line of the entry file of the mod under test, over all peers and restarts."""
+        mod = self.mods[0].manifest.id if self.mods else None
+        return sum((g.mods[mod].coverage() for g in self._games if mod in g.mods), Counter())
+
+    def entries(self, name: str) -> list[Any]:
+        """A list of the present session's journal."""
+        return list(getattr(self._session.journal, name)) if self._session else []
+
+    def last_log(self) -> list[Entry]:
+        return self.entries("log")[-_LOG_LINES_SHOWN:]
+
+    @property
+    def recordings(self) -> Sequence[Recording]:
+        return self._recordings if self._session else ()
+
+    def summary(self) -> SimResult:
+        """The run so far, as `sim` reports it. It does not call into Lua, which may be stuck."""
+        if self._session is None:
+            return SimResult(game=self.setup.game, errors=[self._refused] if self._refused else [])
+        return summarise(self._session)
+
+    def outcome(self) -> Outcome:
+        return self.summary(), [recording.finish() for recording in self.recordings]
+
+    def _settle(self) -> None:
+        if self._session is not None:
+            self._session.settle()
+            self.check()
+
+    def _fail(self, failure: GameFailure) -> GameFailure:
+        self.failure = self.failure or failure
+        return failure
+
+    def _hear(self, name: str, entry: Entry) -> None:
+        self.history.add(name, {"peer": self.first_peer, **entry})
+        if name == "errors":
+            self._unchecked.append(entry)
+
+    def _before_command(self, game: PeerGame, command: Command) -> None:
+        self.history.add(
+            "commands",
+            {
+                "tick": game.tick,
+                "peer": game.peer,
+                "mod": command.mod,
+                "kind": command.kind,
+                "callback": command.callback,
+                "fields": command.fields,
+            },
+        )
+        for refusal in self.refusals:
+            if refusal.fits(game.peer, command):
+                refusal.left -= 1
+                refusal.used = True
+                raise Refusal(refusal.error, "the test asked for this refusal")
+
+    def peer_game(self, peer: str | None) -> PeerGame:
+        games = self.session.games
+        if (peer := peer or self.first_peer) not in games:
+            raise SkatemodError(
+                f"no game is running for peer {peer}", f"these have one: {', '.join(games)}"
+            )
+        return games[peer]

@@ -1,0 +1,30 @@
+"""Moving a mod's body or vehicle from outside, to stage a jump, a roll-over or a crash."""
+
+from ...game.errors import SkatemodError
+from ...game.formats.hints import listing
+from ...game.geometry.vectors import FORWARD, ZERO, Vec3, axis_angle, compose, from_heading
+from ...sim.host.game import Game
+
+
+def throw(
+    game: Game, mod: str, key: str, position: Vec3, velocity: Vec3, heading: float, roll: float
+) -> None:
+    state = game.describe(mod)
+    known = state["vehicles" if game.build.api == 1 else "bodies"]
+    if key not in known:
+        raise SkatemodError(f"the mod has no body or vehicle {key!r}", f"it has {listing(known)}")
+    if game.build.api == 1:
+        from ...sim.vehicles.host import VehicleHost
+
+        body = game.system(VehicleHost).vehicles[mod, key].vehicle.body
+    else:
+        from ...sim.dynamics.system import Dynamics
+
+        dynamics = game.system(Dynamics)
+        record = dynamics.require(mod, key)
+        body = record.body
+        record.touched()
+        dynamics.revision += 1
+    body.set_pose(position, compose(from_heading(heading), axis_angle(FORWARD, roll)))
+    body.set_linvel(velocity)
+    body.set_angvel(ZERO)

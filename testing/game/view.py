@@ -1,0 +1,58 @@
+"""What the parts of `Game` share."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+from msgspec import Meta
+
+from ...game.errors import SkatemodError
+
+if TYPE_CHECKING:
+    from ...sim.host.game import Game as PeerGame
+    from .stage import Stage
+
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+Count = Annotated[int, Meta(ge=0)]
+Seconds = Annotated[float, Meta(ge=0, le=1e9)]
+Coordinate = Annotated[float, Meta(ge=-1e5, le=1e5)]
+Record = dict[str, Any]
+
+
+def calls_back(method: _Method) -> _Method:
+    """Marks a method that takes a function, so it has to run where the test does.
+
+    Such a method may use only the public ones.
+    """
+    vars(method)["calls_back"] = True
+    return method
+
+
+class Handle:
+    """An object whose public methods a test may call."""
+
+
+class View(Handle):
+    """One mod in one player's game. None stands for the mod under test, and the first player."""
+
+    def __init__(self, stage: "Stage", peer: str | None = None, mod: str | None = None) -> None:
+        self._stage = stage
+        self._peer = peer
+        self._chosen_mod = mod
+
+    @property
+    def _game(self) -> "PeerGame":
+        return self._stage.peer_game(self._peer)
+
+    @property
+    def _mod(self) -> str:
+        mods = self._game.mods
+        mod = self._chosen_mod or self._stage.mods[0].manifest.id
+        if mod not in mods:
+            raise SkatemodError(f"no mod has the id {mod!r}", f"loaded: {', '.join(mods)}")
+        return mod
+
+    def _let_show(self) -> None:
+        """Run the tick in which the mods see what was just done."""
+        self._stage.check()
+        self._stage.run(1)

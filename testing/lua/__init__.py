@@ -1,0 +1,1 @@
+"""The Lua state in which a mod's test files run."""

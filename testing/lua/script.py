@@ -1,0 +1,168 @@
+"""One test file in a Lua state of its own."""
+
+import inspect
+import re
+import time
+from collections import deque
+from collections.abc import Callable, Mapping
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from ...game.builds import MIB
+from ...game.errors import SkatemodError
+from ...game.formats.hints import did_you_mean
+from ...sim.lua.sandbox import _new_runtime
+from ..failures import GameFailure
+from ..game.api import Game
+from ..game.calls import call, method_named, options_of, plain_data, signature_of
+from ..game.stage import Stage
+from ..game.view import Handle
+from ..results import Place
+from .values import CallbackFailed, from_lua, text_of, to_lua
+
+MEMORY_BYTES = 256 * MIB
+IDLE_CPU_SECONDS = 3
+"""A test that runs no tick for this long is stuck."""
+_PRINTS_KEPT = 50
+_POSITION = re.compile(r"([^\n:]+):(\d+): ")
+
+
+class Verdict(NamedTuple):
+    status: str
+    """passed, failed or skipped"""
+    message: str = ""
+    places: tuple[Place, ...] = ()
+    """The lines of test files that were running, innermost first."""
+
+
+@cache
+def _module(name: str) -> bytes:
+    return (files(__package__ or "") / f"{name}.lua").read_bytes()
+
+
+def _places(stack: bytes) -> tuple[Place, ...]:
+    rows = (row.partition(" ") for row in text_of(stack).splitlines())
+    return tuple(Place(file, int(line)) for line, _, file in rows if line.isdecimal())
+
+
+def _split_options(method: Callable[..., Any], values: list[Any]) -> tuple[list[Any], dict]:
+    """Lua gives options in a table at the end, and nil for what it leaves out."""
+    options = values.pop() if options_of(method) and values and type(values[-1]) is dict else {}
+    while values and values[-1] is None:
+        values.pop()
+    for index, parameter in zip(
+        range(len(values)), signature_of(method).parameters.values(), strict=False
+    ):
+        if values[index] is None and parameter.default is not inspect.Parameter.empty:
+            values[index] = parameter.default
+    return values, options
+
+
+class Script:
+    """`sources` holds the text of every Lua file that the tests may use, by its path."""
+
+    def __init__(self, file: str, sources: Mapping[str, str], stage: Stage) -> None:
+        self.tests: list[tuple[str, Place]] = []
+        self.printed: deque[str] = deque(maxlen=_PRINTS_KEPT)
+        self._file, self._sources, self._stage = file, sources, stage
+        self._handles: list[Handle] = [Game(stage)]
+        self._stack = b""
+        self._blamed: bytes | None = None
+        self._crash: BaseException | None = None
+        self._last_tick = (0, time.process_time())
+        lua = self._lua = _new_runtime()
+        host = {
+            b"call": self._call,
+            b"blame": self._blame,
+            b"found": self._found,
+            b"module": self._find_module,
+            b"print": lambda text: self.printed.append(text_of(text)),
+            b"stuck": self._stuck,
+        }
+        run = lua.eval("function(code, ...) return assert(load(code, '=skatemod'))(...) end")
+        asserts = run(_module("asserts"))
+        self._load, self._run = run(_module("framework"), lua.table_from(host))
+        lua.globals()[b"assert"] = asserts
+        lua.set_max_memory(MEMORY_BYTES)
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """Where the test last called the game."""
+        return _places(self._stack)
+
+    def load(self) -> Verdict:
+        """Run the file, which declares its tests."""
+        return self._verdict(self._load(self._file.encode(), self._sources[self._file].encode()))
+
+    def run(self, index: int) -> Verdict:
+        return self._verdict(self._run(index + 1))
+
+    def _verdict(self, returned: Any) -> Verdict:
+        if self._crash is not None:
+            raise self._crash
+        if isinstance(returned, bytes):
+            return Verdict(text_of(returned))
+        status, message, stack = text_of(returned[0]), text_of(returned[1]), returned[2]
+        places = _places(self._blamed or stack)
+        if position := _POSITION.match(message):
+            # Lua shortens a long file name from the left.
+            named = [f for f in self._sources if f.endswith(position[1].removeprefix("..."))]
+            if named:
+                place = Place(named[0], int(position[2]))
+                places = places[places.index(place) :] if place in places else (place, *places)
+            if named or position[1] == "skatemod":
+                message = message[position.end() :]
+        return Verdict(status, message, places)
+
+    def _found(self, name: bytes, stack: bytes) -> None:
+        self.tests.append((text_of(name), next(iter(_places(stack)), Place(self._file, 1))))
+
+    def _blame(self, stack: bytes) -> None:
+        self._blamed = stack
+
+    def _find_module(self, raw: bytes) -> tuple[bytes | None, bytes]:
+        name = text_of(raw)
+        path = name.replace(".", "/").removeprefix("tests/")
+        for file in (f"tests/{path}.lua", f"tests/{path}/init.lua"):
+            if file in self._sources:
+                return file.encode(), self._sources[file].encode()
+        known = [f.removeprefix("tests/").removesuffix(".lua") for f in self._sources]
+        cure = did_you_mean(path, known, "a test can require only Lua files under tests/")
+        return None, f"there is no module {name!r} ({cure})".encode()
+
+    def _stuck(self) -> bytes | None:
+        try:
+            self._stage.check_time()
+        except GameFailure as failure:
+            return str(failure).encode()
+        ticks, now = self._stage.ticks_run, time.process_time()
+        if ticks != self._last_tick[0]:
+            self._last_tick = (ticks, now)
+        if now - self._last_tick[1] <= IDLE_CPU_SECONDS:
+            return None
+        return (
+            f"the test is stuck: it has run no tick for {IDLE_CPU_SECONDS} s "
+            "(the game moves only when told to, as by game:run or game:wait_until)"
+        ).encode()
+
+    def _call(self, number: int, name: bytes, stack: bytes, *arguments: Any) -> tuple[bytes, Any]:
+        """No exception may reach Lua, where it would be a Python object."""
+        self._stack, self._blamed = stack, None
+        began = time.process_time()
+        try:
+            target = self._handles[number]
+            method = method_named(type(target), text_of(name))
+            result = call(target, method, *_split_options(method, [*map(from_lua, arguments)]))
+            if isinstance(result, Handle):
+                self._handles.append(result)
+                return b"handle", len(self._handles) - 1
+            return b"value", to_lua(self._lua, plain_data(result))
+        except (GameFailure, SkatemodError, CallbackFailed) as failure:
+            return b"failed", str(failure).encode(errors="replace")
+        except BaseException as crash:
+            self._crash = self._crash or crash
+            return b"failed", b"skatemod itself failed"
+        finally:
+            if time.process_time() - began > 0.1:  # loading a large map is not idling
+                self._last_tick = (self._stage.ticks_run, time.process_time())

@@ -1,0 +1,1 @@
+"""The same game for tests that are written in Python."""

@@ -1,0 +1,186 @@
+"""Running mods' tests, over one or more worker processes."""
+
+import math
+import os
+import queue
+import threading
+from collections import Counter, deque
+from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from ..game.errors import SkatemodError
+from ..sim.job import Recording
+from ..sim.options import GameOptions
+from ..sim.worker.client import ModStuck, Worker
+from .failures import out_of_time
+from .results import CaseResult, Coverage, SuiteResult
+from .setup import Setup
+from .suite import (
+    UNLOADED,
+    Case,
+    Played,
+    files_with_tests,
+    matching,
+    no_tests,
+    parse_shard,
+    read_sources,
+    shard_of,
+)
+
+DEFAULT_TIMEOUT = 30.0
+MAX_JOBS = 64
+_GRACE_SECONDS = 2
+"""A test that is out of time normally ends itself, and can then say where it was."""
+
+
+def in_worker(name: str, *arguments: object) -> Any:
+    """Call `module.function` of this package. By name, so that only workers import the simulator."""
+    module, _, function = name.rpartition(".")
+    return getattr(import_module(f".{module}", __package__), function)(*arguments)
+
+
+def list_file(worker: Worker, setup: Setup, file: str, sources: Mapping[str, str]) -> list[Case]:
+    try:
+        limit = setup.cpu_seconds + _GRACE_SECONDS
+        return worker.call(in_worker, "cases.list_cases", setup, file, sources, timeout=limit)
+    except ModStuck:
+        return [Case(setup.mods[0], file, UNLOADED, 1, None)]
+
+
+def play_case(worker: Worker, setup: Setup, case: Case, sources: Mapping[str, str]) -> Played:
+    try:
+        limit = setup.cpu_seconds + _GRACE_SECONDS
+        return worker.call(in_worker, "cases.run_case", setup, case, sources, timeout=limit)
+    except ModStuck as stuck:
+        if stuck.rescued is not None:
+            return stuck.rescued
+        cause = out_of_time(setup.cpu_seconds)
+    except SkatemodError as error:  # the process died
+        cause = str(error)
+    message = f"{cause}\ntest {case.file}:{case.line}"
+    failed = CaseResult(case.mod, case.file, case.name, case.line, ok=False, message=message)
+    return Played(failed, Counter())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    mods: Sequence[Path]
+    keyword: str | None = None
+    shard: str | None = None
+    jobs: int = 1
+    game: str | None = None
+    timeout: float = DEFAULT_TIMEOUT
+    options: GameOptions = field(default_factory=GameOptions)
+    recordings: tuple[Recording, ...] = ()
+
+    def setup(self, mod: Path) -> Setup:
+        return Setup((mod,), self.game, self.options, self.recordings, self.timeout)
+
+
+def _in_parallel(
+    workers: Sequence[Worker], cases: Sequence[Case], play: Callable[[Worker, Case], Played]
+) -> Generator[Played, None, None]:
+    """The results in the order of `cases`, whichever worker is free for each."""
+    waiting = deque(enumerate(cases))
+    done: queue.SimpleQueue[tuple[int, Played | BaseException]] = queue.SimpleQueue()
+
+    def serve(worker: Worker) -> None:
+        while True:
+            try:
+                index, case = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                done.put((index, play(worker, case)))
+            except BaseException as error:
+                done.put((index, error))
+
+    for worker in workers[: len(cases)]:
+        threading.Thread(target=serve, args=(worker,), daemon=True).start()
+    arrived: dict[int, Played | BaseException] = {}
+    try:
+        for index in range(len(cases)):
+            while index not in arrived:
+                try:
+                    arrived.update([done.get(timeout=0.2)])  # on Windows, Ctrl-C ends no other wait
+                except queue.Empty:
+                    continue
+            if isinstance(played := arrived.pop(index), BaseException):
+                raise played
+            yield played
+    finally:
+        waiting.clear()
+
+
+def _check(plan: Plan) -> None:
+    if not 1 <= plan.jobs <= MAX_JOBS:
+        raise SkatemodError(f"cannot run {plan.jobs} jobs", f"use 1 to {MAX_JOBS}")
+    if not (math.isfinite(plan.timeout) and plan.timeout > 0):
+        raise SkatemodError(f"the timeout cannot be {plan.timeout:g}", "give seconds above 0")
+
+
+def run_plan(
+    plan: Plan, on_played: Callable[[Played, float], None] = lambda played, done: None
+) -> SuiteResult:
+    """`on_played` hears of each test in order, with the fraction that is done."""
+    _check(plan)
+    shard = parse_shard(plan.shard) if plan.shard is not None else (1, 1)
+    sources = {mod: read_sources(mod, plan.game) for mod in plan.mods}
+    results: list[CaseResult] = []
+    hits: dict[Path, Counter[int]] = {mod: Counter() for mod in sources}
+
+    def play(worker: Worker, case: Case) -> Played:
+        return play_case(worker, plan.setup(case.mod), case, sources[case.mod])
+
+    with ExitStack() as stack:
+        workers = [stack.enter_context(Worker()) for _ in range(plan.jobs)]
+        cases: list[Case] = []
+        for mod, texts in sources.items():
+            files = files_with_tests(texts)
+            found = [c for f in files for c in list_file(workers[0], plan.setup(mod), f, texts)]
+            if not found:
+                raise no_tests(mod, texts)
+            cases += found
+        cases = shard_of(matching(cases, plan.keyword), shard)
+        for played in stack.enter_context(closing(_in_parallel(workers, cases, play))):
+            results.append(played.result)
+            hits[played.result.mod] += played.hits
+            on_played(played, len(results) / len(cases))
+    return SuiteResult(
+        tuple(results), coverage_of(hits, plan.game) if plan.options.coverage else None
+    )
+
+
+def coverage_of(hits: Mapping[Path, Counter[int]], game: str | None) -> Coverage:
+    from .coverage import file_coverage
+
+    return Coverage(tuple(f for mod in hits for f in file_coverage(mod, game, hits[mod])))
+
+
+def run_tests(
+    *mods: str | os.PathLike[str],
+    keyword: str | None = None,
+    coverage: bool = False,
+    jobs: int = 1,
+    shard: str | None = None,
+    game: str | None = None,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> SuiteResult:
+    """Run each mod's `tests/*_test.lua`, as `skatemod test` does.
+
+    A failing test gives a result that is not `ok`. Finding no test raises `SkatemodError`.
+    """
+    plan = Plan(
+        mods=[Path(mod) for mod in mods or ["."]],
+        keyword=keyword,
+        shard=shard,
+        jobs=jobs,
+        game=game,
+        timeout=timeout,
+        options=GameOptions(coverage=coverage),
+    )
+    return run_plan(plan)

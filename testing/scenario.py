@@ -1,0 +1,80 @@
+"""`sim --scenario`: one test script in the place of the staged input, with the full report."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ..game.errors import SkatemodError
+from ..game.formats.hints import listing
+from ..game.formats.limits import SOURCE_BYTES, size_text
+from ..sim.host.faults import Fault, error_fields
+from ..sim.job import Outcome, SimJob, add_trials
+from ..sim.worker import job
+from ..sim.worker.client import ModStuck, Worker
+from .failures import out_of_time
+from .runner import DEFAULT_TIMEOUT, in_worker, list_file
+from .setup import Setup
+from .suite import FOLDER, Case, lua_text, matching, read_sources
+
+_CPU_SECONDS = 10 * DEFAULT_TIMEOUT
+"""A scenario may be a long run, and is recorded as it goes."""
+
+
+def _setup(work: SimJob) -> Setup:
+    return Setup(work.mods, work.game, work.options, work.recordings, _CPU_SECONDS)
+
+
+def play_scenario(work: SimJob, case: Case, sources: Mapping[str, str]) -> Outcome:
+    """Runs in the worker."""
+    from .cases import CaseRun
+
+    run = CaseRun(_setup(work), case, sources)
+    job.on_stuck(run.stage.outcome)
+    verdict = run.play()
+    if verdict.status == "skipped":
+        raise SkatemodError(f"the test {case.name!r} is pending", "choose another with -k")
+    stage, result = run.stage, run.stage.summary()
+    if verdict.status == "failed" and not (stage.failure and stage.failure.error):
+        fault = Fault("; ".join(" ".join(row.split()) for row in verdict.message.split("\n")))
+        place = next(iter(verdict.places), (case.file, case.line))
+        mod = stage.mods[0].manifest.id if stage.mods else case.mod.resolve().name
+        result.errors.append({"tick": stage.tick, **error_fields(fault, mod, "scenario", place)})
+    elif verdict.status == "passed":
+        # Stops that the script expected are no errors.
+        result.events += [{**error, "name": "expected_stop"} for error in result.errors]
+        result.errors = []
+    if work.trials and result.mods:
+        add_trials(result, [each.package for each in stage.session.host.mods.values()], work)
+    return result, [recording.finish() for recording in stage.recordings]
+
+
+def run_scenario(work: SimJob, script: Path, keyword: str | None = None) -> Outcome:
+    """Run the one test in `script`, or the one that `keyword` picks, in place of the director."""
+    mod = work.mods[0]
+    if not script.is_file():
+        raise SkatemodError(f"the scenario {script} is not a file", "name a Lua test file")
+    if script.stat().st_size > SOURCE_BYTES:
+        raise SkatemodError(f"{script} is over {size_text(SOURCE_BYTES)}", "name a Lua test file")
+    file = script.as_posix()
+    with suppress(ValueError):
+        file = script.resolve().relative_to(mod.resolve()).as_posix()
+    sources = {**read_sources(mod, work.game), file: lua_text(file, script.read_bytes())}
+    with Worker() as worker:
+        cases = list_file(worker, _setup(work), file, sources)
+        if not cases:
+            cure = f"write it as in {FOLDER}/, or end it with `return function(game) ... end`"
+            raise SkatemodError(f"{script} holds no test", cure)
+        cases = [case for case in cases if case.name == keyword] or matching(cases, keyword)
+        if len(cases) > 1:
+            cure = f"choose one with -k: {listing(case.name for case in cases)}"
+            raise SkatemodError(f"{script} holds {len(cases)} tests", cure)
+        try:
+            arguments = ("scenario.play_scenario", work, cases[0], sources)
+            return worker.call(in_worker, *arguments, timeout=_CPU_SECONDS + 2)
+        except ModStuck as stuck:
+            if stuck.rescued is None:
+                raise SkatemodError(out_of_time(_CPU_SECONDS)) from None
+            result, recorded = stuck.rescued
+            if stuck.error not in result.errors:  # it hung in a trial
+                result.errors.append(stuck.error)
+            return result, recorded

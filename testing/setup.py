@@ -1,0 +1,19 @@
+"""What a test's game begins with."""
+
+import math
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..sim.job import Recording
+from ..sim.options import GameOptions
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The first mod is the one under test."""
+
+    mods: tuple[Path, ...]
+    game: str | None = None
+    options: GameOptions = field(default_factory=GameOptions)
+    recordings: tuple[Recording, ...] = ()
+    cpu_seconds: float = math.inf

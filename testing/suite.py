@@ -1,0 +1,104 @@
+"""Finding a mod's test files, and choosing among their tests."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from ..game.errors import Refusal, SkatemodError
+from ..game.formats.folder import FolderFiles
+from ..game.formats.hints import did_you_mean
+from ..game.formats.limits import SOURCE_BYTES
+from ..game.formats.source import Source
+from ..project.package import inspect_package
+from ..sim.job import Outcome
+from .results import CaseResult
+
+FOLDER = "tests"
+SUFFIX = "_test.lua"
+UNLOADED = "(loading the file)"
+
+
+@dataclass(frozen=True)
+class Case:
+    mod: Path
+    file: str
+    name: str
+    line: int
+    index: int | None
+    """Its number in the file. None stands for a file that cannot be loaded."""
+
+
+class Played(NamedTuple):
+    result: CaseResult
+    hits: Counter[int]
+    """By line of the entry file."""
+    outcome: Outcome | None = None
+    """For a failure, if it was recorded."""
+
+
+def lua_text(file: str, data: bytes) -> str:
+    """However an editor saved it. The game never reads a test, so any encoding will do."""
+    return re.sub(r"\r\n?", "\n", Source.decode(file, data).text)
+
+
+def _in_tests(name: str, is_folder: bool = False) -> bool:
+    parts = name.split("/")
+    visible = parts[0] == FOLDER and not any(part.startswith(".") for part in parts)
+    return visible and (is_folder or name.lower().endswith(".lua"))
+
+
+def read_sources(mod: Path, game: str | None) -> dict[str, str]:
+    """Every Lua file under tests/."""
+    package = inspect_package(mod, game)
+    files = FolderFiles(mod, _in_tests) if mod.is_dir() else package.files
+    try:
+        return {n: lua_text(n, files.read(n, SOURCE_BYTES)) for n in files.names() if _in_tests(n)}
+    except Refusal as refusal:
+        raise SkatemodError(f"cannot read the tests of {mod}: {refusal}") from None
+
+
+def files_with_tests(sources: Mapping[str, str]) -> list[str]:
+    return [name for name in sources if name.lower().endswith(SUFFIX)]
+
+
+def no_tests(mod: Path, sources: Mapping[str, str]) -> SkatemodError:
+    if named := files_with_tests(sources):
+        cure = f'declare one in {named[0]} with it("a name", function(game) ... end)'
+    elif sources:
+        cure = f"the name of a test file ends in {SUFFIX}; {next(iter(sources))} does not"
+    elif mod.is_dir():
+        cure = f"write {FOLDER}/main{SUFFIX}; `skatemod new` makes mods that have examples"
+    else:
+        cure = "a packed ZIP has no tests: name the mod's folder"
+    return SkatemodError(f"no tests were found in {mod}", cure)
+
+
+def parse_shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*([0-9]{1,6})\s*/\s*([0-9]{1,6})\s*", text)
+    if match is None or not 1 <= int(match[1]) <= int(match[2]):
+        raise SkatemodError(
+            f"cannot read the shard {text!r}", "write I/N with I from 1 to N, such as 2/4"
+        )
+    return int(match[1]), int(match[2])
+
+
+def matching(cases: Sequence[Case], keyword: str | None) -> list[Case]:
+    """A file that cannot be loaded always stays, as it may hold the test that is wanted."""
+    wanted = (keyword or "").casefold()
+    kept = [c for c in cases if c.index is None or wanted in f"{c.file} {c.name}".casefold()]
+    if not kept:
+        cure = did_you_mean(wanted, [c.name for c in cases], "give a part of a name or of a file")
+        raise SkatemodError(f"no test matches {keyword!r}", cure)
+    return kept
+
+
+def shard_of(cases: Sequence[Case], shard: tuple[int, int]) -> list[Case]:
+    number, shards = shard
+    if number > len(cases):
+        raise SkatemodError(
+            f"shard {number}/{shards} has no tests", f"use at most {len(cases)} shards"
+        )
+    return list(cases[number - 1 :: shards])
