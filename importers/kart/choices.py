@@ -71,15 +71,14 @@ class Choices:
         wheels_at: tuple[str, ...],
     ) -> "Choices":
         up_axis, forward_axis = _axis("--up", up), _axis("--forward", forward)
-        both = up_axis is not None and forward_axis is not None
-        if both and np.dot(up_axis, forward_axis):
+        if up_axis is not None and forward_axis is not None and up_axis @ forward_axis:
             raise SkatemodError(f"--up {up} and --forward {forward} lie on the same axis")
         if length_m is not None and not MIN_LENGTH_M <= length_m <= MAX_LENGTH_M:
             raise SkatemodError(
                 f"--length {length_m:g} is not between {MIN_LENGTH_M:g} and {MAX_LENGTH_M:g}",
                 "give the vehicle's length in metres",
             )
-        if wheels_at and not both:
+        if wheels_at and (up is None or forward is None):
             raise SkatemodError(
                 "--wheel-at needs --up and --forward, which give the axle's direction"
             )

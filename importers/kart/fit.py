@@ -100,8 +100,9 @@ def _seat(rig: Rig, wheelbase: float) -> list[float]:
     central = np.abs(x) < 0.25 * rig.extents[0]
     place = -0.15 * wheelbase
     over = y[central & (np.abs(z - place) < 0.08 * rig.extents[2])]
-    if rig.extents[1] < 1.15 or np.ptp([pivot.hub[0] for pivot in rig.pivots]) < 0.3:
-        return [0, max(over.max(initial=lowest) + 0.05, lowest), place]
+    top = over.max(initial=lowest)
+    if top - _GROUND < _HEADROOM_M or np.ptp([pivot.hub[0] for pivot in rig.pivots]) < 0.3:
+        return [0, top + 0.05, place]
     roof = np.percentile(y, 97)
     under_roof = z[y > _GROUND + 0.75 * (roof - _GROUND)]
     place = np.percentile(under_roof, 97) - 0.6 if len(under_roof) else place

@@ -15,8 +15,8 @@ _MAX_CREDIT_CHARACTERS = 100_000
 
 def with_record(credit: Json, licence: str, fitted: Json) -> Json:
     """A glTF `asset` with the author's credit and the fitted definition."""
-    extras = credit.get("extras", {})
-    extras = dict(extras) if isinstance(extras, dict) else {"source": extras}
+    given = credit.get("extras", {})
+    extras: Json = dict(given) if isinstance(given, dict) else {"source": given}
     try:
         # With the indent, this also bounds the nesting, which the game limits.
         usable = len(json.dumps(extras, allow_nan=False, indent=8)) < _MAX_CREDIT_CHARACTERS

@@ -65,7 +65,7 @@ def _translation(offset: Array) -> Array:
 def _cut(found: Recognised, chosen: Array, matrix: Array) -> dict[Node, list[Primitive]]:
     """The chosen triangles, moved by `matrix`, by the source node that they came from."""
     surface, pieces = found.surface, {}
-    for index in np.flatnonzero(np.bincount(surface.part_of[chosen])):
+    for index in np.flatnonzero(np.bincount(surface.part_of[chosen])).tolist():
         part, own = surface.parts[index], chosen[slice(*surface.part_starts[index : index + 2])]
         pieces.setdefault(part.node, []).append(transformed(part.primitive.subset(own), matrix))
     return pieces

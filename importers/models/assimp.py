@@ -15,7 +15,19 @@ from .download import Download
 from .limits import CorruptModel
 from .native import run_decoder
 from .pictures import UnusableImage, decode, game_picture, read_image_file
-from .scene import BASE_COLOUR, PBR, Json, Material, Node, Picture, Primitive, Scene, Slot, Texture
+from .scene import (
+    BASE_COLOUR,
+    PBR,
+    POINTS_AND_LINES,
+    Json,
+    Material,
+    Node,
+    Picture,
+    Primitive,
+    Scene,
+    Slot,
+    Texture,
+)
 
 # Assimp's texture types: diffuse, PBR base colour, emissive, normals.
 _SLOTS: dict[int, Slot] = {
@@ -26,6 +38,8 @@ _SLOTS: dict[int, Slot] = {
 }
 _OPACITY_MAP = 8
 _WIDTHS = {"POSITION": 3, "NORMAL": 3, "TEXCOORD_0": 2, "COLOR_0": 4}
+# Assimp's binding refuses a whole file for one point, line or two-cornered face.
+_NOT_A_SURFACE = re.compile(rb"\n[ \t]*(?:[lp][ \t][^\n]*|f(?:[ \t]+\S+){0,2}[ \t]*(?=\n))")
 _MATERIAL_LIBRARY = re.compile(rb"mtllib[ \t]*([^\n]*)")
 
 
@@ -36,14 +50,19 @@ def read_with_assimp(download: Download, name: str) -> Scene:
     if name.lower().endswith(".fbx"):
         facts = fbx.read_facts(data)
         scene.unit_m, scene.up, images = facts.unit_m, np.array(facts.up), facts.images
-        files = {"model.fbx": data}
+        files = {"model.fbx": fbx.without_curves(data)}
     else:
         files = _self_contained_obj(download, name, data, scene.warnings)
     # Assimp opens whatever a file names, so it gets copies that name only each other.
     with tempfile.TemporaryDirectory(prefix="skatemod-") as folder:
         for staged, content in files.items():
             Path(folder, staged).write_bytes(content)
-        found = run_decoder("Assimp", folder, next(iter(files)))
+        try:
+            found = run_decoder("Assimp", folder, next(iter(files)))
+        except CorruptModel as fault:
+            if "assumes triangulated" in str(fault):
+                raise CorruptModel("a mesh has loose edges, which the decoder refuses") from fault
+            raise
     textures = _TextureFinder(download, name, images, scene.warnings)
     materials = [_material(properties, textures) for properties in found["materials"]]
     meshes = [_primitive(mesh, materials) for mesh in found["meshes"]]
@@ -75,7 +94,8 @@ def _utf8_lines(data: bytes) -> bytes:
 def _self_contained_obj(
     download: Download, name: str, data: bytes, warnings: list[str]
 ) -> dict[str, bytes]:
-    text = _utf8_lines(data)
+    text, dropped = _NOT_A_SURFACE.subn(b"", b"\n" + _utf8_lines(data))
+    warnings += [POINTS_AND_LINES] * bool(dropped)
     libraries: dict[str, None] = {}
     for line in dict.fromkeys(_MATERIAL_LIBRARY.findall(text)):
         reference = line.decode("utf-8").strip().strip('"')

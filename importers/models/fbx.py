@@ -87,6 +87,12 @@ class FbxFacts:
         return [sign * (axis == self.settings.get(b"UpAxis", 1)) for axis in range(3)]
 
 
+def without_curves(data: bytes) -> bytes:
+    """The file with its curves under a class that Assimp skips: its binding refuses lines."""
+    binary = data.replace(b"\0\1GeometryS\4\0\0\0Line", b"\0\1GeometryS\4\0\0\0None")
+    return binary if data.startswith(_MAGIC) else data.replace(b', "Line" {', b', "None" {')
+
+
 def read_facts(data: bytes) -> FbxFacts:
     return _binary_facts(top_record(data)) if data.startswith(_MAGIC) else _text_facts(data)
 
@@ -115,7 +121,9 @@ def _text_facts(data: bytes) -> FbxFacts:
     embedded = rb'RelativeFilename: *"([^"\n]{0,999})"\s*Content: *,([\s",A-Za-z0-9+/=]*)'
     for path, content in re.findall(embedded, data):
         try:
-            facts.images[path.decode("utf-8", "replace")] = base64.b64decode(content)
+            facts.images[path.decode("utf-8", "replace")] = b"".join(
+                map(base64.b64decode, content.split(b","))
+            )
         except binascii.Error:
             continue  # It is then looked for as a file, and reported if missing.
     return facts

@@ -82,7 +82,7 @@ def world_parts(scene: Scene) -> list[Part]:
             if node.skin and "JOINTS_0" in primitive.attributes:
                 matrix = _skin_matrices(primitive, node.skin, world)
             placed = transformed(primitive, matrix)
-            in_range = (np.abs(placed.positions) < 1e15).all(axis=1)
+            in_range = np.abs(placed.positions).max(axis=1) < 1e15
             if not in_range.all():
                 scene.warnings.append(f"{node.label}: left out faces whose corners are not numbers")
                 placed = placed.subset(in_range[placed.triangles].all(axis=1))

@@ -30,7 +30,6 @@ def assimp(folder: str, name: str) -> dict[str, Any]:
     os.chdir(folder)
     steps = (
         assimp_py.Process_Triangulate
-        | assimp_py.Process_SortByPType
         | assimp_py.Process_JoinIdenticalVertices
         | assimp_py.Process_FlipUVs
     )
@@ -46,7 +45,7 @@ def _plain_scene(scene: Any) -> dict[str, Any]:
     ]
     meshes = [
         {
-            "indices": bytes(mesh.indices) if mesh.num_indices == 3 * mesh.num_faces else b"",
+            "indices": bytes(mesh.indices or b""),
             "material": mesh.material_index,
             "vertices": mesh.num_vertices,
             "POSITION": bytes(mesh.vertices or b""),

@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 Json = dict[str, Any]
 
+POINTS_AND_LINES = "points and lines are left out"
+"""A warning: a scene has only triangles."""
+
 
 @dataclass(eq=False)
 class Picture:
@@ -106,14 +109,14 @@ class Node:
 
     def descendants(self) -> list["Node"]:
         """This node and all below it, parents first."""
-        found = [self]
+        found: list[Node] = [self]
         for node in found:
             found.extend(node.children)
         return found
 
     def ancestors(self, levels: int = 16) -> list["Node"]:
         """This node and the nearest above it."""
-        found = [self]
+        found: list[Node] = [self]
         while (parent := found[-1].parent) and len(found) < levels:
             found.append(parent)
         return found

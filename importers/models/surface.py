@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from .geometry import Part, unit
-from .scene import Array
+from .scene import Array, Node
 
 _WELD_SHARE = 1e-5
 _HASH = np.array([0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F], np.int64)
@@ -50,6 +50,10 @@ class Surface:
 
     def __len__(self) -> int:
         return len(self.triangles)
+
+    def owner(self, triangles: Array) -> Node:
+        """The node that most of some triangles belong to."""
+        return self.parts[int(np.bincount(self.part_of[triangles]).argmax())].node
 
     def points(self, triangles: Array) -> Array:
         """The vertices of some triangles, each once if there are many."""

@@ -66,7 +66,7 @@ def textured_car(uri):
 
 
 def fbx_bytes(shape, settings, texture):
-    """A binary FBX with one mesh, whose material has an embedded image."""
+    """A binary FBX with a curve and a mesh, whose material has an embedded image."""
 
     def value(item):
         if isinstance(item, np.ndarray):
@@ -95,7 +95,7 @@ def fbx_bytes(shape, settings, texture):
             data += struct.pack("<IIIB", end, len(fields), len(values), len(name)) + content
         return data + bytes(13)
 
-    root, mesh, node, material, paint, video = np.arange(6, dtype=np.int64)
+    root, mesh, node, material, paint, video, curve = np.arange(7, dtype=np.int64)
     corners = (shape[1] ^ np.array([0, 0, -1])).astype("<i4")
     path = ("RelativeFilename", "..\\Desktop\\paint.png")
     layer = [
@@ -111,6 +111,13 @@ def fbx_bytes(shape, settings, texture):
     ]
     objects = [
         ("Geometry", mesh, "m\0\1Geometry", "Mesh", geometry),
+        (
+            "Geometry",
+            curve,
+            "c\0\1Geometry",
+            "Line",
+            [("Points", np.eye(3)), ("PointsIndex", np.int32([0, 1, -3]))],
+        ),
         ("Model", node, "car\0\1Model", "Mesh", [("Version", 232)]),
         ("Material", material, "paint\0\1Material", "", [("ShadingModel", "phong")]),
         ("Texture", paint, "t\0\1Texture", "", [path]),
@@ -118,7 +125,7 @@ def fbx_bytes(shape, settings, texture):
     ]
     links = [
         ("C", "OO", *pair)
-        for pair in ((node, root), (mesh, node), (material, node), (video, paint))
+        for pair in ((node, root), (mesh, node), (curve, node), (material, node), (video, paint))
     ]
     properties = [
         ("P", name, "int" if type(n) is int else "double", "", "", n)
@@ -177,6 +184,17 @@ def test_obj_text_from_any_editor(tmp_path, encoding, newline):
 
     assert paint_of(source) == PAINT
     assert source.surface.parts[0].primitive.attributes["TEXCOORD_0"][0].tolist() == [0.25, 0.75]
+
+
+def test_loose_edges_and_points_in_an_obj_are_left_out(tmp_path):
+    path = put(
+        tmp_path, {"car.obj": CAR_OBJ + "l 1 2\np 3\nf 1/1 2/1 \n", "car.mtl": "newmtl paint"}
+    )
+
+    source = read_source(path, None)
+
+    assert len(source.surface) == len(join(body(), *wheels())[1])
+    assert source.warnings == ["points and lines are left out"]
 
 
 def test_gltf_with_external_and_inline_files(tmp_path):

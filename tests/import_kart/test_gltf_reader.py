@@ -150,8 +150,8 @@ import(require("url").pathToFileURL(require.resolve("meshoptimizer"))).then(asyn
     D.decodeGltfBuffer(plain, count, stride, packed, mode, filter);
     cases.push({packed: hex(packed), plain: hex(plain), count, stride, mode, filter});
   };
-  const vertices = (bytes, count, stride, filter) => [0, 1].forEach(version => add(
-    E.encodeVertexBufferLevel(bytes, count, stride, 3, version), count, stride, "ATTRIBUTES", filter));
+  const vertices = (bytes, n, stride, filter) => [0, 1].forEach(version => add(
+    E.encodeVertexBufferLevel(bytes, n, stride, 3, version), n, stride, "ATTRIBUTES", filter));
   for (const [data, stride] of input.vertices) {
     const bytes = new Uint8Array(Buffer.from(data, "hex"));
     vertices(bytes, bytes.length / stride, stride);

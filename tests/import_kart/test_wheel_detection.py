@@ -272,6 +272,13 @@ def test_wheels_are_never_invented(find, shapes):
     assert "--wheel NODE" in refusal.value.help
 
 
+def test_small_round_details_do_not_make_the_body_scenery(find):
+    detail = join(body(), *wheels())
+
+    with pytest.raises(SkatemodError, match="no road wheels"):
+        find(model(body(), moved((detail[0] * 0.12, detail[1]), (0, 1.3, 0.5))))
+
+
 def test_named_nodes_are_wheels_even_if_square(find):
     file = model(body(), *wheels(4, box((-0.1, -RADIUS, -RADIUS), (0.1, RADIUS, RADIUS))))
 

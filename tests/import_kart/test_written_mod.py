@@ -2,6 +2,7 @@
 
 import io
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from PIL import Image
 from skatemod.game.errors import SkatemodError
 from skatemod.importers.kart.run import import_kart
 from skatemod.importers.kart.size import choose_scale
+from skatemod.sim.trials.run import run_trials
 from support.gltf_files import GltfFile, image_bytes
 from support.khronos import validator_errors
 from support.vehicle_models import (
@@ -19,6 +21,7 @@ from support.vehicle_models import (
     car,
     cylinder,
     hubs,
+    join,
     model,
     moved,
     rotation,
@@ -33,7 +36,15 @@ def mod(tmp_path):
 
 
 @pytest.fixture
-def run(tmp_path, mod):
+def run(run_in_full, monkeypatch):
+    """Imports with the shortest set of trials."""
+    brief = partial(run_trials, inclines=(), steepest=False)
+    monkeypatch.setattr("skatemod.importers.kart.run.run_trials", brief)
+    return run_in_full
+
+
+@pytest.fixture
+def run_in_full(tmp_path, mod):
     return lambda file, **flags: import_kart(file.save(tmp_path / "in" / "car.glb"), mod, **flags)
 
 
@@ -70,11 +81,11 @@ def painted(material):
         (8, "fl fr m1l m1r m2l m2r rl rr"),
     ],
 )
-def test_pivots_sit_at_the_hubs_and_the_vehicle_drives(run, mod, count, names):
+def test_pivots_sit_at_the_hubs_and_the_vehicle_drives(run_in_full, mod, count, names):
     file = car(count)
     scramble(file.json, rotation([1, 0, 0], 90) * 100)
 
-    result = run(file)
+    result = run_in_full(file)
 
     assert (result.up, result.forward, result.scale) == ("+Z", "-Y", 0.01)
     glb, definition = glb_of(mod), definition_of(mod)
@@ -174,6 +185,23 @@ def test_materials_images_samplers_uvs_and_credit_are_kept(run, mod):
     )
     assert "camera" not in json.dumps(glb.json["nodes"])
     assert "lights" not in json.dumps(glb.json)
+    assert validator_errors(mod / "kart.glb") == []
+    assert result.check.ok(strict=True)
+
+
+def test_car_paint_extensions_leave_a_valid_model(run, mod):
+    def make(file):
+        coat = {"clearcoatFactor": 1, "clearcoatNormalTexture": file.texture(image_bytes())}
+        extensions = {f"KHR_materials_{name}": {} for name in ("anisotropy", "sheen", "specular")}
+        return {"extensions": {"KHR_materials_clearcoat": coat, **extensions}}
+
+    result = run(painted(make))
+
+    assert glb_of(mod).json["extensionsUsed"] == [
+        "KHR_materials_clearcoat",
+        "KHR_materials_specular",
+    ]
+    assert sum("does not draw" in warning for warning in result.warnings) == 2
     assert validator_errors(mod / "kart.glb") == []
     assert result.check.ok(strict=True)
 
@@ -325,17 +353,34 @@ def test_the_text_says_what_was_decided_and_what_to_do_next(cli, tmp_path, mod):
     assert "\x1b" not in done.out
 
 
-def test_api_2_gets_a_lua_car_with_the_same_fit(run, mod):
-    run(car(), api=2)
+def test_api_2_gets_a_lua_car_with_the_same_fit(run_in_full, mod):
+    run_in_full(car(), api=2)
 
-    result = run(car(6))
+    result = run_in_full(car(6))
 
     assert json.loads((mod / "mod.json").read_bytes())["api"] == 2
     assert "wheel_ml" in (mod / "main.lua").read_text(encoding="utf-8")
     assert result.check.ok(strict=True)
     assert [trial.ok for trial in result.trials] == [True] * 8
     with pytest.raises(SkatemodError, match="a mod for API 2"):
-        run(car(), api=1)
+        run_in_full(car(), api=1)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_mangled_geometry_gives_a_mod_or_an_error(run, mod, seed):
+    random = np.random.default_rng(seed)
+    vertices, triangles = join(body(), *wheels())
+    hit = random.integers(0, len(vertices), random.choice([1, 5, 200]))
+    vertices[hit] *= random.choice([0, -1, 50, 1e9, 1e30, np.nan])
+    vertices *= random.choice([1, 1, 1, 1, 1, 1e-9, 1e6, 0], 3)
+    triangles = triangles[: random.choice([1, 4, 60, 999, 999, 999])]
+
+    try:
+        result = run(model((vertices, triangles)))
+    except SkatemodError:
+        assert not mod.exists()
+    else:
+        assert result.check.ok()
 
 
 def test_the_same_input_gives_the_same_bytes(run, mod):

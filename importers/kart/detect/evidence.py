@@ -63,15 +63,11 @@ class Evidence:
         """A thin disc, high amidships, on a column that leans along the vehicle."""
         for disc in self.discs:
             x, y, _ = self.stance.frame @ disc.axis
-            _, height, along = self.place(self.stance.local(disc.centre))
+            centre = self.stance.local(disc.centre)
+            _, height, along = self.place(centre)
+            within_reach = height > -0.4 and centre[1] < 0.85 * self.size[0] and abs(along) < 0.8
             sized = 0.05 < disc.radius / self.size[0] < 0.2 and disc.width < disc.radius
-            if (
-                sized
-                and abs(x) < 0.1
-                and 0.1 < abs(y) < 0.95
-                and height > -0.4
-                and abs(along) < 0.8
-            ):
+            if sized and within_reach and abs(x) < 0.1 and 0.1 < abs(y) < 0.95:
                 return disc
         return None
 

@@ -25,7 +25,7 @@ def refuse_wheelless(surface: Surface, discs: list[Disc], advice: str) -> NoRetu
     if discs:
         lines.append("round parts, largest first (in the model's own units):")
     for disc in discs[:_LISTED]:
-        node = surface.parts[surface.part_of[disc.triangles[0]]].node
+        node = surface.owner(disc.triangles)
         centre = ",".join(f"{value:.4g}" for value in disc.centre.round(6) + 0.0)
         lines.append(
             f"  {node.label}: at {centre}, radius {disc.radius:.4g}, width {disc.width:.4g}, "

@@ -4,6 +4,7 @@ Each clue gives a number from -1 to 1, positive if the stance's own third axis p
 """
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from .evidence import Evidence
 from .names import named_end
 
 
-def _contrast(more: float, less: float, doubt: float) -> float:
+def _contrast(more: Any, less: Any, doubt: float) -> float:
     return float((more - less) / (more + less + doubt))
 
 
@@ -23,7 +24,7 @@ def _names(seen: Evidence) -> float:
     middles = np.add.reduceat(along, starts) / np.diff(surface.part_starts)
     votes = np.array([named_end(part) for part in surface.parts]) * middles
     votes[np.abs(middles) > 1] = 0
-    return _contrast(np.sum(votes > 0.3), np.sum(votes < -0.3), 1)
+    return _contrast((votes > 0.3).sum(), (votes < -0.3).sum(), 1)
 
 
 def _lamps(seen: Evidence, is_lit: Callable[[Array, Array, Array], Array]) -> float:
@@ -70,7 +71,7 @@ def _taper(seen: Evidence) -> float:
     if not seen.stance.track:
         return 0.0
     along = seen.place(seen.top.points[seen.top.on_body])[:, 2]
-    return float(np.tanh(4 * _contrast(np.sum(along < -0.4), np.sum(along > 0.4), 1)))
+    return float(np.tanh(4 * _contrast((along < -0.4).sum(), (along > 0.4).sum(), 1)))
 
 
 def _wing(seen: Evidence) -> float:

@@ -39,8 +39,7 @@ def gather_wheel(surface: Surface, disc: Disc, free: Array) -> Wheel:
     if disc.welded:
         inside = (out < _CUT_SLACK) & (beside < 0.15 * disc.radius)
         triangles |= per_triangle(np.logical_and, inside, surface.triangles)
-    node = surface.parts[np.bincount(surface.part_of[disc.triangles]).argmax()].node
-    return Wheel(disc, triangles & free, node.label)
+    return Wheel(disc, triangles & free, surface.owner(disc.triangles).label)
 
 
 def _with_loose_tread(surface: Surface, disc: Disc) -> Disc:

@@ -138,7 +138,7 @@ def _in_line(a: Axle, b: Axle) -> bool:
     """Whether `b` could be another axle of a vehicle whose direction `a` gives."""
     between = b.middle - a.middle
     distance = math.sqrt(between @ between)
-    return (
+    return bool(
         (a.is_straight or (b.is_straight and abs(a.across @ b.across) > _PARALLEL))
         and abs(between @ a.across) < 0.1 * (a.track or 0.7 * distance)
         and abs(a.across @ b.across) > (_PARALLEL if b.track else _MAX_STEERED)
@@ -223,7 +223,10 @@ def _judge(stance: Stance, points: Array, island_low: Array, island_high: Array)
     tops = np.maximum(island_low * up, island_high * up).sum(axis=1) - stance.origin @ up
     # A floor or a plinth that the wheels stand on does not count against them.
     plinth = np.abs(tops) < 0.15 * radius
-    near = ~plinth & (np.linalg.norm(island_high - island_low, axis=1) < 6 * span)
+    # Nor does a backdrop. But something vast that comes close is the body, and these are details.
+    vast = ~plinth & (np.linalg.norm(island_high - island_low, axis=1) > 6 * span)
+    close = (x**2 + y**2 + z**2 < (1.5 * span) ** 2) & (np.abs(y) > radius)
+    near = ~plinth if (vast & close).any() else ~plinth & ~vast
     if near.sum() < 20:
         return Verdict(stance, -math.inf, 1.0, False)
     below = float(np.mean(y[near] < -0.2 * radius))

@@ -54,7 +54,7 @@ def stands_clear(disc: Disc, up: Array, spread: Array) -> bool:
     along, out = disc.polar(spread)
     depth = (disc.centre - spread) @ up / disc.radius
     foot = (np.abs(along) < 0.4 * disc.width) & (depth > 0.8) & (depth < 1.3)
-    return np.sum(foot & (out > 1.1) & (out < 1.5)) <= 0.1 * np.sum(foot & (out < 1.1))
+    return bool(np.sum(foot & (out > 1.1) & (out < 1.5)) <= 0.1 * np.sum(foot & (out < 1.1)))
 
 
 def ground_discs(surface: Surface, allowed: Array, spread: Array) -> list[Disc]:

@@ -1,6 +1,5 @@
 """glTF materials, reduced to what is valid and what the game's renderer knows."""
 
-import math
 from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
@@ -39,7 +38,6 @@ _TEXTURE = {
     "texCoord": _UV_SET,
     "extensions": {"KHR_texture_transform": {**_TRANSFORM, "texCoord": _UV_SET}},
 }
-_NORMAL_TEXTURE = {**_TEXTURE, "scale": _ANY}
 _WRAP = _one_of(33071, 33648, 10497)
 _SAMPLER = {
     "magFilter": _one_of(9728, 9729),
@@ -66,18 +64,12 @@ _EXTENSIONS = {
         "clearcoatTexture": _TEXTURE,
         "clearcoatRoughnessFactor": _FRACTION,
         "clearcoatRoughnessTexture": _TEXTURE,
-        "clearcoatNormalTexture": _NORMAL_TEXTURE,
     },
     "KHR_materials_specular": {
         "specularFactor": _FRACTION,
         "specularTexture": _TEXTURE,
         "specularColorFactor": _numbers(3, _AMOUNT),
         "specularColorTexture": _TEXTURE,
-    },
-    "KHR_materials_anisotropy": {
-        "anisotropyStrength": _FRACTION,
-        "anisotropyRotation": _number(-math.tau, math.tau),
-        "anisotropyTexture": _TEXTURE,
     },
     SPECULAR_GLOSSINESS: {
         "diffuseFactor": _RGBA,
@@ -96,7 +88,7 @@ _MATERIAL = {
         "roughnessFactor": _FRACTION,
         "metallicRoughnessTexture": _TEXTURE,
     },
-    "normalTexture": _NORMAL_TEXTURE,
+    "normalTexture": {**_TEXTURE, "scale": _ANY},
     "occlusionTexture": {**_TEXTURE, "strength": _FRACTION},
     "emissiveTexture": _TEXTURE,
     "emissiveFactor": _RGB,

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..limits import CorruptModel, check_complexity
 from ..native import run_decoder
-from ..scene import Array, Primitive
+from ..scene import POINTS_AND_LINES, Array, Primitive
 from . import schema
 from .document import Document, as_floats, item
 from .materials import Materials
@@ -36,7 +36,7 @@ def read_meshes(
     for index, mesh in meshes.items():
         for source in mesh.primitives:
             if source.mode < _TRIANGLES or "POSITION" not in source.attributes:
-                warnings.append("points and lines are left out")
+                warnings.append(POINTS_AND_LINES)
                 continue
             try:
                 primitive = _primitive(document, source, mesh.weights, unpacked.get(id(source)))
