@@ -10,23 +10,27 @@ POLL_SECONDS = 0.2
 _IGNORED_FOLDERS = ("__pycache__", "node_modules")
 
 
-def changes(paths: Sequence[Path], poll_seconds: float = POLL_SECONDS) -> Iterator[None]:
+def changes(paths: Sequence[Path], ignore: Sequence[Path] = ()) -> Iterator[None]:
     """Yield at once, and again whenever the files under `paths` have changed and come to rest.
 
-    A change made while the caller works counts too. Names that start with a dot are not watched.
+    A change made while the caller works counts too. Not watched are names that start with a dot,
+    and what is at or under `ignore`, such as the caller's own output.
     """
+    paths, ignore = [path.resolve() for path in paths], [path.resolve() for path in ignore]
     while True:
-        handled = _stamps(paths)
+        handled = _stamps(paths, ignore)
         yield
         previous = current = handled
         while current == handled or current != previous:
-            time.sleep(poll_seconds)
-            previous, current = current, _stamps(paths)
+            time.sleep(POLL_SECONDS)
+            previous, current = current, _stamps(paths, ignore)
 
 
-def _stamps(paths: Sequence[Path]) -> dict[Path, tuple[int, int]]:
+def _stamps(paths: Sequence[Path], ignore: Sequence[Path]) -> dict[Path, tuple[int, int]]:
     stamps = {}
     for file in (file for path in paths for file in _files(path)):
+        if any(map(file.is_relative_to, ignore)):
+            continue
         with suppress(OSError):  # editors save by replacing, so a file can vanish meanwhile
             status = file.stat()
             stamps[file] = (status.st_mtime_ns, status.st_size)

@@ -102,7 +102,7 @@ class _Assets:
             "png": lambda: load_png(files, path),
         }
         self._once(reference.kind, path, readers[reference.kind])
-        yield from ()
+        yield from ()  # such a file is either fine or refused
 
     def _vehicle(self, reference: Reference) -> Iterator[Diagnostic]:
         yield from self._once("vehicle", reference.path, lambda: self._definition(reference.path))

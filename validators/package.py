@@ -50,7 +50,7 @@ rule(
     No name may lead out of the ZIP. API 1 builds also refuse what Windows cannot create: any
     of `\\ : < > " | ? *`, a control character, a part that ends in a dot or a space, a device
     name such as `aux`, or more than {limits.API1_ZIP_NAME_BYTES} bytes.
-    On API 2, backslashes are a warning: they work on Windows only.
+    On API 2 those characters are a warning, as the outcome depends on the player's system.
     """,
 )
 rule(

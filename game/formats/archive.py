@@ -24,6 +24,7 @@ from .source import Span
 _REPACK = "make the ZIP again, for example with `skatemod pack`"
 _ENCRYPTED_FLAG = 0x1
 _OTHER_METHODS = {9: "Deflate64", 12: "BZip2", 14: "LZMA", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
+_NOT_ON_WINDOWS = re.compile(r'[\\:<>"|?*]')
 _DAMAGE = (
     zipfile.BadZipFile,
     zlib.error,
@@ -219,6 +220,9 @@ def _entry_problems(entry: zipfile.ZipInfo, build: Build) -> Iterator[Problem]:
     elif "\\" in name:
         message = f"{quote(name)} has backslashes, which make folders only on Windows"
         yield Problem("zip-entry-name", span, message, _REPACK, refused=False)
+    elif forbidden := _NOT_ON_WINDOWS.search(name):
+        message = f"{quote(name)} cannot be unpacked on Windows, as it has `{forbidden.group()}`"
+        yield Problem("zip-entry-name", span, message, "rename it", refused=False)
     file_type = stat.S_IFMT(entry.external_attr >> 16)
     if build.api == 1 and file_type not in (0, stat.S_IFREG, stat.S_IFDIR):
         message = f"{quote(name)} is a link or a special file"
@@ -229,7 +233,7 @@ def api1_name_problem(name: str) -> str | None:
     """Why API 1 builds refuse a ZIP that holds `name`, as a phrase; None if they do not."""
     if len(name.encode(errors="replace")) > limits.API1_ZIP_NAME_BYTES:
         return f"is longer than {limits.API1_ZIP_NAME_BYTES} bytes"
-    if forbidden := re.search(r'[\\:<>"|?*]', name):
+    if forbidden := _NOT_ON_WINDOWS.search(name):
         return f"contains `{forbidden.group()}`"
     if CONTROL_CHARACTER.search(name):
         return "contains a control character"

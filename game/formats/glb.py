@@ -12,7 +12,7 @@ from .files import refuse_file
 from .gltf import Gltf
 from .gltf_structure import REEXPORT, required_extension_problems, structure_problems
 from .hints import quote
-from .limits import GLB_JSON_VALUES, JSON_DEPTH
+from .limits import GLB_JSON_VALUES, JSON_DEPTH, SCENE_OBJECTS
 from .problems import FileRefusal, Problem, raise_first
 from .source import Span
 
@@ -78,6 +78,10 @@ def read_json_chunk(data: bytes, path: str) -> Any:
     if max(accumulate(1 if b in b"[{" else -1 for b in brackets), default=0) > JSON_DEPTH:
         message = f"the model's JSON is nested more than {JSON_DEPTH} deep"
         refuse_file("json-too-deep", path, message, REEXPORT)
+    for name, table in document.items() if isinstance(document, dict) else ():
+        if isinstance(table, list) and len(table) > SCENE_OBJECTS:
+            message = f"the model has more than {SCENE_OBJECTS:,} items in {quote(name)}"
+            refuse_file("too-large-to-check", path, message, "join its objects into fewer")
     return document
 
 

@@ -114,7 +114,8 @@ def read_clips(
     document = ClipDocument(Source.decode(file, data), CLIP_FILE, API1, packers)
     if document.sound("bone_names") and document.value.bone_names != bones:
         _explain_bones(document, bones)
-    for name in document.value.clips:
+    # A file with many more clips than allowed is refused already.
+    for name in islice(document.value.clips, 2 * MAX_CLIPS):
         if replacement and name not in REPLACEABLE_CLIPS:
             help = did_you_mean(name, REPLACEABLE_CLIPS, f"use {listing(REPLACEABLE_CLIPS)}")
             message = f"{quote(name)} is not a stock clip that a mod can replace"

@@ -171,6 +171,7 @@ HOSTILE = {
     "rider of escapes": (with_rider(lambda: '"' + "\\n" * (7 * MIB) + '"'), "wrong-type"),
     "deep model": (with_model(lambda: container(b"[" * MIB)), "json-too-deep"),
     "wide model": (with_model(lambda: container(b"[" + b"[]," * (10 * MIB))), "too-large-to-check"),
+    "many nodes": (with_model(lambda: glb({"nodes": [{}] * 400_000})), "too-large-to-check"),
     "doubling scene": (with_model(doubling_scene), "too-large-to-check"),
 }
 CAPPED = """

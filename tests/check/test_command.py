@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -224,6 +225,22 @@ def test_watch_checks_again_once_a_save_has_settled(tmp_path, cli, monkeypatch):
     expected = ["no problems", "1 | ret", "not valid TOML", "lua-syntax"]
     assert [text in run for text, run in zip(expected, runs, strict=True)] == [True] * 4
     assert outcome.code == 130
+
+
+def test_ignored_files_do_not_wake_a_watcher(here, monkeypatch):
+    saves = ["out/report", None, None, "main.lua", None]
+    (here / "out").mkdir()
+
+    def sleep(_):
+        if name := saves.pop(0):
+            (here / name).touch()
+
+    monkeypatch.setattr(watch.time, "sleep", sleep)
+    watcher = watch.changes([Path()], ignore=[here / "out"])
+    next(watcher)
+    next(watcher)
+
+    assert saves == []
 
 
 def test_a_plain_mod_is_checked_without_heavy_imports(tmp_path):

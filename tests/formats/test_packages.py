@@ -138,11 +138,11 @@ def test_limits_apply_to_what_ships_with_a_note_for_the_raw_folder(tmp_path):
         *[
             (name, ["zip-entry-name"], [])
             for name in (
-                *("a" * 241, "a\x01", "ab:c", "a<", "a>", 'a"', "a|", "a?", "a*"),
+                *("a" * 241, "a\x01"),
                 *("a//b", "./a", "a./b", "a /b", "d/AUX.txt", "lpt9"),
             )
         ],
-        ("a\\b", ["zip-entry-name"], ["zip-entry-name?"]),
+        *[(f"ab{sign}c", ["zip-entry-name"], ["zip-entry-name?"]) for sign in '\\:<>"|?*'],
         *[
             (name, ["zip-entry-name"], ["zip-entry-name"])
             for name in ("../a", "a/../b", "/a", "C:/a", "..\\a", "a\0")
