@@ -54,13 +54,20 @@ def inspect_package(
     return _inspect_zip(path, asked)
 
 
+def scanned_children(folder: Path) -> list[Path]:
+    """What the game takes for mods in its mods folder, in its order."""
+    children = (child for child in folder.iterdir() if not child.name.startswith("."))
+    found = (child for child in children if child.is_dir() or child.suffix.lower() == ".zip")
+    return sorted(found, key=lambda child: child.name)
+
+
 def _inspect_folder(path: Path, asked: Build | None, unsaved: Mapping[str, bytes]) -> Package:
     config = Config()
     if (path / CONFIG_FILE).is_file():
         with (path / CONFIG_FILE).open("rb") as stream:
             config = parse_config(stream.read(CONFIG_BYTES + 1), str(path / CONFIG_FILE))
     # The entry always ships, so mod.json has to be read before the folder can be listed.
-    root = _manifest_tree(only_file(path, MANIFEST_FILE).with_overlay(unsaved))
+    root = manifest_tree(only_file(path, MANIFEST_FILE).with_overlay(unsaved))
     entry = root.get("entry") if root else None
     entry_name = resolve(entry.value) if entry and entry.kind == "string" else None
     on_disk = FolderFiles(path, Shipping(config, entry_name))
@@ -86,13 +93,13 @@ def _inspect_zip(path: Path, asked: Build | None) -> Package:
             data = files.head(CONFIG_FILE, CONFIG_BYTES + 1)
             # The game runs a ZIP as it is: nothing in it is built or stood in for.
             config = replace(parse_config(data, f"{path}/{CONFIG_FILE}"), build=False, stand_ins={})
-    build = _choose_build(asked, config, _manifest_tree(files), files)
+    build = _choose_build(asked, config, manifest_tree(files), files)
     package = _with_manifest(path, build, config, files, problems + whole.problems(build))
     cluttered = any("__MACOSX" in name.split("/") for name in whole.names())
     return replace(package, zip_has_clutter=cluttered)
 
 
-def _manifest_tree(files: PackageFiles) -> Node | None:
+def manifest_tree(files: PackageFiles) -> Node | None:
     try:
         data = files.head(files.find(MANIFEST_FILE), MANIFEST_BYTES)
     except FileRefusal:

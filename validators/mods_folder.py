@@ -10,6 +10,7 @@ from ..game.formats.limits import MODS_PER_FOLDER
 from ..game.formats.manifest import MANIFEST_FILE
 from ..game.formats.source import Span
 from ..project.config import CONFIG_FILE
+from ..project.package import scanned_children
 from .check import CheckReport, check_mod, in_order
 from .rules import Diagnostic, Group, Severity, rule
 
@@ -37,7 +38,7 @@ def mods_at(path: Path) -> list[Path]:
     """The mods that `path` stands for: itself, unless it is a folder of mods."""
     if not path.is_dir() or _is_mod(path):
         return [path]
-    return [child for child in _candidates(path) if _holds_mod(child)] or [path]
+    return [child for child in scanned_children(path) if _holds_mod(child)] or [path]
 
 
 def check_mods(path: Path, game: str | None = None) -> list[CheckReport]:
@@ -45,7 +46,7 @@ def check_mods(path: Path, game: str | None = None) -> list[CheckReport]:
     reports = [check_mod(mod, game) for mod in mods_at(path)]
     if reports[0].path == path:
         return reports
-    unseen = set(_candidates(path)[MODS_PER_FOLDER:])
+    unseen = set(scanned_children(path)[MODS_PER_FOLDER:])
     return [
         replace(r, diagnostics=tuple(in_order([*r.diagnostics, *_clashes(r, reports, unseen)])))
         for r in reports
@@ -62,12 +63,6 @@ def _clashes(
     if report.id and others:
         message = f"the id `{report.id}` is also that of {listing(others)}"
         yield DUPLICATE_ID.at(Span(MANIFEST_FILE), message, "keep one: the game refuses every copy")
-
-
-def _candidates(folder: Path) -> list[Path]:
-    children = (child for child in folder.iterdir() if not child.name.startswith("."))
-    found = (child for child in children if child.is_dir() or child.suffix.lower() == ".zip")
-    return sorted(found, key=lambda child: child.name)
 
 
 def _is_mod(folder: Path) -> bool:

@@ -41,7 +41,7 @@ class FolderFiles(PackageFiles):
                 if seen > most:
                     self.complete = False
                     return
-                if entry.is_symlink() or _is_junction(entry):
+                if is_link(entry):
                     self.links.append(name)
                     target = Path(os.path.realpath(target))
                     if not (target.is_relative_to(self.root) and target.exists()):
@@ -123,10 +123,11 @@ def too_many_to_check() -> Problem:
     return Problem("too-large-to-check", WHOLE_PACKAGE, message, "remove what it does not need")
 
 
-def _is_junction(entry: os.DirEntry[str]) -> bool:
+def is_link(entry: os.DirEntry[str]) -> bool:
+    """Whether it is a symbolic link, or a Windows junction."""
     mount_point_tag = 0xA0000003
-    if os.name != "nt":
-        return False
+    if entry.is_symlink() or os.name != "nt":
+        return entry.is_symlink()
     return getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == mount_point_tag
 
 

@@ -169,7 +169,7 @@ HOSTILE = {
     "wide rider": (with_rider(lambda: "[" + "[]," * (5 * MIB)), "too-large-to-check"),
     "rider of line ends": (with_rider(lambda: "\n" * (9 * MIB) + "x"), "json-syntax"),
     "rider of escapes": (with_rider(lambda: '"' + "\\n" * (7 * MIB) + '"'), "wrong-type"),
-    "deep model": (with_model(lambda: container(b"[" * MIB)), "json-too-deep"),
+    "deep model": (with_model(lambda: container(b"[" * 500_000)), "json-too-deep"),
     "wide model": (with_model(lambda: container(b"[" + b"[]," * (10 * MIB))), "too-large-to-check"),
     "many nodes": (with_model(lambda: glb({"nodes": [{}] * 400_000})), "too-large-to-check"),
     "doubling scene": (with_model(doubling_scene), "too-large-to-check"),
