@@ -1,6 +1,6 @@
 """The `sdk.vehicle` commands, and what the game does with its vehicles in each tick."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +29,8 @@ class VehicleHost(System):
     def __init__(self, game: "Game") -> None:
         super().__init__(game)
         self._files: dict[tuple[str, str], LoadedVehicle] = {}
+        self.on_frame: list[Callable[[float], None]] = []
+        """Called at the end of every frame with its length."""
         self.change_world()
 
     def change_world(self) -> None:
@@ -92,6 +94,8 @@ class VehicleHost(System):
             mishaps.note_blow_up(self.game, self._hosted_of(simulation.blown_up.pop()))
 
     def end_frame(self, dt: float) -> None:
+        for listener in self.on_frame:
+            listener(dt)
         if self._models_let_go:
             self._models_let_go.clear()
         while self._loading:

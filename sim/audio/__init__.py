@@ -1,0 +1,1 @@
+"""What the player would hear, mixed on the simulation's clock."""

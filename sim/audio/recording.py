@@ -1,0 +1,87 @@
+"""Recording a run's sound into a file, from inside the worker."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...game.builds import TICKS_PER_SECOND
+from ...game.errors import SkatemodError
+from ...project.atomic import explain_write_errors, move, scratch_in
+from ...project.mod import Mod
+from ...project.shipping import Shipping
+from .wav_file import MOST_SAMPLES, SAMPLE_RATE, check_audio_path, wav_header
+
+if TYPE_CHECKING:
+    from ..session import Session
+
+
+@dataclass(frozen=True)
+class RecordedSound:
+    path: Path
+    seconds: float
+    peak: float
+    """Before clipping; 1 is full scale."""
+    clipped_samples: int
+    ships_in: tuple[str, ...]
+    """The mods that would be packed with the file, because it lies in their folders."""
+
+
+@dataclass
+class AudioRecorder:
+    """A `sim.job.Recording` of what the first host hears. It keeps no samples in memory."""
+
+    path: Path
+    scratch: Path
+
+    def attach(self, session: "Session") -> None:
+        from .mixer import Mixer
+
+        self._game = session.host
+        with explain_write_errors(self.path):
+            self._stream = self.scratch.open("xb")
+        self._write(wav_header(0))
+        self._mixer = Mixer(self._game, self._write)
+
+    def trial_step(self, *step: Any) -> None:
+        """Nobody listens to a trial."""
+
+    def finish(self) -> RecordedSound:
+        mixer = self._mixer
+        mixer.fill_to(self._game.tick / TICKS_PER_SECOND)
+        with explain_write_errors(self.path), self._stream:
+            self._stream.seek(0)
+            self._stream.write(wav_header(mixer.samples))
+            self._stream.flush()
+            os.fsync(self._stream.fileno())
+        ships_in = tuple(mod for mod, run in self._game.mods.items() if self._ships(run.package))
+        seconds = mixer.samples / SAMPLE_RATE
+        return RecordedSound(self.path, seconds, mixer.peak, mixer.clipped, ships_in)
+
+    def _ships(self, mod: Mod) -> bool:
+        path, folder = self.path.resolve(), mod.path.resolve()
+        ships = Shipping(mod.config, mod.manifest.entry)
+        return path.is_relative_to(folder) and ships(path.relative_to(folder).as_posix())
+
+    def _write(self, data: bytes) -> None:
+        with explain_write_errors(self.path):
+            self._stream.write(data)
+
+
+@contextmanager
+def recording_audio(path: Path | None, ticks: int) -> Iterator[tuple[AudioRecorder, ...]]:
+    """A job's recordings. The sound becomes the file `path` only if the block finishes."""
+    if path is None:
+        yield ()
+        return
+    if ticks * SAMPLE_RATE > MOST_SAMPLES * TICKS_PER_SECOND:
+        most = MOST_SAMPLES * TICKS_PER_SECOND // SAMPLE_RATE
+        raise SkatemodError(f"a WAV file cannot hold {ticks:,} ticks", f"run at most {most:,}")
+    with explain_write_errors(path):
+        check_audio_path(path)
+        with scratch_in(path.resolve().parent) as scratch:
+            yield (AudioRecorder(path, scratch),)
+            if scratch.exists():  # otherwise the mods could not be opened
+                move(scratch, path.resolve())

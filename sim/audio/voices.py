@@ -1,0 +1,42 @@
+"""The samples of an API 2 voice, and how loud it is in each ear."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...game.geometry.vectors import FORWARD, LEFT, UP, Vec3, add_scaled, cross, normalized, sub
+from ..presentation.camera import View
+from ..presentation.voice import Voice
+from .wav_file import FULL_SCALE, SAMPLE_RATE
+
+_EAR_GAP_M = 0.2
+
+
+def voice_samples(voice: Voice, count: int) -> NDArray[np.float64]:
+    """One frame of a voice, with a column for each channel of its clip."""
+    clip = voice.clip
+    stored = np.frombuffer(clip.samples, "<i2").reshape(-1, clip.channels)
+    places = (voice.playhead + voice.rate / SAMPLE_RATE * np.arange(count)) * clip.rate
+    before = places.astype(int)
+    mode = "wrap" if voice.options["loop"] else "clip"
+    early, late = (stored.take(at, axis=0, mode=mode).astype(float) for at in (before, before + 1))
+    samples = early + (late - early) * (places - before)[:, None]
+    if not voice.options["loop"]:
+        samples[before >= len(stored)] = 0
+    return samples * (voice.gain / FULL_SCALE)
+
+
+def ear_gains(view: View, emitter: Vec3, spatial_scale: float) -> tuple[float, float]:
+    """Left and right. Beyond 1 / `spatial_scale` metres, a sound falls off with the square."""
+    eye, aim = view
+    leftward = normalized(cross(UP, sub(aim, eye) if aim else FORWARD), LEFT)
+    left, right = (
+        math.dist(emitter, add_scaled(eye, leftward, side * _EAR_GAP_M / 2)) for side in (1, -1)
+    )
+
+    def gain(distance: float, other: float) -> float:
+        pan = 0.75 + (other - distance) / _EAR_GAP_M / 4
+        return pan / max(distance * spatial_scale, 1.0) ** 2
+
+    return gain(left, right), gain(right, left)

@@ -1,0 +1,36 @@
+"""The sound file of a run: 16-bit stereo, written as it is mixed."""
+
+import struct
+from pathlib import Path
+
+from ...game.errors import SkatemodError
+
+SAMPLE_RATE = 48_000
+FULL_SCALE = 32768
+CHANNELS = 2
+_FRAME_BYTES = 2 * CHANNELS
+_SIGNATURE = b"LIST" + struct.pack("<I4s4sI10s", 22, b"INFO", b"ISFT", 10, b"skatemod")
+"""The chunk that names the software. It tells our recordings from a mod's own sounds."""
+_SIGNATURE_AT = 36
+MOST_SAMPLES = (2**32 - 1024) // _FRAME_BYTES
+
+
+def wav_header(samples: int) -> bytes:
+    layout = (16, 1, CHANNELS, SAMPLE_RATE, SAMPLE_RATE * _FRAME_BYTES, _FRAME_BYTES, 16)
+    size = samples * _FRAME_BYTES
+    chunks = b"WAVEfmt " + struct.pack("<IHHIIHH", *layout) + _SIGNATURE
+    chunks += b"data" + struct.pack("<I", size)
+    return b"RIFF" + struct.pack("<I", len(chunks) + size) + chunks
+
+
+def check_audio_path(path: Path) -> None:
+    if path.suffix.lower() != ".wav" or path.is_dir():
+        raise SkatemodError(f"cannot write sound to {path}", "name a .wav file, such as run.wav")
+    if path.exists():
+        with path.open("rb") as stream:
+            start = stream.read(_SIGNATURE_AT + len(_SIGNATURE))
+        if start and start[_SIGNATURE_AT:] != _SIGNATURE:
+            raise SkatemodError(
+                f"{path} exists, and is not a recording of skatemod's",
+                "choose another name, or delete it first",
+            )

@@ -1,0 +1,104 @@
+import math
+
+import numpy as np
+import pytest
+
+from skatemod.sim.audio.engine import EngineSynth
+from support.karts import kart_files
+from support.sim import play
+from support.sound import Listening, pitch_hz
+
+DRIVER = """
+local ticks = 0
+return { on_fixed_update = function()
+  ticks = ticks + 1
+  if ticks == 1 then sdk.vehicle.spawn("kart", "vehicle.json", {2, 0.7, 0}, 0) end
+  if ticks == 30 then sdk.vehicle.enter("kart") end
+  if ticks > 1 then sdk.vehicle.control("kart", {throttle = ticks > 60 and %s or 0}) end
+  if sdk.input.down("KeyX") then sdk.vehicle.exit("kart") end
+end }
+"""
+SOUND = {"enabled": True, "volume": 0.5, "idle_pitch": 0.8, "max_pitch": 2.8}
+
+
+def drive(folder, throttle, fps=60, **fields):
+    files = kart_files(**{"engine_audio": SOUND, **fields})
+    game = play(folder, DRIVER % throttle, api=1, files=files, fps=fps)
+    return game, Listening(game)
+
+
+def test_first_samples_and_bounds():
+    samples = EngineSynth().play(48_000)
+    assert samples[:4] == pytest.approx([0.003799, 0.024682, 0.034226, 0.039354], abs=5e-7)
+    assert np.abs(samples).max() < 0.8
+    assert np.abs(np.diff(samples)).max() < 0.1
+    assert np.square(samples).sum() > 100
+
+
+def test_blocks_equal_the_recurrence_sample_by_sample():
+    state, smoothed, expected = 17, 0.0, []
+    for n in range(1, 12_001):
+        state = (1664525 * state + 1013904223) % 2**32
+        smoothed += 0.12 * (2 * state / (2**32 - 1) - 1 - smoothed)
+        p = math.tau * n / 600
+        tone = sum(a * math.sin(k * p) for k, a in ((1, 0.48), (2, 0.24), (3, 0.12), (5, 0.06)))
+        expected.append(0.65 * (tone + 0.18 * smoothed))
+    synth = EngineSynth()
+    assert np.concatenate([synth.play(800) for _ in range(15)]) == pytest.approx(expected, abs=1e-9)
+
+
+def test_resampling_has_no_seam_between_frames():
+    synth = EngineSynth()
+    pieces = np.concatenate([synth.play(333, 1.37) for _ in range(30)])
+    assert pieces == pytest.approx(EngineSynth().play(9990, 1.37), abs=1e-9)
+
+
+@pytest.mark.parametrize("throttle", [0, 0.25, 0.5, 1, -1])
+def test_pitch_and_loudness_follow_the_throttle(tmp_path, throttle):
+    game, listening = drive(tmp_path, throttle, engine_force=0)
+    game.run(200)
+    heard = listening.samples()[-48_000:, 0]
+    assert pitch_hz(heard) == pytest.approx(80 * (0.8 + 2 * 0.35 * abs(throttle)), rel=0.003)
+    gain = 0.5 * (0.22 + 0.65 * abs(throttle))
+    assert heard.std() == pytest.approx(gain * EngineSynth().play(48_000).std(), rel=0.02)
+
+
+def test_pitch_follows_the_speed(tmp_path):
+    game, listening = drive(tmp_path, 1, max_speed=6)
+    game.run(400)
+    pace = min(game.describe("demo")["vehicles"]["kart"]["speed"] / 6, 1)
+    assert pace > 0.95
+    expected = 80 * (0.8 + 2 * (0.65 * pace + 0.35))
+    assert pitch_hz(listening.samples()[-48_000:, 0]) == pytest.approx(expected, rel=0.01)
+
+
+def test_it_sounds_only_while_the_player_is_aboard_and_not_paused(tmp_path):
+    game, listening = drive(tmp_path, 0)
+
+    def level_after(ticks):
+        game.run(ticks)
+        return np.abs(listening.samples()[-800:]).max()
+
+    assert level_after(29) == 0
+    assert level_after(40) > 0.03
+    game.paused = True
+    assert level_after(50) < 1e-4
+    game.paused = False
+    assert level_after(30) > 0.03
+    game.input.hold("KeyX")
+    assert 0 < level_after(8) < 0.03
+    assert level_after(30) == 0
+
+
+def test_a_disabled_engine_is_silent(tmp_path):
+    game, listening = drive(tmp_path, 1, engine_audio={"enabled": False})
+    game.run(90)
+    assert not listening.samples().any()
+
+
+@pytest.mark.parametrize("fps", [24, 144])
+def test_the_frame_rate_changes_neither_length_nor_pitch(tmp_path, fps):
+    game, listening = drive(tmp_path, 1, fps, engine_force=0)
+    game.run(180)
+    assert len(listening.samples()) == 3 * 48_000
+    assert pitch_hz(listening.samples()[-48_000:, 0]) == pytest.approx(120, rel=0.003)
