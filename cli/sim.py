@@ -7,22 +7,26 @@ import typer
 
 from ..game.errors import SkatemodError
 from ..reports.terminal import print_json, progress
+from ..sim.options import DEFAULT_TICKS, GameOptions
 from .options import Format, FormatOption, GameOption, ModsArgument, finish
 
-_INPUT, _WORLD, _TRIALS = "Input", "The game", "Vehicle trials"
+_INPUT, _WORLD, _TRIALS, _OUTPUT = "Input", "The game", "Vehicle trials", "Output"
 
 
 def _repeatable(flag: str, metavar: str, text: str, panel: str = _INPUT) -> object:
     return typer.Option(flag, metavar=metavar, help=f"{text} Repeatable.", rich_help_panel=panel)
 
 
-def _world(flag: str, metavar: str, text: str) -> object:
-    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel=_WORLD)
+def _option(flag: str, metavar: str, text: str, panel: str = _WORLD) -> object:
+    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel=panel)
 
 
 def sim(
     mods: ModsArgument = None,
-    ticks: Annotated[int, typer.Option(metavar="N", help="Fixed ticks; 60 make a second.")] = 600,
+    ticks: Annotated[
+        int | None,
+        typer.Option(metavar="N", help=f"Fixed ticks; 60 make a second. Default: {DEFAULT_TICKS}."),
+    ] = None,
     press: Annotated[
         list[str] | None,
         _repeatable(
@@ -46,14 +50,21 @@ def sim(
         list[int] | None,
         _repeatable("--reload", "TICK", "Restart the mods, as saving a file does."),
     ] = None,
+    scenario: Annotated[
+        Path | None,
+        _option("--scenario", "FILE", "Play a Lua test script instead of staged input.", _INPUT),
+    ] = None,
+    keyword: Annotated[
+        str | None, _option("-k", "TEXT", "Which of the scenario's tests.", _INPUT)
+    ] = None,
     map: Annotated[
         str,
-        _world("--map", "MAP", "flat, raised, ramp:DEGREES, park, or a mesh or heightmap file."),
+        _option("--map", "MAP", "flat, raised, ramp:DEGREES, park, or a mesh or heightmap file."),
     ] = "flat",
-    peers: Annotated[int, _world("--peers", "N", "Players in all, each running the mods.")] = 1,
-    fps: Annotated[float, _world("--fps", "N", "Rendered frames per second.")] = 60,
-    seed: Annotated[int, _world("--seed", "N", "Seed for math.random.")] = 0,
-    engine: Annotated[str, _world("--engine", "rapier|bullet", "The physics engine.")] = "rapier",
+    peers: Annotated[int, _option("--peers", "N", "Players in all, each running the mods.")] = 1,
+    fps: Annotated[float, _option("--fps", "N", "Rendered frames per second.")] = 60,
+    seed: Annotated[int, _option("--seed", "N", "Seed for math.random.")] = 0,
+    engine: Annotated[str, _option("--engine", "rapier|bullet", "The physics engine.")] = "rapier",
     incline: Annotated[
         list[float] | None,
         _repeatable("--incline", "DEGREES", "A slope to climb, instead of the project's.", _TRIALS),
@@ -61,16 +72,36 @@ def sim(
     no_trials: Annotated[
         bool, typer.Option("--no-trials", help="Leave the trials out.", rich_help_panel=_TRIALS)
     ] = False,
+    report: Annotated[
+        Path | None,
+        _option("--report", "FILE.html", "Write a page with a 3D replay and plots.", _OUTPUT),
+    ] = None,
+    replay: Annotated[
+        Path | None, _option("--replay", "FILE.glb", "Write the run as an animated GLB.", _OUTPUT)
+    ] = None,
+    audio: Annotated[
+        Path | None, _option("--audio", "FILE.wav", "Write what the player would hear.", _OUTPUT)
+    ] = None,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Run mods without the game, and put their vehicles through trials."""
+    from ..reports.audio import sound_json, sound_lines
+    from ..reports.replay.outputs import ReplayOutputs
+    from ..sim.audio.recording import recording_audio
     from ..sim.job import SimJob
-    from ..sim.options import GameOptions
     from ..sim.run import run_in_worker
     from ..sim.timeline import Timeline
 
     saved, live = _split_settings(settings or [])
+    if scenario and (ticks is not None or press or click or live or change_map or reload):
+        raise SkatemodError(
+            "a scenario stages its own input and decides how long the run is",
+            "leave out --ticks, --press, --click, --change-map, --reload and --set with @TICK",
+        )
+    if keyword is not None and not scenario:
+        raise SkatemodError("-k chooses among a scenario's tests", "add --scenario FILE")
+    ticks = DEFAULT_TICKS if ticks is None else ticks
     timeline = Timeline(
         ticks,
         press=press or (),
@@ -81,15 +112,23 @@ def sim(
     )
     options = GameOptions(map=map, fps=fps, seed=seed, peers=peers, engine=engine, settings=saved)
     inclines = tuple(incline) if incline else None
-    work = SimJob(tuple(mods or [Path()]), timeline, game, options, not no_trials, inclines)
-    with progress("Simulating") as show:
-        result, _ = run_in_worker(work, show)
+    replays = ReplayOutputs(report, replay)
+    with recording_audio(audio, ticks) as sound, progress("Simulating") as show:
+        paths, recordings = tuple(mods or [Path()]), (*replays.recordings, *sound)
+        work = SimJob(paths, timeline, game, options, not no_trials, inclines, recordings)
+        if scenario:
+            from ..testing.scenario import run_scenario
+
+            result, recorded = run_scenario(work, scenario, keyword)
+        else:
+            result, recorded = run_in_worker(work, show)
+    written = [*replays.write(result, recorded), *sound_lines(recorded)]
     if output is Format.JSON:
-        print_json(result.ok, result.to_json())
+        print_json(result.ok, result.to_json() | sound_json(recorded))
     else:
         from ..reports.sim_text import print_simulation
 
-        print_simulation(result, had_input=bool(press or click))
+        print_simulation(result, bool(press or click or scenario), written)
     finish(result.ok)
 
 

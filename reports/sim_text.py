@@ -184,7 +184,8 @@ def _verdict(result: SimResult) -> Text:
     return Text.assemble(word, ": " if parts else "", ", ".join(parts))
 
 
-def print_simulation(result: SimResult, had_input: bool) -> None:
+def print_simulation(result: SimResult, had_input: bool, written: Sequence[str]) -> None:
+    """`written` are lines about the files that the run made."""
     out = console()
     if result.mods and result.game:
         seconds = result.ticks / TICKS_PER_SECOND
@@ -206,4 +207,6 @@ def print_simulation(result: SimResult, had_input: bool) -> None:
         print_problem(out, (f"warning[{warning['code']}]", "bold yellow"), warning)
     for error in result.errors:
         print_problem(out, ("error", "bold red"), error)
+    for line in written:
+        out.print(line)
     out.print(_verdict(result))

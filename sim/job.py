@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from ..game.errors import Refusal
 from ..project.mod import Mod, open_mod
+from ..project.stand_ins import with_stand_ins
 from .host.faults import error_fields, load_fault
 from .host.journal import LISTS
 from .options import GameOptions
@@ -73,7 +74,7 @@ def _refused(refusal: Refusal, mod: str, callback: str) -> dict[str, Any]:
     return {"tick": 0, **error_fields(fault, mod, callback, fault.place or (None, None))}
 
 
-def _add_trials(result: SimResult, mods: list[Mod], work: SimJob) -> None:
+def add_trials(result: SimResult, mods: list[Mod], work: SimJob) -> None:
     from .trials.run import run_trials
 
     def record(*step: Any) -> None:
@@ -94,13 +95,17 @@ def run_job(work: SimJob) -> Outcome:
     from .session import Session
 
     mods: list[Mod] = []
+    stand_ins: list[str] = []
     for path in work.mods:
         try:
-            mods.append(open_mod(path, work.game))
+            mod, notes = with_stand_ins(open_mod(path, work.game))
         except Refusal as refusal:
             error = _refused(refusal, path.resolve().name, "load")
             return SimResult(game=work.game, engine=work.options.engine, errors=[error]), []
+        mods.append(mod)
+        stand_ins += notes
     session = Session(mods, work.options)
+    session.journal.approximated += stand_ins
     for recording in work.recordings:
         recording.attach(session)
     job.on_stuck(lambda: (summarise(session), [each.finish() for each in work.recordings]))
@@ -109,5 +114,5 @@ def run_job(work: SimJob) -> Outcome:
     session.settle()
     result = summarise(session)
     if work.trials:
-        _add_trials(result, [run.package for run in session.host.mods.values()], work)
+        add_trials(result, [run.package for run in session.host.mods.values()], work)
     return result, [recording.finish() for recording in work.recordings]

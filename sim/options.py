@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+DEFAULT_TICKS = 600
+
 SettingValue = bool | int | float | str
 
 

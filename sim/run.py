@@ -5,12 +5,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from .job import Outcome, SimJob, run_job
-from .options import GameOptions
+from .options import DEFAULT_TICKS, GameOptions
 from .result import SimResult
 from .timeline import Timeline
 from .worker.client import ModStuck, Worker
-
-DEFAULT_TICKS = 600
 
 
 def run_in_worker(

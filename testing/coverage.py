@@ -8,7 +8,7 @@ from pathlib import Path
 from ..game.errors import Refusal
 from ..project.bundle.library import is_library
 from ..project.mod import open_mod
-from ..sim.lua.sandbox import _new_runtime
+from ..sim.lua.sandbox import new_runtime
 from .results import FileCoverage
 
 # Such a line can hold an instruction that never runs, as the implicit return after a `return`.
@@ -71,7 +71,7 @@ class _Bytecode:
 
 def code_lines(source: str) -> set[int]:
     """The lines that Lua compiles to instructions; none if it does not compile."""
-    dump = _new_runtime().eval(
+    dump = new_runtime().eval(
         "function(text) local f = load(text, '', 't') return f and string.dump(f) end"
     )(source.encode())
     rows = re.split(r"\r\n|\n\r|[\r\n]", source)

@@ -1,4 +1,4 @@
-"""Find what the game would refuse, without running the mod."""
+"""Find what the game would refuse, and pack or install only what it would accept."""
 
 from typing import TYPE_CHECKING
 
@@ -6,10 +6,29 @@ from ..game.exports import lazy_exports
 
 if TYPE_CHECKING:
     from .check import CheckReport, check_mod
+    from .release.run import CheckFailed, Release, install_mod, pack_mod
     from .rules import Diagnostic, Severity
 
-__all__ = ["CheckReport", "Diagnostic", "Severity", "check_mod"]
+__all__ = [
+    "CheckFailed",
+    "CheckReport",
+    "Diagnostic",
+    "Release",
+    "Severity",
+    "check_mod",
+    "install_mod",
+    "pack_mod",
+]
 __getattr__ = lazy_exports(
     __name__,
-    {"check_mod": ".check", "CheckReport": ".check", "Diagnostic": ".rules", "Severity": ".rules"},
+    {
+        "check_mod": ".check",
+        "CheckReport": ".check",
+        "Diagnostic": ".rules",
+        "Severity": ".rules",
+        "pack_mod": ".release.run",
+        "install_mod": ".release.run",
+        "Release": ".release.run",
+        "CheckFailed": ".release.run",
+    },
 )

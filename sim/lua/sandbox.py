@@ -41,7 +41,7 @@ def _refuse_attribute(owner: object, name: object, is_setting: bool) -> str:
     raise AttributeError(name)
 
 
-def _new_runtime() -> Any:
+def new_runtime() -> Any:
     runtime: Any = LuaRuntime  # its type stub lacks most of the options
     return runtime(
         encoding=None,
@@ -56,7 +56,7 @@ def _new_runtime() -> Any:
 @cache
 def _compiled_modules() -> tuple[bytes, ...]:
     """Without line numbers, so that errors and coverage see only the mod's lines."""
-    strip = _new_runtime().eval("function(text) return string.dump(assert(load(text)), true) end")
+    strip = new_runtime().eval("function(text) return string.dump(assert(load(text)), true) end")
     folder = files(__package__ or "") / "runtime"
     return tuple(strip((folder / f"{name}.lua").read_bytes()) for name in _MODULES)
 
@@ -77,7 +77,7 @@ class Sandbox:
         self._cause: BaseException | None = None
         self._failure: LuaFailure | None = None
         self._cap = 0
-        lua = self._lua = _new_runtime()
+        lua = self._lua = new_runtime()
         runtime = lua.table_from({b"host": lua.table_from(self._exports()), b"config": config})
         load = lua.eval("function(code, runtime) return assert(load(code))(runtime) end")
         *_, entry_points = (load(code, runtime) for code in _compiled_modules())

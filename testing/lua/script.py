@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from ...game.builds import MIB
 from ...game.errors import SkatemodError
 from ...game.formats.hints import did_you_mean
-from ...sim.lua.sandbox import _new_runtime
+from ...sim.lua.sandbox import new_runtime
 from ..failures import GameFailure
 from ..game.api import Game
 from ..game.calls import call, method_named, options_of, plain_data, signature_of
@@ -71,7 +71,7 @@ class Script:
         self._blamed: bytes | None = None
         self._crash: BaseException | None = None
         self._last_tick = (0, time.process_time())
-        lua = self._lua = _new_runtime()
+        lua = self._lua = new_runtime()
         host = {
             b"call": self._call,
             b"blame": self._blame,
