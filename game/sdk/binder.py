@@ -5,7 +5,7 @@ from typing import Any
 
 from .model import Command, Function, Immediate, Queues
 from .spec.base import Stage
-from .values import UNKNOWN, ArgumentError, Mismatch, OpenTable, path_text
+from .values import UNKNOWN, ArgumentError, Mismatch, OpenTable, Unknown, path_text
 
 Fields = dict[str, Any]
 Binder = Callable[[list[Any]], tuple[str, Fields]]
@@ -48,6 +48,8 @@ def route_mod_bodies(native: Binder, own: Binder, first_param: str) -> Binder:
 
     def bind(args: list[Any]) -> tuple[str, Fields]:
         reference = args[0] if args else None
+        if isinstance(reference, dict) and isinstance(reference.get("kind"), Unknown):
+            return native([UNKNOWN, *args[1:]])
         if not isinstance(reference, dict) or reference.get("kind") != "mod":
             return native(args)
         key = reference.get("key", UNKNOWN if isinstance(reference, OpenTable) else None)

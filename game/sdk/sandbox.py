@@ -1,7 +1,10 @@
 """The Lua globals that a mod has, and what to do about those that it lacks."""
 
 _NO_CATCHING = "a mod cannot catch errors, so test values before using them"
-_ONE_FILE = "the game runs one Lua file; a [build] table in skatemod.toml bundles several"
+_ONE_FILE = (
+    "the game runs one Lua file; to have several, add a [build] table to skatemod.toml and move "
+    "the code to src/main.lua"
+)
 
 REMOVED_GLOBALS = {
     "print": "use sdk.log(text), or sdk.ui.text(key, text) for the screen",

@@ -33,7 +33,8 @@ def number_as_text(value: Any) -> Any:
 def param(field: Field, **changes: Any) -> Param:
     """`field` as a parameter. The wrappers treat false like nil wherever there is a default."""
     has_default = changes.get("default", field.default) not in (None, REQUIRED)
-    return Param(**(vars(field) | ({"adapt": false_as_nil} if has_default else {}) | changes))
+    adapt = false_as_nil if has_default else field.adapt
+    return replace(Param(**vars(field)), **({"adapt": adapt} | changes))
 
 
 def picked(table: Table, name: str = "") -> Table:

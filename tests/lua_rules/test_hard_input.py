@@ -48,6 +48,14 @@ def test_long_and_deep_code_is_followed_to_its_end(name):
     assert ("sandboxed-global", 2) in [(each.code, each.line) for each in found]
 
 
+def test_a_file_that_is_not_followed_everywhere_says_so():
+    lua = HARD["fanning calls"]
+
+    assert [(d.severity, d.code) for d in analyse(lua).diagnostics] == [
+        ("note", "lua-not-analysed")
+    ]
+
+
 def lua_literal(value):
     if isinstance(value, dict):
         return (

@@ -108,7 +108,10 @@ IDIOMS = {
         function helper() end
         _G.shared = helper
         sdk.mine = helper
-        sdk.mine()""",
+        sdk.mine()
+        local plain = sdk.log
+        sdk.log = function(value) plain(tostring(value)) end
+        sdk.log(5)""",
     "callbacks by name": """
         local function redraw() end
         local M = {on_update = redraw, on_settings = redraw, on_unload = function() end}
@@ -127,6 +130,7 @@ return M""",
         sdk.camera.watch(me.mine and sdk.net.players()[1] or nil)""",
     "records passed on": """
         for _, part in ipairs(sdk.rig.parts()) do sdk.bodies.impulse(part, {0, 1, 0}) end
+        local function kick(kind) sdk.bodies.impulse({kind = kind, key = "a"}, {0, 1, 0}) end
         local trail = {positions = {{0, 0, 0}}, indices = {0}, age = 0}
         sdk.graphics.mesh_buffer_write("a", trail)""",
 }

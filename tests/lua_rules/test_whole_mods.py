@@ -119,8 +119,10 @@ def test_node_names_go_with_the_model_of_their_mesh():
         sdk.graphics.mesh("car", {path = MODEL, deform_nodes = {"shell"}})
         for _, w in ipairs(wheels) do sdk.graphics.node_transform("car", w.node) end
         sdk.graphics.reset_node("other", "elsewhere")
-        sdk.physics.add_collider("car", {shape = {type = "mesh", path = MODEL, object = "hull"}})""")
+        local hull = {type = "mesh", path = MODEL, object = "hull"}
+        sdk.physics.add_collider("car", {shape = hull})""")
     drawn, solid = found.references
 
     assert [name for name, _ in drawn.nodes] == ["shell", "left", "right"]
+    assert solid.shape == ("mesh", "hull", (1, 1, 1))
     assert (solid.kind, [name for name, _ in solid.required_nodes]) == ("collider", ["hull"])

@@ -10,7 +10,7 @@ from skatemod.game.sdk.writers.reference import reference_page
 from skatemod.project.atomic import write_files
 from skatemod.project.editor import editor_files
 from skatemod.project.mod import open_mod
-from skatemod.templates.scaffold import create_mod, template_names
+from skatemod.templates.scaffold import create_mod, template_files, template_names
 from support.mods import write_mod
 from support.shared import REPOSITORY, program
 
@@ -35,6 +35,14 @@ def test_the_language_server_finds_nothing_in_a_template(template, tmp_path):
     create_mod(tmp_path / "demo", template)
 
     assert language_server_findings(tmp_path / "demo", tmp_path) == []
+
+
+@pytest.mark.parametrize("template", ["car", "boat"])
+def test_the_language_server_finds_nothing_in_the_bundled_libraries(template, tmp_path):
+    folder = write_mod(tmp_path / "demo", template_files(template, "demo")["main.lua"])
+    write_files(folder, editor_files(API2))
+
+    assert language_server_findings(folder, tmp_path) == []
 
 
 def test_the_language_server_flags_what_the_stubs_rule_out(tmp_path):

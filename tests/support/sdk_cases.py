@@ -1,4 +1,5 @@
 """A valid example of every API 2 command, with the limits of its fields."""
+# ruff: noqa: E501
 
 import math
 

@@ -14,7 +14,7 @@ from ..script import Script
 from .flow.arguments import Argument, ArgumentReader
 from .flow.game_values import GameValues
 from .flow.survey import survey
-from .flow.values import likely
+from .flow.values import OwnTable, Value, likely
 from .syntax.nodes import Call, Chunk, Node
 
 
@@ -63,15 +63,29 @@ class Analysis:
         self.evaluator = survey(chunk, self.game)
         self.facts = self.evaluator.facts
         self.values = self.evaluator.values
+        self._reader = ArgumentReader(self.evaluator, len(script.source.text))
         self.sdk_calls = {call.node: call for call in self._sdk_calls()}
+
+    @property
+    def cut_short(self) -> bool:
+        """Whether some values were not followed, as that would have taken too long."""
+        return self.evaluator.exhausted or self._reader.exhausted
 
     def span(self, node: Node) -> Span:
         return self.script.source.span_bytes(node.start, node.end)
 
+    def candidates(self, node: Node) -> list[Value]:
+        """What `node` may be, leaving out nil and the empty table of `… or {}`."""
+        values = likely(self.values(node))
+        return [value for value in values if not isinstance(value, OwnTable) or value.node.fields]
+
     def _sdk_calls(self) -> Iterator[SdkCall]:
-        reader = ArgumentReader(self.evaluator, len(self.script.source.text))
         for call in self.chunk.calls:
             callees = likely(self.values(call.callee))
             if len(callees) == 1 and (function := self.game.function(callees[0])):
+                if f"sdk.{function.name}" in self.facts.added_builtins:
+                    continue  # the mod has put a function of its own there
                 params = enumerate(function.params)
-                yield SdkCall(call, function, {p.name: reader.read(call, i) for i, p in params})
+                yield SdkCall(
+                    call, function, {p.name: self._reader.read(call, i) for i, p in params}
+                )

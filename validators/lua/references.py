@@ -7,7 +7,7 @@ from typing import Any
 from ...game.formats.paths import package_path_problem
 from ...game.formats.source import Span
 from ...game.sdk.spec.scalars import Text
-from ..script import AssetKind, Reference
+from ..script import AssetKind, ColliderShape, Reference
 from .analysis import Analysis, Part, SdkCall
 from .flow.arguments import Argument
 
@@ -36,7 +36,7 @@ def find_references(analysis: Analysis) -> tuple[list[Reference], frozenset[Asse
             elif path and _reaches_the_disk(kind, path):
                 nodes, required = _named_nodes(analysis, call, part, moved)
                 span = analysis.span(part.argument.node)
-                references.append(Reference(kind, path, span, nodes, required))
+                references.append(Reference(kind, path, span, nodes, required, _shape(part)))
         computed |= _hidden_kinds(call)
     return references, frozenset(computed)
 
@@ -48,6 +48,21 @@ def _siblings(part: Part) -> dict[Any, Argument]:
 def _kind(call: SdkCall, part: Part, kind: AssetKind) -> AssetKind:
     is_read = "type" in _siblings(part) or call.function.name == "assets.objects"
     return "collider" if kind == "glb" and is_read else kind
+
+
+def _shape(part: Part) -> ColliderShape | None:
+    """The shape that `part` is the path of, if all that decides its geometry is constant."""
+    if part.owner is None or _siblings(part).get("path") is not part.argument:
+        return None
+    shape = part.owner.lua({}, ())
+    options = shape.get("options", {})
+    if type(shape) is not dict or type(options) is not dict or "type" not in shape:
+        return None
+    match shape["type"], shape.get("object", ""), options.get("scale", [1, 1, 1]):
+        case "mesh" | "model" as kind, str(name), [x, y, z]:
+            if all(type(factor) in (int, float) for factor in (x, y, z)):
+                return ColliderShape(kind, name, (x, y, z))
+    return None
 
 
 def _reaches_the_disk(kind: AssetKind, path: str) -> bool:

@@ -1,6 +1,9 @@
 """Applies the Lua rules to an entry file."""
 
+import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import get_args
 
 from ...game.formats.source import Span
@@ -11,6 +14,7 @@ from .references import find_references
 from .rules.calls import check_calls
 from .rules.game_data import check_fields, check_key_names, check_words
 from .rules.globals import check_globals, check_libraries
+from .rules.misuse import check_uses
 from .rules.returned import check_returned_table
 from .rules.sdk_names import check_sdk_names
 from .rules.settings import check_settings
@@ -21,15 +25,18 @@ LUA_NOT_ANALYSED = rule(
     "lua-not-analysed",
     Severity.WARNING,
     Group.LUA,
-    """The file is valid Lua, but the parser behind the Lua rules cannot read it.
+    """The Lua rules could not cover the whole file.
 
-    None of those rules has run, so rely on `skatemod sim`.
+    It is a warning if their parser cannot read it at all. It is a note if values pass through so
+    many tables and functions that the rules stopped following them. Rely on `skatemod sim` and
+    on tests for what is left.
     """,
 )
 _CHECKS = (
     check_globals,
     check_libraries,
     check_sdk_names,
+    check_uses,
     check_calls,
     check_fields,
     check_words,
@@ -42,13 +49,30 @@ _CHECKS = (
 _RECURSION_LIMIT = 5000
 
 
+@contextmanager
+def _room_to_work() -> Iterator[None]:
+    """A deeper stack, and no garbage collection, which would rescan the growing tree."""
+    limit, collecting = sys.getrecursionlimit(), gc.isenabled()
+    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    gc.disable()
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+        if collecting:
+            gc.enable()
+
+
+@_room_to_work()
 def check_lua(script: Script) -> LuaFindings:
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
     chunk = parse(script.source.text.encode())
+    whole_file, help = Span(script.source.file), "test it with `skatemod sim`"
     if chunk is None:
-        message, help = "the Lua rules could not read this file", "test it with `skatemod sim`"
-        skipped = LUA_NOT_ANALYSED.at(Span(script.source.file), message, help)
+        skipped = LUA_NOT_ANALYSED.at(whole_file, "the Lua rules could not read this file", help)
         return LuaFindings([skipped], [], frozenset(get_args(AssetKind)))
     analysis = Analysis(script, chunk)
-    diagnostics = dict.fromkeys(found for check in _CHECKS for found in check(analysis))
-    return LuaFindings(list(diagnostics), *find_references(analysis))
+    diagnostics = list(dict.fromkeys(found for check in _CHECKS for found in check(analysis)))
+    if analysis.cut_short:
+        message = "the Lua rules did not follow every value in this file"
+        diagnostics.append(LUA_NOT_ANALYSED.at(whole_file, message, help, severity=Severity.NOTE))
+    return LuaFindings(diagnostics, *find_references(analysis))

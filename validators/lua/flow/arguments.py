@@ -8,7 +8,7 @@ from ....game.sdk.spec.lists import ListOf, MapOf, Vector
 from ....game.sdk.spec.scalars import Boolean, Choice, Integer, Number, Text
 from ....game.sdk.spec.tables import Table
 from ....game.sdk.values import UNKNOWN, OpenTable, Path, Unknown
-from ..syntax.nodes import Call, Constructor, Node
+from ..syntax.nodes import Call, Constructor, Node, Store
 from .evaluator import Evaluator
 from .values import (
     SETTINGS,
@@ -25,7 +25,6 @@ from .values import (
 )
 
 _DEEPEST = 14
-_PARTS_PER_BYTE = 4
 _SPARE_PARTS = 20_000
 _LUA_TYPES = (
     ((Number, Integer), "number"),
@@ -80,7 +79,11 @@ class Argument:
 class ArgumentReader:
     def __init__(self, evaluator: Evaluator, source_bytes: int) -> None:
         self.evaluator, self.facts = evaluator, evaluator.facts
-        self._parts_left = _SPARE_PARTS + _PARTS_PER_BYTE * source_bytes
+        self._parts_left = _SPARE_PARTS + source_bytes
+
+    @property
+    def exhausted(self) -> bool:
+        return self._parts_left < 0
 
     def read(self, call: Call, position: int) -> Argument:
         self._call = call
@@ -89,7 +92,7 @@ class ArgumentReader:
 
     def _of_values(self, values: Values, node: Node, direct: bool, depth: int) -> Argument:
         self._parts_left -= len(values)
-        if depth > _DEEPEST or (self._parts_left < 0 and not isinstance(values[0], Constant)):
+        if depth > _DEEPEST or (self.exhausted and len(values) > 1):
             return Argument(UNKNOWN, node)
         if len(values) == 1:
             return self._of_value(values[0], node, direct, depth)
@@ -107,12 +110,16 @@ class ArgumentReader:
                 return self._table(value, direct and value.node is node, depth)
             case OwnFunction():
                 return Argument(Unknown("function"), node)
+            case Builtin() if self.evaluator.game.function(value):
+                return Argument(Unknown("function"), node)
             case SettingValue():
                 return self._setting(value, node)
             case Data(spec=Table() as record):
-                present = [name for name, part in record.fields.items() if not part.optional]
-                fields = {name: Argument(UNKNOWN, node, key_node=node) for name in present}
-                return Argument(OpenTable, node, fields)
+                fields = {
+                    name: Argument(UNKNOWN, node, key_node=None if part.optional else node)
+                    for name, part in record.fields.items()
+                }
+                return Argument(dict, node, fields)
             case Data():
                 types = (name for specs, name in _LUA_TYPES if isinstance(value.spec, specs))
                 return Argument(Unknown(next(types, None)), node)
@@ -145,7 +152,7 @@ class ArgumentReader:
         numbered = {key for key in keys if not isinstance(key, str)}
         if numbered and (is_open or numbered != set(range(1, length + 1))):
             return Argument(Unknown("table"), node)
-        if self._parts_left < 0 and not direct:
+        if self.exhausted and not direct:
             return Argument(Unknown("table"), node)
         fields = {}
         for key in range(1, length + 1) if length else keys:
@@ -168,7 +175,7 @@ class ArgumentReader:
         return self.facts.is_open(node) or (not node.fields and bool(self.facts.loose_keys))
 
     def _amendment(
-        self, stores: list[Any], key_node: Node | None, written: Node
+        self, stores: list[Store], key_node: Node | None, written: Node
     ) -> tuple[Node | None, Node]:
         """Where a field that is assigned later is written, if it is sure to precede the call."""
         store, call = stores[0], self._call

@@ -3,6 +3,7 @@
 The order of statements is ignored, so whatever is assigned twice or branched on is blurred.
 """
 
+from itertools import chain
 from typing import Any
 
 from ....game.sdk.sandbox import KEPT_GLOBALS
@@ -32,8 +33,9 @@ from .values import (
 
 _BUNDLED_MODULES = "skatemod_modules"
 _DEEPEST = 60
+_SHALLOW = 3
 _DEEPEST_CALL = 4
-_STEPS_PER_EXPRESSION = 60
+_STEPS_PER_EXPRESSION = 30
 _SPARE_STEPS = 50_000
 
 
@@ -53,16 +55,20 @@ class Evaluator:
             and base.variable.name == _BUNDLED_MODULES
         }
 
+    @property
+    def exhausted(self) -> bool:
+        return self._steps_left < 0
+
     def values(self, node: Node, frame: Frame | None = None) -> Values:
         if type(node) is Literal:
-            return (Constant(node.value, node),)
+            frame = None
         return self._remembered(self._evaluate, node, frame)
 
     def _remembered(self, compute: Any, *subject: Any) -> Values:
         question = (compute.__name__, *subject)
         if (known := self._known.get(question)) is not None:
             return known
-        if self._depth > _DEEPEST:
+        if self._depth > _DEEPEST or (self._depth > _SHALLOW and self.exhausted):
             return (ANY,)
         self._known[question] = (ELSEWHERE,)  # what a value that depends on itself adds
         self._depth += 1
@@ -75,6 +81,8 @@ class Evaluator:
         match node:
             case Name():
                 return self._name(node.variable, frame)
+            case Literal():
+                return (Constant(node.value, node),)
             case Index():
                 return self._index(node, frame)
             case Call():
@@ -98,7 +106,8 @@ class Evaluator:
         return (ANY,)
 
     def _name(self, variable: Variable, frame: Frame | None) -> Values:
-        if variable.function is None and variable.name in KEPT_GLOBALS and not variable.sources:
+        intact = not variable.sources or variable.name == "sdk"  # as after `sdk = sdk or {}`
+        if variable.function is None and variable.name in KEPT_GLOBALS and intact:
             return (Builtin(variable.name),)
         own = frame if frame and frame.function is variable.function else None
         return self._remembered(self._variable, variable, own)
@@ -110,17 +119,18 @@ class Evaluator:
     def _assigned(self, sources: list[tuple[Node, Frame | None]]) -> Values:
         """The value of a variable or a field that is given each of `sources` at some time."""
         given = [s for s in sources if not (isinstance(s[0], Literal) and s[0].value is None)]
-        values = union(self.values(*source) for source in given[:MOST_POSSIBILITIES])
-        if len(given) > 1:
-            return blurred(values)
-        return union([[ELSEWHERE if is_falsy(value) else value for value in values]])
+        if len(given) == 1:
+            return tuple(
+                ELSEWHERE if is_falsy(value) else value for value in self.values(*given[0])
+            )
+        return blurred(union(self.values(*source) for source in given[:MOST_POSSIBILITIES]))
 
     def _parameter(self, node: nodes.Parameter, frame: Frame | None) -> Values:
         if frame:
             return self.argument(frame.call, node.position, frame.caller)
         calls = self.facts.callers.get(node.function, ())
         specs = self.facts.arguments.get(node.function, ()) if node.position == 0 else ()
-        if not (calls or specs) or self._steps_left < 0:
+        if not (calls or specs) or self.exhausted:
             return (ANY,)
         passed = (self.argument(call, node.position, None) for call in calls)
         return union([map(Data, specs), union(passed) if calls else (), [ELSEWHERE]])
@@ -153,12 +163,16 @@ class Evaluator:
         return union(groups)
 
     def _index(self, node: Index, frame: Frame | None) -> Values:
-        owners, keys = self.values(node.base, frame), self.values(node.key, frame)
+        owners = self.values(node.base, frame)
+        if owners == (ANY,):
+            return owners
+        keys = self.values(node.key, frame)
         names = [key.value if isinstance(key, Constant) else None for key in likely(keys)] or [None]
         if len(owners) * len(names) > MOST_POSSIBILITIES:
             names = [None]
-        groups = [self.member(owner, name, node) for owner in owners for name in names]
-        values = union([*groups, [ELSEWHERE] if len(keys) > 1 else []])
+        groups = (self.member(owner, name, node) for owner in owners for name in names)
+        values = union(chain(groups, [[ELSEWHERE]] if len(keys) > 1 else []))
+        self._steps_left -= len(owners) * len(names)
         root = nodes.root_variable(node)
         branches = root and _branches_on(root, nodes.literal_key(node), frame)
         return blurred(values) if branches else values
@@ -205,7 +219,7 @@ class Evaluator:
         if isinstance(callee, Builtin):
             return call_builtin(callee, lambda: [self.values(a, frame) for a in call.args], call)
         depth = frame.depth + 1 if frame else 1
-        if not isinstance(callee, OwnFunction) or depth > _DEEPEST_CALL or self._steps_left < 0:
+        if not isinstance(callee, OwnFunction) or depth > _DEEPEST_CALL or self.exhausted:
             return (ANY,)
         inner = self._frames.setdefault(
             (callee, call, frame), Frame(callee.node, call, frame, depth)

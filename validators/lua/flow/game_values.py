@@ -33,7 +33,7 @@ class GameValues:
         if not isinstance(key, str):
             return ANY
         if owner == SETTINGS:
-            return SettingValue(key, node=node) if key in (self.settings or ()) else ANY
+            return SettingValue(key) if key in (self.settings or ()) else ANY
         if owner.name == "_G":
             return Builtin(key) if key in KEPT_GLOBALS else ANY
         name = f"{owner.name}.{key}"
@@ -45,7 +45,9 @@ class GameValues:
             return Constant(MATH_CONSTANTS[name], node)
         if name.startswith("sdk."):
             known = name.removeprefix("sdk.")
-            return Builtin(name) if known in self.names and known not in self.sdk.constants else ANY
+            if known in self.sdk.constants:
+                return Typed("number")
+            return Builtin(name) if known in self.names else ANY
         return Builtin(name) if key in LIBRARIES.get(owner.name, ()) else ANY
 
     def function(self, value: Value) -> Function | None:

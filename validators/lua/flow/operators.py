@@ -106,7 +106,7 @@ def _only_number(values: Values) -> int | float | None:
 def _from_settings(operands: list[Values]) -> Values:
     """A number, which is a float if a setting that went into it is one."""
     settings = [v for values in operands for v in values if isinstance(v, SettingValue)]
-    return union([[SettingValue(v.key, False, v.node) for v in settings] or [Typed("number")]])
+    return union([[SettingValue(v.key, exact=False) for v in settings] or [Typed("number")]])
 
 
 def _text(value: Value) -> str | None:

@@ -1,8 +1,11 @@
-"""What an expression may be, as far as that shows without running the mod."""
+"""What an expression may be, as far as that shows without running the mod.
+
+Sets of these are merged all the time, so they hash by identity or as tuples, which is quick.
+"""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 from ..syntax.nodes import Call, Constructor, Function, Node
 
@@ -19,7 +22,7 @@ class Frame:
     depth: int
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class Constant:
     """nil, a boolean, a number or a string, and where it is written."""
 
@@ -27,34 +30,31 @@ class Constant:
     node: Node
 
 
-@dataclass(frozen=True)
-class Typed:
+class Typed(NamedTuple):
     """An unknown value, perhaps of a known type. A string is known to contain `fragment`."""
 
     lua_type: str | None = None
     fragment: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class OwnTable:
     node: Constructor
     frame: Frame | None
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, slots=True)
 class OwnFunction:
     node: Function
 
 
-@dataclass(frozen=True)
-class Builtin:
+class Builtin(NamedTuple):
     """Something that the game provides, by its dotted name: `sdk.ui.text`, `math`."""
 
     name: str
 
 
-@dataclass(frozen=True)
-class Data:
+class Data(NamedTuple):
     """A value from the game, with its description."""
 
     spec: Any
@@ -66,7 +66,6 @@ class SettingValue:
 
     key: str
     exact: bool = True
-    node: Node | None = field(default=None, compare=False)
 
 
 class _Elsewhere:
@@ -85,14 +84,15 @@ SETTINGS = Builtin("sdk.settings")
 def union(groups: Iterable[Iterable[Value]]) -> Values:
     seen: dict[Value, None] = {}
     for group in groups:
-        seen.update(dict.fromkeys(group))
+        for value in group:
+            seen[value] = None
         if len(seen) > MOST_POSSIBILITIES:
             return (*list(seen)[: MOST_POSSIBILITIES - 1], ANY)
     return tuple(seen) or (ANY,)
 
 
 def is_falsy(value: Value) -> bool:
-    return isinstance(value, Constant) and (value.value is None or value.value is False)
+    return type(value) is Constant and (value.value is None or value.value is False)
 
 
 def likely(values: Values) -> list[Value]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
+from typing import Any
 
 from ....game.formats.hints import quote
 from ....game.keys import KEY_RULE, key_problem
@@ -51,9 +53,7 @@ def check_calls(analysis: Analysis) -> Iterator[Diagnostic]:
         settled: Changes = {}
         yield from _check(analysis, call, settled)
         root = _root(call)
-        for _, (path, choice) in zip(
-            range(_PARTS_FOR_ALTERNATIVES // root.size), root.choices(()), strict=False
-        ):
+        for path, choice in islice(root.choices(()), _PARTS_FOR_ALTERNATIVES // root.size):
             if choice.value not in ("", UNKNOWN) and path not in settled:
                 yield from _check(analysis, call, {**settled, path: choice})
 
@@ -81,7 +81,7 @@ def _check(analysis: Analysis, call: SdkCall, changes: Changes) -> Iterator[Diag
             changes[path] = Argument(UNKNOWN, found.node)
 
 
-def _first_problem(analysis: Analysis, call: SdkCall, args: list) -> _Problem | None:
+def _first_problem(analysis: Analysis, call: SdkCall, args: list[Any]) -> _Problem | None:
     function, effect = call.function, call.function.effect
     try:
         kind, fields = analysis.sdk.binder(function.name)(args)
@@ -128,14 +128,20 @@ def _diagnose(
     if found.setting and fault is Fault.FLOAT:
         consequence = f"once edited, sdk.{call.function.name} refuses it as `{name}`"
         return as_integer(analysis, node, found.setting, consequence)
-    if found.setting and fault is not Fault.TYPE and fault is not Fault.UNKNOWN_FIELD:
-        message = f"the setting `{found.setting}` allows a value that fails: {problem.message}"
+    message = problem.message
+    if found.setting and fault is Fault.TYPE:
+        kind = (analysis.settings or {})[found.setting].type
+        message = (
+            f"sdk.{call.function.name}: `{name}` cannot be the {kind} setting `{found.setting}`"
+        )
+    elif found.setting and fault is not Fault.UNKNOWN_FIELD:
+        message = f"the setting `{found.setting}` allows a value that fails: {message}"
         return rules.SETTING_OUT_OF_RANGE.at(analysis.span(node), message, help)
     chosen = rules.BY_FAULT[fault]
     if fault is Fault.MISSING and len(problem.path) == 1:
         chosen = rules.ARGUMENT_COUNT
     severity = Severity.ERROR if problem.stops_the_mod else Severity.WARNING
-    return chosen.at(analysis.span(node), problem.message, help, severity=severity)
+    return chosen.at(analysis.span(node), message, help, severity=severity)
 
 
 def _surplus(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
@@ -152,6 +158,10 @@ def _ignored_options(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
     start = f"sdk.{call.function.name} ignores"
     for param in call.function.params:
         for table in call.arguments[param.name].possible if param.picks else ():
+            if table.value is list or isinstance(table.value, str):
+                message = f"{start} `{param.name}` unless it is a table with named fields"
+                help = f"use the fields {', '.join(param.picks or ())}"
+                yield rules.IGNORED_OPTION.at(analysis.span(table.node), message, help)
             for name, part in (table.fields or {}).items():
                 if not part.key_node or part.key_node is table.node or not isinstance(name, str):
                     continue

@@ -1,6 +1,8 @@
 """Misspelt names of things that the game reports: fields, events, states and keys."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any
 
 from ....game.formats.hints import quote
 from ....game.sdk.inputs import KEY_NAMES, suggest_key
@@ -8,10 +10,10 @@ from ....game.sdk.names import explain_newer
 from ....game.sdk.spec.lists import MapOf, Vector
 from ....game.sdk.spec.scalars import Choice, Text
 from ....game.sdk.spec.tables import Table
-from ....game.sdk.spelling import suggestion
+from ....game.sdk.spelling import closest, suggestion
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
-from ..flow.values import Data, OwnTable, SettingValue, Value, likely, strings
+from ..flow.values import Data, OwnTable, SettingValue, Value, strings
 from ..syntax.nodes import Index, Literal, Node, Use, literal_key
 
 UNKNOWN_FIELD = rule(
@@ -78,15 +80,9 @@ def _unknown_field(analysis: Analysis, node: Index, owner: str, help: str) -> Di
     return UNKNOWN_FIELD.at(analysis.span(node.key), message, help)
 
 
-def _candidates(analysis: Analysis, node: Node) -> list[Value]:
-    """What `node` may be, leaving out the empty table of `… or {}`."""
-    values = likely(analysis.values(node))
-    return [value for value in values if not isinstance(value, OwnTable) or value.node.fields]
-
-
-def _described(analysis: Analysis, node: Node) -> list:
+def _described(analysis: Analysis, node: Node) -> list[Any]:
     """The descriptions of what `node` may be, if all of that comes from the game."""
-    values = _candidates(analysis, node)
+    values = analysis.candidates(node)
     specs = [value.spec for value in values if isinstance(value, Data)]
     return specs if len(specs) == len(values) else []
 
@@ -97,11 +93,28 @@ def compared_words(analysis: Analysis) -> Iterator[tuple[list[Value], Literal]]:
         if node.operator in ("==", "~="):
             for one, other in (node.operands, node.operands[::-1]):
                 if isinstance(other, Literal) and isinstance(other.value, str):
-                    yield _candidates(analysis, one), other
+                    yield analysis.candidates(one), other
+
+
+def _handler_names(analysis: Analysis) -> Iterator[tuple[list[Value], Literal]]:
+    """The keys of a table, as in `handlers[event.name]`, that are close to one of the words."""
+    lookups = {}
+    for node in analysis.chunk.indexes:
+        match analysis.candidates(node.key), analysis.candidates(node.base):
+            case [Data(spec=Choice()) as word], [OwnTable(node=table)]:
+                lookups[table] = word
+    for table, word in lookups.items():
+        for key, (place, _) in table.fields.items():
+            if (
+                isinstance(place, Literal)
+                and isinstance(key, str)
+                and closest(key, word.spec.words)
+            ):
+                yield [word], place
 
 
 def check_words(analysis: Analysis) -> Iterator[Diagnostic]:
-    for values, literal in compared_words(analysis):
+    for values, literal in chain(compared_words(analysis), _handler_names(analysis)):
         groups = [_words_of(analysis, value) for value in values]
         words = dict.fromkeys(word for group in groups for word in group)
         if not groups or not all(groups) or literal.value in words:

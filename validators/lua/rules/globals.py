@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
+from ....game.sdk.model import Queues
 from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES, REMOVED_GLOBALS
 from ....game.sdk.spelling import closest
 from ...rules import Diagnostic, Group, Severity, rule
@@ -16,7 +17,8 @@ UNDEFINED_GLOBAL = rule(
     Group.LUA,
     """A name is read that nothing defines, so it is nil.
 
-    Calling it, indexing it or computing with it stops the mod; any other use is a warning.
+    Calling it, indexing it, computing with it or giving it as an argument that a command needs
+    stops the mod; any other use is a warning.
     Besides typos, the usual cause is a `local function` that is called above its declaration.
     Move it up, or put `local name` above the first use and write `function name()` below.
     """,
@@ -67,6 +69,13 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
     ]
     fallbacks = {each.operands[1] for each in chunk.operations if each.operator == "or"}
     tested = {n.variable.name for n in undefined if n.use is Use.TESTED or n in fallbacks}
+    required = {
+        node
+        for call in analysis.sdk_calls.values()
+        if isinstance(call.function.effect, Queues)
+        for param, node in zip(call.function.params, call.node.args, strict=False)
+        if not param.optional
+    }
     defined = [name for name, variable in chunk.globals.items() if variable.sources]
     candidates = [*KEPT_GLOBALS, *defined, *chunk.locals][:_MOST_CANDIDATES]
 
@@ -77,12 +86,19 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
 
     for node in undefined:
         name = node.variable.name
-        severity = Severity.ERROR if node.use is Use.NEEDED else Severity.WARNING
+        severity = (
+            Severity.ERROR if node.use is Use.NEEDED or node in required else Severity.WARNING
+        )
         span = analysis.span(node)
         if name not in REMOVED_GLOBALS and name not in _OLDER_LUA:
             message, help = _explain(analysis, node)
             help = help or (f"did you mean `{meant(name)}`?" if meant(name) else "")
-            yield UNDEFINED_GLOBAL.at(span, message, help or "define it first", severity=severity)
+            yield UNDEFINED_GLOBAL.at(
+                span,
+                message,
+                help or "define it first, or put quotes around it if it is text",
+                severity=severity,
+            )
         elif name in tested:
             continue
         elif name in _OLDER_LUA:

@@ -29,6 +29,16 @@ NOT_A_CALLBACK = rule(
     locals. `on_ui_update` exists only in API 2.
     """,
 )
+CALLBACK_PARAMETERS = rule(
+    "callback-parameters",
+    Severity.WARNING,
+    Group.LUA,
+    """A callback expects more than the one argument that the game passes.
+
+    There is no `self`: in `function M:on_update(event)` the event lands in `self`, and `event` is
+    nil. Write `function M.on_update(event)`.
+    """,
+)
 
 
 def check_returned_table(analysis: Analysis) -> Iterator[Diagnostic]:
@@ -43,6 +53,13 @@ def check_returned_table(analysis: Analysis) -> Iterator[Diagnostic]:
             yield NO_CALLBACK_TABLE.at(analysis.span(result), "this is not a table", help)
     for table in returned_tables(analysis.evaluator):
         yield from _check_entries(analysis, table)
+    for function in analysis.facts.arguments:
+        if len(function.params) > 1 and function not in analysis.facts.callers:
+            yield CALLBACK_PARAMETERS.at(
+                source.span_bytes(function.start, function.start + len("function")),
+                f"the game passes one argument, so `{function.params[1].name}` is always nil",
+                "declare it with '.' and a single parameter",
+            )
 
 
 def _entries(analysis: Analysis, table: OwnTable) -> Iterator[tuple[object, Node, Node]]:

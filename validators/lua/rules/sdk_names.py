@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ....game.sdk.names import Origin, explain_unknown, meant_name, origin
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
-from ..flow.values import SETTINGS, Builtin, OwnTable, likely
+from ..flow.values import SETTINGS, Builtin
 from ..syntax.nodes import Index, Use, literal_key
 
 UNKNOWN_SDK_NAME = rule(
@@ -81,8 +81,9 @@ def _sdk_reads(analysis: Analysis) -> Iterator[tuple[Index, str]]:
         key = literal_key(node)
         if node.use is Use.WRITTEN or not isinstance(key, str):
             continue
-        owners = likely(analysis.values(node.base))
-        match [owner for owner in owners if not isinstance(owner, OwnTable) or owner.node.fields]:
-            case [Builtin(name=owner) as value] if value != SETTINGS:
+        match analysis.candidates(node.base):
+            case [Builtin(name=owner) as value] if value != SETTINGS and not analysis.game.function(
+                value
+            ):
                 if owner.partition(".")[0] == "sdk":
                     yield node, f"{owner}.{key}".removeprefix("sdk.")

@@ -7,7 +7,7 @@ from ....game.sdk.spec.scalars import Text
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.operators import FORMAT_DIRECTIVE
-from ..flow.values import SETTINGS, Builtin, Data, OwnTable, SettingValue, likely, strings
+from ..flow.values import SETTINGS, Builtin, Data, SettingValue, strings
 from ..syntax.nodes import Call, Index, Node, Use, literal_key
 from .game_data import compared_words
 
@@ -45,9 +45,7 @@ def _undeclared(analysis: Analysis) -> Iterator[Diagnostic]:
     declared, added = analysis.settings or {}, analysis.facts.added_builtins
     uses = []
     for node in analysis.chunk.indexes:
-        owners = likely(analysis.values(node.base))
-        others = [o for o in owners if not isinstance(o, OwnTable) or o.node.fields]
-        if others == [SETTINGS] and node.use is not Use.WRITTEN:
+        if analysis.candidates(node.base) == [SETTINGS] and node.use is not Use.WRITTEN:
             certain = node.use is Use.NEEDED and literal_key(node) is not None
             uses += [(key.value, key.node, certain) for key in strings(analysis.values(node.key))]
     for values, literal in compared_words(analysis):

@@ -38,7 +38,9 @@ _CHAINED = frozenset(
 
 def parts(syntax: Syntax | None) -> list[Syntax]:
     """The named children, without comments."""
-    return [child for child in syntax.named_children if not child.is_extra] if syntax else []
+    if syntax is None:
+        return []
+    return [child for child in syntax.named_children if not child.is_extra]
 
 
 class ExpressionReader(ABC):
