@@ -13,6 +13,7 @@ from .options import Format, FormatOption, GameOption, ModsArgument, finish
 
 if TYPE_CHECKING:
     from ..testing.runner import Plan
+    from ..testing.suite import Played
 
 LCOV_FILE = "lcov.info"
 
@@ -61,6 +62,7 @@ def test(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Run the Lua tests in each mod's tests folder."""
+    from ..reports.tests_pages import recordings_for
     from ..sim.options import GameOptions
     from ..testing.runner import Plan
 
@@ -75,6 +77,7 @@ def test(
         game=game,
         timeout=timeout,
         options=GameOptions(coverage=lcov is not None or min_coverage is not None),
+        recordings=recordings_for(report),
     )
     outputs = _Outputs(output, junit, lcov, report, min_coverage or 0)
     if watch:
@@ -99,6 +102,16 @@ def _watch(plan: "Plan", outputs: _Outputs) -> None:
         print("Watching for changes; Ctrl-C stops.", file=sys.stderr, flush=True)
 
 
+def _page(played: "Played", outputs: _Outputs) -> Path | None:
+    from ..reports.tests_pages import write_page
+
+    test = played.result
+    if outputs.report is None or played.outcome is None:
+        return None
+    origin = f"{(test.mod / test.file).as_posix()}:{test.line}"
+    return write_page(outputs.report, origin, test.name, test.message, played.outcome)
+
+
 def _run(plan: "Plan", outputs: _Outputs) -> bool:
     from ..project.atomic import write_file
     from ..reports.coverage import lcov
@@ -109,10 +122,10 @@ def _run(plan: "Plan", outputs: _Outputs) -> bool:
     out = console()
     if outputs.format is Format.JSON:
         with progress("Testing") as show:
-            result = run_plan(plan, lambda played, done: show(done))
+            result = run_plan(plan, lambda played, done: (_page(played, outputs), show(done)))
     else:
         print_case = CasePrinter(out)
-        result = run_plan(plan, lambda played, done: print_case(played.result))
+        result = run_plan(plan, lambda played, _: print_case(played.result, _page(played, outputs)))
     if outputs.junit:
         write_file(outputs.junit, junit(result))
     if outputs.lcov and result.coverage:

@@ -1,6 +1,7 @@
 """Test results for the terminal, each as it arrives."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
@@ -30,7 +31,7 @@ class CasePrinter:
         self._out = out
         self._heading = ""
 
-    def __call__(self, test: CaseResult, notes: Iterable[str] = ()) -> None:
+    def __call__(self, test: CaseResult, page: Path | None) -> None:
         out, heading = self._out, (test.mod / test.file).as_posix()
         if heading != self._heading:
             self._heading = heading
@@ -40,7 +41,7 @@ class CasePrinter:
             Text.assemble("  ", mark if test.ok else ("FAIL", "bold red"), " ", plain(test.name))
         )
         printed = [f"print: {line}" for line in test.output]
-        for text in filter(None, [test.message, *printed, *notes]):
+        for text in filter(None, [test.message, *printed, page and f"replay: {page}"]):
             print_indented(out, text, 7)
 
 

@@ -19,10 +19,6 @@ open_once = cache(open_for_play)
 """A worker lasts for one run of the tests, so the files cannot have changed meanwhile."""
 
 
-def warm_up() -> None:
-    """Calling this imports the simulator."""
-
-
 def list_cases(setup: Setup, file: str, sources: Mapping[str, str]) -> list[Case]:
     script = Script(file, sources, Stage(setup))
     if script.load().status != "passed":

@@ -7,7 +7,7 @@ import threading
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -38,7 +38,7 @@ _GRACE_SECONDS = 2
 
 
 def in_worker(name: str, *arguments: object) -> Any:
-    """Call `module.function` of this package. By name, so that only workers import the simulator."""
+    """Call `module.function` of this package. By name: only workers import the simulator."""
     module, _, function = name.rpartition(".")
     return getattr(import_module(f".{module}", __package__), function)(*arguments)
 
@@ -78,7 +78,7 @@ class Plan:
     recordings: tuple[Recording, ...] = ()
 
     def setup(self, mod: Path) -> Setup:
-        return Setup((mod,), self.game, self.options, self.recordings, self.timeout)
+        return Setup((mod,), self.game, self.options, cpu_seconds=self.timeout)
 
 
 def _in_parallel(
@@ -124,7 +124,7 @@ def _check(plan: Plan) -> None:
 
 
 def run_plan(
-    plan: Plan, on_played: Callable[[Played, float], None] = lambda played, done: None
+    plan: Plan, on_played: Callable[[Played, float], object] = lambda played, done: None
 ) -> SuiteResult:
     """`on_played` hears of each test in order, with the fraction that is done."""
     _check(plan)
@@ -134,7 +134,12 @@ def run_plan(
     hits: dict[Path, Counter[int]] = {mod: Counter() for mod in sources}
 
     def play(worker: Worker, case: Case) -> Played:
-        return play_case(worker, plan.setup(case.mod), case, sources[case.mod])
+        setup, texts = plan.setup(case.mod), sources[case.mod]
+        played = play_case(worker, setup, case, texts)
+        if plan.recordings and not played.result.ok:  # recording is slow, and a test repeats
+            again = play_case(worker, replace(setup, recordings=plan.recordings), case, texts)
+            return played._replace(outcome=again.outcome)
+        return played
 
     with ExitStack() as stack:
         workers = [stack.enter_context(Worker()) for _ in range(plan.jobs)]

@@ -1,22 +1,27 @@
 """Maps by name."""
 
+from dataclasses import replace
+
 from ...game.errors import SkatemodError
 from .game_map import GameMap
-from .grounds import level, ramp
+from .grounds import flat, level, ramp
 from .park import park
 
 RAISED_HEIGHT_M = 68.0
 STEEPEST_RAMP_DEGREES = 85
+_VOID_FOOTHOLD_M = 1.0
 
 
 def load_map(spec: str) -> GameMap:
-    """`flat`, `raised`, `park`, `ramp:DEGREES`, or the path of a mesh or a heightmap."""
+    """`flat`, `raised`, `park`, `void`, `ramp:DEGREES`, or the path of a mesh or a heightmap."""
     if spec == "flat":
         return level("flat", 0.0)
     if spec == "raised":
         return level("raised", RAISED_HEIGHT_M)
     if spec.partition(":")[0] == "ramp":
         return ramp(_ramp_degrees(spec))
+    if spec == "void":
+        return replace(flat(_VOID_FOOTHOLD_M / 2), name="void")
     if spec == "park":
         return park()
     from .files import load_map_file

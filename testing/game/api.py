@@ -56,7 +56,7 @@ class World(View):
                 raise SkatemodError(f"the game has no capability {name!r} to take away", cure)
 
     def change_map(self, name: str) -> None:
-        """Take every player to `flat`, `raised`, `park`, `ramp:DEGREES` or a map file."""
+        """Take every player to `flat`, `raised`, `park`, `void`, `ramp:DEGREES` or a map file."""
         self._stage.session.change_map(self._stage.map_spec(name))
         self._let_show()
 

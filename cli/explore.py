@@ -1,0 +1,39 @@
+"""`skatemod explore`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..reports.terminal import print_json, progress
+from .options import Format, FormatOption, GameOption, ModArgument, finish
+
+
+def explore(
+    mod: ModArgument = Path(),
+    runs: Annotated[int, typer.Option(metavar="N", help="Games to play, each a short one.")] = 60,
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed plays the same games.")] = 0,
+    report: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a replay page for each finding.")
+    ] = None,
+    game: GameOption = None,
+    output: FormatOption = Format.TEXT,
+) -> None:
+    """Play a mod without a script, and write a failing test for each way to stop it."""
+    from ..reports.explore import print_exploration
+    from ..reports.tests_pages import recordings_for, write_page
+    from ..testing.explorer.search import Search
+
+    search = Search(mod, game, seed, recordings_for(report))
+    with progress("Exploring") as show:
+        result = search.run(runs, show)
+    pages = {}
+    for finding in result.findings:
+        if report and (outcome := search.outcomes.get(finding.test)):
+            title, message = Path(finding.test).stem, "\n".join([finding.message, *finding.steps])
+            pages[finding.test] = write_page(report, str(mod), title, message, outcome)
+    if output is Format.JSON:
+        print_json(result.ok, result.to_json())
+    else:
+        print_exploration(result, pages)
+    finish(result.ok)

@@ -1,0 +1,1 @@
+"""Playing a mod without a script, to find what stops it."""

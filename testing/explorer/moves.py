@@ -1,0 +1,190 @@
+"""What a player could do next, and how likely `explore` is to try it."""
+
+import re
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from ...game.formats.manifest import MAX_STRING_CHARACTERS, Setting
+from ...game.sdk.inputs import KEY_NAMES
+from ...project.mod import Mod
+from ...sim.host.game import Game
+from ...sim.host.input import PAD_INPUTS
+from ...sim.options import SettingValue
+from ...sim.session import Session
+from ...sim.skater.controls import FORWARD_KEYS, JUMP_KEY, LEFT_KEYS
+from ...sim.timeline import menus_of
+from .steps import Memory, Step
+
+_MAPS = ("raised", "park", "ramp:20", "flat")
+_GAPS = (2, 2, 2, 2, 6, 6, 20, 70)
+_HOLDS = (15, 40, 150)
+_WAITS = (90, 200, 420)
+_TEXTS = ("", "100% [a (b", "Zoë 滑板", "W" * MAX_STRING_CHARACTERS)
+_MOST_PLAYERS = 3
+_PLAYER_ROOTS = {"player", "skaters", "player_physics"}
+_SKATING = (
+    Step("land", ("Kickflip",)),
+    Step("land", ("360 Flip",)),
+    Step("announce", ("Heelflip",)),
+    Step("bail"),
+    Step("recover"),
+    Step("grind", ("50-50",)),
+    Step("end_grind"),
+    Step("set_on_board", (False,)),
+    Step("set_on_board", (True,)),
+    Step("set_velocity", ((0, 0, 12),)),
+    Step("teleport", ((30, 4, -10),)),
+    *(Step("hold", (key,)) for key in (FORWARD_KEYS[0], LEFT_KEYS[0], JUMP_KEY)),
+)
+_CONTACTS = tuple(Step("contact", (limb, 9, 400)) for limb in ("HEAD", "LEFTFOREARM", "RIGHTLEG"))
+
+
+def setting_values(setting: Setting) -> list[SettingValue]:
+    """For a number: a fraction, the extremes, then floats that the menu makes."""
+    if setting.type == "boolean":
+        return [not setting.default, setting.default]
+    if setting.type == "choice":
+        return sorted(setting.choices, key=lambda choice: choice == setting.default)
+    if setting.type == "string":
+        return list(_TEXTS)
+    assert setting.min is not None and setting.max is not None
+    default, step = float(setting.default), setting.step or 1
+    low, high = float(setting.min), float(setting.max)
+    fractions = (default + 0.5, default - 0.5, low + 0.37 * (high - low))
+    fraction = [value for value in fractions if setting.accepts(value) and value % 1][:1]
+    values = [*fraction, low, high, default, default + step, default - step]
+    return [value for value in dict.fromkeys(values) if setting.accepts(value)]
+
+
+class Chooser:
+    """Prefers what has been tried least, on its own and after the previous move."""
+
+    def __init__(self, mod: Mod, memory: Memory, random: Random) -> None:
+        self._memory, self._random = memory, random
+        self._id = mod.manifest.id
+        self._settings = {
+            key: [Step("set", (key, value)) for value in setting_values(setting)]
+            for key, setting in sorted(mod.manifest.settings.items())
+        }
+        self._source = mod.entry_source()
+        self._named_keys = sorted(set(re.findall(r"\w+", self._source)).intersection(KEY_NAMES))
+        self.previous: Step | None = None
+
+    def start(self, run: int) -> dict[str, Any]:
+        """The first runs have every setting at its default, then at each of its values in turn."""
+        random, start = self._random, {}
+        if run == 0:
+            return start
+        if run <= 4:
+            chosen = [steps[(run - 1) % len(steps)] for steps in self._settings.values()]
+        else:
+            share = random.choice((0, 0.2, 0.6))
+            chosen = [self._pick(s) for s in self._settings.values() if random.random() < share]
+            for option, chance, value in (
+                ("map", 0.3, random.choice(_MAPS[:-1])),
+                ("pairs_order", 0.5, random.randrange(1, 1000)),
+                ("seed", 0.7, random.randrange(1, 1000)),
+                ("fps", 0.1, random.choice((30, 144))),
+                ("peers", 0.15 if "sdk.net" in self._source else 0.02, 2),
+            ):
+                if random.random() < chance:
+                    start[option] = value
+        return {**start, "settings": dict(step.args for step in chosen)} if chosen else start
+
+    def next_steps(self, session: Session, first_peer: str) -> list[Step]:
+        random = self._random
+        peer = random.choice([first_peer, *session.games])
+        game = session.games[peer]
+        inputs, clicks = self._inputs(game), self._clicks(game)
+        leads = [step for step in self._memory.fruitful if step in inputs or step in clicks]
+        if leads and random.random() < 0.25:
+            steps = self._follow_up(random.choice(leads), inputs + clicks)
+        else:
+            steps = self._any_move(session, game, first_peer, inputs, clicks)
+        actor = None if peer == first_peer else peer
+        steps = [step._replace(peer=step.peer or actor) for step in steps]
+        return [*steps, Step("run", (random.choice(_GAPS),))]
+
+    def _any_move(
+        self, session: Session, game: Game, first_peer: str, inputs: list[Step], clicks: list[Step]
+    ) -> list[Step]:
+        sees_player = bool(_PLAYER_ROOTS & game.roots_read) or "on_event" in self._source
+        contacts = _CONTACTS if "player_physics" in game.roots_read else ()
+        world = [Step("reload"), *(Step("change_map", (name,)) for name in _MAPS)]
+        groups: list[tuple[float, Sequence[Step]]] = [
+            (min(3 + len(inputs), 12), inputs),
+            (min(2 + len(clicks), 8), clicks),
+            (2, [step for steps in self._settings.values() for step in steps]),
+            (1.2, [*world, Step("pause", (True,)), Step("replay", (True,))]),
+            (2.5 if sees_player else 0.3, [*_SKATING, *contacts]),
+            (1.5, self._approaches(game)),
+            (1 if "sdk.net" in self._source else 0.1, _comings_and_goings(session, first_peer)),
+            (0.6, [Step("run", (ticks,)) for ticks in _WAITS]),
+            (12 * game.paused, [Step("pause", (False,))]),
+            (12 * game.replay, [Step("replay", (False,))]),
+        ]
+        weights = [weight * bool(steps) for weight, steps in groups]
+        step = self._take(self._random.choices(groups, weights)[0][1])
+        if step.method == "press" and self._random.random() < 0.3:
+            step = step._replace(method="hold")
+        if step.method != "hold":
+            return [step]
+        ticks, key = self._random.choice(_HOLDS), step.args[0]
+        release = [] if self._random.random() < 0.15 else [Step("release", (key,))]
+        return [step, Step("run", (ticks,)), *release]
+
+    def _follow_up(self, lead: Step, candidates: list[Step]) -> list[Step]:
+        """Something that had an effect, and at once a second input: a sequence or a chord."""
+        if lead.method == "press" and self._random.random() < 0.25:
+            self.previous = lead = lead._replace(method="hold")
+            return [lead, Step("run", (2,)), self._take(candidates), Step("release", lead.args)]
+        self.previous = lead
+        return [lead, Step("run", (2,)), self._take(candidates)]
+
+    def _pick(self, steps: Sequence[Step]) -> Step:
+        tries, pairs = self._memory.tries, self._memory.pair_tries
+        weights = [1 / (1 + tries[s]) / (1 + 3 * pairs[self.previous, s]) ** 3 for s in steps]
+        step = self._random.choices(steps, weights)[0]
+        tries[step] += 1
+        return step
+
+    def _take(self, steps: Sequence[Step]) -> Step:
+        step = self._pick(steps)
+        self._memory.pair_tries[self.previous, step] += 1
+        self.previous = step
+        return step
+
+    def _inputs(self, game: Game) -> list[Step]:
+        # A mod that reads the snapshot's own tables polls nothing by name.
+        names = [*game.input.polled, *(self._named_keys if "keys" in game.roots_read else ())]
+        if "pad" in game.roots_read or (not names and "actions" in game.roots_read):
+            names += PAD_INPUTS
+        steps = []
+        for name in sorted(set(names)):
+            if name in PAD_INPUTS and name.endswith(("tX", "tY")):
+                steps += [Step("hold", (name, 1)), Step("hold", (name, -1))]
+            else:
+                steps.append(Step("press", (name,)))
+        return steps
+
+    def _clicks(self, game: Game) -> list[Step]:
+        items = menus_of(game).clickable(self._id) if game.build.api == 2 else []
+        return [Step("click", (item.menu, item.id)) for item in items]
+
+    def _approaches(self, game: Game) -> list[Step]:
+        """Going to the mod's things, since much happens only near them."""
+        state = game.describe(self._id)
+        sides = ((1.5, 0, 0), (-1.5, 0, 0), (0, 0, 0))
+        steps = [Step("place_near", (key, side)) for key in state["bodies"] for side in sides]
+        for kind in ("volumes", "cubes"):
+            for thing in state.get(kind, {}).values():
+                steps.append(Step("place", (tuple(round(v, 1) for v in thing["position"]),)))
+        return steps
+
+
+def _comings_and_goings(session: Session, first_peer: str) -> list[Step]:
+    guests = [peer for peer in session.games if peer != first_peer]
+    steps = [Step("join")] if len(session.games) < _MOST_PLAYERS else []
+    steps += [Step("leave", (), peer) for peer in guests]
+    return steps + [Step("become_host", (), p) for p in guests if p != session.host_id]

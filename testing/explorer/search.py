@@ -1,0 +1,172 @@
+"""The search: many short runs, of which those that reach new lines are played on from."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from ...game.errors import SkatemodError
+from ...project.atomic import write_file
+from ...project.package import inspect_package
+from ...sim.host.journal import Entry
+from ...sim.job import Outcome, Recording
+from ...sim.options import GameOptions
+from ...sim.worker.client import ModStuck, Worker
+from ..failures import place_of
+from ..runner import coverage_of, in_worker
+from ..setup import Setup
+from ..suite import FOLDER, SUFFIX
+from .findings import Exploration, Finding
+from .shrink import shrink
+from .steps import Memory, Script, Step, Trace, lua_calls, lua_test
+
+DEFAULT_RUNS = 60
+_FRESH_RUNS_AT_FIRST = 5
+_LONGEST_PREFIX = 120
+_SHRINK_ATTEMPTS = 400
+# Each hang takes the watchdog's seconds and a new process.
+_HANG_SHRINK_ATTEMPTS, _MOST_HANGS = 24, 3
+_KNOWN_FAULT_TRIES = 10
+"""Added to the steps that lead to a known fault, so that runs get past it."""
+
+
+def _identity(error: Entry) -> tuple[Any, ...]:
+    """A budget runs out at any line of a loop."""
+    if error["line"] is None or "budget" in error["message"]:
+        return error["callback"], error["message"]
+    return error["file"], error["line"]
+
+
+@dataclass
+class _Lead:
+    script: Script
+    uses: int = 0
+
+
+class Search:
+    def __init__(
+        self, mod: Path, game: str | None, seed: int, recordings: tuple[Recording, ...] = ()
+    ) -> None:
+        inspect_package(mod, game)  # raises if this is no mod at all
+        self.outcomes: dict[str, Outcome] = {}
+        """With recordings, the run of each finding, by its test."""
+        self._mod, self._seed, self._recordings = mod, seed, recordings
+        self._setup = Setup((mod,), game)
+        self._worker = Worker()
+        self._random = Random(seed)
+        self._memory = Memory()
+        self._leads: list[_Lead] = []
+        self._faults: dict[tuple[Any, ...], Trace] = {}
+
+    def run(self, runs: int, on_progress: Callable[[float], None]) -> Exploration:
+        if runs < 1:
+            raise SkatemodError(f"cannot make {runs} runs", "use 1 or more")
+        covered = replace(self._setup, options=GameOptions(coverage=True))
+        done, approximated = Counter[str](), {}
+        with self._worker:
+            while done["runs"] < runs and done["hangs"] < _MOST_HANGS:
+                prefix = self._prefix() if done["runs"] >= _FRESH_RUNS_AT_FIRST else None
+                trace = self._play(
+                    "wander", covered, prefix, self._memory, self._seed, done["runs"]
+                )
+                self._learn(trace)
+                done.update(runs=1, ticks=trace.ticks, hangs=trace.hung)
+                approximated |= dict.fromkeys(trace.approximated)
+                on_progress(done["runs"] / runs)
+            findings = tuple(map(self._write_up, self._faults.values()))
+        coverage = coverage_of({self._mod: self._memory.hits}, self._setup.game)
+        return Exploration(
+            findings, done["runs"], done["ticks"], self._seed, coverage, tuple(approximated)
+        )
+
+    def _play(self, function: str, *arguments: object) -> Trace:
+        try:
+            return self._worker.call(in_worker, f"explorer.play.{function}", *arguments)
+        except ModStuck as stuck:
+            return stuck.rescued
+
+    def _prefix(self) -> Script | None:
+        if not self._leads or self._random.random() < 0.4:
+            return None
+        weights = [rank / (1 + lead.uses) ** 2 for rank, lead in enumerate(self._leads, 1)]
+        lead = self._random.choices(self._leads, weights)[0]
+        lead.uses += 1
+        return lead.script
+
+    def _learn(self, trace: Trace) -> None:
+        self._memory = trace.memory or self._memory
+        script = trace.script
+        for length in trace.discoveries:
+            steps = script.steps[:length]
+            if length <= _LONGEST_PREFIX and not any(_is_long_wait(step) for step in steps):
+                self._leads.append(_Lead(script._replace(steps=steps)))
+        if trace.error is None:
+            return
+        identity = _identity(trace.error)
+        if identity not in self._faults:
+            self._faults[identity] = self._shrunk(trace, identity)
+        cause = self._faults[identity].script
+        settings = [Step("set", item) for item in cause.start.get("settings", {}).items()]
+        for step in (*settings, *cause.steps):
+            self._memory.tries[step] += _KNOWN_FAULT_TRIES
+
+    def _shrunk(self, trace: Trace, identity: tuple[Any, ...]) -> Trace:
+        best = trace
+
+        def attempt(script: Script) -> Script | None:
+            nonlocal best
+            again = self._play("replay", self._setup, script)
+            if again.error is None or _identity(again.error) != identity:
+                return None
+            best = again
+            return again.script
+
+        shrink(trace.script, attempt, _HANG_SHRINK_ATTEMPTS if trace.hung else _SHRINK_ATTEMPTS)
+        return best
+
+    def _write_up(self, trace: Trace) -> Finding:
+        error, script = trace.error, trace.script
+        assert error is not None
+        test = self._write_test(
+            re.sub(r"\W+", "_", place_of(error).replace(".lua", ""), flags=re.ASCII).strip("_"),
+            lua_test(script, f"does not stop at {place_of(error)}", error["message"]),
+        )
+        if self._recordings:
+            recorded = replace(self._setup, recordings=self._recordings)
+            if outcome := self._play("replay", recorded, script).outcome:
+                self.outcomes[test] = outcome
+        steps = tuple(lua_calls(script))
+        return Finding(error["file"], error["line"], error["message"], test, steps, error)
+
+    def _write_test(self, place: str, text: str) -> str:
+        """Beside a ZIP, or in a folder's tests. A file with other content is left alone."""
+        in_mod = self._mod.is_dir()
+        for number in count(1):
+            name = f"explore_{place}{f'_{number}' if number > 1 else ''}{SUFFIX}"
+            path = self._mod / FOLDER / name if in_mod else self._mod.with_name(name)
+            if not os.path.lexists(path):
+                write_file(path, text)
+            elif not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text.encode():
+                continue
+            return f"{FOLDER}/{name}" if in_mod else path.as_posix()
+        raise AssertionError("the numbers never run out")
+
+
+def _is_long_wait(step: Step) -> bool:
+    return step.method == "run" and step.args[0] > 1000
+
+
+def explore(
+    mod: str | os.PathLike[str] = ".",
+    *,
+    runs: int = DEFAULT_RUNS,
+    seed: int = 0,
+    game: str | None = None,
+) -> Exploration:
+    """Play a mod without a script, as `skatemod explore` does. Each finding writes a test."""
+    return Search(Path(mod), game, seed).run(runs, lambda done: None)

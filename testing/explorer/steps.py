@@ -1,0 +1,75 @@
+"""A run as a list of calls to the game, and that list as a Lua test."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ...project.bundle.data import lua_string, lua_value
+from ...sim.host.journal import Entry
+from ...sim.job import Outcome
+
+
+class Step(NamedTuple):
+    method: str
+    args: tuple[Any, ...] = ()
+    peer: str | None = None
+    """Who does it, if not the first player."""
+
+
+class Script(NamedTuple):
+    start: dict[str, Any]
+    """The options of `Game.start`."""
+    steps: tuple[Step, ...] = ()
+
+
+@dataclass
+class Memory:
+    """What all runs so far have taught."""
+
+    tries: Counter[Step] = field(default_factory=Counter)
+    pair_tries: Counter[tuple[Step | None, Step]] = field(default_factory=Counter)
+    hits: Counter[int] = field(default_factory=Counter)
+    fruitful: list[Step] = field(default_factory=list)
+    """Keys and clicks that have reached new lines."""
+
+
+@dataclass
+class Trace:
+    """One run."""
+
+    script: Script
+    """The steps that were really taken."""
+    memory: Memory | None = None
+    discoveries: list[int] = field(default_factory=list)
+    """The number of steps after which a new line had run."""
+    error: Entry | None = None
+    hung: bool = False
+    ticks: int = 0
+    approximated: list[str] = field(default_factory=list)
+    outcome: Outcome | None = None
+
+
+def _lua(value: Any) -> str:
+    """On one line. A Lua string holds no raw line end, so only the layout changes."""
+    return re.sub(
+        r",?\n *(?=})|\n *", " ", lua_value(list(value) if type(value) is tuple else value)
+    )
+
+
+def lua_calls(script: Script) -> Sequence[str]:
+    calls = [f"game:start({_lua(script.start)})"] if script.start else []
+    for step in script.steps:
+        who = f"game:peer({_lua(step.peer)})" if step.peer else "game"
+        calls.append(f"{who}:{step.method}({', '.join(map(_lua, step.args))})")
+    return calls
+
+
+def lua_test(script: Script, name: str, message: str) -> str:
+    body = "".join(f"  {call}\n" for call in lua_calls(script) or ["assert(game:running())"])
+    return (
+        "-- Written by `skatemod explore`. It fails for as long as the mod stops with\n"
+        f"-- {lua_string(message)}\n"
+        f"it({lua_string(name)}, function(game)\n{body}end)\n"
+    )
