@@ -55,7 +55,7 @@ def check_model(scratch: Path) -> Comparison:
     except RuntimeError:
         raise Unavailable("the npm package gltf-validator is not on NODE_PATH") from None
     mod = inputs.template(scratch / "kart", "kart")
-    model = inputs.car_model(mod / "kart.glb", 1_290_000)
+    model = inputs.car_model(mod / "kart.glb", 2_140_000)
     assert 30e6 < model.stat().st_size < 32e6
     return whole_processes(skatemod("check", mod), process(program("node"), "-e", _VALIDATE, model))
 
