@@ -215,14 +215,21 @@ def test_watch_checks_again_once_a_save_has_settled(tmp_path, cli, monkeypatch):
     def interrupt():
         raise KeyboardInterrupt
 
-    steps = [save(".swap", b""), idle, idle, save("main.lua", b"r"), save("main.lua", b"ret"), idle]
+    steps = [
+        save(".swap", b""),
+        idle,
+        idle,
+        save("main.lua", b"r"),
+        save("main.lua", b"re t"),
+        idle,
+    ]
     steps += [save("skatemod.toml", b"["), idle, save("skatemod.toml", b""), idle, idle, interrupt]
     monkeypatch.setattr(watch.time, "sleep", lambda _: steps.pop(0)())
 
     outcome = cli("check", "--watch", write_mod(tmp_path))
 
     runs = outcome.out.split("Watching for changes")[:-1]
-    expected = ["no problems", "1 | ret", "not valid TOML", "lua-syntax"]
+    expected = ["no problems", "1 | re t", "not valid TOML", "lua-syntax"]
     assert [text in run for text, run in zip(expected, runs, strict=True)] == [True] * 4
     assert outcome.code == 130
 
