@@ -35,10 +35,16 @@ class Destination:
     force: bool
 
     def merge(self, fitted: Json) -> tuple[Merged, VehicleDefinition]:
-        merged = merge_definition(
-            self.definition, _ANY_FIELDS, self.previous_fit, fitted, self.force
-        )
-        return merged, parse_vehicle(merged.data, _ANY_FIELDS)
+        try:
+            merged = merge_definition(
+                self.definition, _ANY_FIELDS, self.previous_fit, fitted, self.force
+            )
+            return merged, parse_vehicle(merged.data, _ANY_FIELDS)
+        except Refusal as refusal:
+            raise SkatemodError(
+                f"the game would refuse a vehicle of this shape: {refusal.text}",
+                "check the wheels, or give a smaller --length",
+            ) from refusal
 
     def write(self, model: bytes, definition: bytes, preview: bytes) -> list[str]:
         files = self.new_files | {self.model: model, DEFINITION: definition, PREVIEW: preview}

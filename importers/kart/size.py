@@ -19,7 +19,8 @@ def choose_scale(
     length_m: float | None,
 ) -> tuple[float, Decision]:
     """`extents` are the vehicle's width, height and length in the model's units."""
-    width, height, length = extents.tolist()
+    # A flat cut-out has no width.
+    width, height, length = extents.clip(min(radii) / 100).tolist()
     smallest, largest = field_range("wheels.radius")
     least, most = 1.001 * smallest / min(radii), 0.999 * largest / max(radii)
     if length_m is not None:

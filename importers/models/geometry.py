@@ -7,6 +7,8 @@ import numpy as np
 from .limits import check_complexity
 from .scene import Array, Node, Primitive, Scene, Skin
 
+_NEXT, _LAST = (1, 2, 0), (2, 0, 1)
+
 
 @dataclass(eq=False)
 class Part:
@@ -35,9 +37,9 @@ def compose(translation: Array, rotation: Array, scale: Array) -> Array:
 def transformed(primitive: Primitive, matrix: Array) -> Primitive:
     """`primitive` under one matrix, or one for each vertex. Mirrored faces still face outward."""
     linear = matrix[..., :3, :3]
-    rows = [linear[..., index, :] for index in range(3)]
-    cofactors = np.stack([np.cross(rows[i - 2], rows[i - 1]) for i in range(3)], axis=-2)
-    mirrored = bool(np.mean(np.sum(rows[0] * cofactors[..., 0, :], axis=-1) < 0) > 0.5)
+    b, c = linear.take(_NEXT, -2), linear.take(_LAST, -2)
+    cofactors = b.take(_NEXT, -1) * c.take(_LAST, -1) - b.take(_LAST, -1) * c.take(_NEXT, -1)
+    mirrored = bool(np.vdot(linear, cofactors) < 0)
     sign = -1.0 if mirrored else 1.0
 
     def apply(by: Array, vectors: Array) -> Array:

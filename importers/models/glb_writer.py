@@ -24,7 +24,7 @@ def write_glb(roots: Sequence[Node], asset: Json) -> bytes:
 def drawn_attributes(primitive: Primitive) -> dict[str, Array]:
     """The attributes that the game reads, with values that the format allows."""
     source = {
-        name: np.nan_to_num(rows.astype("<f4"), posinf=0, neginf=0)
+        name: np.where(np.isfinite(rows), rows, 0).astype("<f4")
         for name, rows in primitive.attributes.items()
     }
     drawn = {"POSITION": source["POSITION"]}
@@ -161,5 +161,5 @@ def compacted(primitive: Primitive) -> Primitive:
     rows = np.ascontiguousarray(np.hstack(list(attributes.values())))
     keys = rows.view(f"V{rows.shape[1] * rows.itemsize}").ravel()
     _, first, number = np.unique(keys, return_index=True, return_inverse=True)
-    joined = {name: values[first] for name, values in attributes.items()}
-    return Primitive(joined, number[primitive.triangles], primitive.material)
+    joined = Primitive(attributes, first[number][primitive.triangles], primitive.material)
+    return joined.subset(np.arange(len(primitive.triangles)))

@@ -290,6 +290,17 @@ def test_textures_shrink_until_the_model_fits(run, mod, monkeypatch):
     assert image_bytes() in glb_of(mod).images()
 
 
+def test_equal_vertices_are_joined_if_the_geometry_is_too_large(run, mod, monkeypatch):
+    monkeypatch.setattr("skatemod.importers.kart.run.VEHICLE_MODEL_BYTES", 14_000)
+    vertices, triangles = join(body(), *wheels())
+
+    result = run(model((vertices[triangles.ravel()], np.arange(triangles.size))))
+
+    assert result.triangles == len(triangles)
+    assert "equal vertices were joined" in result.warnings[0]
+    assert validator_errors(mod / "kart.glb") == []
+
+
 def test_geometry_that_cannot_fit_is_an_error(run, mod, monkeypatch):
     monkeypatch.setattr("skatemod.importers.kart.run.VEHICLE_MODEL_BYTES", 2000)
 
@@ -381,6 +392,12 @@ def test_mangled_geometry_gives_a_mod_or_an_error(run, mod, seed):
         assert not mod.exists()
     else:
         assert result.check.ok()
+
+
+def test_a_flat_cut_out_imports(run):
+    vertices, triangles = join(body(), *wheels(2))
+
+    assert len(run(model((vertices * (0, 1, 1), triangles))).wheels) == 2
 
 
 def test_the_same_input_gives_the_same_bytes(run, mod):
