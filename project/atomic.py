@@ -3,17 +3,21 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping
+import signal
+import threading
+import time
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
 from ..game.errors import SkatemodError
 
-
-def scratch_beside(path: Path) -> Path:
-    """An unused sibling of `path`. The game's mod scan skips names that start with a dot."""
-    return path.absolute().with_name(f".skatemod-{secrets.token_hex(6)}.tmp")
+SCRATCH_NAMES = ".skatemod-*.tmp"
+"""The game's mod scan skips names that start with a dot, and they never ship."""
+_BUSY_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if os.name == "nt" else ()
+"""Windows refuses a move while the game or a virus scanner is reading the file."""
 
 
 @contextmanager
@@ -28,22 +32,104 @@ def explain_write_errors(path: Path) -> Iterator[None]:
 
 
 @contextmanager
+def uninterrupted() -> Iterator[None]:
+    """Hold Ctrl-C back until the block, which must be brief, has ended."""
+    if threading.current_thread() is not threading.main_thread():
+        yield  # only the main thread is ever interrupted
+        return
+    pressed = []
+    previous = signal.signal(signal.SIGINT, lambda *_: pressed.append(True))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL if previous is None else previous)
+        if pressed:
+            signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def making_folders(*folders: Path) -> Iterator[None]:
+    """Create `folders` for the block. If it fails, those that are new and empty go again."""
+    new = {p for f in folders for p in takewhile(lambda p: not p.exists(), (f, *f.parents))}
+    try:
+        for folder in folders:
+            folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except BaseException:
+        for folder in sorted(new, reverse=True):
+            with suppress(OSError):
+                folder.rmdir()
+        raise
+
+
+def scratch_beside(path: Path) -> Path:
+    return path.absolute().with_name(SCRATCH_NAMES.replace("*", secrets.token_hex(6)))
+
+
+@contextmanager
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """An unused path in `folder`. Whatever is there when the block ends is deleted."""
+    scratch = scratch_beside(folder / "_")
+    with making_folders(folder):
+        try:
+            yield scratch
+        finally:
+            with uninterrupted():
+                discard(scratch)
+
+
+def discard(path: Path) -> None:
+    if path.is_dir():
+        shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        path.unlink()
+
+
+@contextmanager
+def creating(path: Path) -> Iterator[BinaryIO]:
+    """A stream to a new file. Some drives report a lack of room only when it is flushed."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("xb") as stream:
+        yield stream
+        stream.flush()
+        os.fsync(stream.fileno())
+
+
+def move(source: Path, target: Path) -> None:
+    """Put `source` at `target` in one step, in place of any file there."""
+    for seconds in _BUSY_PAUSES_SECONDS:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(seconds)
+    source.replace(target)
+
+
+def move_all(moves: Sequence[tuple[Path, Path]]) -> None:
+    """Make every move, each to a free place, or none of them."""
+    done: list[tuple[Path, Path]] = []
+    with uninterrupted():
+        try:
+            for source, target in moves:
+                move(source, target)
+                done.append((source, target))
+        except OSError:
+            for source, target in reversed(done):
+                move(target, source)
+            raise
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose content becomes `path` only if the block finishes."""
     with explain_write_errors(path):
         path = path.resolve()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        scratch = scratch_beside(path)
-        try:
-            with scratch.open("xb") as stream:
+        with scratch_in(path.parent) as scratch:
+            with creating(scratch) as stream:
                 yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
             if path.is_file():
                 shutil.copymode(path, scratch)
-            scratch.replace(path)
-        finally:
-            scratch.unlink(missing_ok=True)
+            move(scratch, path)
 
 
 def write_file(path: Path, content: bytes | str) -> None:
@@ -53,24 +139,30 @@ def write_file(path: Path, content: bytes | str) -> None:
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write several files under `folder`, moving none into place until all are on disk."""
+    """Write all of `files` under `folder`, or none."""
     with explain_write_errors(folder):
         folder = folder.resolve()
         existed = folder.is_dir()
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        staging = scratch_beside(folder / "_" if existed else folder)
-        try:
-            staging.mkdir()
+        with scratch_in(folder if existed else folder.parent) as staging:
             for name, content in files.items():
-                (staging / name).parent.mkdir(parents=True, exist_ok=True)
-                (staging / name).write_bytes(content)
-            if not existed:
-                staging.rename(folder)
-                return
-            for name in files:
-                (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            for name in files:
-                (staging / name).replace(folder / name)
-        finally:
+                with creating(staging / name) as stream:
+                    stream.write(content)
+            if existed:
+                _merge(staging, folder, list(files))
+            else:
+                move(staging, folder)
+
+
+def _merge(staging: Path, folder: Path, names: list[str]) -> None:
+    """Move files from `staging` into `folder`, keeping those that they replace until the end."""
+    for name in names:
+        if (folder / name).is_dir():
+            raise SkatemodError(f"{folder / name} is a folder; nothing was written", "rename it")
+    replaced = [folder / name for name in names if os.path.lexists(folder / name)]
+    # Not inside `staging`, which is deleted even if putting these back has failed.
+    aside = [(path, path.with_name(f"{staging.name}.{path.name}")) for path in replaced]
+    with making_folders(*{(folder / name).parent for name in names}), uninterrupted():
+        move_all([*aside, *((staging / name, folder / name) for name in names)])
+        for _, old in aside:
             with suppress(OSError):
-                shutil.rmtree(staging)
+                old.unlink()

@@ -12,6 +12,11 @@ def _inside_json_string(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)[1:-1]
 
 
+def _inside_yaml_string(text: str) -> str:
+    """YAML has more line breaks than JSON, and more characters that it refuses unescaped."""
+    return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in _inside_json_string(text))
+
+
 def _inside_lua_string(text: str) -> str:
     return re.sub(r"""[\\"'\x00-\x1f]""", lambda match: f"\\{ord(match.group()):03}", text)
 
@@ -23,7 +28,8 @@ def _in_markdown(text: str) -> str:
 _ESCAPES: dict[str, Callable[[str], str]] = {
     ".json": _inside_json_string,
     ".toml": _inside_json_string,
-    ".yml": _inside_json_string,
+    ".yml": _inside_yaml_string,
+    ".yaml": _inside_yaml_string,
     ".lua": _inside_lua_string,
     ".md": _in_markdown,
 }

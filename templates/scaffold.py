@@ -20,6 +20,7 @@ from ..game.errors import SkatemodError
 from ..project.atomic import write_files
 from .naming import mod_id, mod_name
 from .placeholders import fill
+from .source import given_source, installed_source
 
 DEFAULT_TEMPLATE = "basic"
 _SOURCES = Path(__file__).with_name("files")
@@ -39,13 +40,14 @@ def template_names() -> list[str]:
     return sorted(manifest.parent.name for manifest in _SOURCES.glob("*/mod.json"))
 
 
-def template_files(template: str, title: str) -> dict[str, bytes]:
-    """Every file of a new mod called `title`, by its path in the mod."""
+def template_files(template: str, title: str, source: str | None = None) -> dict[str, bytes]:
+    """Every file of a new mod called `title`, by its path. Its CI gets skatemod from `source`."""
     if template not in template_names():
         raise SkatemodError(
             f"unknown template {template!r}", f"use one of {', '.join(template_names())}"
         )
-    values = {"id": mod_id(title), "name": mod_name(title)}
+    source = installed_source() if source is None else given_source(source)
+    values = {"id": mod_id(title), "name": mod_name(title), "source": source}
     files: dict[str, bytes] = {}
     for folder in (template, _COMMON):
         for path, content in _sources(_SOURCES / folder):
@@ -54,10 +56,10 @@ def template_files(template: str, title: str) -> dict[str, bytes]:
     return dict(sorted(_with_derived_files(files).items()))
 
 
-def create_mod(folder: Path, template: str = DEFAULT_TEMPLATE) -> NewMod:
+def create_mod(folder: Path, template: str = DEFAULT_TEMPLATE, source: str | None = None) -> NewMod:
     """Write a new mod into `folder`, or nothing at all if one of its files is there already."""
     title = Path(os.path.normpath(folder.absolute())).name
-    files = template_files(template, title)
+    files = template_files(template, title, source)
     refuse_overwriting(folder, files)
     write_files(folder, files)
     return NewMod(mod_id(title), mod_name(title), tuple(files))

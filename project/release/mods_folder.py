@@ -1,0 +1,111 @@
+"""The game's mods folder, as far as installing into it goes."""
+
+import os
+from itertools import count
+from pathlib import Path
+
+from ...game.errors import SkatemodError
+from ...game.formats.archive import ZipFiles
+from ...game.formats.folder import only_file
+from ...game.formats.limits import MODS_PER_FOLDER
+from ...game.formats.manifest import MANIFEST_FILE
+from ...game.formats.problems import FileRefusal
+from ..mod import Mod
+from ..package import manifest_tree, scanned_children
+from .names import file_stem, would_ship
+from .record import Record, read_record
+
+VARIABLE = "SKATE3_MODS"
+_OWN_FOLDER = ".skatemod"
+
+
+class ModsFolder:
+    def __init__(self, path: Path | None) -> None:
+        """Without `path`, the folder that the game's own variable names."""
+        # `set SKATE3_MODS="C:\Game\mods"` keeps the quotes in the value.
+        named = os.environ.get(VARIABLE, "").strip().strip('"')
+        if path is None and not named:
+            raise SkatemodError(
+                "no mods folder was given",
+                f"add --to with the folder `mods` beside the game's program, or set {VARIABLE}",
+            )
+        self.path = Path(os.path.expanduser(path or named))  # noqa: PTH111 (never raises)
+        self.own = self.path / _OWN_FOLDER
+        """For records and unfinished copies. The game does not look there."""
+        if self.path.is_file():
+            raise SkatemodError(f"{self.path} is not a folder", "name the game's mods folder")
+
+    def record_path(self, copy: Path) -> Path:
+        return self.own / f"{copy.name}.json"
+
+    def parked_path(self, copy: Path) -> Path:
+        """Where an old copy waits while the new one moves in."""
+        return self.own / f"{copy.name}.old"
+
+    def records(self) -> dict[Path, Record]:
+        """By the folder that each describes, which the user may have deleted since."""
+        found = {self.path / file.stem: read_record(file) for file in self.own.glob("*.json")}
+        return {copy: record for copy, record in sorted(found.items()) if record}
+
+    def place_for(self, mod: Mod) -> Path:
+        """The folder to install into. Raises if the game would not load the mod from there."""
+        self._refuse_nesting(mod)
+        ours = [
+            copy
+            for copy, record in self.records().items()
+            if record.id == mod.manifest.id
+            and _is_plain_folder(copy)
+            and _id_of(copy) in (record.id, None)
+        ]
+        place = ours[0] if ours else self._free_place(file_stem(mod.manifest.id))
+        scanned = scanned_children(self.path) if self.path.is_dir() else []
+        others = [other for other in scanned if other != place]
+        for other in others:
+            if _id_of(other) == mod.manifest.id:
+                raise SkatemodError(
+                    f"{other} has the id {mod.manifest.id} too, and the game would refuse both "
+                    "copies; nothing was installed",
+                    "skatemod did not put it there: move it out of the mods folder yourself",
+                )
+        if sum(other.name < place.name for other in others) >= MODS_PER_FOLDER:
+            raise SkatemodError(
+                f"the game looks only at the first {MODS_PER_FOLDER} mods in {self.path}, "
+                f"and {place.name} would come after them",
+                "move some mods out",
+            )
+        return place
+
+    def _refuse_nesting(self, mod: Mod) -> None:
+        folder, source = self.path.resolve(), mod.path.resolve()
+        if folder == source or would_ship(mod, folder / "_" / MANIFEST_FILE):
+            raise SkatemodError(
+                f"the mods folder {self.path} is inside the mod", "name the game's mods folder"
+            )
+        if (folder / MANIFEST_FILE).is_file():
+            raise SkatemodError(
+                f"{self.path} is a mod, not a folder of mods", "name the folder that holds it"
+            )
+        if source.parent == folder and not source.name.startswith("."):
+            raise SkatemodError(
+                f"{mod.path} is in the mods folder already, and the game refuses a second copy",
+                "play it from there, or keep your working copy elsewhere and install that",
+            )
+
+    def _free_place(self, stem: str) -> Path:
+        places = (self.path / (stem if n == 1 else f"{stem}-{n}") for n in count(1))
+        return next(place for place in places if not os.path.lexists(place))
+
+
+def _is_plain_folder(path: Path) -> bool:
+    """A link in the place of our copy leads to someone's own files."""
+    return path.is_dir() and path.resolve() == path.parent.resolve() / path.name
+
+
+def _id_of(package: Path) -> object:
+    try:
+        files = only_file(package, MANIFEST_FILE) if package.is_dir() else ZipFiles(package)
+        root = manifest_tree(files)
+    except (FileRefusal, SkatemodError, OSError):
+        return None  # the game cannot load it either
+    found = root.get("id") if root else None
+    return found.value if found else None

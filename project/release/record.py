@@ -1,0 +1,39 @@
+"""What `install` put into a mods folder, so that it can tell its own files from the user's.
+
+The record lies outside the installed mod, where it would change an API 1 fingerprint.
+"""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from ...game.errors import SkatemodError
+from ..atomic import write_file
+
+RECORD_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Record:
+    id: str
+    source: str
+    files: dict[str, list[str]]
+    """The SHA-256 of each file. While a copy is being replaced, the old one's count too."""
+
+    def save(self, path: Path) -> None:
+        write_file(path, json.dumps({"version": RECORD_VERSION, **asdict(self)}, indent=2) + "\n")
+
+
+def read_record(path: Path) -> Record | None:
+    """None if it is absent or damaged: then no file counts as ours."""
+    try:
+        document = json.loads(path.read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return None
+    match document:
+        case {"version": int(version)} if version > RECORD_VERSION:
+            raise SkatemodError(f"{path} was written by a later skatemod", "upgrade skatemod")
+        case {"id": str(mod_id), "source": str(source), "files": dict(files)}:
+            if all(isinstance(hashes, list) for hashes in files.values()):
+                return Record(mod_id, source, files)
+    return None

@@ -1,0 +1,63 @@
+"""What is on disk, and ways to break a command while it writes."""
+
+import errno
+import os
+import signal
+from contextlib import contextmanager
+
+import pytest
+
+_STEPS = ("mkdir", "fsync", "replace")
+
+
+def tree(folder):
+    """Every path under `folder`, with a file's content or else None."""
+    paths = sorted(folder.rglob("*"))
+    return {
+        p.relative_to(folder).as_posix(): p.read_bytes() if p.is_file() else None for p in paths
+    }
+
+
+def files_in(folder):
+    return {name: content for name, content in tree(folder).items() if content is not None}
+
+
+def full_disk():
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def ctrl_c():
+    signal.raise_signal(signal.SIGINT)
+
+
+@contextmanager
+def failing_at(step, fault):
+    """Call `fault` before that step of writing, counted from 1. Yields the steps taken."""
+    taken = []
+
+    def counted(name, function):
+        def call(*arguments, **options):
+            if name != "mkdir" or not os.path.lexists(arguments[0]):
+                taken.append(name)
+                if len(taken) == step:
+                    fault()
+            return function(*arguments, **options)
+
+        return call
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in _STEPS:
+            patch.setattr(os, name, counted(name, getattr(os, name)))
+        yield taken
+
+
+@contextmanager
+def room_for(size):
+    """The system itself cuts every file off after `size` bytes."""
+    resource = pytest.importorskip("resource", reason="only POSIX can limit a file's size")
+    soft, hard = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, hard))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (soft, hard))

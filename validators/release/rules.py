@@ -1,0 +1,95 @@
+"""What matters only once a mod leaves its author: a file that is absent, or peers that differ."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from ...game.builds import MIB
+from ...game.formats.hints import quote
+from ...game.formats.source import Span
+from ...project.config import CONFIG_FILE
+from ...project.mod import Mod
+from ..files import STAND_IN
+from ..rules import Diagnostic, Group, Severity, rule
+
+LINE_ENDINGS = rule(
+    "line-endings",
+    Severity.WARNING,
+    Group.PACKAGE,
+    """A text file that ships has CRLF line ends. Reported by `pack` and `install`.
+
+    Players in one session must have the same bytes. Git may give each checkout its own line ends,
+    so a copy that is packed elsewhere, in CI say, would not match this one. Save the file with LF,
+    and put `* text=auto eol=lf` in `.gitattributes`, as the templates do.
+    """,
+)
+SUBFOLDERS = rule(
+    "subfolders-across-systems",
+    Severity.WARNING,
+    Group.PACKAGE,
+    """An API 2 mod has subfolders. Reported by `pack` and `install`.
+
+    API 2 builds hash a path with the system's own separator, so the same ZIP has one fingerprint
+    on Windows and another elsewhere, and those players do not match. Keep every file in the root
+    folder, or silence the rule if the mod is not for multiplayer.
+    """,
+)
+UNPORTABLE_NAME = rule(
+    "unportable-name",
+    Severity.WARNING,
+    Group.PACKAGE,
+    """A file's name will not work for every player. Reported by `pack` and `install`.
+
+    Windows has no names with any of `\\ : < > " | ? *`, with a dot or a space at the end, or such
+    as `aux`. API 1 builds refuse these in a ZIP on every system, so there it is an error, as is a
+    name that is not Unicode.
+    """,
+)
+
+
+def check_release(mod: Mod) -> Iterator[Diagnostic]:
+    yield from _stand_ins(mod)
+    yield from _names(mod)
+    yield from _subfolders(mod)
+    for name, content in mod.files.streams(mod.files.names()):
+        if _is_text_with_crlf(content):
+            message = f"{quote(name)} has CRLF line ends, so another checkout may not match"
+            help = "save it with LF, and put `* text=auto eol=lf` in .gitattributes"
+            yield LINE_ENDINGS.at(Span(name), message, help)
+
+
+def _stand_ins(mod: Mod) -> Iterator[Diagnostic]:
+    for path in mod.config.stand_ins:
+        if path not in mod.files:
+            message = f"{quote(path)} has only a stand-in, and the game needs the real file"
+            help = "add the file, or remove it from [stand_ins] if the mod no longer uses it"
+            yield STAND_IN.at(Span(CONFIG_FILE), message, help, severity=Severity.ERROR)
+
+
+def _names(mod: Mod) -> Iterator[Diagnostic]:
+    from ...game.formats.archive import api1_name_problem
+
+    for name in mod.files.names():
+        garbled = name.encode(errors="replace").decode() != name
+        if complaint := "is not Unicode" if garbled else api1_name_problem(name):
+            severity = Severity.ERROR if garbled or mod.build.api == 1 else None
+            message = f"the name {quote(name)} {complaint}"
+            yield UNPORTABLE_NAME.at(Span(name), message, "rename it", severity=severity)
+
+
+def _subfolders(mod: Mod) -> Iterator[Diagnostic]:
+    nested = [name for name in mod.files.names() if "/" in name and "/." not in f"/{name}"]
+    if nested and mod.build.api == 2:
+        message = "with a subfolder, players on Windows do not match those on other systems"
+        help = "for multiplayer across systems, move every file to the mod's root folder"
+        yield SUBFOLDERS.at(Span(nested[0]), message, help)
+
+
+def _is_text_with_crlf(content: IO[bytes]) -> bool:
+    """Like Git, takes a file with a zero byte for binary."""
+    found, last = False, b""
+    while block := content.read(MIB):
+        if b"\0" in block:
+            return False
+        found = found or b"\r\n" in last + block
+        last = block[-1:]
+    return found
