@@ -8,7 +8,7 @@ from ..importers.kart.destination import PREVIEW
 from ..importers.kart.result import KartImport
 from .check.data import json_fields
 from .check.text import print_reports
-from .new import as_argument
+from .new import as_argument, source_notes
 from .terminal import count, plain
 from .trials import print_trials
 
@@ -71,6 +71,8 @@ def print_import(console: "Console", result: KartImport) -> None:
         console.print(f"  kept     your Lua{kept}")
     for warning in result.warnings:
         console.print(Text.assemble(("warning: ", "yellow"), plain(warning)))
+    for note in source_notes(result.folder) if result.created else ():
+        console.print(plain(note))
     console.print()
     print_reports([result.check])
     print_trials(console, result.trials)

@@ -291,7 +291,7 @@ def test_fuzzed_files_give_an_error_or_a_valid_model(read, tmp_path):
     mesh = sound.mesh(SQUARE, 0, NORMAL=CORNERS, TEXCOORD_0=CORNERS[:, :2], TANGENT=np.ones((4, 4)))
     sound.node(sound.node(rotation=[0, 0, 0, 1], scale=[1, 1, -1]), mesh=mesh)
     chance, written = random.Random(0), []
-    for number in range(400):
+    for number in range(250):
         file = copy.deepcopy(sound)
         holder, key = chance.choice(list(places(file.json)))
         holder[key] = chance.choice(

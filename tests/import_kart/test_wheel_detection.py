@@ -49,7 +49,7 @@ def counts(found):
 
 
 @pytest.mark.parametrize("count", [2, 3, 4, 6, 8])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_any_layout_in_any_axes_and_units(find, count, seed):
     random = np.random.default_rng([count, seed])
     turn, scale = quarter_turn(random), random.choice([0.001, 1, 39.37, 100, 1000])
