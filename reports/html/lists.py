@@ -23,8 +23,10 @@ def _place(entry: Entry) -> str:
 
 def _error(entry: Entry) -> Row:
     where = " ".join(filter(None, [_place(entry), f"in {entry['callback']}"]))
-    advice = f"\nhelp: {entry['help']}" if entry.get("help") else ""
-    return Row(entry["message"], where + advice, "bad")
+    details = [where, *(f"called from {_place(caller)}" for caller in entry["callers"])]
+    details += [f"lost log line: {text}" for text in entry["lost_log"]]
+    details += [f"help: {entry['help']}"] if entry["help"] else []
+    return Row(entry["message"], "\n".join(details), "bad")
 
 
 def _warning(entry: Entry) -> Row:

@@ -3,6 +3,7 @@
 from itertools import product
 
 import numpy as np
+from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from ...importers.models.scene import Array, Json
@@ -43,13 +44,13 @@ def _view(title: str, trial: TrialTake, ticks: Array, poses: Array, axes: list[i
 
 
 def _ghost(trial: TrialTake, pose: Array, axes: list[int]) -> list[list[float]]:
-    """The collider's cut through its middle, in the plane of `axes`."""
+    """The outline of the collider's box."""
     definition = trial.definition
-    corners = np.zeros((4, 3))
-    corners[:, axes] = np.array(list(product((-1, 1), repeat=2)))[[0, 1, 3, 2]]
+    corners = np.array(list(product((-1, 1), repeat=3)))
     local = corners * definition.half_extents + definition.collider_offset
     turned = Rotation.from_quat(blendable(pose[None, 3:])[0]).apply(local)
-    return _rounded((turned + pose[:3])[:, axes])
+    seen = turned[:, axes]
+    return _rounded(seen[ConvexHull(seen, qhull_options="QJ").vertices] + pose[axes])
 
 
 def _section(trial: TrialTake) -> list[list[float]]:

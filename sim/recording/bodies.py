@@ -111,7 +111,8 @@ class Api2Scene:
         style = (mod, options["texture"], options["blend"], options["unlit"])
         surface = Surface(*style, buffer.positions, buffer.indices, buffer.colors, buffer.uvs)
         if known is None or surface != known[0]:
-            self._vertices += max(len(buffer.positions), _LEAST_VERTICES_CHARGED)
+            grown_to = len(known[0].positions) if known else 0
+            self._vertices += max(len(buffer.positions), grown_to, _LEAST_VERTICES_CHARGED)
             known = self._surfaces[mod, key] = (surface, tick)
         return known
 

@@ -15,7 +15,6 @@ from .vehicles import Api1Scene
 
 if TYPE_CHECKING:
     from ..host.game import Game
-    from ..host.mod_run import ModRun
     from ..session import Session
 
 MOST_MOTION_BYTES = 16_000_000
@@ -35,7 +34,7 @@ class ReplayRecorder:
         self._trials = TrialFilmer([run.package for run in game.mods.values()])
         self._budgets = {mod: BudgetUse(Peaks(), Peaks(), Peaks()) for mod in game.mods}
         for run in game.mods.values():
-            run.meters.append(partial(self._meter, run, self._budgets[run.id]))
+            run.meters.append(partial(self._meter, self._budgets[run.id]))
         game.staged.insert(0, partial(self._sample, 0))  # what loading left, as tick 1 begins
         game.observers.append(self._after_tick)
 
@@ -47,8 +46,6 @@ class ReplayRecorder:
         if Sandbox.active is None:  # otherwise a mod is stuck, and its thread has the game
             self._sample(game.tick)
         self._cast.take.ticks = game.tick
-        for mod, use in self._budgets.items():
-            use.memory.note(game.tick, game.mods[mod].peak_memory)
         if self._cast.overflowed:
             notes.append(f"The replay shows only the first {MOST_ACTORS:,} things of the run.")
         if self._hud.overflowed:
@@ -68,13 +65,14 @@ class ReplayRecorder:
             notes,
         )
 
-    def _meter(self, run: "ModRun", use: BudgetUse, instructions: int, commands: int) -> None:
+    def _meter(self, use: BudgetUse, instructions: int, commands: int) -> None:
         tick = self._game.tick
         use.instructions.note(tick, instructions)
         use.commands.note(tick, commands)
-        use.memory.note(tick, run.peak_memory)
 
     def _after_tick(self, game: "Game") -> None:
+        for mod in game.running:
+            self._budgets[mod].memory.note(game.tick, game.mods[mod].peak_memory)
         if game.tick % self._cast.take.reel.stride == 0:
             self._sample_scene(game.tick)
         if game.tick % self._hud.reel.stride == 0:

@@ -16,7 +16,7 @@ from ..skater.capsule import HEIGHT_M, SHAPE
 from ..skater.player import Player
 from ..skater.rig.anatomy import MEMBERS
 from . import looks
-from .cast import Cast
+from .cast import Cast, put_touches
 from .replay import Actor, Colliders
 
 if TYPE_CHECKING:
@@ -44,10 +44,13 @@ class Skaters:
             self._seen_seated = None
             position, rotation = player.position, from_heading(player.heading)
             speed = 0.0 if player.suspended else math.hypot(*player.skater.mover.velocity)
+        present = not (player.seat or player.suspended)
         if self._rider and (joints := self._rider.joints()) is not None:
             self._show_rider(root, (position, rotation), joints)
-        elif not (player.seat or player.suspended):
+        elif present:
             self._show_body(root)
+        touches = player.skater.rig.last.touches if present else ()
+        put_touches(root, (position, rotation), [touch.point for touch in touches])
         root.tracks["pose"].put((*position, *rotation))
         root.tracks["speed"].put((round(speed, 2),))
         for peer, record in player.remote_skaters.items():

@@ -6,10 +6,15 @@ class Lists {
   constructor(lists, seek) {
     this.seek = seek;
     this.tick = 0;
-    this.tabs = new Map(lists.map((list) => [list, this.tabOf(list)]));
+    const everything = {
+      name: "all",
+      rows: lists.flatMap(({ rows }) => rows).sort((a, b) => a[0] - b[0]),
+      cut: lists.reduce((sum, { cut }) => sum + cut, 0),
+    };
+    this.tabs = new Map([everything, ...lists].map((list) => [list, this.tabOf(list)]));
     byId("tabs").append(...this.tabs.values());
     byId("filter").addEventListener("input", () => this.open(this.list));
-    this.open(lists.find((list) => list.rows.length) ?? lists[0]);
+    this.open(lists.find(({ name, rows }) => name === "errors" && rows.length) ?? everything);
   }
 
   tabOf(list) {
@@ -45,9 +50,9 @@ class Lists {
       button.addEventListener("click", () => this.fill(to));
       return count > 0 ? [button] : [];
     };
-    const end = first + ROWS_AT_ONCE, { cut, name } = this.list;
+    const end = first + ROWS_AT_ONCE, { cut, rows } = this.list;
     const notes = [
-      this.matches.length ? "" : `No ${name === "log" ? "log lines" : name}${this.list.rows.length ? " match" : " in this run"}.`,
+      this.matches.length ? "" : rows.length ? "Nothing matches the filter." : "Nothing in this run.",
       cut ? `${cut.toLocaleString("en")} entries from the middle of the run are left out.` : "",
     ];
     byId("rows").replaceChildren(

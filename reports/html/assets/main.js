@@ -11,7 +11,8 @@ class Page {
     this.startRenderer(images);
     this.open(report.run);
     const firstError = report.lists.find(({ name }) => name === "errors").rows[0];
-    this.transport.seek(report.failure ? report.run.ticks : (firstError?.[0] ?? 0));
+    // A mod that stops takes its things with it, so show the tick before.
+    this.transport.seek(firstError ? firstError[0] - 1 : report.failure ? report.run.ticks : 0);
 
     byId("back").addEventListener("click", () => this.goToRun(this.lists.tick));
     byId("subject").addEventListener("change", (event) => this.choose(this.scene.subjects[event.target.selectedIndex]));
@@ -46,7 +47,7 @@ class Page {
     byId("back").hidden = take === this.report.run;
     byId("back").textContent = `Trial ${take.name} · back to the run`;
     byId("subject").replaceChildren(...this.scene.subjects.map(({ name }) => element("option", "", name)));
-    this.choose(this.scene.leadingSubject());
+    this.choose(this.scene.leadingSubject(this.report.meshes));
   }
 
   choose(subject) {

@@ -1,6 +1,6 @@
 // Plots over the whole take. A series has `at(tick)`, which is NaN where there is no value.
 
-const AXIS_WIDTH = 34;
+const AXIS_WIDTH = 34, PEAK_WIDTH = 8;
 const SERIES_COLOURS = ["accent", "good", "warn"];
 
 class Plot {
@@ -15,7 +15,7 @@ class Plot {
     });
     const area = element("div", "area", this.canvas, this.cursor);
     const caption = element("figcaption", "", element("b", "", title), ...this.readings);
-    this.node = element("figure", "card plot", caption, area);
+    this.node = element("figure", series.length > 1 ? "card plot wide" : "card plot", caption, area);
     onDrag(area, (event) => {
       const { left, width } = area.getBoundingClientRect();
       seek(Math.round(((event.clientX - left - AXIS_WIDTH) / (width - AXIS_WIDTH)) * ticks));
@@ -31,22 +31,22 @@ class Plot {
   }
 
   /** The lowest and the highest value under each pixel, so that a one-tick spike still shows. */
-  columns({ at }, width) {
-    const columns = [];
+  columns({ at, peaksOnly }, width) {
+    const columns = [], pixels = peaksOnly ? PEAK_WIDTH : 1;
     for (let tick = 0; tick <= this.ticks; tick++) {
-      const x = Math.round((tick / (this.ticks || 1)) * width), value = at(tick), last = columns.at(-1);
+      const x = Math.round(((tick / (this.ticks || 1)) * width) / pixels) * pixels, value = at(tick), last = columns.at(-1);
       if (Number.isNaN(value)) continue;
       if (last?.x === x) Object.assign(last, { low: Math.min(last.low, value), high: Math.max(last.high, value), tick });
       else columns.push({ x, low: value, high: value, tick, joined: last?.tick === tick - 1 });
     }
-    return columns;
+    return peaksOnly ? columns.map((column) => ({ ...column, low: column.high })) : columns;
   }
 
   draw() {
     const context = blankContext(this.canvas), { clientWidth, clientHeight } = this.canvas;
     const traces = this.series.map((series) => this.columns(series, clientWidth - AXIS_WIDTH));
     const lows = traces.flat().map((column) => column.low), highs = traces.flat().map((column) => column.high);
-    const marks = axisMarks(lows.length ? Math.min(...lows) : 0, Math.max(Math.min(...lows, 0), ...highs));
+    const marks = lows.length ? axisMarks(Math.min(...lows), Math.max(...highs)) : axisMarks(0, 1);
     const yOf = (value) => clientHeight - 6 - ((value - marks[0]) / (marks.at(-1) - marks[0])) * (clientHeight - 12);
     Object.assign(context, { font: "10px system-ui, sans-serif", textAlign: "right", textBaseline: "middle" });
     for (const mark of marks) {
@@ -84,9 +84,10 @@ function plotsOf(take, subject, seek) {
     add("Height", [{ at: whileShown((tick) => subject.translation(tick)[1]), label: (v) => `${v.toFixed(2)} m` }]);
   }
   for (const { mod, uses } of take.budgets ?? []) {
-    add(take.budgets.length > 1 ? `${mod} %` : "Budget %", uses.map(({ name, limit, width, values }) => ({
+    add(take.budgets.length > 1 ? `Budget of ${mod}` : "Budget use", uses.map(({ name, limit, width, values }) => ({
       at: (tick) => (100 * (values[Math.floor(tick / width)] ?? 0)) / limit,
-      label: (percent) => `${name} ${percent.toFixed(percent < 10 ? 1 : 0)}`,
+      label: (percent) => `${name} ${percent.toFixed(percent < 10 ? 1 : 0)}%`,
+      peaksOnly: true,
     })));
   }
   return plots;

@@ -15,15 +15,12 @@ class Scene {
     this.subjects = props.filter((prop) => prop.speed);
   }
 
-  /** The subject that travels farthest, or, of two that travel together, the one that is not the player. */
-  leadingSubject() {
+  /** The subject that is largest and moves most. A vehicle wins over the player who rides in it. */
+  leadingSubject(meshes) {
+    const ticks = Array.from({ length: 200 }, (_, n) => (this.ticks * n) / 199);
     const score = (prop) => {
-      let metres = 0;
-      for (let n = 0; n <= 200; n++) {
-        const tick = (this.ticks * n) / 200;
-        if (isShown(prop, tick)) metres += (prop.speed(tick)[0] * this.ticks) / 200 / 60;
-      }
-      return prop.name === "player" ? metres / 2 + 1 : metres;
+      const speeds = ticks.reduce((sum, tick) => sum + (isShown(prop, tick) ? prop.speed(tick)[0] : 0), 0);
+      return (speeds / ticks.length + 0.1) * (prop.name === "player" ? 0.4 : reachOf(prop, meshes));
     };
     const scores = this.subjects.map(score);
     return this.subjects[scores.indexOf(Math.max(...scores))];

@@ -69,7 +69,8 @@ void main() {
   if (dot(normal, facet) < 0.0) normal = -normal;
   if (isGround) {
     vec2 place = vPosition.xz + gridOrigin.xz;
-    base.rgb *= 0.36 + 0.16 * gridLines(place) + 0.3 * gridLines(place / 10.0);
+    vec3 tint = mix(vec3(0.95, 0.8, 0.62), vec3(0.27, 0.32, 0.39), smoothstep(0.985, 0.999, abs(facet.y)));
+    base.rgb *= tint * (1.0 + 0.4 * gridLines(place) + 0.7 * gridLines(place / 10.0));
   }
   if (base.a < cutoff) discard;
   vec3 shade = base.rgb;
