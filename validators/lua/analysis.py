@@ -14,8 +14,8 @@ from ..script import Script
 from .flow.arguments import Argument, ArgumentReader
 from .flow.game_values import GameValues
 from .flow.survey import survey
-from .flow.values import OwnTable, Value, likely
-from .syntax.nodes import Call, Chunk, Node
+from .flow.values import ANY, OwnTable, Value, likely
+from .syntax.nodes import Call, Chunk, Index, Node
 
 
 @dataclass(frozen=True)
@@ -78,6 +78,12 @@ class Analysis:
         """What `node` may be, leaving out nil and the empty table of `… or {}`."""
         values = likely(self.values(node))
         return [value for value in values if not isinstance(value, OwnTable) or value.node.fields]
+
+    @cached_property
+    def indexes(self) -> list[tuple[Index, list[Value]]]:
+        """Each `a.b` or `a[b]` with the candidates for `a`, where anything is known of them."""
+        pairs = ((node, self.candidates(node.base)) for node in self.chunk.indexes)
+        return [(node, owners) for node, owners in pairs if owners and ANY not in owners]
 
     def _sdk_calls(self) -> Iterator[SdkCall]:
         for call in self.chunk.calls:

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from ...game.formats.paths import package_path_problem
 from ...game.formats.source import Span
+from ...game.sdk.spec.base import Spec
 from ...game.sdk.spec.scalars import Text
 from ..script import AssetKind, ColliderShape, Reference
 from .analysis import Analysis, Part, SdkCall
@@ -76,7 +78,12 @@ def _reaches_the_disk(kind: AssetKind, path: str) -> bool:
 def _hidden_kinds(call: SdkCall) -> set[AssetKind]:
     """The kinds of file that may be named inside tables whose contents are not known."""
     unknown = (p.spec for p in call.parts if p.argument.fields is None and p.argument.value)
-    inner = (spec for outer in unknown for part in outer.parts for spec in part.walk())
+    return {kind for spec in unknown for kind in _kinds_inside(spec)}
+
+
+@cache
+def _kinds_inside(outer: Spec) -> set[AssetKind]:
+    inner = (spec for part in outer.parts for spec in part.walk())
     return {_KINDS[s.role] for s in inner if isinstance(s, Text) and s.role in _KINDS}
 
 

@@ -167,7 +167,7 @@ class ArgumentReader:
             if key in stores and not part.alternatives:  # it may not have been assigned yet
                 part = Argument(UNKNOWN, written, None, [part])
             if part.value is not None or length:
-                fields[key] = replace(part, key_node=key_node)
+                part.key_node, fields[key] = key_node, part
         kind = list if length else OpenTable if is_open else dict
         return Argument(kind, node, fields, direct=direct)
 

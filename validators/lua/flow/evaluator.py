@@ -40,8 +40,12 @@ _SPARE_STEPS = 50_000
 
 
 class Evaluator:
-    def __init__(self, chunk: Chunk, game: GameValues, facts: Facts) -> None:
-        self.chunk, self.game, self.facts = chunk, game, facts
+    """`fixed` holds the values that no fact can change, and is shared between evaluators."""
+
+    def __init__(
+        self, chunk: Chunk, game: GameValues, facts: Facts, fixed: dict[Node, Values]
+    ) -> None:
+        self.chunk, self.game, self.facts, self.fixed = chunk, game, facts, fixed
         self._known: dict[tuple[Any, ...], Values] = {}
         self._frames: dict[tuple[Any, ...], Frame] = {}
         self._depth = 0
@@ -60,9 +64,18 @@ class Evaluator:
         return self._steps_left < 0
 
     def values(self, node: Node, frame: Frame | None = None) -> Values:
+        if (known := self.fixed.get(node)) is not None:
+            return known
         if type(node) is Literal:
-            frame = None
-        return self._remembered(self._evaluate, node, frame)
+            known = self.fixed[node] = (Constant(node.value, node),)
+        elif type(node) is not Name:
+            known = self._remembered(self._evaluate, node, frame)
+        elif _is_the_games(variable := node.variable):
+            known = self.fixed[node] = (Builtin(variable.name),)
+        else:
+            own = frame if frame and frame.function is variable.function else None
+            known = self._remembered(self._variable, variable, own)
+        return known
 
     def _remembered(self, compute: Any, *subject: Any) -> Values:
         question = (compute.__name__, *subject)
@@ -79,10 +92,6 @@ class Evaluator:
 
     def _evaluate(self, node: Node, frame: Frame | None) -> Values:
         match node:
-            case Name():
-                return self._name(node.variable, frame)
-            case Literal():
-                return (Constant(node.value, node),)
             case Index():
                 return self._index(node, frame)
             case Call():
@@ -104,13 +113,6 @@ class Evaluator:
             case nodes.LoopValue():
                 return self._loop_value(node, frame)
         return (ANY,)
-
-    def _name(self, variable: Variable, frame: Frame | None) -> Values:
-        intact = not variable.sources or variable.name == "sdk"  # as after `sdk = sdk or {}`
-        if variable.function is None and variable.name in KEPT_GLOBALS and intact:
-            return (Builtin(variable.name),)
-        own = frame if frame and frame.function is variable.function else None
-        return self._remembered(self._variable, variable, own)
 
     def _variable(self, variable: Variable, frame: Frame | None) -> Values:
         values = self._assigned([(source, frame) for source in variable.sources])
@@ -166,20 +168,28 @@ class Evaluator:
         owners = self.values(node.base, frame)
         if owners == (ANY,):
             return owners
-        keys = self.values(node.key, frame)
+        key = nodes.literal_key(node)
+        if len(owners) == 1 and key is not None:
+            values = self.member(owners[0], key, node)
+        else:
+            values = self._members(owners, self.values(node.key, frame), node)
+        if (root := nodes.root_variable(node)) and _branches_on(root, key, frame):
+            values = blurred(values)
+        if key is not None and node.base in self.fixed:
+            self.fixed[node] = values
+        return values
+
+    def _members(self, owners: Values, keys: Values, node: Node) -> Values:
         names = [key.value if isinstance(key, Constant) else None for key in likely(keys)] or [None]
         if len(owners) * len(names) > MOST_POSSIBILITIES:
             names = [None]
-        groups = (self.member(owner, name, node) for owner in owners for name in names)
-        values = union(chain(groups, [[ELSEWHERE]] if len(keys) > 1 else []))
         self._steps_left -= len(owners) * len(names)
-        root = nodes.root_variable(node)
-        branches = root and _branches_on(root, nodes.literal_key(node), frame)
-        return blurred(values) if branches else values
+        groups = (self.member(owner, name, node) for owner in owners for name in names)
+        return union(chain(groups, [[ELSEWHERE]] if len(keys) > 1 else []))
 
     def member(self, owner: Value, key: Any, node: Node) -> Values:
         """`owner[key]`, where a `key` of None is unknown."""
-        if isinstance(owner, Builtin | Data):
+        if isinstance(owner, (Builtin, Data)):
             return (self.game.member(owner, key, node),)
         if isinstance(owner, OwnTable) and key is not None:
             return self._remembered(self._field, owner, key)
@@ -233,6 +243,11 @@ class Evaluator:
                 module = self._modules.get(name)
                 return module if isinstance(module, nodes.Function) else None
         return None
+
+
+def _is_the_games(variable: Variable) -> bool:
+    intact = not variable.sources or variable.name == "sdk"  # as after `sdk = sdk or {}`
+    return variable.function is None and intact and variable.name in KEPT_GLOBALS
 
 
 def _branches_on(variable: Variable, key: Any, frame: Frame | None) -> bool:

@@ -15,12 +15,12 @@ _RESHAPING_LAST = Builtin("table.move")
 
 def survey(chunk: Chunk, game: GameValues) -> Evaluator:
     """An evaluator that knows the file's calls and assignments."""
-    evaluator = Evaluator(chunk, game, Facts())
+    evaluator = Evaluator(chunk, game, Facts(), {})
     for _ in range(_MOST_ROUNDS):
         facts = _gather(evaluator)
         if facts == evaluator.facts:
             break
-        evaluator = Evaluator(chunk, game, facts)
+        evaluator = Evaluator(chunk, game, facts, evaluator.fixed)
     return evaluator
 
 

@@ -114,6 +114,8 @@ def blurred(values: Values) -> Values:
             return ELSEWHERE if is_falsy(value) else ANY
         return value
 
+    if values == (ANY,):
+        return values
     rounded = INTEGER in values  # as in `n = sdk.settings.n; n = math.floor(n)`
     kept = (ANY if rounded and isinstance(value, SettingValue) else blur(value) for value in values)
     return union([kept, [ELSEWHERE]])

@@ -14,7 +14,7 @@ from ....game.sdk.spelling import closest, suggestion
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.values import Data, OwnTable, SettingValue, Value, strings
-from ..syntax.nodes import Index, Literal, Node, Use, literal_key
+from ..syntax.nodes import Index, Literal, Use, literal_key
 
 UNKNOWN_FIELD = rule(
     "unknown-snapshot-field",
@@ -60,8 +60,8 @@ _AXES = {"x": 1, "y": 2, "z": 3, "w": 4}
 
 
 def check_fields(analysis: Analysis) -> Iterator[Diagnostic]:
-    for node in analysis.chunk.indexes:
-        key, specs = literal_key(node), _described(analysis, node.base)
+    for node, owners in analysis.indexes:
+        key, specs = literal_key(node), _described(owners)
         if node.use is Use.WRITTEN or not isinstance(key, str) or not specs:
             continue
         if key in analysis.facts.loose_keys:
@@ -80,9 +80,8 @@ def _unknown_field(analysis: Analysis, node: Index, owner: str, help: str) -> Di
     return UNKNOWN_FIELD.at(analysis.span(node.key), message, help)
 
 
-def _described(analysis: Analysis, node: Node) -> list[Any]:
-    """The descriptions of what `node` may be, if all of that comes from the game."""
-    values = analysis.candidates(node)
+def _described(values: list[Value]) -> list[Any]:
+    """The descriptions of `values`, if all of them come from the game."""
     specs = [value.spec for value in values if isinstance(value, Data)]
     return specs if len(specs) == len(values) else []
 
@@ -99,10 +98,11 @@ def compared_words(analysis: Analysis) -> Iterator[tuple[list[Value], Literal]]:
 def _handler_names(analysis: Analysis) -> Iterator[tuple[list[Value], Literal]]:
     """The keys of a table, as in `handlers[event.name]`, that are close to one of the words."""
     lookups = {}
-    for node in analysis.chunk.indexes:
-        match analysis.candidates(node.key), analysis.candidates(node.base):
-            case [Data(spec=Choice()) as word], [OwnTable(node=table)]:
-                lookups[table] = word
+    for node, owners in analysis.indexes:
+        if isinstance(owners[0], OwnTable) and not isinstance(node.key, Literal):
+            match analysis.candidates(node.key):
+                case [Data(spec=Choice()) as word]:
+                    lookups[owners[0].node] = word
     for table, word in lookups.items():
         for key, (place, _) in table.fields.items():
             if (
@@ -142,8 +142,8 @@ def check_key_names(analysis: Analysis) -> Iterator[Diagnostic]:
         for part in call.parts
         if isinstance(part.spec, Text) and part.spec.role == "keyboard"
     ]
-    for node in analysis.chunk.indexes:
-        specs = _described(analysis, node.base)
+    for node, owners in analysis.indexes:
+        specs = _described(owners)
         if specs and all(isinstance(spec, MapOf) and spec.role == "keyboard" for spec in specs):
             named += [(key.value, key.node, "") for key in strings(analysis.values(node.key))]
     for name, node, setting in dict.fromkeys(n for n in named if isinstance(n[0], str)):

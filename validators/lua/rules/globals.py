@@ -129,9 +129,9 @@ def _explain(analysis: Analysis, node: Name) -> tuple[str, str]:
 
 def check_libraries(analysis: Analysis) -> Iterator[Diagnostic]:
     added, missing = analysis.facts.added_builtins, []
-    for node in analysis.chunk.indexes:
-        match analysis.values(node.base), literal_key(node):
-            case (Builtin(name=library),), str(key) if library in LIBRARIES:
+    for node, owners in analysis.indexes:
+        match owners, literal_key(node):
+            case [Builtin(name=library)], str(key) if library in LIBRARIES:
                 name = f"{library}.{key}"
                 if key not in LIBRARIES[library] and added.isdisjoint([name, f"{library}.*"]):
                     missing.append((node, library, key))

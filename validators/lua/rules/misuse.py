@@ -30,9 +30,9 @@ def check_uses(analysis: Analysis) -> Iterator[Diagnostic]:
         if from_game and all(_is_not_callable(analysis, value) for value in values):
             help = "remove the parentheses, or call one of the functions in it"
             yield WRONG_USE.at(analysis.span(call.callee), "this is not a function", help)
-    for node in analysis.chunk.indexes:
-        match analysis.values(node.base):
-            case (value,) if function := analysis.game.function(value):
+    for node, owners in analysis.indexes:
+        match owners:
+            case [value] if function := analysis.game.function(value):
                 message = f"sdk.{function.name} is a function, and has no fields"
                 yield WRONG_USE.at(analysis.span(node), message, "call it first")
     if not analysis.chunk.overloads_operators:

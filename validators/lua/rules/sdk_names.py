@@ -77,11 +77,11 @@ def check_sdk_names(analysis: Analysis) -> Iterator[Diagnostic]:
 
 def _sdk_reads(analysis: Analysis) -> Iterator[tuple[Index, str]]:
     """Each read of a named field of `sdk` or of one of its namespaces."""
-    for node in analysis.chunk.indexes:
+    for node, owners in analysis.indexes:
         key = literal_key(node)
         if node.use is Use.WRITTEN or not isinstance(key, str):
             continue
-        match analysis.candidates(node.base):
+        match owners:
             case [Builtin(name=owner) as value] if value != SETTINGS and not analysis.game.function(
                 value
             ):

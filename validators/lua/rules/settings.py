@@ -44,8 +44,8 @@ def check_settings(analysis: Analysis) -> Iterator[Diagnostic]:
 def _undeclared(analysis: Analysis) -> Iterator[Diagnostic]:
     declared, added = analysis.settings or {}, analysis.facts.added_builtins
     uses = []
-    for node in analysis.chunk.indexes:
-        if analysis.candidates(node.base) == [SETTINGS] and node.use is not Use.WRITTEN:
+    for node, owners in analysis.indexes:
+        if owners == [SETTINGS] and node.use is not Use.WRITTEN:
             certain = node.use is Use.NEEDED and literal_key(node) is not None
             uses += [(key.value, key.node, certain) for key in strings(analysis.values(node.key))]
     for values, literal in compared_words(analysis):
