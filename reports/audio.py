@@ -13,10 +13,10 @@ def _sounds(recorded: Iterable[object]) -> list[RecordedSound]:
 
 def sound_json(recorded: Iterable[object]) -> dict[str, object]:
     """The `audio` key, if there is a sound among a job's recordings."""
-    return {
-        "audio": {"seconds": each.seconds, "peak": each.peak, "clipped": each.clipped_samples}
-        for each in _sounds(recorded)
-    }
+    for sound in _sounds(recorded):
+        figures = {"seconds": sound.seconds, "peak": sound.peak, "clipped": sound.clipped_samples}
+        return {"audio": figures}
+    return {}
 
 
 def sound_lines(recorded: Iterable[object]) -> Iterator[str]:

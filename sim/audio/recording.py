@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 from ...game.builds import TICKS_PER_SECOND
 from ...game.errors import SkatemodError
 from ...project.atomic import explain_write_errors, move, scratch_in
-from ...project.mod import Mod
-from ...project.shipping import Shipping
+from ...project.release.names import would_ship
 from .wav_file import MOST_SAMPLES, SAMPLE_RATE, check_audio_path, wav_header
 
 if TYPE_CHECKING:
@@ -56,14 +55,10 @@ class AudioRecorder:
             self._stream.write(wav_header(mixer.samples))
             self._stream.flush()
             os.fsync(self._stream.fileno())
-        ships_in = tuple(mod for mod, run in self._game.mods.items() if self._ships(run.package))
+        runs = self._game.mods.values()
+        ships_in = tuple(run.id for run in runs if would_ship(run.package, self.path))
         seconds = mixer.samples / SAMPLE_RATE
         return RecordedSound(self.path, seconds, mixer.peak, mixer.clipped, ships_in)
-
-    def _ships(self, mod: Mod) -> bool:
-        path, folder = self.path.resolve(), mod.path.resolve()
-        ships = Shipping(mod.config, mod.manifest.entry)
-        return path.is_relative_to(folder) and ships(path.relative_to(folder).as_posix())
 
     def _write(self, data: bytes) -> None:
         with explain_write_errors(self.path):

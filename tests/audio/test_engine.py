@@ -14,16 +14,16 @@ return { on_fixed_update = function()
   ticks = ticks + 1
   if ticks == 1 then sdk.vehicle.spawn("kart", "vehicle.json", {2, 0.7, 0}, 0) end
   if ticks == 30 then sdk.vehicle.enter("kart") end
-  if ticks > 1 then sdk.vehicle.control("kart", {throttle = ticks > 60 and %s or 0}) end
+  if ticks > 1 then sdk.vehicle.control("kart", {throttle = ticks > 60 and %s or 0, brake = %s}) end
   if sdk.input.down("KeyX") then sdk.vehicle.exit("kart") end
 end }
 """
 SOUND = {"enabled": True, "volume": 0.5, "idle_pitch": 0.8, "max_pitch": 2.8}
 
 
-def drive(folder, throttle, fps=60, **fields):
+def drive(folder, throttle, fps=60, brake=0, **fields):
     files = kart_files(**{"engine_audio": SOUND, **fields})
-    game = play(folder, DRIVER % throttle, api=1, files=files, fps=fps)
+    game = play(folder, DRIVER % (throttle, brake), api=1, files=files, fps=fps)
     return game, Listening(game)
 
 
@@ -55,7 +55,7 @@ def test_resampling_has_no_seam_between_frames():
 
 @pytest.mark.parametrize("throttle", [0, 0.25, 0.5, 1, -1])
 def test_pitch_and_loudness_follow_the_throttle(tmp_path, throttle):
-    game, listening = drive(tmp_path, throttle, engine_force=0)
+    game, listening = drive(tmp_path, throttle, brake=1, engine_force=0)
     game.run(200)
     heard = listening.samples()[-48_000:, 0]
     assert pitch_hz(heard) == pytest.approx(80 * (0.8 + 2 * 0.35 * abs(throttle)), rel=0.003)
@@ -98,7 +98,7 @@ def test_a_disabled_engine_is_silent(tmp_path):
 
 @pytest.mark.parametrize("fps", [24, 144])
 def test_the_frame_rate_changes_neither_length_nor_pitch(tmp_path, fps):
-    game, listening = drive(tmp_path, 1, fps, engine_force=0)
+    game, listening = drive(tmp_path, 1, fps, brake=1, engine_force=0)
     game.run(180)
     assert len(listening.samples()) == 3 * 48_000
     assert pitch_hz(listening.samples()[-48_000:, 0]) == pytest.approx(120, rel=0.003)

@@ -1,0 +1,1 @@
+"""Skeletons and their animations, read from glTF, GLB and FBX files."""

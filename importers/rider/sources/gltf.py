@@ -1,0 +1,146 @@
+"""The skins and animations of a glTF or GLB file."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from ....game.formats.hints import quote
+from ....sim.rider.transforms import Array, assemble, from_quaternions
+from ...models.gltf import schema
+from ...models.gltf.document import Document, item
+from ...models.gltf.reader import read_gltf
+from ...models.limits import CorruptModel
+from .rig import Rig, Take
+from .tracks import Interpolation, Track
+
+_WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
+
+
+class _Sampler(schema.Item):
+    input: schema.Index
+    output: schema.Index
+    interpolation: Interpolation = "LINEAR"
+
+
+class _Target(schema.Item):
+    path: str
+    node: schema.Index | None = None
+
+
+class _Channel(schema.Item):
+    sampler: schema.Index
+    target: _Target
+
+
+class _Animation(schema.Item):
+    channels: list[_Channel]
+    samplers: list[_Sampler]
+    extras: Any = None
+
+
+class _Animated(msgspec.Struct):
+    animations: list[_Animation] = []
+
+
+def read_gltf_rig(document: Document) -> Rig:
+    gltf = document.gltf
+    # Reading the scene checks the hierarchy, and the joints that the meshes name.
+    shown = {node.index: node for node in reversed(read_gltf(document).nodes())}
+    names, parents = [""] * len(gltf.nodes), [-1] * len(gltf.nodes)
+    local = np.tile(np.eye(4), (len(names), 1, 1))
+    for index, node in shown.items():
+        names[index], local[index] = node.name, node.matrix
+        parents[index] = node.parent.index if node.parent else -1
+    try:
+        animations = msgspec.convert(document.json, _Animated, strict=False).animations
+    except msgspec.ValidationError as error:
+        raise CorruptModel(str(error)) from error
+    skins = [_binds(document, number, skin) for number, skin in enumerate(gltf.skins)]
+    takes = [_take(document, local, each, number) for number, each in enumerate(animations, 1)]
+    return Rig(
+        document.name, names, parents, local, [s for s in skins if s], [t for t in takes if t]
+    )
+
+
+def _binds(document: Document, number: int, skin: schema.Skin) -> dict[int, Array]:
+    if len(set(skin.joints)) < len(skin.joints):
+        raise CorruptModel(f"skin {number} lists a joint twice")
+    if skin.inverse_bind_matrices is None:
+        return {}
+    rows = document.floats(skin.inverse_bind_matrices, 16).astype(float)
+    binds = {}
+    for joint, matrix in zip(skin.joints, rows.reshape(-1, 4, 4).swapaxes(1, 2), strict=False):
+        affine = np.isfinite(matrix).all() and np.allclose(matrix[3], (0, 0, 0, 1), atol=1e-3)
+        if not affine or np.linalg.matrix_rank(matrix[:3, :3]) < 3:
+            fault = "cannot be inverted" if affine else "is not a column-major transform"
+            name = quote(document.gltf.nodes[joint].name or f"#{joint}")
+            raise CorruptModel(f"the inverse bind matrix of {name} in skin {number} {fault}")
+        binds[joint] = np.linalg.inv(matrix)
+    return binds
+
+
+def _take(document: Document, local: Array, animation: _Animation, number: int) -> Take | None:
+    name = animation.name or f"animation {number}"
+    tracks: dict[tuple[int, str], Track] = {}
+    for channel in animation.channels:
+        node, path = channel.target.node, channel.target.path
+        if node is not None and path in _WIDTHS:
+            label = quote(item(document.gltf.nodes, node, "node").name or f"#{node}")
+            sampler = item(animation.samplers, channel.sampler, "animation sampler")
+            place = f"the {path} of {label} in {quote(name)}"
+            tracks[node, path] = _track(document, sampler, _WIDTHS[path], place)
+    if not tracks:
+        return None
+    start = min(float(track.times[0]) for track in tracks.values())
+    end = max(float(track.times[-1]) for track in tracks.values())
+    markers = {marker: time - start for marker, time in _markers(animation.extras).items()}
+    return Take(name, end - start, partial(_sample, document.gltf, local, tracks, start), markers)
+
+
+def _track(document: Document, sampler: _Sampler, width: int, place: str) -> Track:
+    times = document.floats(sampler.input, 1)[:, 0].astype(float)
+    values = document.floats(sampler.output, width).astype(float)
+    rows_per_key = 3 if sampler.interpolation == "CUBICSPLINE" else 1
+    if not len(times) or len(values) != len(times) * rows_per_key:
+        raise CorruptModel(f"{place} has {len(values)} values for {len(times)} key times")
+    if not (np.isfinite(times).all() and np.isfinite(values).all()):
+        raise CorruptModel(f"{place} has a key that is not a number")
+    if (np.diff(times) < 0).any():
+        raise CorruptModel(f"{place} has key times that run backwards")
+    return Track(times, values, sampler.interpolation)
+
+
+def _markers(extras: Any) -> dict[str, float]:
+    """glTF has none of its own. `extras.markers` is {name: seconds} or [{name, time}]."""
+    markers = extras.get("markers") if isinstance(extras, dict) else None
+    if isinstance(markers, list):
+        markers = {str(m.get("name")): m.get("time") for m in markers if isinstance(m, dict)}
+    pairs = markers.items() if isinstance(markers, dict) else ()
+    return {name: time for name, time in pairs if type(time) in (int, float) and abs(time) < 1e9}
+
+
+def _sample(
+    gltf: schema.Gltf,
+    local: Array,
+    tracks: dict[tuple[int, str], Track],
+    start: float,
+    nodes: Sequence[int],
+    times: Array,
+) -> Array:
+    sampled = np.tile(local[list(nodes)], (len(times), 1, 1, 1))
+    for column, node in enumerate(nodes):
+        moved = {
+            path: tracks[node, path].at(start + times) for path in _WIDTHS if (node, path) in tracks
+        }
+        if not moved:
+            continue
+        still = gltf.nodes[node]
+        translation, rotation, scale = (np.array(moved.get(p, getattr(still, p))) for p in _WIDTHS)
+        if still.matrix or not (np.linalg.norm(rotation, axis=-1) > 1e-6).all():
+            fault = "is given as a matrix" if still.matrix else "has a rotation of all zeros"
+            raise CorruptModel(f"the animated node {quote(still.name or f'#{node}')} {fault}")
+        sampled[:, column] = assemble(from_quaternions(rotation) * scale[..., None, :], translation)
+    return sampled

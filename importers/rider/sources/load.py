@@ -1,0 +1,39 @@
+"""Opening a file that has a skeleton."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from ....game.errors import SkatemodError
+from ...models.download import Download
+from ...models.gltf.document import Document
+from ...models.limits import CorruptModel
+from .fbx import read_fbx_rig
+from .gltf import read_gltf_rig
+from .rig import Rig
+
+_SUFFIXES = (".glb", ".gltf", ".fbx")
+
+
+@contextmanager
+def opened_rig(path: Path) -> Iterator[Rig]:
+    """Some damage only shows as the block samples an animation."""
+    suffix = path.suffix.lower()
+    if not path.is_file() or suffix not in _SUFFIXES:
+        fault = "is not a GLB, glTF or FBX file" if path.exists() else "does not exist"
+        raise SkatemodError(f"{path} {fault}", "give a .glb, .gltf or .fbx file with a skeleton")
+    download = Download(path)
+    try:
+        # Damaged numbers overflow on their way to the checks that refuse them.
+        with np.errstate(all="ignore"):
+            if suffix == ".fbx":
+                yield read_fbx_rig(path.name, download.read(path.name))
+            else:
+                yield read_gltf_rig(Document(download, path.name))
+    except CorruptModel as fault:
+        cure = "download or export it again"
+        if download.read(path.name).startswith(b"version https://git-lfs"):
+            cure = "it is only a Git LFS pointer: run `git lfs pull`"
+        raise SkatemodError(f"cannot read {path.name}: {fault}", cure) from fault
