@@ -5,6 +5,10 @@ import shutil
 import sys
 from pathlib import Path
 
+from skatemod.game.builds import API2
+from skatemod.project.atomic import write_files
+from skatemod.project.editor import editor_files
+
 from . import inputs
 from .measure import (
     Comparison,
@@ -29,10 +33,10 @@ end)
 """
 
 
-def _beside_language_server(mod: Path, scratch: Path) -> Comparison:
-    options = ["--checklevel=Error", f"--logpath={scratch / 'log'}", f"--metapath={scratch / 'm'}"]
+def _beside_language_server(mod: Path, scratch: Path, rounds: int = 9) -> Comparison:
+    options = [f"--logpath={scratch / 'log'}", f"--metapath={scratch / 'm'}"]
     server = process(program("lua-language-server"), f"--check={mod}", *options)
-    return whole_processes(skatemod("check", mod), server, rounds=9)
+    return whole_processes(skatemod("check", mod), server, rounds)
 
 
 def check_basic(scratch: Path) -> Comparison:
@@ -40,7 +44,9 @@ def check_basic(scratch: Path) -> Comparison:
 
 
 def check_long_script(scratch: Path) -> Comparison:
-    return _beside_language_server(inputs.long_script(scratch / "long", 250_000), scratch)
+    mod = inputs.long_script(scratch / "long", 250_000)
+    write_files(mod, editor_files(API2))  # without our stubs the server knows nothing of `sdk`
+    return _beside_language_server(mod, scratch, rounds=2)
 
 
 def check_rider(scratch: Path) -> Comparison:

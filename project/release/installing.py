@@ -79,6 +79,8 @@ def _recover(mods: ModsFolder) -> None:
 
 def _stage(files: PackageFiles, staging: Path) -> dict[str, list[str]]:
     for name, content in files.streams(files.names()):
+        if not (staging / name).is_relative_to(staging):  # on Windows, C:x starts another path
+            raise SkatemodError(f"cannot install a file called {name}", "rename it")
         with creating(staging / name) as stream:
             shutil.copyfileobj(content, stream)
     return {name: [digest] for name, digest in _hashes(staging)}
@@ -131,7 +133,14 @@ def _swap(mods: ModsFolder, place: Path, staging: Path, new: Record, old: Record
     either = {name: before.get(name, []) + new.files.get(name, []) for name in before | new.files}
     with uninterrupted():
         replace(new, files=either).save(record)
-        move_all([*([(place, parked)] if place.exists() else []), (staging, place)])
-        discard(parked)
-        with suppress(SkatemodError):  # the mod is installed, and the wider record will do
+        try:
+            move_all([*([(place, parked)] if place.exists() else []), (staging, place)])
+        except OSError:
+            if old is None:
+                discard(record)
+            raise
+        # The mod is installed. What fails from here on, the next install makes up for.
+        with suppress(OSError, SkatemodError):
+            if parked.exists():
+                move(parked, staging)  # deleted with it, so that no half copy is ever parked
             new.save(record)

@@ -1,6 +1,5 @@
 """A run as a list of calls to the game, and that list as a Lua test."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -52,10 +51,7 @@ class Trace:
 
 
 def _lua(value: Any) -> str:
-    """On one line. A Lua string holds no raw line end, so only the layout changes."""
-    return re.sub(
-        r",?\n *(?=})|\n *", " ", lua_value(list(value) if type(value) is tuple else value)
-    )
+    return lua_value(list(value) if isinstance(value, tuple) else value, depth=1)
 
 
 def lua_calls(script: Script) -> Sequence[str]:

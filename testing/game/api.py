@@ -36,7 +36,7 @@ class World(View):
         pairs_order: int | None = None,
         capabilities: Mapping[str, Count] | None = None,
     ) -> None:
-        """Begin a new game with these options. Called first, it takes the default game's place."""
+        """Begin a new game with these options, at tick 0."""
         options: dict[str, Any] = {
             "map": map and self._stage.map_spec(map),
             "settings": settings,
@@ -108,7 +108,7 @@ class Refusals(Past):
     """Refusals"""
 
     def expect_stop(self, text: str = "") -> None:
-        """The mod has to stop before the test ends, with an error that contains `text`."""
+        """The mod has to stop during the test, with `text` in its error. Runs no tick."""
         self._stage.expected_stops.append((self._chosen_mod, text))
 
     def refuse(
@@ -119,7 +119,7 @@ class Refusals(Past):
         error: str = "refused by the test",
         times: Count = 1,
     ) -> None:
-        """Make the game refuse the next command of this kind. The mod has to send one."""
+        """Refuse the next command of this kind, which the mod has to send. Runs no tick."""
         from .stage import ForcedRefusal
 
         self._check_kind(kind)
@@ -127,7 +127,7 @@ class Refusals(Past):
         self._stage.refusals.append(refusal)
 
     def delay_receipts(self, ticks: Count) -> None:
-        """Hold every later receipt back for this long."""
+        """Hold every later receipt back for this long. Runs no tick."""
         from ...sim.api2.receipts import Receipts
 
         if self._game.build.api == 1:
@@ -135,7 +135,7 @@ class Refusals(Past):
         self._game.system(Receipts).delay_ticks = ticks
 
     def block_exit(self, blocked: bool = True) -> None:
-        """Leave no room to get out of a vehicle or off a body."""
+        """Leave no room to get out of a vehicle or off a body. Runs no tick."""
         from ...sim.skater.staging import Staging
 
         Staging(self._game).block_exit(blocked)

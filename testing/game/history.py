@@ -20,7 +20,7 @@ class History:
     def clear(self) -> None:
         self._lists.clear()
 
-    def read(self, name: str, **wanted: str | None) -> list[Entry]:
+    def read(self, name: str, /, **wanted: str | None) -> list[Entry]:
         """The entries that agree with each wanted field, if they have it."""
         entries = self._lists[name]
         if len(entries) > MAX_ENTRIES:

@@ -132,7 +132,7 @@ def test_markup_in_a_name_a_log_the_hud_and_a_failure_stays_text(show, tmp_path)
 def test_a_trial_plays_pauses_plots_and_can_be_orbited(show, tmp_path):
     create_mod(tmp_path / "kart", "kart")
     page = show(tmp_path / "kart")
-    expect(page.locator(".trial")).to_have_count(6)
+    expect(page.locator("#tally")).to_have_text("6 of 6 trials passed")
     expect(page.get_by_role("img", name="Side profile")).to_have_count(6)
     expect(page.locator(".plot b")).to_have_text(["Speed", "Height", "Budget use"])
 

@@ -15,7 +15,8 @@ def test_ten_minutes_of_driving_make_a_page_under_ten_megabytes(cli, tmp_path):
     outcome = cli("sim", tmp_path / "kart", *flags, "--report", page, "--replay", glb)
 
     assert outcome.code == 0
-    assert outcome.json["mods"]["kart"]["vehicles"]["kart"]["speed"] > 5
+    kart = outcome.json["mods"]["kart"]["vehicles"]["kart"]
+    assert (kart["speed"] > 20, kart["wheels_down"]) == (True, 4)
     assert 500_000 < page.stat().st_size < 10_000_000
     assert validator_errors(glb) == []
 

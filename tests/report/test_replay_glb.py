@@ -137,7 +137,8 @@ def test_a_bail_swaps_the_standing_skater_for_the_ragdoll(tmp_path):
 def test_the_rider_follows_the_playback_through_entering_and_steering(tmp_path):
     files = kart_files(animations=RIDER_SLOTS)
     clips = {}
-    for name, shift in dict(enter=0.6, exit=0, drive=0, steer_left=0.3, steer_right=-0.3).items():
+    shifts = {"enter": 0.6, "exit": 0, "drive": 0, "steer_left": 0.3, "steer_right": -0.3}
+    for name, shift in shifts.items():
         pose = STAND_IN.rest.copy()
         pose[:, 0, 3] += shift
         clips[name] = {"fps": 30, "frames": [pose.transpose(0, 2, 1).reshape(-1, 16).tolist()] * 9}

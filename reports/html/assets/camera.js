@@ -26,7 +26,7 @@ class Camera {
   aimAt(subject, reach) {
     Object.assign(this, { subject, yaw: Math.PI - 0.7, pitch: 0.27, pan: [0, 0, 0], heading: 0 });
     this.distance = 2.2 + 2.2 * reach;
-    this.lift = subject?.name === "player" ? 0.9 : 0.3;
+    this.lift = subject && isSkater(subject) ? 0.9 : 0.3;
   }
 
   /** Changes the mode without moving the picture. */

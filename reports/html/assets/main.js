@@ -91,10 +91,13 @@ class Page {
   }
 }
 
-function showSummary({ ok, facts, failure, approximated, notes }) {
+function showSummary({ ok, facts, failure, trials, approximated, notes }) {
   byId("verdict").textContent = ok ? "OK" : "Failed";
   byId("verdict").classList.add(ok ? "good" : "bad");
   byId("facts").append(...facts.map((fact) => element("span", "", fact)));
+  const passed = trials.filter(({ tone }) => tone !== "bad").length;
+  if (trials.length) byId("tally").textContent = `${passed} of ${trials.length} trials passed`;
+  byId("tally").classList.toggle("bad", passed < trials.length);
   if (failure) {
     byId("failure").append(element("h3", "", failure.title), element("p", "", failure.message));
     byId("failure").hidden = false;

@@ -20,7 +20,7 @@ class Scene {
     const ticks = Array.from({ length: 200 }, (_, n) => (this.ticks * n) / 199);
     const score = (prop) => {
       const speeds = ticks.reduce((sum, tick) => sum + (isShown(prop, tick) ? prop.speed(tick)[0] : 0), 0);
-      return (speeds / ticks.length + 0.1) * (prop.name === "player" ? 0.4 : reachOf(prop, meshes));
+      return (speeds / ticks.length + 0.1) * (prop.name === "player" ? 0.4 : isSkater(prop) ? 0.1 : reachOf(prop, meshes));
     };
     const scores = this.subjects.map(score);
     return this.subjects[scores.indexOf(Math.max(...scores))];
@@ -45,6 +45,7 @@ class Scene {
   }
 }
 
+const isSkater = (prop) => /^(player|peer \d+)$/.test(prop.name);
 const isShown = (prop, tick) => !prop.shown || prop.shown(tick)[0] > 0;
 
 /** The size of a subject's colliders, from its origin. */

@@ -1,0 +1,104 @@
+"""skatemod as users get it: from a wheel or a git URL, far from this checkout."""
+
+import json
+import os
+import shutil
+import site
+import subprocess
+import sys
+import sysconfig
+import tomllib
+import venv
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from skatemod.templates.scaffold import template_files, template_names
+from support.shared import REPOSITORY, program
+from support.vehicle_models import car
+from support.writing import files_in
+
+PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))
+FOLDERS = list(PROJECT["tool"]["setuptools"]["package-dir"].values())
+
+
+def run(*command, cwd=None):
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHONPATH", "GIT_"))}
+    done = subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", check=False
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def pip(*arguments):
+    run(sys.executable, "-m", "pip", *arguments, "--no-deps", "--no-cache-dir")
+
+
+@pytest.fixture(scope="module")
+def sources(tmp_path_factory):
+    """A copy, as building writes into the source folder."""
+    copy = tmp_path_factory.mktemp("sources")
+    for folder in FOLDERS:
+        ignored = shutil.ignore_patterns("__pycache__")
+        shutil.copytree(REPOSITORY / folder, copy / folder, ignore=ignored)
+    for name in ("pyproject.toml", "README.md", ".gitignore", ".gitattributes"):
+        shutil.copy(REPOSITORY / name, copy)
+    git = [program("git"), "-C", copy, "-c", "user.name=test", "-c", "user.email=test@example.com"]
+    run(*git, "init")
+    run(*git, "add", ".")
+    run(*git, "-c", "commit.gpgsign=false", "commit", "--no-verify", "-m", "test")
+    return copy
+
+
+@pytest.fixture(scope="module")
+def wheel(sources, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    pip("wheel", "--wheel-dir", folder, sources)
+    return next(folder.glob("*.whl"))
+
+
+def install(requirement, home):
+    """Returns the scripts' folder. The dependencies are borrowed from this environment."""
+    venv.create(home, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
+    pip("--python", home, "install", "--no-compile", requirement)
+    # Named in a .pth file, a folder's own .pth files are not read, so the checkout stays out.
+    borrowed = "\n".join(site.getsitepackages())
+    Path(paths["purelib"], "borrowed.pth").write_text(borrowed, encoding="locale")
+    return Path(paths["scripts"])
+
+
+def test_the_wheel_holds_every_file_and_no_bare_package(wheel, sources):
+    expected = {f"skatemod/{top}/{name}" for top in FOLDERS for name in files_in(sources / top)}
+
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if ".dist-info/" not in name} == expected
+
+
+@pytest.mark.parametrize("origin", ["wheel", "git"])
+def test_an_installed_skatemod_does_the_whole_job(request, origin, sources, tmp_path):
+    url = f"git+{sources.as_uri()}"
+    scripts = install(url if origin == "git" else request.getfixturevalue("wheel"), tmp_path / "env")
+    work = tmp_path / "my wörk"
+    work.mkdir()
+
+    def skatemod(*arguments):
+        return json.loads(run(scripts / "skatemod", *arguments, "--format", "json", cwd=work))
+
+    where = "import skatemod.cli, sys; print(skatemod.cli.__file__.startswith(sys.prefix))"
+    assert run(scripts / "python", "-c", where, cwd=work).strip() == "True"
+    for template in template_names():
+        written = skatemod("new", template, "--template", template)["files"]
+        assert written == list(template_files(template, template))
+    (work / "model.glb").write_bytes(car().glb())
+    assert len(skatemod("import-kart", "model.glb", "imported")["wheels"]) == 4
+    assert len(skatemod("check", "--strict", *template_names(), "imported")["mods"]) == 8
+    drive = ["--press", "F10@5", "--press", "KeyE@90", "--press", "KeyW@200-600", "--no-trials"]
+    assert skatemod("sim", "imported", *drive)["mods"]["imported"]["vehicles"]["kart"]["speed"] > 3
+    assert skatemod("sim", "boat", "--press", "F10@5", "--ticks", "30")["mods"]["boat"]["bodies"]
+    assert skatemod("test", "basic")["tests"]
+    commit = run(program("git"), "-C", sources, "rev-parse", "HEAD").strip()
+    workflow = (work / "imported/.github/workflows/mod.yml").read_text(encoding="utf-8")
+    assert (f'"{url}@{commit}"' in workflow) == (origin == "git")

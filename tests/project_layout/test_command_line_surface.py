@@ -1,0 +1,48 @@
+"""Users' scripts rely on these commands and flags, so none may go away."""
+
+import re
+
+import pytest
+
+from skatemod.cli.main import COMMANDS
+
+FLAGS = {
+    "new": "--template --source",
+    "check": "--strict --fix --diff --watch --format --game",
+    "explain": "",
+    "import-kart": "--api --length --up --forward --force --format",
+    "import-rider": "--clip --seated --reference --format",
+    "tune": "--incline --write --format",
+    "sim": "--ticks --press --click --set --map --peers --fps --seed --incline --no-trials "
+    "--engine --report --replay --audio --scenario --change-map --reload --game --format",
+    "test": "-k --junit --coverage --jobs --shard --watch --format",
+    "explore": "--runs --seed --format",
+    "build": "",
+    "pack": "-o --format",
+    "install": "--to --watch",
+}
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_each_command_offers_its_flags(cli, command, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+
+    outcome = cli(command, "--help")
+
+    offered = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", re.sub(r"\x1b\[[\d;]*m", "", outcome.out)))
+    assert outcome.code == 0
+    assert set(FLAGS[command].split()) - offered == set()
+
+
+def test_the_program_lists_its_commands_and_version(cli):
+    listing = cli().out
+
+    assert [command for command in FLAGS if command not in listing] == []
+    assert re.fullmatch(r"skatemod \d+\.\d+\.\d+\n", cli("--version").out)
+
+
+def test_an_unknown_command_exits_with_2(cli):
+    outcome = cli("simm")
+
+    assert (outcome.code, outcome.out) == (2, "")
+    assert "simm" in outcome.err
