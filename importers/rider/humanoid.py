@@ -90,7 +90,7 @@ def _bind_pose(rig: Rig, skin: dict[int, Array], nodes: list[int]) -> Array:
     """A bone that moves no vertex may be left out of a skin. It then goes with a neighbour."""
     matrices = []
     for node in nodes:
-        near = next((n for n in (*rig.lineage(node)[::-1], *nodes) if n in skin))
+        near = next(n for n in (*rig.lineage(node)[::-1], *nodes) if n in skin)
         near_world, world = rig.world([near, node])
         matrices.append(
             skin[near] @ np.linalg.pinv(near_world) @ world if near != node else skin[node]

@@ -235,7 +235,7 @@ STAGES = {
 }
 MISUSES = {
     'game:presss("F5")': "did you mean `press`?",
-    'game.run(5)': "write game:run(...) with a colon",
+    "game.run(5)": "write game:run(...) with a colon",
     'game:press("W")': "KeyW",
     'game:run("soon")': "ticks cannot be 'soon'",
     "game:run(-1)": "ticks cannot be -1",

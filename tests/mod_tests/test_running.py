@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
+from skatemod.game.errors import SkatemodError
 from skatemod.testing.game import history
 from skatemod.testing.game.history import History
-from skatemod.game.errors import SkatemodError
 from support.lua_tests import COUNTER, assert_passes, mod_with_tests, outcomes
 from support.mods import write_mod
 from support.packages import zip_of

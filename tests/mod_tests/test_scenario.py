@@ -14,7 +14,9 @@ def simulate(cli, mod, *flags):
 
 def test_a_scenario_gives_the_report_of_the_same_staged_input(cli, tmp_path):
     mod = mod_with_tests(tmp_path, TESTS)
-    staged = cli("sim", mod, "--map", "raised", "--press", "F5@1", "--ticks", 10, "--format", "json")
+    staged = cli(
+        "sim", mod, "--map", "raised", "--press", "F5@1", "--ticks", 10, "--format", "json"
+    )
 
     assert simulate(cli, mod, "-k", "counts").json == staged.json
 

@@ -42,7 +42,9 @@ def test_absent_assets_get_their_stand_ins_everywhere(cli, tmp_path):
 def test_a_kart_drives_without_its_model_and_rider(tmp_path):
     definition = kart_files()["vehicle.json"]
     config = f'[stand_ins]\n"{definition["model"]}" = "kart"\n"rider.json" = "rider"\n'
-    lua = 'return { on_load = function() sdk.vehicle.spawn("k", "vehicle.json", { 0, 1, 3 }, 0) end }'
+    lua = (
+        'return { on_load = function() sdk.vehicle.spawn("k", "vehicle.json", { 0, 1, 3 }, 0) end }'
+    )
     files = {"vehicle.json": definition, "skatemod.toml": config}
     body = 'game:run(5) assert.is_true(game:vehicle("k").ready)'
 

@@ -80,7 +80,9 @@ def test_the_wheel_holds_every_file_and_no_bare_package(wheel, sources):
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_an_installed_skatemod_does_the_whole_job(request, origin, sources, tmp_path):
     url = f"git+{sources.as_uri()}"
-    scripts = install(url if origin == "git" else request.getfixturevalue("wheel"), tmp_path / "env")
+    scripts = install(
+        url if origin == "git" else request.getfixturevalue("wheel"), tmp_path / "env"
+    )
     work = tmp_path / "my wörk"
     work.mkdir()
 

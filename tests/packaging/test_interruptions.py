@@ -167,7 +167,9 @@ def children_of(process):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="finds the worker through /proc")
-@pytest.mark.parametrize("command", [["sim", "--ticks", "999999999"], ["explore", "--runs", "99999"]])
+@pytest.mark.parametrize(
+    "command", [["sim", "--ticks", "999999999"], ["explore", "--runs", "99999"]]
+)
 def test_ctrl_c_ends_the_worker_too(tmp_path, command):
     lua = 'return {on_update = function() sdk.input.down("KeyW") end}'
     before = tree(write_mod(tmp_path, lua))

@@ -29,7 +29,9 @@ def test_each_command_offers_its_flags(cli, command, monkeypatch):
 
     outcome = cli(command, "--help")
 
-    offered = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", re.sub(r"\x1b\[[\d;]*m", "", outcome.out)))
+    offered = set(
+        re.findall(r"(?<![\w-])--?[a-z][\w-]*", re.sub(r"\x1b\[[\d;]*m", "", outcome.out))
+    )
     assert outcome.code == 0
     assert set(FLAGS[command].split()) - offered == set()
 
