@@ -25,7 +25,7 @@ HUBS = {
     "wheel_rl": (0.6, -0.25, -0.6),
     "wheel_rr": (-0.6, -0.25, -0.6),
 }
-ABSENT = object()
+ABSENT = ...  # Prints the same in every process, as the ids of parallel tests must.
 
 
 def changed(document, changes):
