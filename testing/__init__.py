@@ -1,7 +1,8 @@
 """Run and explore a mod's own tests."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from ..game.exports import lazy_exports
 
 if TYPE_CHECKING:
     from .explorer.findings import Exploration, Finding
@@ -27,19 +28,19 @@ __all__ = [
 ]
 
 # Every pytest run imports this package for its plugin, so nothing is loaded until it is used.
-_MODULES = {
-    "explorer.findings": ("Exploration", "Finding"),
-    "explorer.search": ("explore",),
-    "failures": ("GameFailure",),
-    "game.api": ("Game", "ScriptedPlayer"),
-    "python.remote": ("open_game",),
-    "results": ("CaseResult", "Coverage", "SuiteResult"),
-    "runner": ("run_tests",),
-}
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _MODULES.items():
-        if name in names:
-            return getattr(import_module(f".{module}", __name__), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "CaseResult": ".results",
+        "Coverage": ".results",
+        "Exploration": ".explorer.findings",
+        "Finding": ".explorer.findings",
+        "Game": ".game.api",
+        "GameFailure": ".failures",
+        "ScriptedPlayer": ".game.api",
+        "SuiteResult": ".results",
+        "explore": ".explorer.search",
+        "open_game": ".python.remote",
+        "run_tests": ".runner",
+    },
+)

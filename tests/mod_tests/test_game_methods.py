@@ -25,7 +25,8 @@ local actions = {
       mass = 10, position = { 4, 0.5, 0 } } })
   end,
   limp = function()
-    sdk.commands.request("limp", { kind = "player_joint", joint = 3, options = { free_swing = true } })
+    sdk.commands.request("limp",
+      { kind = "player_joint", joint = 3, options = { free_swing = true } })
   end,
   ride = function() sdk.player.attach("crate", { 0, 1, 0 }) end,
   leave = function() sdk.player.detach() end,
@@ -46,13 +47,17 @@ return {
     fixed = fixed + 1
     local pad, receipt = sdk.input.pad(), sdk.commands.result("spawn")
     for _, contact in ipairs(sdk.rig.read({ "contacts" }).contacts or {}) do
-      if contact.impulse == 321 then touches = touches + 1 end
+      local impulse = contact.impulse
+      local size = math.sqrt(impulse[1] ^ 2 + impulse[2] ^ 2 + impulse[3] ^ 2)
+      if math.abs(size - 321) < 0.01 then touches = touches + 1 end
     end
     show("clock", fixed .. " " .. frames .. " " .. touches)
     show("keys", tostring(sdk.input.down("ShiftLeft")) .. " " .. tostring(sdk.input.down("F5")))
-    show("pad", ("%d %.1f %.1f %.0f"):format(pad.buttons, pad.triggers[2], pad.left[1], sdk.input.action(80)))
+    show("pad", ("%d %.1f %.1f %.0f"):format(
+      pad.buttons, pad.triggers[2], pad.left[1], sdk.input.action(80)))
     show("receipt", receipt and (receipt.ok or receipt.error))
-    show("ground", sdk.physics.raycast({ 3, 100, 0 }, { 0, -1, 0 }, { max_distance = 200 }) ~= nil)
+    local ray = { max_distance = 200, filter = "ground" }
+    show("ground", sdk.physics.raycast({ 3, 100, 0 }, { 0, -1, 0 }, ray) ~= nil)
     show("exit", sdk.player.detach_error())
     local net = sdk.net.info()
     show("net", tostring(net.is_host) .. " " .. tostring(sdk.net.read("7", "amount")))
@@ -72,7 +77,8 @@ RIVAL = {
         "entry": "main.lua",
     },
     "tests/rival/main.lua": """return { on_load = function()
-      sdk.commands.request("mine", { kind = "player_joint", joint = 3, options = { free_swing = true } })
+      sdk.commands.request("mine",
+        { kind = "player_joint", joint = 3, options = { free_swing = true } })
     end }""",
 }
 STAGES = {
@@ -122,15 +128,15 @@ STAGES = {
         assert.equal(6, game:player().landing_seq)
         game:land("Kickflip", { spin = 360, quality = "sketchy" })
         local player = game:player()
-        assert.same({ 7, 360, true }, { player.landing_seq, player.landed_spin_degrees, player.landed_sketchy })""",
+        assert.same({ 7, 360, true },
+          { player.landing_seq, player.landed_spin_degrees, player.landed_sketchy })""",
     "bails and grinds": """
         game:grind("50-50")
-        assert.equal(1, #game:events("grind_changed"))
+        assert.equal("50-50", game:player().grind)
         game:end_grind() game:bail({ recover = false }) game:wait(4)
         assert.same({ true, 1 }, { game:player().bailing, game:player().bail_seq })
         game:recover()
-        assert.is_false(game:player().bailing)
-        assert.equal(2, #game:events("bail_changed"))""",
+        assert.is_false(game:player().bailing)""",
     "limb contacts": """
         game:contact("left forearm", 8, 321, 3) game:run(10)
         assert.matches(" 3$", game:text("clock"))""",
@@ -142,7 +148,9 @@ STAGES = {
         game:wait(2)
         assert.near(0.5, game:body("crate").position[2], 0.02)
         local hardest = 0
-        for _, contact in ipairs(game:contacts()) do hardest = math.max(hardest, contact.closing_speed) end
+        for _, contact in ipairs(game:contacts()) do
+          hardest = math.max(hardest, contact.closing_speed)
+        end
         assert.near(7, hardest, 0.5)
         game:place_near("crate", { 2, 0, 0 })
         assert.near(6, game:player().position[1], 0.2)""",
@@ -244,7 +252,7 @@ MISUSES = {
     "game:text()": "missing a required argument: 'key'",
     'game:land("Ollie", { spinn = 1 })': "did you mean `spin`?",
     "game:place({ 1, 2 })": "three numbers",
-    "game:place(game)": "three numbers",
+    "game:place(game)": "the form is place(position",
     "local t = {} t[1] = t game:place(t)": "too deep",
     'game:set("amont", 1)': "did you mean",
     'game:set("amount", 101)': "from 0",
@@ -286,7 +294,9 @@ def test_a_misuse_fails_with_its_cause(played, number, body):
 
 
 def test_a_vehicle_can_be_thrown_onto_its_roof(tmp_path):
-    lua = """return { on_load = function() sdk.vehicle.spawn("kart", "vehicle.json", { 0, 1, 3 }, 0) end }"""
+    lua = """return { on_load = function()
+      sdk.vehicle.spawn("kart", "vehicle.json", { 0, 1, 3 }, 0)
+    end }"""
     body = """
         game:throw("kart", { 0, 3, 3 }, { roll = math.pi })
         assert.equal(0, game:vehicle("kart").wheels_down)
@@ -294,3 +304,13 @@ def test_a_vehicle_can_be_thrown_onto_its_roof(tmp_path):
         assert.above(170, game:vehicle("kart").tilt_degrees)"""
 
     assert_passes(mod_with_tests(tmp_path, {"roof": body}, lua, kart_files(), api=1))
+
+
+def test_api_1_hears_of_grinds_and_bails_as_events(tmp_path):
+    lua = "return { on_event = function(event) sdk.log(event.name) end }"
+    body = """
+        game:grind("50-50") game:end_grind() game:bail() game:recover()
+        assert.same({ 2, 2 }, { #game:events("grind_changed"), #game:events("bail_changed") })
+        assert.matches("grind_changed", game:log())"""
+
+    assert_passes(mod_with_tests(tmp_path, {"events": body}, lua, api=1))

@@ -1,5 +1,9 @@
 """JUnit, LCOV and replay pages, read back by other people's parsers where there are some."""
 
+import base64
+import re
+import zlib
+
 import lcovparser
 from junitparser import Failure, JUnitXml
 
@@ -76,5 +80,6 @@ def test_each_failure_gets_a_replay_page(cli, tmp_path):
 
     (page,) = (tmp_path / "pages").iterdir()
     assert page.name.startswith("goes-wrong-")
-    assert "the mod demo stopped: boom" in page.read_text(encoding="utf-8")
+    data = max(re.findall(r"[A-Za-z0-9+/=]+", page.read_text(encoding="utf-8")), key=len)
+    assert b"the mod demo stopped: boom" in zlib.decompress(base64.b64decode(data))
     assert f"replay: {page}" in outcome.out

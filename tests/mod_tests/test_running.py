@@ -204,11 +204,7 @@ def test_only_pending_tests_are_no_pass(cli, tmp_path):
 
 
 def test_a_zip_has_no_tests(cli, tmp_path):
-    folder = write_mod(tmp_path / "mod")
-    archive = tmp_path / "mod.zip"
-    archive.write_bytes(zip_of({path.name: path.read_bytes() for path in folder.iterdir()}))
-
-    outcome = cli("test", archive)
+    outcome = cli("test", zip_of(write_mod(tmp_path / "mod")))
 
     assert outcome.code == 2
     assert "name the mod's folder" in outcome.err

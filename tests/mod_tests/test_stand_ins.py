@@ -3,13 +3,14 @@ import pytest
 from skatemod.game.errors import SkatemodError
 from skatemod.project.mod import open_mod
 from skatemod.project.stand_ins import with_stand_ins
-from support.karts import kart_files
+from support.karts import RIDER_SLOTS, kart_files
 from support.lua_tests import assert_passes, mod_with_tests, outcomes
 from support.mods import write_mod
 
 USES_ASSETS = """return { on_load = function()
   sdk.audio.preload("sounds/horn.wav")
-  sdk.log(sdk.read_text("help.txt") .. " " .. table.concat(sdk.assets.objects("car.glb").nodes, " "))
+  local nodes = table.concat(sdk.assets.objects("car.glb").nodes, " ")
+  sdk.log(sdk.read_text("help.txt") .. " " .. nodes)
   sdk.physics.spawn("car", { body_type = "dynamic", mass = 900, position = { 5, 2, 0 },
     shape = { type = "mesh", path = "car.glb", object = "hull" } })
 end }"""
@@ -40,7 +41,7 @@ def test_absent_assets_get_their_stand_ins_everywhere(cli, tmp_path):
 
 
 def test_a_kart_drives_without_its_model_and_rider(tmp_path):
-    definition = kart_files()["vehicle.json"]
+    definition = kart_files(animations=RIDER_SLOTS)["vehicle.json"]
     config = f'[stand_ins]\n"{definition["model"]}" = "kart"\n"rider.json" = "rider"\n'
     lua = (
         'return { on_load = function() sdk.vehicle.spawn("k", "vehicle.json", { 0, 1, 3 }, 0) end }'

@@ -15,20 +15,45 @@ from pathlib import Path
 import pytest
 
 from skatemod.templates.scaffold import template_files, template_names
+from support.lua_tests import COUNTER
+from support.mods import write_mod
 from support.shared import REPOSITORY, program
 from support.vehicle_models import car
 from support.writing import files_in
 
 PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))
 FOLDERS = list(PROJECT["tool"]["setuptools"]["package-dir"].values())
+USERS_TESTS = """
+import sys, pytest, skatemod.testing
+
+def test_counts(game):
+    assert skatemod.testing.__file__.startswith(sys.prefix)
+    game.press("F5")
+    assert game.wait_until(lambda: game.text("count")) == "1"
+
+@pytest.mark.skatemod(map="raised")
+def test_starts_afresh(game):
+    game.run(2)
+    assert (game.text("count"), round(game.player()["position"][1])) == ("0", 68)
+
+@pytest.mark.skatemod("../../hangs")
+def test_hangs(game):
+    game.press("F6")
+
+def test_stops(game):
+    game.press("F6")
+
+def test_goes_on(game):
+    assert game.running()
+"""
 
 
-def run(*command, cwd=None):
+def run(*command, cwd=None, code=0):
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHONPATH", "GIT_"))}
     done = subprocess.run(
         command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", check=False
     )
-    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.returncode == code, done.stdout + done.stderr
     return done.stdout
 
 
@@ -104,3 +129,16 @@ def test_an_installed_skatemod_does_the_whole_job(request, origin, sources, tmp_
     commit = run(program("git"), "-C", sources, "rev-parse", "HEAD").strip()
     workflow = (work / "imported/.github/workflows/mod.yml").read_text(encoding="utf-8")
     assert (f'"{url}@{commit}"' in workflow) == (origin == "git")
+
+
+def test_the_pytest_plugin_runs_from_an_installed_wheel(wheel, tmp_path):
+    scripts = install(wheel, tmp_path / "env")
+    mod = write_mod(tmp_path / "my mod", COUNTER, files={"tests/test_mine.py": USERS_TESTS})
+    hang = 'string.find(("a"):rep(40), ("a*"):rep(40) .. "b")'
+    write_mod(tmp_path / "hangs", COUNTER.replace("error(reason)", hang))
+
+    out = run(scripts / "python", "-m", "pytest", "-q", cwd=mod, code=1)
+
+    assert "2 failed, 3 passed" in out
+    assert "Lua did not return" in out
+    assert "at main.lua:3 (in on_fixed_update, tick 1)" in out

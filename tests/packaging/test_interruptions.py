@@ -95,6 +95,12 @@ def state(folder):
     return {name: data for name, data in tree(folder).items() if "/.skatemod/demo." not in name}
 
 
+def only_once(function):
+    """Later calls get the first one's list."""
+    found = []
+    return lambda *arguments: found or found.extend(function(*arguments)) or found
+
+
 @pytest.fixture(params=[*COMMANDS, again(pack), again(install)])
 def attempt(request, cli, tmp_path, monkeypatch):
     """Runs one command, each time on the same files. Gives its outcome, and before and after."""
@@ -103,10 +109,9 @@ def attempt(request, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(work)
     arguments = request.param(cli)
     shutil.copytree(work, original)
-    search, found = tuning.tune_mod, []
     # The search and the trials take seconds, and write nothing.
-    monkeypatch.setattr(importing, "run_trials", lambda mod: [])
-    monkeypatch.setattr(tuning, "tune_mod", lambda *a: found or found.extend(search(*a)) or found)
+    monkeypatch.setattr(importing, "run_trials", only_once(importing.run_trials))
+    monkeypatch.setattr(tuning, "tune_mod", only_once(tuning.tune_mod))
 
     def run(trouble):
         for child in work.iterdir():
