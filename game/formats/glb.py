@@ -16,6 +16,7 @@ from .limits import GLB_JSON_VALUES, JSON_DEPTH, SCENE_OBJECTS
 from .problems import FileRefusal, Problem, raise_first
 from .source import Span
 
+_HEADER_BYTES = 12
 _JSON_START = 20
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
@@ -118,12 +119,12 @@ def read_glb(data: bytes, path: str, document: Any) -> tuple[Glb | None, list[Pr
 
 def _binary_chunk(data: bytes, path: str) -> memoryview:
     total, length, kind = struct.unpack_from("<II4s", data, 8)
-    start = _JSON_START + length
-    if not start <= total <= len(data):
+    if not _HEADER_BYTES <= total <= len(data):
         _refuse(path, f"is {len(data):,} bytes long, and its header says {total:,}")
     if kind != b"JSON":
         _refuse(path, "does not start with a JSON chunk")
-    rest = memoryview(data)[start:total]
+    # The library reads on to the end of the file, whatever length the header gives.
+    rest = memoryview(data)[_JSON_START + length :]
     if not rest:
         return rest
     if rest[4:8] != b"BIN\0":

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 
 Index = Annotated[int, Meta(ge=0, le=2**32 - 1)]
 Size = Annotated[int, Meta(ge=0)]
@@ -16,12 +16,15 @@ class Part(Struct, rename="camel", kw_only=True):
     extensions: dict[str, Any] | None = None
 
 
-class Asset(Struct):
+class Asset(Struct, rename="camel"):
     version: str
+    min_version: str | None = None
+    generator: str | None = None
+    copyright: str | None = None
 
 
 class Buffer(Part):
-    byte_length: Size
+    byte_length: Size = 0
     uri: str | None = None
 
 
@@ -84,6 +87,7 @@ class Node(Part):
     translation: Vector | None = None
     rotation: tuple[float, float, float, float] | None = None
     scale: Vector | None = None
+    weights: list[float] | None = None
 
 
 class Scene(Part):
@@ -108,9 +112,30 @@ class Texture(Part):
     sampler: Index | None = None
 
 
-class TextureUse(Part):
+class TextureTransform(Struct, rename="camel"):
+    offset: tuple[float, float] = (0, 0)
+    rotation: float = 0
+    scale: tuple[float, float] = (1, 1)
+    tex_coord: Index | None = None
+
+
+class TextureExtensions(Struct):
+    transform: TextureTransform | None = field(default=None, name="KHR_texture_transform")
+
+
+class TextureUse(Struct, rename="camel"):
     index: Index
     tex_coord: Index = 0
+    extensions: TextureExtensions | None = None
+
+
+class WeightedTextureUse(Struct, rename="camel"):
+    """A normal map has a `scale`, and an occlusion map a `strength`."""
+
+    index: Index
+    tex_coord: Index = 0
+    scale: float = 1
+    strength: float = 1
 
 
 class Pbr(Part):
@@ -121,10 +146,40 @@ class Pbr(Part):
     metallic_roughness_texture: TextureUse | None = None
 
 
-class Material(Part):
-    pbr_metallic_roughness: Pbr | None = None
-    normal_texture: TextureUse | None = None
-    occlusion_texture: TextureUse | None = None
+class Transmission(Struct, rename="camel"):
+    transmission_factor: float = 0
+    transmission_texture: TextureUse | None = None
+
+
+class Volume(Struct, rename="camel"):
+    thickness_factor: float = 0
+    thickness_texture: TextureUse | None = None
+    attenuation_distance: float = 0
+    attenuation_color: Vector = (1, 1, 1)
+
+
+class Ior(Struct):
+    ior: float = 1.5
+
+
+class EmissiveStrength(Struct, rename="camel"):
+    emissive_strength: float = 1
+
+
+class MaterialExtensions(Struct, rename=lambda name: f"KHR_materials_{name}"):
+    unlit: dict[str, Any] | None = None
+    transmission: Transmission | None = None
+    volume: Volume | None = None
+    ior: Ior | None = None
+    emissive_strength: EmissiveStrength | None = None
+
+
+class Material(Struct, rename="camel"):
+    name: str | None = None
+    extensions: MaterialExtensions | None = None
+    pbr_metallic_roughness: Pbr = field(default_factory=Pbr)
+    normal_texture: WeightedTextureUse | None = None
+    occlusion_texture: WeightedTextureUse | None = None
     emissive_texture: TextureUse | None = None
     emissive_factor: Vector = (0, 0, 0)
     alpha_mode: Literal["OPAQUE", "MASK", "BLEND"] = "OPAQUE"
@@ -132,14 +187,41 @@ class Material(Part):
     double_sided: bool = False
 
     def textures(self) -> list[int]:
-        pbr = self.pbr_metallic_roughness or Pbr()
-        uses = (pbr.base_color_texture, pbr.metallic_roughness_texture)
-        uses += (self.normal_texture, self.occlusion_texture, self.emissive_texture)
+        pbr, extensions = self.pbr_metallic_roughness, self.extensions or MaterialExtensions()
+        uses = (
+            pbr.base_color_texture,
+            pbr.metallic_roughness_texture,
+            self.normal_texture,
+            self.occlusion_texture,
+            self.emissive_texture,
+            (extensions.transmission or Transmission()).transmission_texture,
+            (extensions.volume or Volume()).thickness_texture,
+        )
         return [use.index for use in uses if use]
+
+
+class Perspective(Struct, rename="camel"):
+    yfov: float
+    znear: float
+    zfar: float | None = None
+    aspect_ratio: float | None = None
+
+
+class Orthographic(Struct):
+    xmag: float
+    ymag: float
+    znear: float
+    zfar: float
 
 
 class Camera(Part):
     type: Literal["perspective", "orthographic"]
+    perspective: Perspective | None = None
+    orthographic: Orthographic | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.perspective or self.orthographic):
+            raise ValueError(f"Object missing required field `{self.type}`")
 
 
 class Skin(Part):
@@ -161,6 +243,7 @@ class AnimationChannel(Part):
 class AnimationSampler(Part):
     input: Index
     output: Index
+    interpolation: Literal["LINEAR", "STEP", "CUBICSPLINE"] = "LINEAR"
 
 
 class Animation(Part):
@@ -168,8 +251,21 @@ class Animation(Part):
     samplers: list[AnimationSampler]
 
 
+class Spot(Struct, rename="camel"):
+    inner_cone_angle: float = 0
+    outer_cone_angle: float = 0
+
+
 class Light(Part):
     type: Literal["directional", "point", "spot"]
+    color: Vector = (1, 1, 1)
+    intensity: float = 1
+    range: float | None = None
+    spot: Spot | None = None
+
+    def __post_init__(self) -> None:
+        if self.type == "spot" and self.spot is None:
+            raise ValueError("Object missing required field `spot`")
 
 
 class Lights(Struct):

@@ -1,5 +1,6 @@
 """What the game's glTF library demands of any model: indices, bounds, data and extensions."""
 
+import re
 import struct
 from collections.abc import Iterator, Sized
 from graphlib import CycleError, TopologicalSorter
@@ -28,6 +29,7 @@ MAY_BE_REQUIRED = frozenset(
 )
 SUPPORTED = MAY_BE_REQUIRED | {"KHR_materials_volume"}
 _MOST_FAULTS = 100
+_ATTRIBUTE = re.compile(r"POSITION|NORMAL|TANGENT|(COLOR|TEXCOORD|JOINTS|WEIGHTS)_[0-9]+|_.*")
 
 
 def required_extension_problems(document: Any, path: str) -> list[Problem]:
@@ -149,6 +151,9 @@ def _malformed(gltf: Gltf) -> Iterator[str]:
     for n, mesh in enumerate(gltf.meshes):
         if any("POSITION" not in primitive.attributes for primitive in mesh.primitives):
             yield f"meshes[{n}] has a primitive without POSITION"
+        for name in sorted({name for part in mesh.primitives for name in part.attributes}):
+            if not _ATTRIBUTE.fullmatch(name):
+                yield f"meshes[{n}] has the custom attribute {quote(name)}, with no `_` in front"
     for n, image in enumerate(gltf.images):
         if image.buffer_view is None and image.uri is None:
             yield f"images[{n}] has no data"

@@ -42,6 +42,7 @@ def image_damage(data: bytes | memoryview, kind: str, pixels: bool = False) -> s
     if actual != kind:
         return f"is {actual}, not {kind}" if actual else f"is not a {kind} image"
     if kind == "PNG":
+        data = _without_metadata(memoryview(data))
         from PIL.PngImagePlugin import PngImageFile as Reader
     elif kind == "JPEG":
         from PIL.JpegImagePlugin import JpegImageFile as Reader
@@ -55,6 +56,23 @@ def image_damage(data: bytes | memoryview, kind: str, pixels: bool = False) -> s
     except (OSError, SyntaxError, ValueError, LookupError, EOFError, struct.error, zlib.error):
         return f"is a damaged {kind}"
     return None
+
+
+def _without_metadata(png: memoryview) -> bytes:
+    """The game's decoder skips a damaged or huge profile or text, where Pillow would stop."""
+    at = len(_SIGNATURES["PNG"])
+    kept = BytesIO()
+    kept.write(png[:at])
+    while at < len(png):
+        chunk = png[at : at + 12 + int.from_bytes(png[at : at + 4])]
+        name = bytes(chunk[4:8])
+        if name == b"IEND" or not name.isalpha():
+            break
+        if name[:1].isupper():
+            kept.write(chunk)
+        at += len(chunk)
+    kept.write(png[at:])
+    return kept.getvalue()
 
 
 def load_png(files: PackageFiles, path: str) -> Png:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from .glb import Glb
+from .gltf import Gltf, Primitive
 from .gltf_structure import REEXPORT
 from .hints import quote
 from .png import image_damage
@@ -10,6 +11,9 @@ from .problems import Problem
 from .source import Span
 
 _UNLOADABLE_MODES = {2: "a line loop", 6: "a triangle fan"}
+_TRIANGLES = 4
+_FLOAT = 5126
+_INDEX_TYPES = (5121, 5123, 5125)
 _DECODERS = {
     "image/png": "PNG",
     "image/jpeg": "JPEG",
@@ -29,7 +33,23 @@ def load_problems(glb: Glb, path: str) -> Iterator[Problem]:
         for mode in sorted({part.mode for part in mesh.primitives} & _UNLOADABLE_MODES.keys()):
             message = f"meshes[{n}] is drawn as {_UNLOADABLE_MODES[mode]}, which cannot be loaded"
             yield Problem("model-primitive-mode", span, message, "triangulate it and export again")
+        for fault, fatal in sorted(
+            {f for part in mesh.primitives for f in _mistyped(glb.gltf, part)}
+        ):
+            yield Problem("model-vertex-type", span, f"meshes[{n}] {fault}", REEXPORT, (), fatal)
     yield from _image_problems(glb, span)
+
+
+def _mistyped(gltf: Gltf, primitive: Primitive) -> Iterator[tuple[str, bool]]:
+    """Each fault, and whether it ends the load."""
+    indices = primitive.indices
+    if indices is not None and gltf.accessors[indices].component_type not in _INDEX_TYPES:
+        yield "has indices that are not unsigned integers", True
+    positions = gltf.accessors[primitive.attributes["POSITION"]]
+    if (positions.component_type, positions.type) != (_FLOAT, "VEC3"):
+        # The loader drops such positions, and then fails only if it needs them to make normals.
+        makes_normals = primitive.mode == _TRIANGLES and "NORMAL" not in primitive.attributes
+        yield "has positions that are not three floats each, so it cannot be drawn", makes_normals
 
 
 def _image_problems(glb: Glb, span: Span) -> Iterator[Problem]:

@@ -1,6 +1,7 @@
 """Sounds and textures."""
 
 import struct
+import zlib
 
 import pytest
 
@@ -79,6 +80,24 @@ def test_png(data, game_text):
     with pytest.raises(Refusal) as raised:
         load_png(files, "bad")
     assert raised.value.text == game_text
+
+
+def png_with(name, body, damage=0):
+    checksum = struct.pack(">I", zlib.crc32(name + body) ^ damage)
+    return image()[:33] + struct.pack(">I", len(body)) + name + body + checksum + image()[33:]
+
+
+def test_a_pngs_metadata_may_be_huge_or_damaged_but_not_its_palette():
+    contents = {
+        "huge": png_with(b"zTXt", b"Raw profile\0\0" + zlib.compress(bytes(2_000_000))),
+        "damaged": png_with(b"tEXt", b"a\0b", damage=1),
+        "palette": png_with(b"PLTE", bytes(3), damage=1),
+    }
+    files = PackageFiles({}).with_overlay(contents)
+
+    assert load_png(files, "huge") == load_png(files, "damaged") == (2, 2)
+    with pytest.raises(Refusal, match="damaged PNG"):
+        load_png(files, "palette")
 
 
 TEXTURED = 'sdk.graphics.mesh_buffer("m", {texture = %s})'

@@ -27,6 +27,10 @@ PRIMITIVE = "meshes.0.primitives.0"
 QUARTER_TURN = 0.5**0.5
 LIGHTS = {"extensions": {"KHR_lights_punctual": {"lights": [{"type": "point", "name": "lamp"}]}}}
 LIT = {"KHR_lights_punctual": {"light": 0}}
+CAMERAS = {"cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear": 1}}]}
+LIGHT = "extensions.KHR_lights_punctual.lights.0"
+MATERIAL = "materials.0.extensions.KHR_materials_"
+TRANSFORM = "materials.0.emissiveTexture.extensions.KHR_texture_transform"
 TWO_TEXTURES = {"textures": [{"source": 0}] * 2}
 
 
@@ -84,6 +88,12 @@ def nested(depth):
         ({"materials.0.emissiveTexture.index": 1}, ["model-structure"]),
         ({f"{PRIMITIVE}.attributes": {}}, ["model-structure"]),
         ({f"{PRIMITIVE}.attributes.COLOR_1": 0}, []),
+        ({"accessors.1.componentType": 5122}, ["model-vertex-type"]),
+        ({"accessors.0.componentType": 5122}, ["model-vertex-type"]),
+        (
+            {"accessors.0.componentType": 5122, f"{PRIMITIVE}.attributes.NORMAL": 0},
+            ["model-vertex-type?"],
+        ),
         ({"accessors.0.min": ABSENT}, ["model-accessor-bounds"]),
         ({"accessors.0.max": [1, 1]}, ["model-accessor-bounds"]),
         ({"accessors.0.count": 4}, ["model-accessor-bounds"]),
@@ -95,8 +105,8 @@ def nested(depth):
         ({"scenes": []}, ["model-node-missing?", "model-scene"]),
         ({"scenes.0.nodes": []}, ["model-node-missing?", "model-scene?"]),
         ({"scenes": [{"nodes": [0]}] * 2, "scene": 1}, ["model-scene?"]),
-        ({"cameras": [{"type": "perspective"}]}, []),
-        ({"cameras": [{"type": "perspective"}], "nodes.0.camera": 0}, ["model-camera?"]),
+        (CAMERAS, []),
+        ({**CAMERAS, "nodes.0.camera": 0}, ["model-camera?"]),
         ({**LIGHTS, "nodes.0.extensions": LIT}, ["model-camera?"]),
         ({"extensionsRequired": ["KHR_materials_unlit", "KHR_materials_transmission"]}, []),
         ({"extensionsUsed": ["KHR_materials_volume", "KHR_materials_sheen"]}, []),
@@ -134,6 +144,39 @@ def nested(depth):
 )
 def test_model(tmp_path, changes, expected):
     assert verdict(kart(tmp_path, glb(changes))) == expected
+
+
+def animation(interpolation):
+    channel = {"sampler": 0, "target": {"node": 0, "path": "scale"}}
+    sampler = {"input": 0, "output": 0, "interpolation": interpolation}
+    return [{"channels": [channel], "samplers": [sampler]}]
+
+
+@pytest.mark.parametrize(
+    ("field", "good", "bad"),
+    [
+        ("asset.generator", "2", 2),
+        ("buffers.0.byteLength", ABSENT, -1),
+        (f"{PRIMITIVE}.attributes", {"POSITION": 0, "_ID": 0}, {"POSITION": 0, "ID": 0}),
+        ("cameras", CAMERAS["cameras"], [{"type": "perspective"}]),
+        ("cameras", [], [{"type": "perspective", "perspective": {"yfov": 1}}]),
+        (LIGHT, {"type": "spot", "spot": {}}, {"type": "spot"}),
+        ("animations", animation("STEP"), animation("CATMULLROMSPLINE")),
+        ("materials.0.pbrMetallicRoughness", {}, None),
+        (f"{MATERIAL}transmission.transmissionTexture.index", 0, 1),
+        (f"{MATERIAL}volume.attenuationDistance", 1, None),
+        (f"{MATERIAL}emissive_strength.emissiveStrength", 2, "2"),
+        (f"{TRANSFORM}.scale", [2, 2], 2),
+    ],
+    ids=lambda value: str(value)[-30:],
+)
+def test_what_the_gltf_library_insists_on(tmp_path, field, good, bad):
+    assert verdict(kart(tmp_path, glb({**LIGHTS, field: good}))) == []
+    assert verdict(kart(tmp_path, glb({**LIGHTS, field: bad}))) == ["model-structure"]
+
+
+def test_a_header_may_understate_the_length(tmp_path):
+    assert verdict(kart(tmp_path, patched(8, struct.pack("<I", len(GOOD) - 12)))) == []
 
 
 def test_bounds_are_tested_in_a_large_model_too(tmp_path):

@@ -39,7 +39,7 @@ def changed(document, changes):
         if value is ABSENT:
             del holder[last]
         else:
-            holder[last] = value
+            holder[last] = copy.deepcopy(value)
     return document
 
 

@@ -13,7 +13,7 @@ from ..rules import Diagnostic, as_warnings, diagnose
 from ..script import Reference
 from .content import check_content, check_named_nodes
 
-_DRAWING_ONLY = ("model-image", "model-primitive-mode", "model-scene")
+_DRAWING_ONLY = ("model-image", "model-primitive-mode", "model-scene", "model-vertex-type")
 
 
 class CheckedModel(NamedTuple):

@@ -76,6 +76,16 @@ rule(
     """,
 )
 rule(
+    "model-vertex-type",
+    Severity.ERROR,
+    Group.MODEL,
+    """A mesh's positions are not floats, or its indices are not unsigned integers.
+
+    Tools that shrink a model do this: turn quantisation off. Where the mesh has normals, wrong
+    positions are a warning, as the model loads without that mesh.
+    """,
+)
+rule(
     "model-image",
     Severity.ERROR,
     Group.MODEL,
