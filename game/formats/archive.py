@@ -23,6 +23,8 @@ from .source import Span
 
 _REPACK = "make the ZIP again, for example with `skatemod pack`"
 _ENCRYPTED_FLAG = 0x1
+_MADE_ON_UNIX = 3
+_UNICODE_PATH = 0x7075  # WinRAR and Info-ZIP put the true name here, beside one in a code page
 _OTHER_METHODS = {9: "Deflate64", 12: "BZip2", 14: "LZMA", 93: "Zstandard", 95: "XZ", 98: "PPMd"}
 _NOT_ON_WINDOWS = re.compile(r'[\\:<>"|?*]')
 _DAMAGE = (
@@ -181,7 +183,13 @@ def _damage_in(name: str) -> Iterator[None]:
 
 
 def _name(entry: zipfile.ZipInfo) -> str:
-    """The name as stored: `filename` has its backslashes changed on Windows only."""
+    """The name that the game unpacks to. `filename` differs by system and Python release."""
+    extra = entry.extra
+    while len(extra) >= 4:
+        tag, size = struct.unpack_from("<HH", extra)
+        if tag == _UNICODE_PATH:  # after a version and a checksum
+            return extra[9 : 4 + size].decode(errors="replace")
+        extra = extra[4 + size :]
     return entry.orig_filename
 
 
@@ -223,7 +231,9 @@ def _entry_problems(entry: zipfile.ZipInfo, build: Build) -> Iterator[Problem]:
     elif forbidden := _NOT_ON_WINDOWS.search(name):
         message = f"{quote(name)} cannot be unpacked on Windows, as it has `{forbidden.group()}`"
         yield Problem("zip-entry-name", span, message, "rename it", refused=False)
-    file_type = stat.S_IFMT(entry.external_attr >> 16)
+    file_type = (
+        stat.S_IFMT(entry.external_attr >> 16) if entry.create_system == _MADE_ON_UNIX else 0
+    )
     if build.api == 1 and file_type not in (0, stat.S_IFREG, stat.S_IFDIR):
         message = f"{quote(name)} is a link or a special file"
         yield Problem("link-in-package", span, message, "put a copy of the file in its place")

@@ -4,7 +4,9 @@ import json
 import os
 import pickle
 import stat
+import struct
 import zipfile
+import zlib
 
 import pytest
 
@@ -168,10 +170,27 @@ def test_the_same_name_twice_in_a_zip(tmp_path):
 
 def test_a_link_in_a_zip_is_a_plain_file_to_api2(tmp_path):
     entry = zipfile.ZipInfo("link")
-    entry.external_attr = (stat.S_IFLNK | 0o777) << 16
+    entry.create_system, entry.external_attr = 3, (stat.S_IFLNK | 0o777) << 16
 
     assert verdict(zip_of(write_mod(tmp_path / "a", api=1), [(entry, "x")])) == ["link-in-package"]
     assert verdict(zip_of(write_mod(tmp_path / "b", api=2), [(entry, "x")])) == []
+
+
+def test_only_a_zip_made_on_unix_has_links(tmp_path):
+    entry = zipfile.ZipInfo("cloud-file")
+    entry.create_system, entry.external_attr = 0, (stat.S_IFLNK | 0o777) << 16
+
+    assert verdict(zip_of(write_mod(tmp_path / "a", api=1), [(entry, "x")])) == []
+
+
+@pytest.mark.parametrize(("name", "expected"), [("карт.glb", []), ("../a", ["zip-entry-name"])])
+def test_the_unicode_name_beside_an_entrys_own_counts(tmp_path, name, expected):
+    field = b"\1" + struct.pack("<I", zlib.crc32(b"____.glb")) + name.encode()
+    entry = zipfile.ZipInfo("____.glb")
+    entry.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    mod = write_kart(tmp_path / "mod", {} if expected else {"model": name})
+
+    assert verdict(zip_of(mod, [(entry, glb())])) == expected
 
 
 def test_zip_compression_and_encryption(tmp_path):
