@@ -63,10 +63,10 @@ def _check_once(
     changes = _repair(paths, game, save=not diff) if fix or diff else []
     reports = [report for path in paths for report in check_mods(path, game)]
     ok = all(report.ok(strict) for report in reports)
-    if changes and output != CheckFormat.JSON:
-        print(
-            "\n".join(changes) + "\n", file=sys.stdout if output == CheckFormat.TEXT else sys.stderr
-        )
+    if changes and output == CheckFormat.TEXT:
+        print("\n".join(changes) + "\n")
+    elif changes and output != CheckFormat.JSON:
+        print("\n".join(map(data.log_line, changes)), file=sys.stderr)
     match output:
         case CheckFormat.TEXT:
             text.print_reports(reports, strict)
@@ -74,7 +74,7 @@ def _check_once(
             repairs = {"diff" if diff else "fixed": changes} if fix or diff else {}
             print_json(ok, data.json_fields(reports, strict) | repairs)
         case CheckFormat.GITHUB:
-            summaries = (f"skatemod: {text.summary(report, strict)}" for report in reports)
+            summaries = (data.log_line(text.summary(report, strict)) for report in reports)
             print("\n".join([*data.github_lines(reports), *summaries]))
         case CheckFormat.SARIF:
             print(json.dumps(data.sarif(reports), indent=2))

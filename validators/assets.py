@@ -7,16 +7,19 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from ..game.formats import limits
+from ..game.formats.detection import find_clip_files
 from ..game.formats.hints import quote
 from ..game.formats.paths import resolve
 from ..game.formats.problems import FileRefusal
 from ..game.formats.source import Span
 from ..project.mod import Mod
 from .files import FILE_MISSING, NOT_CHECKED, STAND_IN, refused_at
-from .rules import Diagnostic, as_warnings, diagnose
+from .rider import CLIPS_UNUSED
+from .rules import Diagnostic, Severity, as_warnings, diagnose
 from .script import AssetKind, LuaFindings, Reference
 
 if TYPE_CHECKING:
+    from ..game.formats.rider import ClipDocument
     from ..game.formats.vehicle import VehicleDocument
     from .models.checked import CheckedModel
 
@@ -42,6 +45,12 @@ def check_assets(mod: Mod, lua: LuaFindings) -> list[Diagnostic]:
             only_data = mod.build.api == 1 and path in named and "vehicle" not in lua.computed
             diagnostics = assets.check(Reference("vehicle", path, Span(path)))
             found += as_warnings(diagnostics) if only_data else diagnostics
+    if mod.build.api == 1:
+        # A definition with an error may well mean a clip file that it fails to name.
+        certain = all(other.severity != Severity.ERROR for other in found)
+        for path in find_clip_files(mod.files):
+            if path not in named and not assets.has_read_clips(path):
+                found += as_warnings(_unnamed_clips(assets, path, lua, certain))
     # Lua can compute a name, so a file that it does not name outright may still be used.
     possible = lua.computed | {"wav"} if mod.build.api == 2 else set()
     for kind, extension in _EXTENSIONS.items():
@@ -49,6 +58,18 @@ def check_assets(mod: Mod, lua: LuaFindings) -> list[Diagnostic]:
             if path.lower().endswith(extension) and path not in named and "/." not in f"/{path}":
                 found += as_warnings(assets.check(Reference(kind, path, Span(path))))
     return found
+
+
+def _unnamed_clips(
+    assets: "_Assets", path: str, lua: LuaFindings, certain: bool
+) -> Iterator[Diagnostic]:
+    if "animation" in lua.computed:
+        yield from assets.check(Reference("animation", path, Span(path)))
+        return
+    yield from assets.check_rider(path)
+    if certain:
+        help = "name it in animations.file of the vehicle definition, or remove it"
+        yield CLIPS_UNUSED.at(Span(path), f"nothing plays the clips of {quote(path)}", help)
 
 
 class _Assets:
@@ -66,6 +87,15 @@ class _Assets:
             "collider": self._model,
         }
         return self._guarded(checks.get(reference.kind, self._plain)(reference), reference.span)
+
+    def has_read_clips(self, path: str) -> bool:
+        return ("rider", path) in self._results
+
+    def check_rider(self, path: str) -> list[Diagnostic]:
+        try:
+            return diagnose(self._read_rider(path).problems)
+        except FileRefusal as refusal:
+            return diagnose([refusal.problem])
 
     def _guarded(self, checking: Iterator[Diagnostic], named_at: Span) -> list[Diagnostic]:
         found: list[Diagnostic] = []
@@ -132,14 +162,18 @@ class _Assets:
             yield from check_wheel_nodes(document, model.glb, model.placed)
 
     def _rider(self, document: "VehicleDocument", path: str) -> Iterator[Diagnostic]:
-        from ..game.formats.rider import read_clips
         from ..game.formats.spawn import slot_problems
 
+        rider = self._read_rider(path)
+        yield from diagnose([*rider.problems, *slot_problems(document, rider)])
+
+    def _read_rider(self, path: str) -> "ClipDocument":
+        from ..game.formats.rider import read_clips
+
         files, bones = self.mod.files, self.mod.config.bones
-        rider = self._once(
+        return self._once(
             "rider", path, lambda: read_clips(files.read(path, limits.RIDER_BYTES), path, bones)
         )
-        yield from diagnose([*rider.problems, *slot_problems(document, rider)])
 
     def _animation(self, reference: Reference) -> Iterator[Diagnostic]:
         from ..game.formats.rider import read_clips

@@ -9,7 +9,7 @@ rule(
     Group.JSON,
     """The text is not JSON.
 
-    `--fix` adds a comma missing at the end of a line, replaces invisible spaces, escapes a tab in
+    `--fix` adds a missing comma, drops a doubled one, replaces invisible spaces, escapes a tab in
     a string, removes a Markdown code fence and corrects `True`, `False` and `None`. After a
     misplaced bracket or colon, only what comes before it in the file is checked.
     """,
@@ -49,7 +49,7 @@ rule(
     Group.JSON,
     """A number is written in a way that JSON does not allow.
 
-    `--fix` rewrites `.5`, `5.`, `+5` and `05`. Correct a decimal comma, `NaN`, `Infinity` or
+    `--fix` rewrites `.5`, `5.`, `+5` and `05`. Correct `0,5`, `NaN`, `Infinity` or
     `1e400` yourself.
     """,
 )

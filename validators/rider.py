@@ -81,6 +81,16 @@ rule(
     Correct the name, in which letter case counts, or leave the slot out.
     """,
 )
+CLIPS_UNUSED = rule(
+    "clips-unused",
+    Severity.NOTE,
+    Group.RIDER,
+    """The mod has a clip file that nothing names, so the game never plays it.
+
+    Name it in `animations.file` of the vehicle definition, and its clips in the slots. Until then
+    the rider is hidden, and the file's own faults are warnings.
+    """,
+)
 rule(
     "clip-not-replaceable",
     Severity.ERROR,

@@ -13,6 +13,7 @@ from .rules import RULES, Diagnostic, Group, Severity, rule
 
 _COMMENT = re.compile(r"--[ \t]*skatemod:[ \t]*ignore(-file)?[ \t]*(?:\[([^\]\r\n]*)\])?")
 _FILE_AND_LINE = re.compile(r"(.*?)(?::([0-9]{1,9}))?", re.DOTALL)
+_MOST_COMMENT_LINES = 30
 _FILE_RULES_ON_A_LINE = ("file-missing", "model-node-missing", "model-collider")
 
 UNKNOWN_RULE = rule(
@@ -81,9 +82,15 @@ def _comments(source: Source) -> Iterator[Suppression]:
     for comment in _COMMENT.finditer(source.text):
         at = source.span(*comment.span())
         alone = not source.line(at.line)[: at.column - 1].strip()
-        line = None if comment[1] else at.line + alone
+        line = None if comment[1] else _next_code_line(source, at.line) if alone else at.line
         for code in (comment[2] or "").split(","):
             yield Suppression(code.strip(), at, source.file, line)
+
+
+def _next_code_line(source: Source, line: int) -> int:
+    """Other comments may stand between a suppression and what it covers, up to a screenful."""
+    following = range(line + 1, line + _MOST_COMMENT_LINES)
+    return next((n for n in following if not source.line(n).lstrip().startswith("--")), line + 1)
 
 
 def _unknown(by_code: dict[str, list[Suppression]]) -> Iterator[Diagnostic]:

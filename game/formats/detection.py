@@ -1,4 +1,7 @@
-"""What a package's JSON says about it: its vehicle definitions and the build it is for."""
+"""What a package's JSON says about it: its vehicles, its clips and the build it is for."""
+
+import re
+from contextlib import suppress
 
 from ..builds import BUILDS, Build
 from .files import PackageFiles
@@ -10,6 +13,8 @@ from .records import features_used
 from .source import Source
 
 _NEVER_DEFINITIONS = (".glb", ".gltf", ".png", ".jpg", ".wav", ".lua", ".md", ".bak", ".orig")
+_CLIP_HEAD_BYTES = 4096
+_CLIP_FIELD = re.compile(r'"bone_names"\s*:|"frames"\s*:\s*\[\s*\[\s*\[')
 
 
 def find_vehicles(files: PackageFiles) -> dict[str, Node]:
@@ -26,8 +31,19 @@ def find_vehicles(files: PackageFiles) -> dict[str, Node]:
         usual_name = name.rpartition("/")[2] == "vehicle.json"
         if usual_name or "wheels" in source.text or ".glb" in source.text:
             root = parse_json(source)[0]
-            if usual_name or _looks_like_a_vehicle(root):
+            if usual_name or _looks_like_a_vehicle(root) or _is_broken_vehicle(root, source):
                 found[name] = root
+    return found
+
+
+def find_clip_files(files: PackageFiles) -> list[str]:
+    """The JSON files that start as a file of clips does."""
+    found = []
+    for name in files.names()[: 2 * API1_PACKAGE_ENTRIES]:
+        if name.lower().endswith(".json") and "/." not in f"/{name}":
+            with suppress(FileRefusal):
+                text = Source.decode(name, files.head(name, _CLIP_HEAD_BYTES)).text
+                found += [name] if _CLIP_FIELD.search(text) else []
     return found
 
 
@@ -40,8 +56,20 @@ def _looks_like_a_vehicle(root: Node) -> bool:
     lists_wheels = wheels is not None and wheels.kind == "array"
     if wheels and lists_wheels and any(wheel.get("driven") for wheel in wheels.value):
         return True
+    model = root.get("model")
+    names_a_glb = model is not None and model.kind == "string" and model.value.endswith(".glb")
+    if names_a_glb and known == names and names - {"model", "version"}:
+        return True
     clues = ("model" in names, lists_wheels, len(known - {"version"}) >= 3)
     return sum(clues) >= 2 and 2 * len(known) > len(names)
+
+
+def _is_broken_vehicle(root: Node, source: Source) -> bool:
+    """A slip near the top hides the fields from the parser, so they are looked for as text."""
+    unread = root.kind == "broken" or not root.closed
+    meant_as_json = source.file.lower().endswith(".json") or root.kind == "object"
+    fields = (re.search(f'["“]{name}["”]', source.text) for name in ("wheels", "driven", "radius"))
+    return unread and meant_as_json and all(fields)
 
 
 def declared_api(manifest: Node) -> int | None:

@@ -48,6 +48,9 @@ def syntax_problem(source: Source) -> Problem | None:
     if error is None:
         return None
     message = error.decode(errors="replace")
+    if message.startswith("C stack overflow"):
+        message = "blocks or expressions are nested deeper than Lua can compile"
+        return Problem("lua-syntax", Span(source.file), message, "move inner parts into functions")
     line = 1
     if found := _ERROR.match(message):
         line, message = int(found[1]), found[2]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal, NoReturn
 
-from .hints import quote
+from .hints import quote, shorten
 from .limits import JSON_DEPTH, JSON_VALUES
 from .problems import Problem, encoding_problems
 from .source import Edit, Source
@@ -38,6 +38,9 @@ _LITERALS: dict[str, tuple[Kind, bool | None]] = {
     "false": ("boolean", False),
     "null": ("null", None),
 }
+_MEMBER_START = re.compile(rf"{_STRING.pattern}\s*+:")
+_ITEM_START = re.compile(r'["\[{0-9-]')
+_LINE_BREAK = re.compile(r"[\r\n]")
 _FOLLOWS_VALUE = re.compile(r"\s*+(?:[:,\]}]|$)")
 
 
@@ -188,8 +191,11 @@ class _Parser:
         if isinstance(value.value, int) and (rest := _DECIMAL_COMMA.match(self.text, self.at)):
             self.at = value.end = rest.end()
             value.kind = "broken"
-            help = f"write {self.text[value.start : self.at].replace(',', '.')}"
-            self.slip("json-number", value.start, self.at, "a number has a decimal comma", help)
+            written = shorten(self.text[value.start : self.at])
+            help = f"write {written.replace(',', '.')}"
+            if len(rest.group()) == len(",000"):
+                help = f"write {written.replace(',', '')} if it marks thousands, else {help}"
+            self.slip("json-number", value.start, self.at, "a number has a comma in it", help)
         return key, value
 
     def separator(self, closer: str) -> None:
@@ -198,14 +204,28 @@ class _Parser:
         if following == ",":
             comma = self.at
             self.at += 1
+            while self.peek() == ",":
+                self.at += 1
+                # In a list, a value may have been lost between the two.
+                fix = "" if closer == "}" else None
+                self.slip(
+                    "json-syntax", self.at - 1, self.at, "a comma is doubled", "remove it", fix
+                )
             if self.peek() == closer:
                 message = f"a comma comes right before the closing `{closer}`"
                 self.slip("json-trailing-comma", comma, comma + 1, message, "remove it", "")
-        elif following == '"' and "\n" in self.text[value_end : self.at]:
+        elif self.starts_next(closer, value_end):
             message = "a comma is missing after this value"
             self.slip("json-syntax", value_end, value_end, message, "add it", ",")
         elif following != closer:
             self.unexpected(f"`,` or `{closer}`")
+
+    def starts_next(self, closer: str, value_end: int) -> bool:
+        """Whether what follows can only be the next member or item, and not a slip of brackets."""
+        if _MEMBER_START.match(self.text, self.at):
+            return closer == "}"
+        on_new_line = _LINE_BREAK.search(self.text, value_end, self.at)
+        return closer == "]" and bool(on_new_line and _ITEM_START.match(self.text, self.at))
 
     def string(self) -> Node | None:
         start = self.at

@@ -54,6 +54,25 @@ class _FramePacker:
         return None
 
 
+def _misshapen(frame: Node) -> tuple[int, str, str] | None:
+    """The first item of a frame that is not a flat list of 16, what it is, and the cure."""
+    for index, matrix in enumerate(frame.value if frame.kind == "array" and frame.closed else ()):
+        if matrix.kind == "number":
+            return index, "is a number, not a matrix", "give each bone its own list of 16 numbers"
+        if matrix.kind != "array":
+            continue
+        if matrix.value and matrix.value[0].kind == "array":
+            return (
+                index,
+                "is a list of lists",
+                "flatten each matrix to 16 numbers, column by column",
+            )
+        if (size := len(matrix.value)) != MATRIX_SIZE:
+            help = "write every matrix in full: four columns of four numbers"
+            return index, f"needs exactly {MATRIX_SIZE} numbers but has {size:,}", help
+    return None
+
+
 class _Frame(Shape):
     """One matrix for each bone, read as one flat array."""
 
@@ -62,6 +81,14 @@ class _Frame(Shape):
     def read(self, node: Node, place: Place, document: Document) -> array:
         if node.kind == "packed":
             return node.value
+        if misshapen := _misshapen(node):
+            index, complaint, help = misshapen
+            # An exporter makes this mistake in every matrix, and once a file is enough to say so.
+            if all(problem.help != help for problem in document.problems):
+                message = f"{name_of((*place, index))} {complaint}"
+                document.report("wrong-type", document.span_of(node.value[index]), message, help)
+            document.spoil(place)
+            return self.blank()
         return array("f", chain.from_iterable(self.matrices.read(node, place, document)))
 
     def schema(self, build: Build) -> Schema:
@@ -165,11 +192,16 @@ def _explain_bones(document: ClipDocument, bones: tuple[str, ...]) -> None:
         document.report("rider-bone-order", span, message, help)
     else:
         missing = [bone for bone in bones if bone not in names]
-        message = f"bone_names is not the game's list: it has {len(names)} for {len(bones)} bones"
+        message = "bone_names is not the game's list"
+        if len(names) != len(bones):
+            message += f": it has {len(names)} names for {len(bones)} bones"
         if only_case:
             message = f"{quote(names[index])} must be written `{bones[index]}`: letter case counts"
         else:
-            message += f"; unknown: {listing(foreign, 4)}; missing: {listing(missing, 4)}"
+            lists = {"unknown": foreign, "missing": missing}
+            message += "".join(
+                f"; {how}: {listing(some, 4)}" for how, some in lists.items() if some
+            )
         help = "use the game's list; if your game has another, put it in [rider] of skatemod.toml"
         document.report("rider-bone-names", span, message, help)
 

@@ -31,8 +31,8 @@ class Shape:
     def mistyped(self, node: Node, place: Place, document: Document) -> Any:
         found = _FOUND.get(node.kind) or document.written(node)
         help = f"write {self.expected}"
-        if node.kind == "null":
-            help += ', or leave an optional field out: null does not mean "default"'
+        if node.kind == "null" and place:
+            help += '; null does not mean "default", so leave the field out if it is optional'
         document.refuse("wrong-type", place, f"must be {self.expected}, not {found}", help)
         return self.blank()
 

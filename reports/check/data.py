@@ -56,6 +56,11 @@ def annotation(level: str, message: str, **properties: object) -> str:
     return f"::{level} {listed}::{'%0A'.join(lines)}"
 
 
+def log_line(text: str) -> str:
+    """A line of a CI log. A runner obeys `::` at the start of a line, and `##[` anywhere in it."""
+    return f"skatemod: {plain(text)}".replace("##[", "## [")
+
+
 def github_lines(reports: Sequence[CheckReport]) -> Iterator[str]:
     for report in reports:
         for found in report.diagnostics:
@@ -95,8 +100,7 @@ def _result(report: CheckReport, found: Diagnostic) -> dict[str, object]:
     path, message, region = _located(report, found)
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix(), errors="replace")
     place = {"artifactLocation": {"uri": uri}, "region": region or {"startLine": 1}}
-    # In a SARIF message, brackets would start a link.
-    text = message.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
+    text = message.replace("](", "] (")  # in a SARIF message, [a](b) is a link
     return {
         "ruleId": found.code,
         "level": found.severity,

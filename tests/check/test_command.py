@@ -101,6 +101,26 @@ def test_sarif(here, cli):
     }
 
 
+def test_a_sarif_message_is_as_written_but_holds_no_link(tmp_path, cli):
+    mod = write_kart(tmp_path, {"wheels.0.radius": 9, "[a](b)": 1})
+
+    [run] = cli("check", mod, "--format", "sarif").json["runs"]
+
+    messages = [result["message"]["text"] for result in run["results"]]
+    assert messages[1].startswith("wheels[0].radius is 9")
+    assert messages[2].startswith("unknown field `[a] (b)`")
+
+
+def test_no_line_but_an_annotation_gives_a_runner_a_command(here, cli):
+    write_mod(here / "##[error]", "#!lua\n::add_mask:: --##[error]\nreturn {}")
+
+    outcome = cli("check", "##[error]", "--diff", "--format", "github")
+
+    _, *lines = (outcome.out + outcome.err).splitlines()
+    assert "add_mask" in outcome.err
+    assert all(line.startswith("skatemod: ") and "##[" not in line for line in lines)
+
+
 @pytest.mark.parametrize("output", ["text", "github"])
 def test_a_mods_text_stays_text(tmp_path, cli, output):
     write_mod(tmp_path, "return {} \x1b[2J", id="\x1b[2J\n::error::[red]x")
@@ -130,6 +150,7 @@ MISSING = 'sdk.audio.preload("gone.wav")'
     [
         (f"{MISSING} -- skatemod: ignore[file-missing]", []),
         (f"-- skatemod: ignore[api1-mod, file-missing] made by a script\n{MISSING}", []),
+        (f"-- skatemod: ignore[file-missing]\n  -- made by a script\n{MISSING}", []),
         (f"{MISSING}\n\n-- skatemod: ignore-file[file-missing]", []),
         (f"-- skatemod: ignore[file-missing]\n\n{MISSING}", ["file-missing"]),
         (f"sdk.log('') -- skatemod: ignore[file-missing]\n{MISSING}", ["file-missing"]),

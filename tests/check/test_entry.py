@@ -18,7 +18,7 @@ from support.packages import findings, labels, on_load, verdict
         ("local a <const> = 1; a = 2", 1, 1, "syntax"),
         ("#!/usr/bin/lua\nreturn {}", 1, 1, "remove"),
         ("\x1bLuaT", 1, 1, "source"),
-        ("return " + "(" * 5000, 1, 1, "syntax"),
+        ("return " + "(" * 5000, 1, 1, "inner parts"),
     ],
     ids=lambda value: ascii(value)[:24],
 )

@@ -194,3 +194,24 @@ def test_no_text_that_python_refuses_passes():
                 assert parse_json(Source("x", mutated))[1], mutated
             else:
                 assert plain(parse_json(Source("x", mutated))[0]) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("},\n", "}\n"), ("0.6,\n", "0.6\n"), ('glb",\n', 'glb" '), ('glb",', 'glb",,')],
+    ids=["between wheels", "between numbers", "on one line", "doubled"],
+)
+def test_the_rest_is_checked_after_a_slip_with_a_comma(tmp_path, cli, old, new):
+    meant = vehicle({"mass": 1})
+    text = json.dumps(meant, indent=1).replace(old, new, 1)
+    mod = write_kart(tmp_path, files={"vehicle.json": text})
+
+    assert verdict(mod) == ["json-syntax", "out-of-range"]
+    cli("check", "--fix", mod)
+    assert json.loads((mod / "vehicle.json").read_bytes()) == meant
+
+
+def test_a_comma_before_three_digits_has_two_readings(tmp_path):
+    [found] = findings(mod_with(tmp_path, MANIFEST.replace('"max": 2', '"max": 1,200')))
+
+    assert (found.help, found.edits) == ("write 1200 if it marks thousands, else write 1.200", ())

@@ -166,3 +166,40 @@ def test_replacement_clips_have_stock_names_and_no_reach_limit(tmp_path):
     assert "not-checked" in notes(tmp_path)
     assert list(load_animation(open_mod(tmp_path).files, "flip.json")) == ["360FLIP_D_LOW_A"]
     assert labels(mod("KICKFLIP")) == ["clip-not-replaceable"]
+
+
+@pytest.mark.parametrize(
+    ("frame", "cure"),
+    [
+        ([[[1, 0, 0, 0]] * 4] * 36, "flatten each matrix"),
+        ([IDENTITY[:12]] * 36, "in full"),
+        (IDENTITY * 36, "its own list"),
+    ],
+    ids=["rows", "short", "flat"],
+)
+def test_a_shape_that_is_wrong_throughout_is_one_finding(tmp_path, frame, cure):
+    mod = kart_with(tmp_path, rider({"clips.drive.frames": [frame] * 3}))
+
+    [found] = findings(mod)
+
+    assert verdict(mod) == ["wrong-type"]
+    assert cure in found.help
+
+
+def test_a_clip_file_that_nothing_names_is_noted_and_read(tmp_path):
+    assert "clips-unused" not in notes(kart_with(tmp_path, rider()))
+    assert "clips-unused" not in notes(write_kart(tmp_path, {"animations.file": "ridder.json"}))
+
+    assert verdict(write_kart(tmp_path)) == []
+    assert "clips-unused" in notes(tmp_path)
+    assert verdict(write_kart(tmp_path, files={"rider.json": rider(bones=ONE_BONE)})) == [
+        "rider-bone-names?"
+    ]
+
+
+def test_clips_whose_name_lua_computes_are_read_as_replacements(tmp_path):
+    lua = on_load('sdk.animation.replace(math.random(2) .. ".json")')
+    mod = write_mod(tmp_path, lua, api=1, files={"1.json": rider(clip="KICKFLIP")})
+
+    assert labels(mod) == ["clip-not-replaceable?"]
+    assert "clips-unused" not in notes(mod)

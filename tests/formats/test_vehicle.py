@@ -184,6 +184,23 @@ def test_a_definition_is_found_under_any_name(tmp_path, name):
     assert [(found.file, found.code) for found in findings(mod)] == [(name, "out-of-range")]
 
 
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (json.dumps(vehicle()).replace(":", " =", 1), "json-syntax"),
+        ("vehicle = " + json.dumps(vehicle()), "json-syntax"),
+        ('{"model": "kart.glb", "mass": 200}', "missing-field"),
+    ],
+    ids=["slip at the top", "text in front", "few fields"],
+)
+def test_a_broken_definition_is_found_under_another_name_too(tmp_path, text, code):
+    files = {"red.json": text, "kart.glb": glb(), "prop.json": {"model": "kart.glb"}}
+    mod = write_mod(tmp_path, api=1, files={**files, "notes.txt": f"An example: {text}"})
+
+    assert code in verdict(mod)
+    assert {found.file for found in findings(mod)} == {"red.json"}
+
+
 def test_data_that_resembles_a_definition_does_not_fail_the_mod(tmp_path):
     prices = {"mass": 1, "max_speed": 2, "engine_force": 3, "wheels": 4}
     files = {"prices.json": prices, "template.json": vehicle({"model": ABSENT})}
