@@ -336,6 +336,16 @@ function describe(name, body) end
 ---@param body fun()
 function context(name, body) end
 
+---Groups tests.
+---@param name string
+---@param body fun()
+function insulate(name, body) end
+
+---Groups tests.
+---@param name string
+---@param body fun()
+function expose(name, body) end
+
 ---A test, which gets a fresh game.
 ---@param name string
 ---@param body? fun(game: skatemod.Game)
@@ -345,6 +355,11 @@ function it(name, body) end
 ---@param name string
 ---@param body? fun(game: skatemod.Game)
 function test(name, body) end
+
+---A test, which gets a fresh game.
+---@param name string
+---@param body? fun(game: skatemod.Game)
+function spec(name, body) end
 
 ---A test that is skipped.
 ---@param name? string
@@ -367,6 +382,10 @@ function after_each(body) end
 ---@param body fun(game: skatemod.Game)
 function teardown(body) end
 
+---Runs when this test ends, even if it fails.
+---@param body fun(game: skatemod.Game)
+function finally(body) end
+
 ---`actual` is `expected`.
 ---@alias skatemod.assert_equal fun(expected: any, actual: any, message?: string)
 
@@ -388,11 +407,17 @@ function teardown(body) end
 ---`action` raises an error.
 ---@alias skatemod.assert_error fun(action: function, text?: string, message?: string)
 
+---`action` raises such an error.
+---@alias skatemod.assert_error_matches fun(action: function, like: string, message?: string)
+
+---No value is in `list` twice.
+---@alias skatemod.assert_unique fun(list: table, message?: string)
+
 ---`actual` is such a value.
 ---@alias skatemod.assert_truthy fun(actual: any, message?: string)
 
 ---@class skatemod.Assert
----@overload fun(value: any, message?: any, ...: any): any
+---@overload fun<T>(value?: T, message?: any, ...: any): T
 ---@field equal skatemod.assert_equal
 ---@field is_equal skatemod.assert_equal
 ---@field are_equal skatemod.assert_equal
@@ -483,6 +508,24 @@ function teardown(body) end
 ---@field has_no_errors skatemod.assert_error
 ---@field does_not_errors skatemod.assert_error
 ---@field not_errors skatemod.assert_error
+---@field error_matches skatemod.assert_error_matches
+---@field is_error_matches skatemod.assert_error_matches
+---@field are_error_matches skatemod.assert_error_matches
+---@field has_error_matches skatemod.assert_error_matches
+---@field is_not_error_matches skatemod.assert_error_matches
+---@field are_not_error_matches skatemod.assert_error_matches
+---@field has_no_error_matches skatemod.assert_error_matches
+---@field does_not_error_matches skatemod.assert_error_matches
+---@field not_error_matches skatemod.assert_error_matches
+---@field unique skatemod.assert_unique
+---@field is_unique skatemod.assert_unique
+---@field are_unique skatemod.assert_unique
+---@field has_unique skatemod.assert_unique
+---@field is_not_unique skatemod.assert_unique
+---@field are_not_unique skatemod.assert_unique
+---@field has_no_unique skatemod.assert_unique
+---@field does_not_unique skatemod.assert_unique
+---@field not_unique skatemod.assert_unique
 ---@field truthy skatemod.assert_truthy
 ---@field is_truthy skatemod.assert_truthy
 ---@field are_truthy skatemod.assert_truthy
@@ -576,4 +619,5 @@ function teardown(body) end
 ---@field are_not skatemod.Assert
 ---@field has_no skatemod.Assert
 ---@field does_not skatemod.Assert
+---@field message fun(text: string): skatemod.Assert
 assert = assert

@@ -25,11 +25,12 @@ _SIMPLE_TYPES = {
 }
 _BODY = "fun(game: skatemod.Game)"
 _GLOBALS = {
-    "describe context": ("Groups tests.", {"name": "string", "body": "fun()"}),
-    "it test": ("A test, which gets a fresh game.", {"name": "string", "body?": _BODY}),
+    "describe context insulate expose": ("Groups tests.", {"name": "string", "body": "fun()"}),
+    "it test spec": ("A test, which gets a fresh game.", {"name": "string", "body?": _BODY}),
     "pending": ("A test that is skipped.", {"name?": "string", "body?": _BODY}),
     "before_each setup": ("Runs before each test of the group.", {"body": _BODY}),
     "after_each teardown": ("Runs after each test of the group.", {"body": _BODY}),
+    "finally": ("Runs when this test ends, even if it fails.", {"body": _BODY}),
 }
 _COMPARING = {"expected": "any", "actual": "any"}
 _VALUE_CHECKS = "truthy falsy true false nil boolean number string table function"
@@ -41,6 +42,8 @@ _CHECKS = {
     "below": ("`actual` is less than `limit`.", {"limit": "number", "actual": "any"}),
     "matches match": ("A text, or one in a list, matches.", {"pattern": "string", "actual": "any"}),
     "error errors": ("`action` raises an error.", {"action": "function", "text?": "string"}),
+    "error_matches": ("`action` raises such an error.", {"action": "function", "like": "string"}),
+    "unique": ("No value is in `list` twice.", {"list": "table"}),
     _VALUE_CHECKS: ("`actual` is such a value.", {"actual": "any"}),
 }
 _MODIFIERS = ("is", "are", "has", "is_not", "are_not", "has_no", "does_not", "not")
@@ -92,13 +95,14 @@ def _assertions() -> Iterator[str]:
         fields = ", ".join(f"{key}: {kind}" for key, kind in parameters.items())
         yield f"---@alias skatemod.assert_{names.split()[0]} fun({fields}, message?: string)\n"
     yield "---@class skatemod.Assert"
-    yield "---@overload fun(value: any, message?: any, ...: any): any"
+    yield "---@overload fun<T>(value?: T, message?: any, ...: any): T"
     for names in _CHECKS:
         for name in names.split():
             for spelling in (name, *(f"{modifier}_{name}" for modifier in _MODIFIERS)):
                 if spelling not in _LUA_KEYWORDS:
                     yield f"---@field {spelling} skatemod.assert_{names.split()[0]}"
     yield from (f"---@field {m} skatemod.Assert" for m in _MODIFIERS if m not in _LUA_KEYWORDS)
+    yield "---@field message fun(text: string): skatemod.Assert"
     yield "assert = assert\n"
 
 

@@ -91,6 +91,8 @@ class SuiteResult:
 
     tests: tuple[CaseResult, ...]
     coverage: Coverage | None = None
+    not_run: tuple[Path, ...] = ()
+    """Files that seem to hold tests, but whose names do not end in `_test.lua`."""
 
     @property
     def ok(self) -> bool:
@@ -113,6 +115,7 @@ class SuiteResult:
         return {
             "tests": [test.to_json() for test in self.tests],
             "coverage": self.coverage and self.coverage.to_json(),
+            "not_run": [path.as_posix() for path in self.not_run],
             "warnings": self.warnings,
             "approximated": self.approximated,
         }

@@ -25,6 +25,7 @@ from .suite import (
     Played,
     files_with_tests,
     matching,
+    misnamed_tests,
     no_tests,
     parse_shard,
     read_sources,
@@ -155,9 +156,9 @@ def run_plan(
             results.append(played.result)
             hits[played.result.mod] += played.hits
             on_played(played, len(results) / len(cases))
-    return SuiteResult(
-        tuple(results), coverage_of(hits, plan.game) if plan.options.coverage else None
-    )
+    coverage = coverage_of(hits, plan.game) if plan.options.coverage else None
+    not_run = tuple(mod / name for mod, texts in sources.items() for name in misnamed_tests(texts))
+    return SuiteResult(tuple(results), coverage, not_run)
 
 
 def coverage_of(hits: Mapping[Path, Counter[int]], game: str | None) -> Coverage:

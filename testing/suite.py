@@ -19,6 +19,7 @@ from .results import CaseResult
 FOLDER = "tests"
 SUFFIX = "_test.lua"
 UNLOADED = "(loading the file)"
+_OTHER_TEST_NAME = re.compile(r"(?:[/_.-](?:spec|tests?)|/test_(?!help|util)[^/]*)\.lua$", re.I)
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,12 @@ def read_sources(mod: Path, game: str | None) -> dict[str, str]:
 
 def files_with_tests(sources: Mapping[str, str]) -> list[str]:
     return [name for name in sources if name.lower().endswith(SUFFIX)]
+
+
+def misnamed_tests(sources: Mapping[str, str]) -> list[str]:
+    """Files that are named as other runners name tests, and so are not run."""
+    named = files_with_tests(sources)
+    return [name for name in sources if name not in named and _OTHER_TEST_NAME.search(name)]
 
 
 def no_tests(mod: Path, sources: Mapping[str, str]) -> SkatemodError:

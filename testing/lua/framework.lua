@@ -1,5 +1,5 @@
 -- `describe` and `it`, the game's handles, and a standard library without files or processes.
-local host = ...
+local host, assertions, shown = ...
 local getinfo, sethook, stock_load = debug.getinfo, debug.sethook, load
 local error, next, rawget, select, setmetatable, tostring, type, xpcall =
   error, next, rawget, select, setmetatable, tostring, type, xpcall
@@ -11,6 +11,7 @@ local KEY_RANKS = { number = 1, string = 2 }
 io, package, dofile, loadfile, python = nil, nil, nil, nil, nil
 os = { clock = os.clock, date = os.date, difftime = os.difftime, time = os.time }
 debug = { getinfo = getinfo, traceback = debug.traceback }
+assert = assertions
 math.randomseed(0)
 
 function load(chunk, name, _, ...) return stock_load(chunk, name, "t", ...) end
@@ -57,7 +58,8 @@ local function compile(file, text)
   return chunk or error(problem, 0)
 end
 
-local modules = {}
+-- What a file written for busted requires is there already.
+local modules = { luassert = assertions, busted = _G, ["busted.runner"] = function() end }
 function require(name)
   if modules[name] == nil then
     local file, text = host.module(tostring(name))
@@ -106,8 +108,12 @@ local function handle(number)
 end
 
 local SKIP = {}
-local tests, running = {}, false
-local group = { before = {}, after = {} }
+local tests, running, cleanups = {}, false, {}
+
+local function new_group(name, parent)
+  return { name = name, parent = parent, setup = {}, before = {}, after = {}, teardown = {} }
+end
+local group = new_group()
 
 local function declare(what, name, body, body_optional)
   if running then error(what .. " cannot be used inside a test", 0) end
@@ -118,7 +124,7 @@ local function declare(what, name, body, body_optional)
 end
 
 function describe(name, body)
-  group = { name = declare("describe", name, body), before = {}, after = {}, parent = group }
+  group = new_group(declare("describe", name, body), group)
   body()
   group = group.parent
 end
@@ -142,7 +148,16 @@ local function hook_adder(what, list)
 end
 before_each, after_each = hook_adder("before_each", "before"), hook_adder("after_each", "after")
 -- Every test has a Lua state of its own, so what busted runs once has to run for each.
-setup, teardown, context, test = before_each, after_each, describe, it
+setup, teardown = hook_adder("setup", "setup"), hook_adder("teardown", "teardown")
+lazy_setup, strict_setup, lazy_teardown, strict_teardown = setup, setup, teardown, teardown
+context, insulate, expose, test, spec = describe, describe, describe, it, it
+
+function finally(body)
+  if not running or type(body) ~= "function" then
+    error("write finally(function() ... end), inside a test", 0)
+  end
+  cleanups[#cleanups + 1] = body
+end
 
 local function watch()
   local verdict = host.stuck()
@@ -164,13 +179,19 @@ end
 local function verdict()
   if not failed then return "passed" end
   if failed[1] == SKIP then return "skipped" end
-  local ok, text = xpcall(tostring, tostring, failed[1])
+  local is_data = type(failed[1]) == "table" and getmetatable(failed[1]) == nil
+  local ok, text = xpcall(is_data and shown or tostring, tostring, failed[1])
   return "failed", ok and text or "an error that cannot be shown", failed[2]
 end
 
-local function before(level, game)
-  if level.parent then before(level.parent, game) end
-  for index = 1, #level.before do level.before[index](game) end
+local function from_outside(level, list, game)
+  if level.parent then from_outside(level.parent, list, game) end
+  for index = 1, #level[list] do level[list][index](game) end
+end
+
+local function from_inside(level, list, game)
+  for index = 1, #level[list] do guarded(level[list][index], game) end
+  if level.parent then from_inside(level.parent, list, game) end
 end
 
 local function load_file(file, text)
@@ -189,14 +210,13 @@ local function run_test(index)
   if not chosen.body then return "skipped" end
   running = true
   guarded(function()
-    before(chosen.group, game)
+    from_outside(chosen.group, "setup", game)
+    from_outside(chosen.group, "before", game)
     chosen.body(game)
   end)
-  local level = chosen.group
-  while level do
-    for number = 1, #level.after do guarded(level.after[number], game) end
-    level = level.parent
-  end
+  for number = #cleanups, 1, -1 do guarded(cleanups[number], game) end
+  from_inside(chosen.group, "after", game)
+  from_inside(chosen.group, "teardown", game)
   return verdict()
 end
 

@@ -26,6 +26,12 @@ IDLE_CPU_SECONDS = 3
 """A test that runs no tick for this long is stuck."""
 _PRINTS_KEPT = 50
 _POSITION = re.compile(r"([^\n:]+):(\d+): ")
+_ABSENT_GLOBALS = {
+    "game": 'each test is given its own: it("a name", function(game) ... end)',
+    "sdk": "only the mod has `sdk`; a test plays the mod through `game`",
+    "spy|stub|mock": "a test cannot reach into the mod; game:commands() lists what it has sent",
+    "io|dofile|loadfile": "a test has no files, but can require Lua files under tests/",
+}
 
 
 class Verdict(NamedTuple):
@@ -82,8 +88,7 @@ class Script:
         }
         run = lua.eval("function(code, ...) return assert(load(code, '=skatemod'))(...) end")
         asserts = run(_module("asserts"))
-        self._load, self._run = run(_module("framework"), lua.table_from(host))
-        lua.globals()[b"assert"] = asserts
+        self._load, self._run = run(_module("framework"), lua.table_from(host), *asserts)
         lua.set_max_memory(MEMORY_BYTES)
 
     @property
@@ -113,6 +118,9 @@ class Script:
                 places = places[places.index(place) :] if place in places else (place, *places)
             if named or position[1] == "skatemod":
                 message = message[position.end() :]
+        for names, cure in _ABSENT_GLOBALS.items():
+            if re.search(rf"a nil value \(global '({names})'\)$", message):
+                message += f"\nhelp: {cure}"
         return Verdict(status, message, places)
 
     def _found(self, name: bytes, stack: bytes) -> None:

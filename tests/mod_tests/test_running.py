@@ -1,5 +1,6 @@
 """Finding, running and reporting tests."""
 
+import re
 import subprocess
 import sys
 
@@ -45,6 +46,39 @@ end)"""
     ]
 
 
+def test_a_file_written_for_busted_runs_its_hooks_in_busteds_order(tmp_path):
+    tests = """
+require("busted.runner")()
+local assert = require("luassert")
+local function says(word) return function() print(word) end end
+insulate("outer", function()
+  before_each(says("before"))
+  lazy_teardown(says("teardown"))
+  after_each(says("after"))
+  context("inner", function()
+    setup(says("setup"))
+    spec("passes", function()
+      finally(says("finally"))
+      assert.has_match("(a)", "(a)", nil, true)
+      assert.matches("^1", 12)
+      assert.has.match_error(function() error("x12") end, "x%d+")
+      assert.is.unique({ 1, 2 })
+    end)
+  end)
+end)"""
+
+    (test,) = assert_passes(mod_with_tests(tmp_path, tests)).tests
+
+    assert test.output == ("setup", "before", "finally", "after", "teardown")
+
+
+def test_files_named_for_other_runners_are_reported_as_not_run(cli, tmp_path):
+    names = ("kart_spec", "test_kart", "kart.test", "test_helpers", "contest")
+    mod = mod_with_tests(tmp_path, {"a": ""}, files={f"tests/{name}.lua": "" for name in names})
+
+    assert re.findall(r"tests/(\S+)\.lua was not run", cli("test", mod).out) == sorted(names[:3])
+
+
 def test_a_stopped_mod_gives_both_lines_the_tick_and_the_log(cli, tmp_path):
     mod = mod_with_tests(tmp_path, {"stops": 'game:press("F5")\ngame:run(5)\ngame:press("F6")'})
 
@@ -81,7 +115,19 @@ FAILURES = {
     "assert.has_no.errors(function() error('x') end)": "expected: not an error",
     "assert.is_grand(1)": "there is no assert.is_grand",
     "assert.is(true)": "attempt to call",
-    "error({})": "table",
+    "error({ code = 1 })": "{code = 1}",
+    "assert.equal(game:text('none'))": "takes 2 values, and was given 1",
+    "assert.matches('a-b', 'b', 1, true, 'why')": 'why\nexpected: text that matches "a-b"',
+    "assert.matches('a', 'ab', 2)": 'actual:   "ab"',
+    "assert.matches('x', 'a', 'why')": "why\nexpected",
+    "assert.message('why').is_not.equal(1, 1)": "why\nexpected: not 1",
+    "assert.error_matches(function() error('x', 0) end, '%d')": 'actual:   "x"',
+    "assert.error_matches(function() end, '')": "expected: an error that matches",
+    "assert.has_error(function() error({ 1 }) end, { 2 })": "they differ at [1]",
+    "assert.is_unique({ 1, 2, 1 })": "expected: no value twice",
+    "finally(function() error('late') end)": "late",
+    "sdk.log('x')": "help: only the mod has `sdk`",
+    "spy.new(print)": "game:commands() lists",
     "game:wait_until(function() return game:body('x').position end)": "attempt to index a nil",
     "pcall(function() game:press('F6') end)": "stopped: boom",
     "game:hold('F6') game:change_map('raised')": "stopped: boom",
