@@ -22,6 +22,7 @@ from .trials import print_trials
 _ROWS_AT_EACH_END = 6
 _LONGEST_ROW = 200
 _HINTED_INPUTS = 16
+_WARNINGS_SHOWN = 24
 _COUNTED = ("joints", "meshes", "buffers", "lights", "voices", "canvases", "menus", "cubes")
 
 
@@ -203,8 +204,10 @@ def print_simulation(result: SimResult, had_input: bool, written: Sequence[str])
     _section(out, "Approximated", result.approximated)
     title = "Little happened" if had_input else "No input was given, so the mod may have sat idle"
     _section(out, title, _hint_rows(result, had_input))
-    for warning in result.warnings[: 4 * _ROWS_AT_EACH_END]:
+    for warning in result.warnings[:_WARNINGS_SHOWN]:
         print_problem(out, (f"warning[{warning['code']}]", "bold yellow"), warning)
+    if (hidden := len(result.warnings) - _WARNINGS_SHOWN) > 0:
+        out.print(f"... {count(hidden, 'more warning')}; --format json lists them")
     for error in result.errors:
         print_problem(out, ("error", "bold red"), error)
     for line in written:

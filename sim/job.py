@@ -112,6 +112,7 @@ def run_job(work: SimJob) -> Outcome:
     session.start()
     work.director(session)
     session.settle()
+    session.host.try_unloading()
     result = summarise(session)
     if work.trials:
         add_trials(result, [run.package for run in session.host.mods.values()], work)

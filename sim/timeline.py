@@ -137,7 +137,10 @@ def menus_of(game: "Game") -> "Menus":
 
 
 def _click(game: "Game", path: str) -> None:
-    # A mod that has stopped has lost its menus, and its error is what the author needs to see.
-    if not game.journal.errors:
-        *mod, menu, item = path.rsplit("/", 2)
+    *mod, menu, item = path.rsplit("/", 2)
+    try:
         menus_of(game).click(next(iter(mod), None), menu, item)
+    except SkatemodError:
+        # A mod that has stopped has lost its menus, and its error is what the author needs to see.
+        if not game.journal.errors:
+            raise

@@ -56,6 +56,7 @@ class Api2Game(Game):
     def _build_snapshot(self) -> None:
         super()._build_snapshot()
         self.roots["physics"] = NO_PHYSICS
+        self.roots["pad"] = self.input.roots["pad"]
 
     def _begin_frame(self) -> None:
         if self._queued_events:

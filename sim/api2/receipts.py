@@ -73,15 +73,15 @@ class Receipts(System):
                 self._warn_if_unread(owner, key)
 
     def _warn_if_unread(self, mod: str, key: str) -> None:
-        request, error = self.game.unread_receipts.pop((mod, key), (None, ""))
-        if request is None:
+        if (mod, key) not in self.game.unread_receipts:
             return
+        request, error = self.game.unread_receipts.pop((mod, key))
         replaced_unread = self._slots.get(mod, {}).get(key, {}).get("ok") is False
         if replaced_unread or self.game.tick - request.tick >= _TICKS_TO_READ + self.delay_ticks:
             self.game.warn(
                 "failed-receipt-unread",
-                f"request {key!r} failed with: {error}. The mod never read "
-                f"sdk.commands.result({key!r}), so it goes on as if it had worked",
+                f"the mod never read sdk.commands.result({key!r}), and goes on as if that "
+                f"request had worked. It failed: {error}",
                 request,
             )
 

@@ -55,6 +55,7 @@ class Joints(System):
         a = self._dynamics.require(command.mod, fields["body_a"])
         b = self._dynamics.require(command.mod, fields["body_b"])
         self._remove(command)
+        self.game.sdk.check_execution(command.kind, fields)
         joints = self._joints.setdefault(command.mod, {})
         for key, other in list(joints.items()):
             if not other.holds:  # keep the name only, so that its bodies can be freed

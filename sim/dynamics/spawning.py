@@ -109,6 +109,7 @@ class Spawning(System):
         fields = command.fields
         record = self._dynamics.require(command.mod, fields["key"])
         shape = self._shape(command.mod, fields["shape"])
+        self.game.sdk.check_execution(command.kind, fields)
         extras = len(record.colliders) - 1
         low, high = shape_bounds(shape)
         if extras >= MAX_EXTRA_COLLIDERS or max(-min(low), *high) > 1000:

@@ -43,6 +43,7 @@ class Bridge:
         self.snapshots = Snapshots(game)
         self.snapshot_root = self.snapshots.root
         self.snapshot_roots = self.snapshots.names
+        self.whole_snapshot = self.snapshots.whole
         self._functions = numbered_functions(game.build)
         self._last_calls: dict[int, tuple[bytes, tuple[str, dict[str, Any]]]] = {}
         self._binders: dict[int, Binder] = {}

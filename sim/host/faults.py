@@ -16,6 +16,8 @@ from .bridge import Bridge
 # Lua shortens a long chunk name from the left; "?" is the runtime, which has no line numbers.
 _POSITION = re.compile(r"(?:\?:[-?\d]+|(?:\.\.\.[^\n:]*|[a-z0-9_.-]+/[^\n:]*):(\d+)): ")
 _NIL_NAME = re.compile(r"a nil value \((global|field|method|local|upvalue) '([^']+)'\)")
+OUT_OF_MEMORY = "not enough memory"
+_DEEP_CALLS = 30
 _UNKNOWN_CALLBACK = "Unknown callback or non-function: "
 
 
@@ -71,7 +73,10 @@ def explain_failure(failure: LuaFailure, bridge: Bridge, source: str) -> Fault:
         cure = f"a callback may run about {allowed:,} instructions; end the loop, or spread it out"
         return Fault("Lua instruction budget exhausted", cure, line, callers)
     text = failure.text
-    if text == "not enough memory":
+    if text.endswith((OUT_OF_MEMORY, "stack overflow")) and len(callers) >= _DEEP_CALLS:
+        cure = "a function calls itself without end; give it a case that returns"
+        return Fault(_POSITION.sub("", text, count=1), cure, line, callers)
+    if text == OUT_OF_MEMORY:
         cure = f"a mod may hold {build.memory_bytes // MIB} MiB; drop what it no longer needs"
         return Fault(text, cure, line, callers)
     if position := _POSITION.match(text):
@@ -88,6 +93,8 @@ def explain_failure(failure: LuaFailure, bridge: Bridge, source: str) -> Fault:
 def _cure(text: str, bridge: Bridge) -> str:
     if "number has no integer representation" in text:
         return "round it with math.floor; a number setting is a float once a player edits it"
+    if "to 'next' (table expected" in text:
+        return "pairs and next need a table; write pairs(value or {}) if it may be nil"
     if "a userdata value" in text:
         return "this is the game's null marker, which on_load and on_unload get instead of a table"
     match = _NIL_NAME.search(text)

@@ -26,7 +26,17 @@ from .system import Command, Handler, Roots, System
 _System = TypeVar("_System", bound=System)
 
 _MAX_FRAME_SECONDS = 0.25
-_ADDRESS = re.compile(rb"(table|function|userdata): (?:0x)?[0-9a-fA-F]{8,16}")
+_ADDRESS = re.compile(rb"0x[0-9a-f]{9,12}|0000[0-9A-F]{12}")  # as %p prints one, and on Windows
+# The game looks a key up, or drops what had it, before it checks the values of these.
+_CHECKED_BY_HANDLER = frozenset(
+    {
+        "physics_spawn",
+        "physics_add_collider",
+        "physics_revolute",
+        "physics_prismatic",
+        "graphics_mesh_buffer_append",
+    }
+)
 _canonical = msgpack.Encoder(order="deterministic").encode
 
 
@@ -118,7 +128,7 @@ class Game(Recorder, ABC):
     def start(self, tick: int = 0) -> None:
         """Load the mods. `tick` is for a peer who joins a run that is under way."""
         self.tick = tick
-        self._frames = self._frames_due()
+        self._frames = self._frame_of(tick)
         self.roots = self._first_snapshot()
         for run in self._runs:
             run.start(self.roots)
@@ -129,15 +139,16 @@ class Game(Recorder, ABC):
         self.tick += 1
         while self.staged:
             self.staged.pop(0)()
+        frame = self._frame_of(self.tick)
         if not self._in_frame:
             self._begin_frame()
+            while self._frames + 1 < frame:  # too short to reach this tick
+                self._finish_frame()
+                self._begin_frame()
             self._in_frame = True
         if not self.paused:
             self._fixed_tick()
-        frames_due = self._frames_due()
-        while self._frames < frames_due:
-            if not self._in_frame:
-                self._begin_frame()
+        if self._frame_of(self.tick + 1) > frame:
             self._finish_frame()
         for observer in self.observers:
             observer(self)
@@ -181,8 +192,7 @@ class Game(Recorder, ABC):
         run = self.mods[mod]
         if not run.running:
             return
-        for command in run.stop(self.roots):
-            self.note_dropped_on_unload(command)
+        run.stop(self.roots)
         self._stopped(mod)
 
     def fail(self, mod: str, refusal: Refusal, command: Command | None = None) -> None:
@@ -222,8 +232,14 @@ class Game(Recorder, ABC):
         for run in self._runs:
             run.sample_memory()
 
-    def _frames_due(self) -> int:
-        return math.floor(self.tick * self.options.fps / TICKS_PER_SECOND + 1e-9)
+    def try_unloading(self) -> None:
+        """End a run by calling `on_unload`, which few runs would reach. No tick may follow."""
+        for run in self._runs:
+            run.try_unloading(self.roots)
+
+    def _frame_of(self, tick: int) -> int:
+        """The frame that runs `tick`: the first to end at or after its time."""
+        return math.ceil(tick * self.options.fps / TICKS_PER_SECOND - 1e-9)
 
     def _hooks(self, name: str) -> list[Callable[..., Any]]:
         default = getattr(System, name)
@@ -240,7 +256,7 @@ class Game(Recorder, ABC):
 
     def _build_snapshot(self) -> None:
         roots = self.roots = {
-            **self.input.roots,
+            "keys": self.input.roots["keys"],
             "actions": self.input.actions,
             "map": self.map_root,
             "paused": self.paused,
@@ -287,6 +303,7 @@ class Game(Recorder, ABC):
         self._apply()
         for hook in self._steps:
             hook(TICK_SECONDS)
+        self.journal.hash.update(b"\n")  # an idle tick counts too
         for state in self._state:
             self.journal.hash.update(state())
 
@@ -309,7 +326,9 @@ class Game(Recorder, ABC):
         """Run a mod's commands in order. The first refusal stops the mod."""
         data = _canonical([self.tick, run.id, [command[:2] for command in commands]])
         # An address that string.format put into a text differs in every process.
-        self.journal.hash.update(_ADDRESS.sub(rb"\1", data) if b": 0" in data else data)
+        self.journal.hash.update(
+            _ADDRESS.sub(b"", data) if b"0x" in data or b"0000" in data else data
+        )
         for command in commands:
             try:
                 self.execute(command)
@@ -320,8 +339,7 @@ class Game(Recorder, ABC):
     def execute(self, command: Command) -> object:
         for observer in self.before_command:
             observer(command)
-        # A failed spawn still removes the old body, so its handler does this check itself.
-        if command.kind != "physics_spawn":
+        if command.kind not in _CHECKED_BY_HANDLER:
             self.sdk.check_execution(command.kind, command.fields)
         return self.handlers[command.kind](command)
 

@@ -3,6 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ...game.builds import COMMANDS_PER_CALLBACK, INSTRUCTIONS_PER_UNIT
@@ -11,14 +12,16 @@ from ...project.mod import Mod
 from ..lua.sandbox import LuaFailure, Sandbox
 from ..options import SettingValue
 from .bridge import Bridge
-from .faults import Fault, error_fields, explain_failure, load_fault
+from .faults import OUT_OF_MEMORY, Fault, error_fields, explain_failure, load_fault
 from .lua_config import lua_config, numbered_callbacks
+from .recorder import NEARLY_FULL
 from .system import Command, Roots
 
 if TYPE_CHECKING:
     from .game import Game
 
 _CALLS_PER_MEMORY_SAMPLE = 512
+_GARBAGE_BETWEEN_SAMPLES = 256 * 1024
 
 
 class ModRun:
@@ -38,6 +41,9 @@ class ModRun:
         self._callbacks = numbered_callbacks(game.build)
         self._source = ""
         self._starts = 0
+        self._sample_above = NEARLY_FULL * game.build.memory_bytes
+        """Memory is also sampled whenever this many bytes are in use."""
+        self._unload_only_warns = False
         self._covered: Counter[int] = Counter()
 
     @property
@@ -55,6 +61,7 @@ class ModRun:
         config = lua_config(game.build, game.options, self.id, self.package.manifest.entry, stream)
         self._starts += 1
         self.elapsed = 0
+        self._unload_only_warns = False
         bridge = self._bridge = Bridge(game, self.id)
         sandbox = self.sandbox = Sandbox(bridge, config, game.build.memory_bytes)
         failure = sandbox.load(self._source.encode(), self.settings, bridge.snapshots.issue(roots))
@@ -62,6 +69,8 @@ class ModRun:
         if failure:
             self._record_failure(failure)
             return self._close()
+        if sandbox.used_bytes() > NEARLY_FULL * game.build.memory_bytes:
+            self.sample_memory()
         # The entry file's commands stay in the batch: they share on_load's allowance.
         self.invoke("on_load", roots)
         return self.sample_memory()
@@ -92,7 +101,8 @@ class ModRun:
             batch.clear()
         if bridge.missing_names:
             bridge.warn_of_missing_names()
-        if sandbox.calls % _CALLS_PER_MEMORY_SAMPLE == 0:
+        due = sandbox.calls % _CALLS_PER_MEMORY_SAMPLE == 0
+        if (due or sandbox.used_bytes() > self._sample_above) and callback != "on_unload":
             self.sample_memory()
 
     def send(self, callback: str, payload: object, roots: Roots) -> None:
@@ -101,13 +111,27 @@ class ModRun:
             self.sandbox.stage(payload)
             self.invoke(callback, roots)
 
-    def stop(self, roots: Roots) -> list[Command]:
-        """Run `on_unload` and end the Lua state. Returns its commands, which the game drops."""
+    def stop(self, roots: Roots) -> None:
+        """Run `on_unload`, whose commands the game drops, and end the Lua state."""
+        self._unload(roots)
+        self._close()
+
+    def try_unloading(self, roots: Roots) -> None:
+        """After the last tick: warn of what `on_unload` gets wrong, and leave all as it is."""
+        self._unload_only_warns = True
+        self._unload(roots)
+
+    def _unload(self, roots: Roots) -> None:
         self.pending = []
         self.invoke("on_unload", roots)
         dropped, self.pending = self.pending, []
-        self._close()
-        return dropped
+        for command in dropped:
+            self.game.warn(
+                "command-in-unload",
+                f"the game drops every command of on_unload, so this {command.kind} does nothing; "
+                "it releases what a mod owns by itself",
+                command,
+            )
 
     def abandon(self, message: str, help: str, line: int | None) -> None:
         """Give up on a Lua state that is stuck in another thread, without touching it."""
@@ -115,9 +139,13 @@ class ModRun:
         self.pending, self.sandbox = [], None
 
     def sample_memory(self) -> None:
-        if self.sandbox is not None and (held := self.sandbox.live_bytes()) > self.peak_memory:
+        if self.sandbox is None:
+            return
+        held, allowed = self.sandbox.live_bytes(), self.game.build.memory_bytes
+        self._sample_above = max(NEARLY_FULL * allowed, held + _GARBAGE_BETWEEN_SAMPLES)
+        if held > self.peak_memory:
             self.peak_memory = held
-            self.game.usage(self._here(), "bytes of memory", held, self.game.build.memory_bytes)
+            self.game.usage(self._here(), "bytes of memory", held, allowed)
 
     def coverage(self) -> Counter[int]:
         """How often each line of the entry file ran, over all reloads."""
@@ -125,6 +153,7 @@ class ModRun:
 
     def record(self, fault: Fault, callback: str) -> None:
         """Put an error in the journal."""
+        self._unload_only_warns = True  # the game shows the first failure
         fields = error_fields(fault, self.id, callback, fault.place or self.place(fault.line))
         for file, line in map(self.place, fault.callers):
             fields["callers"].append({"file": file, "line": line})
@@ -137,8 +166,12 @@ class ModRun:
         return (self.package.manifest.entry, None) if line is None else self.package.locate(line)
 
     def _here(self) -> Command:
-        line = self.sandbox.last_line if self.sandbox else None
-        return Command("", {}, self.id, self._bridge.callback, line)
+        """The line that last ran, or failing that the callback's first."""
+        sandbox, callback = self.sandbox, self._bridge.callback
+        line = sandbox.last_line if sandbox else None
+        if sandbox and not line and callback in self._callbacks:
+            line = sandbox.defined_at(self._callbacks[callback])
+        return Command("", {}, self.id, callback, line)
 
     def _note_instructions(self, sandbox: Sandbox) -> None:
         self.peak_instructions = max(self.peak_instructions, sandbox.spent)
@@ -148,7 +181,15 @@ class ModRun:
 
     def _record_failure(self, failure: LuaFailure) -> None:
         bridge = self._bridge
-        self.record(explain_failure(failure, bridge, self._source), bridge.callback)
+        fault = explain_failure(failure, bridge, self._source)
+        if failure.text == OUT_OF_MEMORY:
+            self.peak_memory = self.game.build.memory_bytes
+        fault = replace(fault, line=fault.line or self._here().line)
+        if bridge.callback == "on_unload" and self._unload_only_warns:
+            message = "; ".join(filter(None, (f"on_unload fails: {fault.message}", fault.help)))
+            self.game.warn("unload-fails", message, mod=self.id, line=fault.line)
+        else:
+            self.record(fault, bridge.callback)
         bridge.warn_of_missing_names()
         bridge.batch.clear()
 

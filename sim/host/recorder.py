@@ -9,7 +9,7 @@ from .system import Command
 if TYPE_CHECKING:
     from .mod_run import ModRun
 
-_NEARLY_FULL = 0.9
+NEARLY_FULL = 0.9
 _MAX_WARNINGS_PER_LINE = 3
 
 
@@ -66,11 +66,12 @@ class Recorder:
 
     def usage(self, command: Command, what: str, used: int, limit: int) -> None:
         """Warn, once, when a mod is close to a limit."""
-        if used > _NEARLY_FULL * limit and (command.mod, what) not in self._nearly_full:
+        if used > NEARLY_FULL * limit and (command.mod, what) not in self._nearly_full:
             self._nearly_full.add((command.mod, what))
+            where = "at the top level" if command.callback == "load" else f"in {command.callback}"
             self.warn(
                 "limit-nearly-reached",
-                f"{used:,} of {limit:,} {what} used in {command.callback}; past that the mod stops",
+                f"{used:,} of {limit:,} {what} used {where}; past that the mod stops",
                 command,
             )
 
@@ -90,11 +91,3 @@ class Recorder:
         """`key` is None when the mod looked at all of its receipts."""
         for slot in [s for s in self.unread_receipts if s[0] == mod and key in (None, s[1])]:
             del self.unread_receipts[slot]
-
-    def note_dropped_on_unload(self, command: Command) -> None:
-        self.warn(
-            "command-in-unload",
-            f"the game drops every command of on_unload, so this {command.kind} does nothing; "
-            "it releases what a mod owns by itself",
-            command,
-        )

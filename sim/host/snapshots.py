@@ -54,6 +54,11 @@ class Snapshots:
             known = self._encoded[root] = (value, wire.encode(value))
         return known[1]
 
+    def whole(self, serial: int) -> bytes:
+        """Every root at once, as the top level of an API 2 mod gets them."""
+        roots = self._older(serial).items()
+        return wire.encode({name: value() if callable(value) else value for name, value in roots})
+
     def names(self, serial: int) -> bytes:
         return wire.encode(list(self._older(serial)))
 

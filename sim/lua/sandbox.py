@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from types import FrameType
 from typing import Any, ClassVar, Literal, Protocol
 
 from lupa.lua54 import LuaRuntime
@@ -33,6 +34,7 @@ class Host(Protocol):
     def query(self, function: int, line: int | None, data: bytes) -> bytes | None: ...
     def snapshot_root(self, serial: int, root: bytes, field: bytes | None) -> bytes | None: ...
     def snapshot_roots(self, serial: int) -> bytes: ...
+    def whole_snapshot(self, serial: int) -> bytes: ...
     def give_up(self, line: int | None, seconds: float) -> dict[str, Any]: ...
     def notes(self) -> dict[str, Callable[..., None]]: ...
 
@@ -81,11 +83,12 @@ class Sandbox:
         runtime = lua.table_from({b"host": lua.table_from(self._exports()), b"config": config})
         load = lua.eval("function(code, runtime) return assert(load(code))(runtime) end")
         *_, entry_points = (load(code, runtime) for code in _compiled_modules())
-        self._load, self._invoke, self._collect, self._covered = entry_points
+        self._load, self._invoke, self._collect, self._defined_at, self._covered = entry_points
         self._collect()
         self._baseline = lua.get_memory_used() - _GAME_BASELINE_BYTES
         self._cap = self._baseline + memory_bytes
         self._restore_cap()
+        self._used = lua.get_memory_used
 
     def load(self, source: bytes, settings: object, snapshot: int) -> LuaFailure | None:
         """Run the entry file and take its callbacks."""
@@ -108,11 +111,27 @@ class Sandbox:
         self._restore_cap()
         return self._lua.get_memory_used() - self._baseline
 
+    def used_bytes(self) -> int:
+        """As `live_bytes`, but with the garbage, and quick."""
+        return self._used() - self._baseline
+
+    def defined_at(self, callback: int) -> int | None:
+        """The line on which a callback's function begins."""
+        self._lift_cap()
+        line = self._defined_at(callback)
+        self._restore_cap()
+        return line
+
     def covered_lines(self) -> dict[int, int]:
         self._lift_cap()
         counts = dict(self._covered.items())
         self._restore_cap()
         return counts
+
+    @classmethod
+    def is_lua_running(cls, frame: FrameType | None) -> bool:
+        """Whether a thread with this innermost frame is in Lua, and not in a call to the host."""
+        return frame is not None and frame.f_code is cls._run.__code__
 
     def _run(self, action: Any, *arguments: float) -> LuaFailure | None:
         self.calls += 1
@@ -137,6 +156,7 @@ class Sandbox:
             "query": self._handing_over(host.query),
             "snapshot_root": self._handing_over(host.snapshot_root),
             "snapshot_roots": self._handing_over(host.snapshot_roots),
+            "whole_snapshot": self._handing_over(host.whole_snapshot),
             "layout": self._handing_over(wire.layout_reader),
             "payload": self._handing_over(lambda: self._payload),
             "source": self._handing_over(lambda: self._source),

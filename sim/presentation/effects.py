@@ -88,6 +88,7 @@ class Effects(SlotSystem):
 
     def _append(self, command: Command) -> None:
         buffer = self.buffers.require(command.mod, command.fields["key"], _UNKNOWN)
+        self.game.sdk.check_execution(command.kind, command.fields)
         data = command.fields["data"]
         vertices = len(buffer.positions) + len(data["positions"])
         indices = len(buffer.indices) + len(data["indices"])

@@ -36,12 +36,16 @@ class _Channel:
 def _watch(channel: _Channel) -> None:
     """No hook can interrupt a C function such as a pattern match, but this thread still runs."""
     watched, spent, before = None, 0.0, time.process_time()
+    main_thread = threading.main_thread().ident or 0
     while True:
         time.sleep(_BEAT_SECONDS)
         now = time.process_time()
         sandbox = Sandbox.active
         current = sandbox and (id(sandbox), sandbox.calls)
-        spent = spent + now - before if current and current == watched else 0.0
+        if not current or current != watched:
+            spent = 0.0
+        elif Sandbox.is_lua_running(sys._current_frames().get(main_thread)):
+            spent += now - before  # our own work, such as building a large map, is no hang
         if sandbox is not None and spent > STUCK_CPU_SECONDS:
             try:
                 error = sandbox.host.give_up(sandbox.last_line, STUCK_CPU_SECONDS)

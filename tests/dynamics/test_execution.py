@@ -231,3 +231,24 @@ def test_motion_that_overflows_is_an_error_of_the_mod(tmp_path, push):
     (error,) = game.journal.errors
     assert "disabled body b" in error["message"]
     assert game.describe("demo")["bodies"] == {}
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [
+        ("revolute", f"key = 'j', body_a = 'x', body_b = 'x', {ANCHORS}"),
+        ("prismatic", f"key = 'j', body_a = 'a', body_b = 'x', axis = {{0, 0, 0}}, {ANCHORS}"),
+        ("add_collider", f"key = 'x', position = {{101, 0, 0}}, {HULL}"),
+    ],
+)
+def test_an_unknown_body_is_named_before_a_bad_value(tmp_path, kind, fields):
+    assert outcome(tmp_path, kind, fields) == "unknown body x"
+
+
+def test_a_refused_joint_still_removes_the_old_one(tmp_path):
+    refused = f"""sdk.commands.request('r', {{
+      kind = 'physics_revolute', key = 'hinge', body_a = 'a', body_b = 'a', {ANCHORS}}})"""
+
+    game = stage(tmp_path, SCENE, refused, 1)
+
+    assert list(game.describe("demo")["joints"]) == ["slider"]

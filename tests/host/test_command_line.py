@@ -173,3 +173,36 @@ def test_a_long_log_loses_its_middle_and_says_so(cli, tmp_path):
     assert (report["log"][0]["text"], report["log"][-1]["text"]) == ("1", "15000")
     assert len(text.splitlines()) < 25
     assert "14,988 more" in text
+
+
+def test_a_plain_run_tries_on_unload_and_keeps_the_final_state(tmp_path):
+    talks = """return { on_update = function() sdk.ui.text("a", "shown") end,
+      on_unload = function()
+        sdk.ui.text("a", "")
+      end }"""
+    fails = "return { on_unload = function()\n error('no') end }"
+
+    result = simulate(
+        write_mod(tmp_path / "a", talks, id="a"), write_mod(tmp_path / "b", fails, id="b"), ticks=2
+    )
+
+    found = [(w["mod"], w["code"], w["line"]) for w in result.warnings]
+    assert found == [("a", "command-in-unload", 3), ("b", "unload-fails", 2)]
+    assert result.ok
+    assert (result.mods["a"]["running"], result.mods["a"]["text"]) == (True, {"a": "shown"})
+
+
+def test_a_click_reaches_a_mod_although_another_has_stopped(tmp_path):
+    menu = """return { on_event = function(event) sdk.log(event.item) end, on_load = function()
+      sdk.ui.menu("m", {title = "M", items = {{id = "go", label = "Go"}}}) end }"""
+    mods = write_mod(tmp_path / "a", "error('no')", id="a"), write_mod(tmp_path / "b", menu, id="b")
+
+    result = simulate(*mods, ticks=3, click=["m/go@2", "lost/go@2"])
+
+    assert [entry["text"] for entry in result.log] == ["go"]
+
+
+def test_the_terminal_says_how_many_warnings_it_left_out(cli, tmp_path):
+    lua = "".join(f"sdk.physics.read('a{n}')\n" for n in range(30)) + "return {}"
+
+    assert "6 more warnings" in cli("sim", write_mod(tmp_path, lua), "--ticks", 0).out

@@ -13,7 +13,7 @@ return { on_fixed_update = trace("F"), on_update = trace("U"),
 
 @pytest.mark.parametrize(
     ("api", "fps", "order"),
-    [(1, 60, "FUFU"), (2, 60, "FiUFiU"), (2, 30, "FFiU"), (1, 120, "FUUFUU"), (1, 90, "FUFUU")],
+    [(1, 60, "FUFU"), (2, 60, "FiUFiU"), (2, 30, "FFiU"), (1, 120, "UFUUFU"), (1, 90, "UFUFU")],
 )
 def test_order_of_callbacks(tmp_path, api, fps, order):
     game = play(tmp_path, TRACE, api=api, fps=fps)
@@ -137,3 +137,31 @@ def test_api_2_sees_the_raw_pad(tmp_path):
 def test_impossible_input_is_refused(tmp_path, name, value, text):
     with pytest.raises(SkatemodError, match=text):
         play(tmp_path, "return {}").input.hold(name, value)
+
+
+@pytest.mark.parametrize("api", [1, 2])
+def test_a_mod_may_set_its_clock(tmp_path, api):
+    lua = """return { on_load = function()
+      sdk.time.after("t", 50, function() sdk.log(("%.2f"):format(sdk.time.elapsed)) end)
+    end, on_fixed_update = function()
+      if sdk.snapshot.tick == 2 then sdk.time.elapsed = 100 end
+    end }"""
+    game = play(tmp_path, lua, api=api)
+    game.run(3)
+
+    assert logged(game) == ["100.02"]
+
+
+@pytest.mark.parametrize(("key", "ok"), [("nil", False), ("0 / 0", False), ("5", True)])
+def test_cancelling_needs_a_key_that_can_index_a_table(tmp_path, key, ok):
+    game = play(tmp_path, f"sdk.time.cancel({key}) return {{}}")
+
+    assert bool(game.running) is ok
+
+
+@pytest.mark.parametrize("fps", [1, 30, 45, 60, 144, 1000])
+def test_a_second_has_fps_frames_and_60_ticks(tmp_path, fps):
+    game = play(tmp_path, TRACE, api=1, fps=fps)
+    game.run(60)
+
+    assert (logged(game).count("U"), logged(game).count("F")) == (fps, 60)

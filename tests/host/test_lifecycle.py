@@ -189,3 +189,32 @@ def test_mods_that_cannot_share_a_game_are_refused(tmp_path, second, text):
 
     with pytest.raises(SkatemodError, match=text):
         play_mods(mods)
+
+
+@both_apis
+def test_the_first_failure_is_the_error_even_if_on_unload_fails_too(tmp_path, api):
+    lua = """return { on_update = function() error("first") end,
+      on_unload = function() error("second") end }"""
+    game = play(tmp_path, lua, api=api)
+    game.run(1)
+
+    assert [error["message"] for error in game.journal.errors] == ["first"]
+    assert [(w["code"], w["line"]) for w in game.journal.warnings] == [("unload-fails", 2)]
+
+
+def test_an_on_unload_that_fails_in_a_reload_is_an_error(tmp_path):
+    game = play(tmp_path, "return { on_unload = function() error('no') end }")
+    game.reload()
+
+    assert [error["callback"] for error in game.journal.errors] == ["on_unload"]
+    assert game.running == ["demo"]
+
+
+def test_a_callback_has_to_stay_a_function(tmp_path):
+    lua = """local M = {}
+    function M.on_load() M.on_update = setmetatable({}, { __call = function() end }) end
+    return M"""
+    game = play(tmp_path, lua)
+    game.run(1)
+
+    assert game.journal.errors[0]["message"] == "on_update is no longer a function"

@@ -146,3 +146,23 @@ def test_the_entry_file_and_on_load_share_one_queue(tmp_path, api):
     fill() return { on_load = fill }"""
 
     assert messages(play(tmp_path, lua, api=api)) == ["128 commands per callback maximum"]
+
+
+def test_memory_that_is_nearly_full_for_one_tick_is_warned_of_with_a_line(tmp_path):
+    lua = """local kept
+    return { on_fixed_update = function()
+      if sdk.snapshot.tick ~= 2 then kept = nil return end
+      kept = {}
+      for n = 1, 155 do kept[n] = ("x"):rep(100000) end
+    end }"""
+    game = play(tmp_path, lua)
+    game.run(4)
+
+    (warning,) = game.journal.warnings
+    assert (warning["tick"], warning["code"], warning["line"]) == (2, "limit-nearly-reached", 2)
+
+
+def test_endless_recursion_is_named(tmp_path):
+    game = play(tmp_path, "local function f() return 1 + f() end f()")
+
+    assert "calls itself" in game.journal.errors[0]["help"]

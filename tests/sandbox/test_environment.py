@@ -183,3 +183,40 @@ def test_random_follows_the_seed(tmp_path):
     draws = [evaluate(tmp_path, "math.random(1 << 40)", seed=seed) for seed in (1, 1, 2)]
 
     assert draws[0] == draws[1] != draws[2]
+
+
+LARGE = "local t = {} for n = 1, 3000 do t['k' .. n] = n end"
+
+
+@pytest.mark.parametrize("key", ["'k' .. n", "7 * n"])
+def test_a_large_set_can_be_drained_with_next_while_it_grows(tmp_path, key):
+    setup = f"""local t, sum = {{}}, 0
+    for n = 1, 9000 do t[{key}] = n end
+    while next(t) do
+      local key, n = next(t)
+      t[key], sum = nil, sum + 1
+      if n > 8000 then t[-n] = 0 end
+    end"""
+
+    assert evaluate(tmp_path, "sum", setup=setup) == "10000"
+
+
+def test_a_traversal_after_many_peeks_reaches_each_key_once(tmp_path):
+    setup = f"""{LARGE}
+    for _ = 1, 20 do t[next(t)] = nil end
+    t.a, t.k1, t.z = 0, 0, 0
+    local seen, visits = {{}}, 0
+    for key in pairs(t) do assert(not seen[key]) seen[key], visits = true, visits + 1 end"""
+
+    assert evaluate(tmp_path, "visits", setup=setup) == "2983"
+
+
+def test_peeks_do_not_disturb_a_traversal_around_them(tmp_path):
+    setup = f"""{LARGE}
+    local visits = 0
+    for key in pairs(t) do
+      visits, t[key] = visits + 1, nil
+      if visits % 1000 == 1 then for _ = 1, 20 do next(t) end end
+    end"""
+
+    assert evaluate(tmp_path, "visits", setup=setup) == "3000"

@@ -8,6 +8,8 @@ local metatable_of = debug.getmetatable
 local clock = runtime.sdk.time
 runtime.clock = clock
 clock.elapsed = 0
+-- A mod may set the clock, so the host's time, which counts frames left out, is only added to it.
+local host_time = 0
 
 local NAMES = config.callbacks
 local callbacks = {}
@@ -39,17 +41,23 @@ end
 
 local function call(name, argument)
   local callback = callbacks[name]
-  if callback ~= nil then callback(argument) end
+  if callback == nil then return end
+  if type(callback) ~= "function" then error(name .. " is no longer a function", 0) end
+  callback(argument)
 end
 
-local function update(argument, elapsed)
+local function update(argument, dt)
   call("on_update", argument)
-  clock.elapsed = elapsed
-  if timers.count > 0 then runtime.fire_timers(elapsed) end
+  clock.elapsed, host_time = clock.elapsed + dt, host_time + dt
+  if timers.count > 0 then runtime.fire_timers(clock.elapsed) end
 end
 
 local function load_entry(serial)
-  refresh(serial).settings = payload()
+  local sdk = refresh(serial)
+  sdk.settings = payload()
+  if config.api == 2 then
+    sdk.snapshot = runtime.decode_plain(receive(host.whole_snapshot(serial)))
+  end
   local source = receive(host.source())
   -- The game tries the text as an expression first.
   local chunk, problem = load("return " .. source, config.chunk_name, "t", env)
@@ -64,10 +72,12 @@ end
 
 local function invoke(index, serial, before, dt, extra)
   local name, sdk = NAMES[index], refresh(serial)
-  clock.elapsed = before
+  if before ~= host_time then
+    clock.elapsed, host_time = clock.elapsed + (before - host_time), before
+  end
   runtime.in_fixed_update = name == "on_fixed_update"
   if runtime.in_fixed_update then return run(call, name, { dt = dt }) end
-  if name == "on_update" then return run(update, { dt = dt }, before + dt) end
+  if name == "on_update" then return run(update, { dt = dt }, dt) end
   if name == "on_ui_update" then return run(call, name, { dt = dt, paused = extra }) end
   if name == "on_event" then return run(call, name, payload()) end
   if name ~= "on_settings" then return run(call, name, runtime.NULL) end
@@ -95,4 +105,10 @@ end
 
 local function collect() collectgarbage() end
 
-return guarded(load_entry), guarded(invoke), collect, runtime.covered
+local function defined_at(index)
+  local callback = rawget(callbacks, NAMES[index])
+  local about = type(callback) == "function" and debug.getinfo(callback, "S")
+  if about and about.source == config.chunk_name then return about.linedefined end
+end
+
+return guarded(load_entry), guarded(invoke), collect, defined_at, runtime.covered

@@ -78,23 +78,71 @@ local function chain_of(owner, extra)
   return chain
 end
 
-local chains
+local chains, peeks, successor
 
 -- Chains live on the mod's heap, so none outlasts its callback.
-function runtime.forget_orders() chains = nil end
+function runtime.forget_orders() chains, peeks = nil, nil end
 
-local function successor(owner, key)
+-- Starting a traversal looks at every key. A mod that only peeks at a large table, again and again,
+-- to drain it or to see if it is empty, gets its keys from a list instead.
+local LARGE, FEW_PEEKS = 32, 8
+
+local function keys_of(owner)
+  local keys = {}
+  for key in successor, owner do keys[#keys + 1] = key end
+  return keys
+end
+
+local function first_remaining(owner, peek)
+  local keys, at = peek.keys, peek.at
+  while keys[at] ~= nil and rawget(owner, keys[at]) == nil do at = at + 1 end
+  if keys[at] == nil then
+    peeks[owner] = nil
+    keys, at = keys_of(owner), 1
+    peeks[owner] = peek
+  end
+  peek.keys, peek.at = keys, at
+  if keys[at] == nil then return nil end
+  return keys[at], rawget(owner, keys[at])
+end
+
+-- A peek turns out to begin a traversal, which must also reach keys that the list lacked.
+local function put_first(owner, first)
+  local keys = keys_of(owner)
+  if rawequal(keys[1], first) then return end
+  local chain, previous = { [START] = first }, first
+  for index = 1, #keys do
+    local key = keys[index]
+    if not rawequal(key, first) then chain[previous], previous = key, key end
+  end
+  chain[previous] = START
+  chains = chains or setmetatable({}, WEAK_KEYS)
+  chains[owner] = chain
+end
+
+function successor(owner, key)
   if type(owner) ~= "table" then return stock.next(owner) end
+  local peek = peeks and peeks[owner]
+  if peek and key == nil then
+    peek.count = peek.count + 1
+    if peek.count > FEW_PEEKS then return first_remaining(owner, peek) end
+  elseif peek then
+    peeks[owner] = nil
+    if rawequal(key, peek.keys[peek.at]) then put_first(owner, key) end
+  end
   local chain = chains and chains[owner]
   local stale = false
   if key == nil then
     if config.api == 1 then runtime.whole(owner) end
+    local size = 0
     for present in rawnext, owner do
+      size = size + 1
       -- Tables with only numbers as keys already have a fixed order, which is the game's.
-      if chain and chain[present] == nil or not chain and type(present) ~= "number" then
-        stale = true
-        break
-      end
+      stale = stale or chain and chain[present] == nil or not chain and type(present) ~= "number"
+    end
+    if size > LARGE and not peek then
+      peeks = peeks or setmetatable({}, WEAK_KEYS)
+      peeks[owner] = { count = 1, keys = {}, at = 1 }
     end
   elseif chain and chain[key] == nil or not chain and type(key) ~= "number" then
     stock.next(owner, key)

@@ -77,6 +77,7 @@ end
 function runtime.fresh_field(snapshot, root, field)
   local state = state_of(snapshot)
   if state then return convert(state, root, field) end
+  return (snapshot[root] or {})[field]
 end
 
 -- Returns `value`, with every root converted if it is a snapshot.

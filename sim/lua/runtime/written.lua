@@ -32,7 +32,10 @@ local timers = { count = 0, due = {}, callbacks = {} }
 runtime.timers = timers
 
 local function cancel(key)
-  if key ~= nil and timers.due[key] then
+  if key == nil or key ~= key then
+    error("sdk.time.cancel: the key is " .. (key and "NaN" or "nil") .. "; pass the timer's key", 0)
+  end
+  if timers.due[key] then
     timers.due[key], timers.callbacks[key], timers.count = nil, nil, timers.count - 1
   end
 end
