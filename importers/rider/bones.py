@@ -1,73 +1,72 @@
 """Which of a rig's nodes stands for each of the skater's bones."""
 
-import re
 from collections.abc import Mapping
+from functools import partial
+
+import numpy as np
 
 from ...game.formats.hints import did_you_mean, listing, quote
-from ...game.formats.skeleton import PARENTS, mixamo_name
+from ...game.formats.skeleton import PARENTS
+from .anatomy import bones_by_shape
+from .names import ARM, LEG, NAMED_BONES, SIDES, bone_named
 from .sources.rig import Rig
 
-SIDES = ("LEFT", "RIGHT")
-_MIDDLE = {"HIPS": ("hips", "pelvis", "hip"), "HEAD": ("head",)}
-_SIDED = {
-    "SHOULDER": ("shoulder", "clavicle", "collar"),
-    "ARM": ("arm", "upperarm"),
-    "FOREARM": ("forearm", "lowerarm"),
-    "HAND": ("hand", "wrist"),
-    "UPLEG": ("upleg", "upperleg", "thigh"),
-    "LEG": ("leg", "lowerleg", "calf", "shin"),
-    "FOOT": ("foot", "ankle"),
-    "TOEBASE": ("toebase", "toe", "toes", "toe0", "ball"),
-}
-_BY_SPELLING = {word: bone for bone, words in _MIDDLE.items() for word in words} | {
-    spelling: side + part
-    for side in SIDES
-    for part, words in _SIDED.items()
-    for word in words
-    for mark in (side.lower(), side[0].lower())
-    for spelling in (mark + word, word + mark)
-}
-_RIG_PREFIX = re.compile(r"mixamorig\d*|character\d+|bip\d+|def(?=[-_])|j_bip_(c_)?|cc_base")
-_REQUIRED = (*_MIDDLE, *(s + p for s in SIDES for p in _SIDED if p not in ("SHOULDER", "TOEBASE")))
+_REQUIRED = ("HIPS", "HEAD", *(side + part for side in SIDES for part in (*ARM, *LEG)))
 _SPINES = [("SPINE",), ("SPINE", "SPINE3"), ("SPINE", "SPINE1", "SPINE3")]
 _WHOLE_SPINE = ("SPINE", "SPINE1", "SPINE2", "SPINE3")
 _NECK = ("NECK", "NECK1")
-MAPPABLE = tuple(
-    bone for bone in PARENTS if bone in (*_BY_SPELLING.values(), *_WHOLE_SPINE, *_NECK)
-)
+MAPPABLE = tuple(bone for bone in PARENTS if bone in (*NAMED_BONES, *_WHOLE_SPINE, *_NECK))
 _NAME_IT = "say which node it is with --bone, such as --bone LEFTARM=upper_arm.L"
 
 
-def map_bones(rig: Rig, given: Mapping[str, str]) -> dict[str, int]:
-    """Limbs are known by name. The spine and the neck are whatever lies between them."""
+def map_bones(rig: Rig, given: Mapping[str, str], warnings: list[str]) -> dict[str, int]:
+    """Limbs are known by name, else by shape. The spine and the neck are what lies between."""
     chosen = {bone: _node_called(rig, name) for bone, name in given.items()}
-    candidates: dict[str, list[int]] = {}
-    for node, name in enumerate(rig.names):
-        bone = _BY_SPELLING.get(_spelling(name))
-        if bone and bone not in chosen and node not in chosen.values():
-            candidates.setdefault(bone, []).append(node)
-    found = {bone: _only_one(rig, bone, nodes) for bone, nodes in candidates.items()} | chosen
-    if missing := [bone for bone in _REQUIRED if bone not in found]:
+    found = _by_name(rig, chosen)
+    missing = [bone for bone in _REQUIRED if bone not in found]
+    if missing:
+        shaped = {b: n for b, n in bones_by_shape(rig).items() if n not in chosen.values()}
+        found = shaped | chosen
+    if not found.keys() >= set(_REQUIRED):
         names = [rig.names[node] for node in sorted(rig.joints)] or filter(None, rig.names)
         raise rig.unusable(
-            f"no humanoid skeleton: nothing is named like {listing(missing, 6)}",
+            f"no humanoid skeleton: nothing is named or shaped like {listing(missing, 6)}",
             f"{_NAME_IT}; the file has: {listing(names, 30)}",
         )
+    if missing:
+        shown = (f"{bone}={rig.names[found[bone]]}" for bone in ("HIPS", "LEFTARM", "LEFTUPLEG"))
+        warnings.append(
+            f"the bones of {rig.file} were told apart by the skeleton's shape, as in "
+            f"{', '.join(shown)}; look at the result, and correct any with --bone"
+        )
+    if "HIPS" not in chosen:
+        found["HIPS"] = _pelvis(rig, found)
     found = _trunk(rig, found) | found
     bones = {bone: found[bone] for bone in MAPPABLE if bone in found}
     _check_hierarchy(rig, bones)
     return bones
 
 
-def mapped_parent(bone: str, bones: Mapping[str, int]) -> str | None:
+def _mapped_parent(bone: str, bones: Mapping[str, int]) -> str | None:
     parent = PARENTS[bone]
-    return parent if parent is None or parent in bones else mapped_parent(parent, bones)
+    return parent if parent is None or parent in bones else _mapped_parent(parent, bones)
 
 
-def _spelling(name: str) -> str:
-    bare = mixamo_name(name).rpartition("|")[2]
-    prefix = _RIG_PREFIX.match(bare)
-    return re.sub(r"[\W_]", "", bare[prefix.end() :] if prefix else bare)
+def _by_name(rig: Rig, chosen: dict[str, int]) -> dict[str, int]:
+    candidates: dict[str, list[int]] = {}
+    for node, name in enumerate(rig.names):
+        bone = bone_named(name)
+        if bone and bone not in chosen and node not in chosen.values() and rig.is_bone(node):
+            candidates.setdefault(bone, []).append(node)
+    found = dict(chosen)
+    for bone in filter(candidates.__contains__, MAPPABLE):
+        found[bone] = _only_one(rig, bone, candidates[bone], found)
+    for side in SIDES:  # some rigs go from the forearm straight to the fingers
+        if (forearm := found.get(side + "FOREARM")) is not None and side + "HAND" not in found:
+            below = [node for node in sorted(rig.joints) if rig.parents[node] == forearm]
+            if below:
+                found[side + "HAND"] = max(below, key=partial(_distance, rig, forearm))
+    return found
 
 
 def _node_called(rig: Rig, name: str) -> int:
@@ -78,16 +77,33 @@ def _node_called(rig: Rig, name: str) -> int:
     return max(nodes, key=rig.joints.__contains__)
 
 
-def _only_one(rig: Rig, bone: str, nodes: list[int]) -> int:
-    """Of a wrist and the hand below it, the wrist. A mesh may share its bone's name."""
+def _only_one(rig: Rig, bone: str, nodes: list[int], found: dict[str, int]) -> int:
+    """Of a wrist and the hand below it, the wrist. A mesh or a control may share a bone's name."""
+    above = found.get(_mapped_parent(bone, found) or "")
     nodes = [node for node in nodes if node in rig.joints] or nodes
+    nodes = [node for node in nodes if above in rig.lineage(node)] or nodes
     tops = [node for node in nodes if not set(rig.lineage(node)[:-1]) & set(nodes)]
-    if len(tops) > 1:
+    if len(tops) > 1 and bone in _REQUIRED:
         raise rig.unusable(
             f"{bone} could be any of {listing(rig.names[node] for node in tops)}",
             f"export one character, or {_NAME_IT}",
         )
     return tops[0]
+
+
+def _distance(rig: Rig, one: int, other: int) -> float:
+    start, end = rig.world([one, other])[:, :3, 3]
+    return float(np.linalg.norm(end - start))
+
+
+def _pelvis(rig: Rig, found: dict[str, int]) -> int:
+    """Some rigs hang the hips and both legs side by side from a bone between the thighs."""
+    hips, thigh = found["HIPS"], found["LEFTUPLEG"]
+    body = rig.parents[hips]
+    beside = body >= 0 and all(rig.parents[found[side + "UPLEG"]] == body for side in SIDES)
+    if beside and _distance(rig, body, hips) < _distance(rig, thigh, found["LEFTLEG"]):
+        return body
+    return hips
 
 
 def _trunk(rig: Rig, found: dict[str, int]) -> dict[str, int]:
@@ -107,12 +123,19 @@ def _trunk(rig: Rig, found: dict[str, int]) -> dict[str, int]:
 
 
 def _check_hierarchy(rig: Rig, bones: dict[str, int]) -> None:
-    for bone, node in bones.items():
-        parent = mapped_parent(bone, bones)
-        if parent and bones[parent] not in rig.lineage(node)[:-1]:
-            below, above = quote(rig.names[node]), quote(rig.names[bones[parent]])
-            raise rig.unusable(
-                f"{below} ({bone}) does not hang from {above} ({parent})",
-                "export the bones that deform the mesh, each under its parent, or correct the "
-                "mapping with --bone",
-            )
+    loose = {
+        bone: parent
+        for bone, node in bones.items()
+        if (parent := _mapped_parent(bone, bones)) and bones[parent] not in rig.lineage(node)[:-1]
+    }
+    # A rig that was animated with IK may have both feet as goals, outside its legs.
+    feet = [side + "FOOT" for side in SIDES]
+    if all(foot in loose for foot in feet):
+        loose = {bone: parent for bone, parent in loose.items() if bone not in feet}
+    for bone, parent in loose.items():
+        below, above = quote(rig.names[bones[bone]]), quote(rig.names[bones[parent]])
+        raise rig.unusable(
+            f"{below} ({bone}) does not hang from {above} ({parent})",
+            "export the bones that deform the mesh, each under its parent, or correct the "
+            "mapping with --bone",
+        )

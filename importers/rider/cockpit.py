@@ -13,8 +13,9 @@ from .posing import about
 PEDAL_PITCH_DEGREES = -50
 _KART_GRIP: Vec3 = (0.155, 0.26, 0.32)
 _PEDAL_X_M = 0.13
-_HIPS_TO_PEDAL_M = 0.7
-_PEDAL_HEIGHTS_M = (-0.45, -0.08)
+_HIPS_TO_PEDAL = 0.84
+_PEDAL_HEIGHTS = (-0.54, -0.1)
+"""As shares of the leg's length, like the distance above."""
 _ANKLE_ABOVE_FLOOR_M = 0.1
 _COLUMN = (0.0, 0.5, -0.866)
 """The steering wheel's axis, towards the driver."""
@@ -41,13 +42,15 @@ class Cockpit:
         return hub + about(_COLUMN, steering * lock) @ (arm.mirrored(self.grip) - hub)
 
 
-def cockpit_of(vehicle: VehicleDefinition, grips: Vec3 | None, pedals: Vec3 | None) -> Cockpit:
+def cockpit_of(
+    vehicle: VehicleDefinition, leg_m: float, grips: Vec3 | None, pedals: Vec3 | None
+) -> Cockpit:
     """`grips` and `pedals` are from the seat. Without them, those of a usual kart."""
     seat, box = np.array(vehicle.seat), np.array(vehicle.half_extents)
     low, high = (vehicle.collider_offset + side * box - seat for side in (-1, 1))
     if pedals is None:
-        y = float(np.clip(low[1] + _ANKLE_ABOVE_FLOOR_M, *_PEDAL_HEIGHTS_M))
-        pedals = (_PEDAL_X_M, y, (_HIPS_TO_PEDAL_M**2 - y**2) ** 0.5)
+        y = float(np.clip(low[1] + _ANKLE_ABOVE_FLOOR_M, *np.multiply(_PEDAL_HEIGHTS, leg_m)))
+        pedals = (_PEDAL_X_M, y, ((_HIPS_TO_PEDAL * leg_m) ** 2 - y**2) ** 0.5)
     sag = _GRAVITY / (len(vehicle.wheels) * vehicle.suspension_stiffness)
     spring = max(vehicle.suspension_length - sag, 0)
     ground = np.mean([wheel.position[1] - wheel.radius for wheel in vehicle.wheels]) - spring

@@ -8,10 +8,9 @@ import numpy as np
 
 from ...game.formats.hints import quote
 from ...sim.rider.transforms import Array, assemble
-from .bones import SIDES, map_bones
+from .names import ARM, LEG, SIDES
 from .sources.rig import Rig
 
-ARM, LEG = ("ARM", "FOREARM", "HAND"), ("UPLEG", "LEG", "FOOT")
 _SAME_POSE = 0.002
 """As a share of the leg's length, and in radians."""
 _BIND_AGAIN = "apply the armature's scale, bind the mesh in a T-pose or an A-pose, and export again"
@@ -26,14 +25,11 @@ class Humanoid:
     """Without scale in the axes, and in the file's units."""
     upright: Array
     """The 4×4 rotation from the space that the file is animated in."""
-    warnings: list[str]
 
 
-def find_humanoid(rig: Rig, given: Mapping[str, str]) -> Humanoid:
-    bones = map_bones(rig, given)
+def find_humanoid(rig: Rig, bones: dict[str, int], warnings: list[str]) -> Humanoid:
     nodes = list(bones.values())
     still = _by_bone(bones, rigid(rig, nodes, rig.world(nodes), "in the file's own pose"))
-    warnings = []
     skin = max(rig.skins, key=lambda skin: len(skin.keys() & nodes), default={})
     if skin.keys() & nodes:
         bound = _by_bone(bones, rigid(rig, nodes, _bind_pose(rig, skin, nodes), "as it was bound"))
@@ -41,8 +37,8 @@ def find_humanoid(rig: Rig, given: Mapping[str, str]) -> Humanoid:
     else:
         bound = still
         warnings.append(
-            f"{rig.file} has no skin, so the pose that its bones were saved in counts as their "
-            "rest pose; if the result looks twisted, export it with its skin"
+            f"{rig.file} has no skin with a bind pose, so the pose that its bones were saved in "
+            "counts as their rest pose; if the result is twisted, export it with its skin"
         )
     for side in SIDES:
         for upper, lower in (*pairwise(ARM), *pairwise(LEG)):
@@ -58,7 +54,7 @@ def find_humanoid(rig: Rig, given: Mapping[str, str]) -> Humanoid:
         rest = {bone: assemble(at[:3, :3], at[:3, 3] * scale) for bone, at in bound.items()}
         standing = _upright(bound)
         upright = standing if standing[1, :3] @ rig.up > 0.9 else _upright(still, rig.up)
-    return Humanoid(rig, bones, {b: standing @ at for b, at in rest.items()}, upright, warnings)
+    return Humanoid(rig, bones, {b: standing @ at for b, at in rest.items()}, upright)
 
 
 def rigid(rig: Rig, nodes: Sequence[int], matrices: Array, when: str) -> Array:

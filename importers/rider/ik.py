@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ...game.geometry.vectors import Vec3
 from ...sim.rider.skeleton import Skeleton
 from ...sim.rider.transforms import Array, transposed
-from .humanoid import ARM, LEG
+from .names import ARM, LEG
 from .posing import frame, positions, turn_branch
 
 _STRAIGHTEST = 0.9999

@@ -44,9 +44,9 @@ def about(axis: ArrayLike, degrees: ArrayLike) -> Array:
 
 
 def frame(along: Array, across: ArrayLike) -> Array:
-    """The rotation whose first axis is `along`, and whose second is as near to `across` as can be."""
+    """The rotation whose first axis is `along`, and whose second is nearest to `across`."""
     first = unit(along)
-    third = np.cross(first, across)
+    third = np.cross(first, np.asarray(across))
     spare = np.cross(first, np.eye(3)[np.abs(first).argmin(axis=-1)])
     third = unit(np.where(np.linalg.norm(third, axis=-1, keepdims=True) > 1e-6, third, spare))
     return np.stack(np.broadcast_arrays(first, np.cross(third, first), third), axis=-1)

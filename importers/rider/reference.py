@@ -9,7 +9,7 @@ import numpy as np
 from ...game.formats.skeleton import PARENTS
 from ...sim.rider.skeleton import BODY, Skeleton
 from ...sim.rider.transforms import assemble
-from .bones import MAPPABLE
+from .bones import MAPPABLE, map_bones
 from .humanoid import Humanoid, find_humanoid, leg_length, rigid
 from .sources.load import opened_rig
 
@@ -29,8 +29,10 @@ def read_reference(path: Path, clip_bones: Sequence[str]) -> Reference:
         named = {name.upper(): node for node, name in enumerate(rig.names)}
         named |= {rig.names[node].upper(): node for node in sorted(rig.joints)}
         is_skater = BODY.keys() <= named.keys()
-        exact = {bone: rig.names[named[bone]] for bone in MAPPABLE if bone in named}
-        body = find_humanoid(rig, exact if is_skater else {})
+        # The game goes by the names alone, whatever hangs from what.
+        exact = {bone: named[bone] for bone in MAPPABLE if bone in named}
+        warnings: list[str] = []
+        body = find_humanoid(rig, exact if is_skater else map_bones(rig, {}, warnings), warnings)
         leg_m = leg_length(body.rest) * rig.unit_m
         if not _SHORTEST_LEG_M < leg_m < _LONGEST_LEG_M:
             raise rig.unusable(
@@ -38,7 +40,7 @@ def read_reference(path: Path, clip_bones: Sequence[str]) -> Reference:
             )
         others = [bone for bone in (*PARENTS, *map(str.upper, clip_bones)) if bone not in MAPPABLE]
         skeleton = _skeleton(body, {bone: named[bone] for bone in others if bone in named})
-    return Reference(skeleton, is_skater, body.warnings)
+    return Reference(skeleton, is_skater, warnings)
 
 
 def _skeleton(body: Humanoid, others: dict[str, int]) -> Skeleton:

@@ -7,8 +7,8 @@ import numpy as np
 from ...game.formats.hints import quote
 from ...sim.rider.skeleton import Skeleton
 from ...sim.rider.transforms import Array, transposed
-from .bones import SIDES
-from .humanoid import ARM, LEG, Humanoid, leg_length, rigid
+from .humanoid import Humanoid, leg_length, rigid
+from .names import ARM, LEG, SIDES
 from .posing import posed, shortest_turn
 from .sources.rig import Take
 
@@ -39,7 +39,7 @@ def retarget(source: Humanoid, take: Take, times: Array, skeleton: Skeleton) -> 
     if own_body:  # its stretch and its sliding joints fit too
         for bone, joint in moving.items():
             shift = joint[:, :3, 3] * scale - poses[:, skeleton.index[bone], :3, 3]
-            poses[:, skeleton.branch(bone), :3, 3] += shift[:, None]
+            poses[..., :3, 3][:, skeleton.branch(bone)] += shift[:, None]
     return poses
 
 

@@ -14,6 +14,7 @@ from ...sim.rider.skeleton import STAND_IN
 from ...sim.rider.transforms import Array
 from ...validators.check import check_mod
 from . import layers
+from .bones import map_bones
 from .choices import Anchor, ClipEdit, Hold, check_control, check_range
 from .cockpit import cockpit_of
 from .destination import Destination
@@ -98,7 +99,8 @@ class _Import:
             made_on = f"{path.name}, which lacks the game's bone names"
         if not self._is_skater:
             self._warnings.append(_PREVIEW_ONLY.format(made_on))
-        self._cockpit = cockpit_of(destination.definition, grips, pedals)
+        leg_m = LEGS[0].length(self._skeleton)
+        self._cockpit = cockpit_of(destination.definition, leg_m, grips, pedals)
         self._driver = Driver(self._skeleton, self._cockpit)
         self._controls_given = {Hold.HANDS: grips is not None, Hold.FEET: pedals is not None}
         self._made: dict[str, tuple[str, Array]] = {}
@@ -129,10 +131,10 @@ class _Import:
         self._to.check_slot(slot)
         self._claim(slot, name or slot)
         with opened_rig(path) as rig:
-            source = find_humanoid(rig, edit.given_bones())
+            bones = map_bones(rig, edit.given_bones(), self._warnings)
+            source = find_humanoid(rig, bones, self._warnings)
             take = choose_take(rig, edit.take, slot, self._warnings)
             poses = retarget(source, take, frame_times(take, edit, self._fps), self._skeleton)
-        self._warnings += [text for text in source.warnings if text not in self._warnings]
         self._take = take.name
         self._bones = {bone: rig.names[node] for bone, node in source.bones.items()}
         poses = self._edited(poses, slot, edit)
@@ -158,7 +160,7 @@ class _Import:
             self._take,
             self._bones,
             not self._is_skater,
-            self._warnings,
+            list(dict.fromkeys(self._warnings)),
             check_mod(to.mod.path, to.mod.build.name),
         )
 

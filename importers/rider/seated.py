@@ -23,6 +23,8 @@ _SHARE_OF_LEAN = {"HIPS": 0.5, "SPINE": 0.8, "SPINE1": 1.0, "SPINE3": 1.1, "NECK
 _ROLL_DEGREES, _LOOK_DEGREES = 6, 15
 _EASY_REACH = 0.95
 _STANDING_REACH = 0.985
+_ANKLE_HEIGHT = 0.11
+"""As a share of the leg's length. A reference need not stand on y = 0."""
 _STANCE_M = 0.11
 _LONGEST_STEP_M, _LONGEST_WALK_M = 0.5, 1.5
 _CLEAR_OF_FLANK_M = 0.22
@@ -105,7 +107,7 @@ class Driver:
         """Each key with the seconds since the last: from the exit spot, over the side, and down."""
         cockpit, skeleton = self._cockpit, self._skeleton
         side = 1 if cockpit.exit[0] >= 0 else -1
-        ankle_y = cockpit.ground_y + skeleton.rest_at("LEFTFOOT")[1]
+        ankle_y = cockpit.ground_y + _ANKLE_HEIGHT * LEGS[0].length(skeleton)
         flank_x = cockpit.flanks_x[side > 0] + side * _CLEAR_OF_FLANK_M
         beside = np.array([flank_x, ankle_y, 0.2])
         walk = (cockpit.exit - beside) * (1, 0, 1)

@@ -29,7 +29,7 @@ def choose_take(rig: Rig, wanted: str | None, slot: str | None, warnings: list[s
         raise rig.unusable(f"no animation is called {quote(wanted)}", help)
     take = next((take for take in rig.takes if take.seconds > 0.1), rig.takes[0])
     if len(names) > 1:
-        warnings.append(f"took {quote(take.name)}; --take chooses among: {listing(names, 100)}")
+        warnings.append(f"took {quote(take.name)}; --take chooses among: {listing(names, 12)}")
     return take
 
 

@@ -41,6 +41,16 @@ class Rig:
     def joints(self) -> frozenset[int]:
         return frozenset(joint for skin in self.skins for joint in skin)
 
+    def is_bone(self, node: int) -> bool:
+        """A bone that moves no vertex may be in no skin, but it is above or below one that is."""
+        return node in self.armature or not self.joints.isdisjoint(self.lineage(node))
+
+    @cached_property
+    def armature(self) -> frozenset[int]:
+        """The joints and all above them; with no skin, every node."""
+        nodes = frozenset(node for joint in self.joints for node in self.lineage(joint))
+        return nodes or frozenset(range(len(self.names)))
+
     def lineage(self, node: int) -> list[int]:
         """From the root down to `node`."""
         nodes = [node]
