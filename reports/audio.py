@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 from ..sim.audio.recording import RecordedSound
+from .replay.destination import shipping_note
 from .terminal import plain
 
 
@@ -26,7 +27,4 @@ def sound_lines(recorded: Iterable[object]) -> Iterator[str]:
             level += f", {sound.clipped_samples:,} samples clipped"
         yield plain(f"Wrote {sound.path}: {sound.seconds:.2f} s, {level}")
         for mod in sound.ships_in:
-            yield plain(
-                f"note: {sound.path.name} is now one of the files of {mod}, and counts towards its "
-                "size; write it to dist/ or outside the mod"
-            )
+            yield plain(shipping_note(sound.path, mod))

@@ -26,3 +26,10 @@ def check_destination(path: Path, what: str, suffixes: tuple[str, ...], mark: st
             f"{path} exists and is not a {what} that skatemod wrote",
             "choose another name, or delete that file first",
         )
+
+
+def shipping_note(path: Path, mod: str) -> str:
+    return (
+        f"note: {path.name} is now one of the files of {mod}, and counts towards its size; "
+        "write it to dist/ or outside the mod"
+    )

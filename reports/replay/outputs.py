@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..terminal import plain
+from .destination import shipping_note
 
 if TYPE_CHECKING:
     from ...sim.job import Recording
@@ -28,7 +29,7 @@ class ReplayOutputs:
             check_report_path(report)
         if replay:
             check_replay_path(replay)
-        self.recordings = (ReplayRecorder(),)
+        self.recordings = (ReplayRecorder([path for path in (report, replay) if path]),)
 
     def write(self, result: "SimResult", recorded: Sequence[object]) -> list[str]:
         """Returns lines for the terminal."""
@@ -48,4 +49,5 @@ class ReplayOutputs:
             lines += [f"Wrote {self._replay}", *(f"  note: {note}" for note in notes)]
         elif self._replay:
             lines.append(f"Did not write {self._replay}: the run never began")
+        lines += [shipping_note(path, mod) for path, mod in (replay.shipped if replay else ())]
         return list(map(plain, lines))

@@ -7,35 +7,52 @@ from ...game.geometry.vectors import LEFT, UP
 from ...importers.models.geometry import unit
 from ...importers.models.scene import Array, Material
 from ...sim.physics.specs import ColliderSpec
+from ...sim.recording.looks import colour_of, garment_on
 from ...sim.rider.skeleton import BODY
 from .keys import Keys, blendable, multiplied
 from .prop import Prop
 from .solids import draw_solids
 
-_LIMB_RADIUS_M = 0.045
-_RADII_M = {"SPINE": 0.11, "SPINE1": 0.11, "SPINE3": 0.12, "UPLEG": 0.08, "LEG": 0.07, "FOOT": 0.05}
+_RADII_M = {
+    **{"SPINE": 0.105, "SPINE1": 0.105, "SPINE3": 0.115, "NECK": 0.06, "HEAD": 0.045},
+    **{"SHOULDER": 0.06, "ARM": 0.062, "FOREARM": 0.052, "HAND": 0.038},
+    **{"UPLEG": 0.09, "LEG": 0.075, "FOOT": 0.055, "TOEBASE": 0.045},
+}
 """By the joint at which the capsule ends."""
-_HEAD = Sphere(0.105)
-_HEAD_REACH_M = 0.09
+_FLANK_RADIUS_M = 0.08
+_HEAD, _HAND = (Sphere(0.105), 0.08), (Sphere(0.045), 0.045)
+"""Each with how far it is beyond its joint."""
 
 
 def rider_props(joints: Keys, material: Material) -> list[Prop]:
     places = dict(zip(BODY, np.split(joints.values, len(BODY), axis=1), strict=True))
 
-    def part(name: str, shape: Shape, centres: Array) -> Prop:
+    def part(name: str, of: str, shape: Shape, centres: Array) -> Prop:
         surface = draw_solids((ColliderSpec(shape),), material)[0]
-        return Prop(name, {"translation": joints.with_values(centres)}, [surface])
+        tint = Keys.constant(colour_of(garment_on(of)))
+        return Prop(name, {"translation": joints.with_values(centres), "tint": tint}, [surface])
 
-    neck = unit(places["HEAD"] - places["NECK"])
-    props = [part("head", _HEAD, places["HEAD"] + _HEAD_REACH_M * neck)]
-    for bone, parent in BODY.items():
-        if parent is None:
-            continue
-        span = places[bone] - places[parent]
-        radius = _RADII_M.get(bone.removeprefix("LEFT").removeprefix("RIGHT"), _LIMB_RADIUS_M)
+    def ball(bone: str, shape: Shape, beyond_m: float) -> Prop:
+        onward = unit(places[bone] - places[BODY[bone] or bone])
+        return part(bone.lower(), bone, shape, places[bone] + beyond_m * onward)
+
+    def limb(name: str, of: str, start: Array, end: Array, radius: float) -> Prop:
+        span = end - start
         shape = Capsule(float(np.median(np.linalg.norm(span, axis=1))) / 2, radius)
-        props.append(part(bone, shape, places[parent] + span / 2))
-        props[-1].channels["rotation"] = joints.with_values(_pointing(unit(span)))
+        prop = part(name, of, shape, start + span / 2)
+        prop.channels["rotation"] = joints.with_values(_pointing(unit(span)))
+        return prop
+
+    props = [ball("HEAD", *_HEAD)]
+    for bone, parent in BODY.items():
+        if parent:
+            radius = _RADII_M[bone.removeprefix("LEFT").removeprefix("RIGHT")]
+            props.append(limb(bone, parent, places[parent], places[bone], radius))
+    for side in ("LEFT", "RIGHT"):
+        chest = (places[side + "ARM"] + places["SPINE3"]) / 2
+        waist = places["SPINE"] + (places[side + "UPLEG"] - places["HIPS"]) / 2
+        props.append(limb(f"{side.lower()} flank", "SPINE", waist, chest, _FLANK_RADIUS_M))
+        props.append(ball(side + "HAND", *_HAND))
     return props
 
 

@@ -12,8 +12,8 @@ from ...importers.models.pictures import UnusableImage, game_picture
 from ...importers.models.scene import BASE_COLOUR, Primitive, Texture
 from ...sim.maps.game_map import GameMap
 from ...sim.physics.specs import ColliderSpec
-from ...sim.recording.replay import Actor, Colliders, Model, Replay, Solids, Surface, Take
-from .keys import blendable, ramps, steps
+from ...sim.recording.replay import Actor, Colliders, Figure, Model, Replay, Solids, Surface, Take
+from .keys import Keys, blendable, ramps, steps
 from .models import load_model, posed_copy
 from .prop import STEPPED, Prop, paint
 from .rider import rider_props
@@ -54,6 +54,10 @@ class Scenery:
                 prop.children = posed_copy(self._model(*look), actor, stride)
             case Solids(pieces):
                 prop.primitives = [self._solids(pieces, _PLAIN)[0]]
+            case Figure(garments):
+                for name, colour, (pieces,) in garments:
+                    tint = {"tint": Keys.constant(colour)}
+                    prop.children.append(Prop(name, tint, [self._solids(pieces, _PLAIN)[0]]))
             case Colliders(pieces):
                 surface, prop.outline = self._solids(pieces, _COLLIDER)
                 prop.primitives, prop.layer = [surface], "collider"

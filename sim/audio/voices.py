@@ -24,7 +24,7 @@ def voice_samples(voice: Voice, count: int) -> NDArray[np.float64]:
     samples = early + (late - early) * (places - before)[:, None]
     if not voice.options["loop"]:
         samples[before >= len(stored)] = 0
-    return samples * (voice.gain / FULL_SCALE)
+    return np.multiply(samples, voice.gain / FULL_SCALE, dtype=np.float64)
 
 
 def ear_gains(view: View, emitter: Vec3, spatial_scale: float) -> tuple[float, float]:

@@ -6,13 +6,40 @@ from functools import cache
 from ...game.geometry.shapes import Box, Capsule
 from ...game.geometry.vectors import ZERO
 from ..physics.specs import ColliderSpec
-from ..skater.rig.anatomy import MEMBERS
+from ..skater.rig.anatomy import BOARD, DECK, MEMBERS
 from ..skater.rig.posture import Stance, shape_pose
-from .replay import Solids
+from .replay import Figure, Solids
 
-OWN_SKATER = (0.86, 0.87, 0.9, 1.0)
-OTHER_SKATER = (0.95, 0.55, 0.1, 1.0)
-BOARD = (0.75, 0.06, 0.12, 1.0)
+Colour = tuple[float, ...]
+
+_WORN_BY = {
+    "skin": ("HEAD", "NECK", "NECK1", "FOREARM", "HAND"),
+    "trousers": ("HIPS", "UPLEG", "LEG"),
+    "shoes": ("FOOT", "TOEBASE"),
+    "deck": (DECK.name,),
+    "wheels": tuple(member.name for member in BOARD if member is not DECK),
+}
+_COLOURS: dict[str, Colour] = {
+    "shirt": (0.04, 0.36, 0.9, 1.0),
+    "peer's shirt": (0.95, 0.5, 0.05, 1.0),
+    "skin": (0.78, 0.48, 0.32, 1.0),
+    "trousers": (0.05, 0.06, 0.1, 1.0),
+    "shoes": (0.85, 0.85, 0.85, 1.0),
+    "deck": (0.75, 0.06, 0.12, 1.0),
+    "wheels": (0.8, 0.78, 0.7, 1.0),
+}
+_PLANK = Box((0.1, 0.4, 0.014), 0.012)
+"""In the frame of the deck's capsule, which lies along its Y."""
+
+
+def garment_on(part: str) -> str:
+    """What a bone, or a part of the board, is dressed in."""
+    bare = (part, part.removeprefix("LEFT").removeprefix("RIGHT"))
+    return next((g for g, parts in _WORN_BY.items() if any(p in parts for p in bare)), "shirt")
+
+
+def colour_of(garment: str, own: bool = True) -> Colour:
+    return _COLOURS["peer's shirt" if garment == "shirt" and not own else garment]
 
 
 def linear(srgb: Sequence[float], opacity: float = 1.0) -> tuple[float, ...]:
@@ -31,8 +58,14 @@ def capsule(half_height: float, radius: float) -> Solids:
 
 
 @cache
-def standing(kind: str, on_board: bool) -> Solids:
-    """The rig's `skater` or `board` in the rest pose, from the feet."""
+def standing(on_board: bool, own: bool) -> Figure:
+    """The skater and the board in the rest pose, from the feet."""
     states = Stance(ZERO, 0.0, ZERO, ZERO, on_board).states()
-    members = [member for member in MEMBERS if member.collides and member.kind == kind]
-    return Solids(tuple(ColliderSpec(m.shape, *shape_pose(m, states)) for m in members))
+    pieces: dict[str, list[ColliderSpec]] = {}
+    for member in MEMBERS:
+        if member.collides:
+            piece = ColliderSpec(member.shape, *shape_pose(member, states))
+            if member is DECK:
+                piece = ColliderSpec(_PLANK, piece.offset, piece.rotation)
+            pieces.setdefault(garment_on(member.name), []).append(piece)
+    return Figure(tuple((g, colour_of(g, own), Solids(tuple(worn))) for g, worn in pieces.items()))

@@ -1,8 +1,11 @@
 """Records a session as its first host sees it."""
 
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...project.release.names import would_ship
 from ..lua.sandbox import Sandbox
 from .bodies import Api2Scene
 from .cast import MOST_ACTORS, Cast
@@ -23,13 +26,15 @@ MOST_MOTION_BYTES = 16_000_000
 class ReplayRecorder:
     """A `sim.job.Recording`. It only reads the game, so the run's digest stays the same."""
 
+    def __init__(self, outputs: Sequence[Path] = ()) -> None:
+        self._outputs = outputs
+
     def attach(self, session: "Session") -> None:
         game = self._game = session.host
         cast = self._cast = Cast(MOST_MOTION_BYTES)
-        self._scenes = (
-            (Api1Scene if game.build.api == 1 else Api2Scene)(game, cast),
-            Skaters(game, cast),
-        )
+        scene = (Api1Scene if game.build.api == 1 else Api2Scene)(game, cast)
+        self._skaters = Skaters(game, cast)
+        self._scenes = (scene, self._skaters)
         self._hud = Hud(game)
         self._trials = TrialFilmer([run.package for run in game.mods.values()])
         self._budgets = {mod: BudgetUse(Peaks(), Peaks(), Peaks()) for mod in game.mods}
@@ -46,6 +51,8 @@ class ReplayRecorder:
         if Sandbox.active is None:  # otherwise a mod is stuck, and its thread has the game
             self._sample(game.tick)
         self._cast.take.ticks = game.tick
+        if self._skaters.showed_rider:
+            notes.append("The rider is a figure on the clips' joints, not the game's own skater.")
         if self._cast.overflowed:
             notes.append(f"The replay shows only the first {MOST_ACTORS:,} things of the run.")
         if self._hud.overflowed:
@@ -63,6 +70,12 @@ class ReplayRecorder:
             {mod: run.package.files for mod, run in game.mods.items()},
             self._trials.takes,
             notes,
+            [
+                (path, mod)
+                for path in self._outputs
+                for mod, run in game.mods.items()
+                if would_ship(run.package, path)
+            ],
         )
 
     def _meter(self, use: BudgetUse, instructions: int, commands: int) -> None:

@@ -1,6 +1,7 @@
 """What a recording holds. All of it is picklable, and none of it refers to a running game."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ...game.formats.files import PackageFiles
@@ -27,6 +28,11 @@ class Solids(NamedTuple):
     """Shapes in the colour of the actor's `tint`."""
 
     pieces: tuple[ColliderSpec, ...]
+
+
+class Figure(NamedTuple):
+    garments: tuple[tuple[str, tuple[float, ...], Solids], ...]
+    """Each with its name and its colour."""
 
 
 class Colliders(NamedTuple):
@@ -59,7 +65,7 @@ class Actor:
         self,
         reel: Reel,
         name: str,
-        look: "Model | Solids | Colliders | Surface | GameMap | None",
+        look: "Model | Solids | Figure | Colliders | Surface | GameMap | None",
         parent: "Actor | None",
     ) -> None:
         self.name = name
@@ -124,3 +130,5 @@ class Replay:
     trials: list[TrialTake]
     notes: list[str]
     """What the recording had to leave out."""
+    shipped: list[tuple[Path, str]]
+    """Each output that lies in a mod's folder and would be packed with it, and that mod."""

@@ -14,7 +14,6 @@ from ..rider.playback import RiderPlayback
 from ..rider.skeleton import BODY, STAND_IN
 from ..skater.capsule import HEIGHT_M, SHAPE
 from ..skater.player import Player
-from ..skater.rig.anatomy import MEMBERS
 from . import looks
 from .cast import Cast, put_touches
 from .replay import Actor, Colliders
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
     from ..host.game import Game
 
 _BODY_ROWS = [STAND_IN.index[bone] for bone in BODY]
-_BOARD_PARTS = frozenset(member.name for member in MEMBERS if member.kind == "board")
 _CAPSULE = Colliders((ColliderSpec(SHAPE, (0.0, HEIGHT_M / 2, 0.0)),))
 
 
@@ -33,6 +31,7 @@ class Skaters:
         self._player = game.system(Player)
         self._rider = RiderPlayback(game) if game.build.api == 1 else None
         self._seen_seated: tuple[int, Vec3] | None = None
+        self.showed_rider = False
 
     def sample(self) -> None:
         player = self._player
@@ -69,28 +68,26 @@ class Skaters:
         rider = self._cast.show("rider", parent=root)
         # Rounded, so that a still pose in a moving seat takes no room.
         rider.tracks["joints"].put((np.rint(places * 500) / 500).ravel().tolist())
-        rider.tracks["tint"].put(looks.OWN_SKATER)
+        self.showed_rider = True
 
     def _show_body(self, root: Actor) -> None:
         player = self._player
         if not player.skater.rig.ragdoll:
-            self._show_standing(root, player.skater.on_board, looks.OWN_SKATER)
+            self._show_standing(root, player.skater.on_board, own=True)
             return
         for part in player.shapes():
             look = partial(looks.capsule, part.half_height, part.radius)
             limb = self._cast.show(part.name, "limb", look)
             limb.tracks["pose"].put((*part.position, *part.rotation))
-            limb.tracks["tint"].put(looks.BOARD if part.name in _BOARD_PARTS else looks.OWN_SKATER)
+            limb.tracks["tint"].put(looks.colour_of(looks.garment_on(part.name)))
 
     def _show_peer(self, peer: str, record: Mapping[str, Any]) -> None:
         root = self._cast.show(f"peer {peer}", "skater")
         root.tracks["pose"].put((*record["position"], *from_heading(record["heading"])))
         root.tracks["speed"].put((round(record["speed"], 2),))
         if not record["suspended"]:
-            self._show_standing(root, record["on_board"], looks.OTHER_SKATER)
+            self._show_standing(root, record["on_board"], own=False)
 
-    def _show_standing(self, root: Actor, on_board: bool, tint: tuple[float, ...]) -> None:
+    def _show_standing(self, root: Actor, on_board: bool, own: bool) -> None:
         self._cast.show("collider", None, lambda: _CAPSULE, root)
-        for kind, colour in (("skater", tint), ("board", looks.BOARD)):
-            figure = self._cast.show(kind, on_board, partial(looks.standing, kind, on_board), root)
-            figure.tracks["tint"].put(colour)
+        self._cast.show("skater", on_board, partial(looks.standing, on_board, own), root)

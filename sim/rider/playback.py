@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
@@ -17,7 +17,8 @@ from ..vehicles.host import VehicleHost
 from ..vehicles.hosted import DRIVING, PARKED, Hosted
 from .clips import Motion, base_clip
 from .skeleton import STAND_IN
-from .transforms import Array, assemble, from_quaternions, from_vectors, mix, smoothstep
+from .standing import standing_like, upright
+from .transforms import Array, assemble, from_quaternions, mix, smoothstep
 
 if TYPE_CHECKING:
     from ..host.game import Game
@@ -27,7 +28,6 @@ _INTO_PHASE_S = 0.4
 _BACK_TO_SKATING_S = 0.5
 _AFTER_EJECTION_S = 0.12
 _STRAIGHT_AHEAD = 1e-4
-_ARMS_DOWN_RAD = 1.35
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,14 @@ class _Shot:
     before: Array | None = None
     """What `blendable` gave as the phase changed."""
     progress: float = 1.0
+    built_like: Motion | None = None
+    """A clip whose skeleton the standing figure takes."""
 
     def blendable(self) -> Array:
         """Each joint as its parent sees it, and last the root in the world."""
         if self.base is None:
-            local = _standing()
+            like = self.built_like
+            local = STAND_IN.to_local(_standing(like) if like else upright())
         else:
             local = STAND_IN.to_local(self.base.at(self.seconds, self.looping))
         if self.turn and self.turn_weight > _STRAIGHT_AHEAD:
@@ -89,15 +92,16 @@ class RiderPlayback:
         hosted, last = self._host.seat.hosted, self._shot
         dt = 0.0 if game.paused else TICK_SECONDS
         before, progress = last.before, last.progress
-        phase = hosted.phase if hosted else PARKED
+        phase, self.clip = hosted.phase if hosted else PARKED, None
+        shot = self._seated(hosted, dt) if hosted else self._on_foot()
+        like = shot.base or last.built_like
         if phase != self._phase:
             back = _AFTER_EJECTION_S if self._player.bailing else _BACK_TO_SKATING_S
             self._blend_seconds = _INTO_PHASE_S if hosted else back
-            self._phase, before, progress = phase, last.blendable(), 0.0
+            self._phase, before, progress = phase, replace(last, built_like=like).blendable(), 0.0
         progress += dt / self._blend_seconds
-        self.clip = None
-        shot = self._seated(hosted, dt) if hosted else self._on_foot()
-        self._shot = replace(shot, before=before, progress=progress) if progress < 1 else shot
+        before = before if progress < 1 else None
+        self._shot = replace(shot, before=before, progress=progress, built_like=like)
 
     def _on_foot(self) -> _Shot:
         return _Shot((self._player.position, from_heading(self._player.heading)))
@@ -127,9 +131,6 @@ class RiderPlayback:
         return self._motions[clip]
 
 
-@cache
-def _standing() -> Array:
-    local = STAND_IN.to_local(STAND_IN.rest)
-    for bone, sign in (("LEFTARM", -1), ("RIGHTARM", 1)):
-        local[STAND_IN.index[bone], :3, :3] = from_vectors((0, 0, sign * _ARMS_DOWN_RAD))
-    return local
+@lru_cache(maxsize=4)
+def _standing(like: Motion) -> Array:
+    return standing_like(like.poses[0])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from skatemod.sim.audio.engine import EngineSynth
-from support.karts import kart_files
+from support.karts import REFERENCE_KART, kart_files
 from support.sim import play
 from support.sound import Listening, pitch_hz
 
@@ -53,13 +53,21 @@ def test_resampling_has_no_seam_between_frames():
     assert pieces == pytest.approx(EngineSynth().play(9990, 1.37), abs=1e-9)
 
 
+def pace_at_rest(game):
+    """A kart that has fallen asleep reports a false speed, in the game too, and that is heard."""
+    pace = abs(game.describe("demo")["vehicles"]["kart"]["speed"]) / REFERENCE_KART["max_speed"]
+    assert pace < 0.03
+    return pace
+
+
 @pytest.mark.parametrize("throttle", [0, 0.25, 0.5, 1, -1])
 def test_pitch_and_loudness_follow_the_throttle(tmp_path, throttle):
     game, listening = drive(tmp_path, throttle, brake=1, engine_force=0)
     game.run(200)
-    heard = listening.samples()[-48_000:, 0]
-    assert pitch_hz(heard) == pytest.approx(80 * (0.8 + 2 * 0.35 * abs(throttle)), rel=0.003)
-    gain = 0.5 * (0.22 + 0.65 * abs(throttle))
+    heard, pace = listening.samples()[-48_000:, 0], pace_at_rest(game)
+    revs = 0.65 * pace + 0.35 * abs(throttle)
+    assert pitch_hz(heard) == pytest.approx(80 * (0.8 + 2 * revs), rel=0.003)
+    gain = 0.5 * (0.22 + 0.65 * abs(throttle) + 0.13 * pace)
     assert heard.std() == pytest.approx(gain * EngineSynth().play(48_000).std(), rel=0.02)
 
 
@@ -101,4 +109,5 @@ def test_the_frame_rate_changes_neither_length_nor_pitch(tmp_path, fps):
     game, listening = drive(tmp_path, 1, fps, brake=1, engine_force=0)
     game.run(180)
     assert len(listening.samples()) == 3 * 48_000
-    assert pitch_hz(listening.samples()[-48_000:, 0]) == pytest.approx(120, rel=0.003)
+    expected = 80 * (0.8 + 2 * (0.65 * pace_at_rest(game) + 0.35))
+    assert pitch_hz(listening.samples()[-48_000:, 0]) == pytest.approx(expected, rel=0.003)
