@@ -19,6 +19,8 @@ def print_exploration(result: Exploration, pages: Mapping[str, Path]) -> None:
     minutes = result.ticks / TICKS_PER_SECOND / 60
     played = f"{count(result.runs, 'run')} with seed {result.seed}: {minutes:.1f} minutes of play"
     out.print(Text(played, style="bold"))
+    more = f"; a larger --runs tries the other {result.untried:,}" if result.untried else ""
+    out.print(f"  {count(result.combinations, 'combination')} tried in turn{more}")
     print_approximated(out, result.approximated)
     print_coverage(out, result.coverage)
     for finding in result.findings:

@@ -33,6 +33,10 @@ class Exploration:
     runs: int
     ticks: int
     seed: int
+    combinations: int
+    """How many of the sweeps' combinations of an input and a situation were played."""
+    untried: int
+    """How many more there were, which a larger `runs` reaches."""
     coverage: Coverage
     approximated: tuple[str, ...]
 

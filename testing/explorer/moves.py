@@ -1,26 +1,22 @@
 """What a player could do next, and how likely `explore` is to try it."""
 
-import re
 from collections.abc import Sequence
 from random import Random
 from typing import Any
 
-from ...game.formats.manifest import MAX_STRING_CHARACTERS, Setting
-from ...game.sdk.inputs import KEY_NAMES
 from ...project.mod import Mod
 from ...sim.host.game import Game
 from ...sim.host.input import PAD_INPUTS
-from ...sim.options import SettingValue
 from ...sim.session import Session
 from ...sim.skater.controls import FORWARD_KEYS, JUMP_KEY, LEFT_KEYS
 from ...sim.timeline import menus_of
+from .actions import keys_named_in, setting_steps
 from .steps import Memory, Step
 
 _MAPS = ("raised", "park", "ramp:20", "flat")
 _GAPS = (2, 2, 2, 2, 6, 6, 20, 70)
 _HOLDS = (15, 40, 150)
 _WAITS = (90, 200, 420)
-_TEXTS = ("", "100% [a (b", "Zoë 滑板", "W" * MAX_STRING_CHARACTERS)
 _MOST_PLAYERS = 3
 _PLAYER_ROOTS = {"player", "skaters", "player_physics"}
 _SKATING = (
@@ -40,35 +36,15 @@ _SKATING = (
 _CONTACTS = tuple(Step("contact", (limb, 9, 400)) for limb in ("HEAD", "LEFTFOREARM", "RIGHTLEG"))
 
 
-def setting_values(setting: Setting) -> list[SettingValue]:
-    """For a number: a fraction, the extremes, then floats that the menu makes."""
-    if setting.type == "boolean":
-        return [not setting.default, setting.default]
-    if setting.type == "choice":
-        return sorted(setting.choices, key=lambda choice: choice == setting.default)
-    if setting.type == "string":
-        return list(_TEXTS)
-    assert setting.min is not None and setting.max is not None
-    default, step = float(setting.default), setting.step or 1
-    low, high = float(setting.min), float(setting.max)
-    fractions = (default + 0.5, default - 0.5, low + 0.37 * (high - low))
-    fraction = [value for value in fractions if setting.accepts(value) and value % 1][:1]
-    values = [*fraction, low, high, default, default + step, default - step]
-    return [value for value in dict.fromkeys(values) if setting.accepts(value)]
-
-
 class Chooser:
     """Prefers what has been tried least, on its own and after the previous move."""
 
     def __init__(self, mod: Mod, memory: Memory, random: Random) -> None:
         self._memory, self._random = memory, random
         self._id = mod.manifest.id
-        self._settings = {
-            key: [Step("set", (key, value)) for value in setting_values(setting)]
-            for key, setting in sorted(mod.manifest.settings.items())
-        }
+        self._settings = setting_steps(mod)
         self._source = mod.entry_source()
-        self._named_keys = sorted(set(re.findall(r"\w+", self._source)).intersection(KEY_NAMES))
+        self._named_keys = keys_named_in(self._source)
         self.previous: Step | None = None
 
     def start(self, run: int) -> dict[str, Any]:
@@ -105,6 +81,10 @@ class Chooser:
         actor = None if peer == first_peer else peer
         steps = [step._replace(peer=step.peer or actor) for step in steps]
         return [*steps, Step("run", (random.choice(_GAPS),))]
+
+    def actions(self, game: Game) -> list[Step]:
+        """The inputs and clicks that the mod may heed now."""
+        return self._inputs(game) + self._clicks(game)
 
     def _any_move(
         self, session: Session, game: Game, first_peer: str, inputs: list[Step], clicks: list[Step]
@@ -156,9 +136,9 @@ class Chooser:
         return step
 
     def _inputs(self, game: Game) -> list[Step]:
+        names = [*game.input.polled, *self._named_keys]
         # A mod that reads the snapshot's own tables polls nothing by name.
-        names = [*game.input.polled, *(self._named_keys if "keys" in game.roots_read else ())]
-        if "pad" in game.roots_read or (not names and "actions" in game.roots_read):
+        if "pad" in game.roots_read or (not game.input.polled and "actions" in game.roots_read):
             names += PAD_INPUTS
         steps = []
         for name in sorted(set(names)):

@@ -12,6 +12,7 @@ from ..game.stage import Stage
 from ..setup import Setup
 from .moves import Chooser
 from .steps import Memory, Script, Step, Trace
+from .sweeps import Sweep
 
 MOVES_PER_RUN = 16
 _FIRST_RUN_IDLE_TICKS = 3600
@@ -65,31 +66,58 @@ def replay(setup: Setup, script: Script) -> Trace:
     return run.end()
 
 
+class _GuidedRun(_Run):
+    """A run that adds the lines and the actions which it meets to `memory`."""
+
+    def __init__(self, setup: Setup, memory: Memory, random: Random) -> None:
+        super().__init__(setup)
+        self.chooser = Chooser(open_once(setup.mods[0], setup.game)[0], memory, random)
+        self._memory = self.trace.memory = memory
+        self._known = set(memory.hits)
+
+    def look_around(self) -> None:
+        memory, steps = self._memory, self.trace.script.steps
+        for game in self.stage.session.games.values():
+            memory.actions |= dict.fromkeys(self.chooser.actions(game))
+        if new := self.stage.coverage().keys() - self._known:
+            self._known |= new
+            self.trace.discoveries.append(len(steps))
+            causes = [step for step in steps[-2:-1] if step.method in ("press", "click")]
+            memory.fruitful += [Step(step.method, step.args) for step in causes]
+
+    def end(self) -> Trace:
+        trace = super().end()
+        if not trace.hung:
+            self._memory.hits += self.stage.coverage()
+        return trace
+
+
 def wander(setup: Setup, prefix: Script | None, memory: Memory, seed: int, number: int) -> Trace:
     """Play `prefix`, or start afresh, and go on from there at random."""
     try:
-        mod, _ = open_once(setup.mods[0], setup.game)
-        chooser = Chooser(mod, memory, Random(f"{seed}/{number}"))
+        run = _GuidedRun(setup, memory, Random(f"{seed}/{number}"))
     except Refusal:
         return replay(setup, Script({}))
-    run = _Run(setup)
-    stage, trace = run.stage, run.trace
-    trace.memory, known = memory, set(memory.hits)
-
-    def take(step: Step) -> None:
-        run.take(step)
-        if step.method == "run" and (new := stage.coverage().keys() - known):
-            known.update(new)
-            trace.discoveries.append(len(trace.script.steps))
-            causes = [s for s in trace.script.steps[-2:-1] if s.method in ("press", "click")]
-            memory.fruitful += [Step(s.method, s.args) for s in causes]
-
     with suppress(GameFailure):
-        run.begin(prefix or Script(chooser.start(number)))
-        take(Step("run", (2 if number else _FIRST_RUN_IDLE_TICKS,)))
+        run.begin(prefix or Script(run.chooser.start(number)))
+        run.take(Step("run", (2 if number else _FIRST_RUN_IDLE_TICKS,)))
+        run.look_around()
         for _ in range(MOVES_PER_RUN):
-            for step in chooser.next_steps(stage.session, stage.first_peer):
-                take(step)
-    run.end()
-    memory.hits += stage.coverage()
-    return trace
+            for step in run.chooser.next_steps(run.stage.session, run.stage.first_peer):
+                run.take(step)
+                if step.method == "run":
+                    run.look_around()
+    return run.end()
+
+
+def sweep(setup: Setup, plan: Sweep, memory: Memory) -> Trace:
+    run = _GuidedRun(setup, memory, Random(0))
+    with suppress(GameFailure):
+        run.begin(plan.opening)
+        run.look_around()
+        for trial in plan.trials:
+            run.trace.trials += 1
+            for step in trial:
+                run.take(step)
+            run.look_around()
+    return run.end()

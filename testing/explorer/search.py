@@ -1,17 +1,19 @@
-"""The search: many short runs, of which those that reach new lines are played on from."""
+"""The search: random runs that play on from where new lines were reached, and sweeps."""
 
 import os
 import re
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from ...game.errors import SkatemodError
+from ...game.errors import Refusal, SkatemodError
 from ...project.atomic import write_file
+from ...project.mod import open_mod
 from ...project.package import inspect_package
 from ...sim.host.journal import Entry
 from ...sim.job import Outcome, Recording
@@ -24,9 +26,14 @@ from ..suite import FOLDER, SUFFIX
 from .findings import Exploration, Finding
 from .shrink import shrink
 from .steps import Memory, Script, Step, Trace, lua_calls, lua_test
+from .sweeps import Sweeps
 
 DEFAULT_RUNS = 60
 _FRESH_RUNS_AT_FIRST = 5
+# The sweeps' work is counted in idle ticks, as a clock would make the search unrepeatable.
+_SWEEP_WORK_PER_RUN = 800
+_WORK_PER_START = 50
+_LINES_PER_WORK = 300
 _LONGEST_PREFIX = 120
 _SHRINK_ATTEMPTS = 400
 # Each hang takes the watchdog's seconds and a new process.
@@ -62,27 +69,50 @@ class Search:
         self._memory = Memory()
         self._leads: list[_Lead] = []
         self._faults: dict[tuple[Any, ...], Trace] = {}
+        self._done = Counter[str]()
+        self._approximated: dict[str, None] = {}
+        self._covered = replace(self._setup, options=GameOptions(coverage=True))
+        self._sweeps: Sweeps | None = None
+        with suppress(Refusal):  # the first run will report it
+            opened = open_mod(mod, game)
+            opened.entry_source()
+            self._sweeps = Sweeps(opened, Random(seed))
 
     def run(self, runs: int, on_progress: Callable[[float], None]) -> Exploration:
         if runs < 1:
             raise SkatemodError(f"cannot make {runs} runs", "use 1 or more")
-        covered = replace(self._setup, options=GameOptions(coverage=True))
-        done, approximated = Counter[str](), {}
+        done = self._done
         with self._worker:
             while done["runs"] < runs and done["hangs"] < _MOST_HANGS:
                 prefix = self._prefix() if done["runs"] >= _FRESH_RUNS_AT_FIRST else None
-                trace = self._play(
-                    "wander", covered, prefix, self._memory, self._seed, done["runs"]
-                )
-                self._learn(trace)
-                done.update(runs=1, ticks=trace.ticks, hangs=trace.hung)
-                approximated |= dict.fromkeys(trace.approximated)
+                arguments = (prefix, self._memory, self._seed, done["runs"])
+                self._learn(self._play("wander", self._covered, *arguments))
+                done["runs"] += 1
+                self._sweep(up_to_work=done["runs"] * _SWEEP_WORK_PER_RUN)
                 on_progress(done["runs"] / runs)
             findings = tuple(map(self._write_up, self._faults.values()))
-        coverage = coverage_of({self._mod: self._memory.hits}, self._setup.game)
         return Exploration(
-            findings, done["runs"], done["ticks"], self._seed, coverage, tuple(approximated)
+            findings=findings,
+            runs=done["runs"],
+            ticks=done["ticks"],
+            seed=self._seed,
+            combinations=done["trials"],
+            untried=self._sweeps.trials_left(self._memory.actions) if self._sweeps else 0,
+            coverage=coverage_of({self._mod: self._memory.hits}, self._setup.game),
+            approximated=tuple(self._approximated),
         )
+
+    def _sweep(self, up_to_work: int) -> None:
+        done, sweeps = self._done, self._sweeps
+        while sweeps and done["work"] < up_to_work and done["hangs"] < _MOST_HANGS:
+            if (sweep := sweeps.next(self._memory.actions)) is None:
+                return
+            lines = self._memory.hits.total()
+            trace = self._play("sweep", self._covered, sweep, self._memory)
+            sweeps.note_played(sweep, trace.trials)
+            self._learn(trace)
+            in_lua = (self._memory.hits.total() - lines) // _LINES_PER_WORK
+            done.update(work=_WORK_PER_START + trace.ticks + in_lua, trials=trace.trials)
 
     def _play(self, function: str, *arguments: object) -> Trace:
         try:
@@ -100,22 +130,31 @@ class Search:
 
     def _learn(self, trace: Trace) -> None:
         self._memory = trace.memory or self._memory
+        self._done.update(ticks=trace.ticks, hangs=trace.hung)
+        self._approximated |= dict.fromkeys(trace.approximated)
         script = trace.script
         for length in trace.discoveries:
             steps = script.steps[:length]
+            if self._sweeps:
+                self._sweeps.note_discovery(script._replace(steps=steps))
             if length <= _LONGEST_PREFIX and not any(_is_long_wait(step) for step in steps):
                 self._leads.append(_Lead(script._replace(steps=steps)))
         if trace.error is None:
             return
         identity = _identity(trace.error)
         if identity not in self._faults:
-            self._faults[identity] = self._shrunk(trace, identity)
+            if (shrunk := self._shrunk(trace, identity)) is None:
+                return
+            self._faults[identity] = shrunk
         cause = self._faults[identity].script
+        if self._sweeps:
+            self._sweeps.note_fault(cause)
         settings = [Step("set", item) for item in cause.start.get("settings", {}).items()]
         for step in (*settings, *cause.steps):
             self._memory.tries[step] += _KNOWN_FAULT_TRIES
 
-    def _shrunk(self, trace: Trace, identity: tuple[Any, ...]) -> Trace:
+    def _shrunk(self, trace: Trace, identity: tuple[Any, ...]) -> Trace | None:
+        """None if a plain test would not fail: under coverage, the budget is only sampled."""
         best = trace
 
         def attempt(script: Script) -> Script | None:
@@ -126,6 +165,8 @@ class Search:
             best = again
             return again.script
 
+        if not trace.hung and attempt(trace.script) is None:
+            return None
         shrink(trace.script, attempt, _HANG_SHRINK_ATTEMPTS if trace.hung else _SHRINK_ATTEMPTS)
         return best
 

@@ -32,6 +32,8 @@ class Memory:
     hits: Counter[int] = field(default_factory=Counter)
     fruitful: list[Step] = field(default_factory=list)
     """Keys and clicks that have reached new lines."""
+    actions: dict[Step, None] = field(default_factory=dict)
+    """Every input and click that the mod has offered."""
 
 
 @dataclass
@@ -43,6 +45,8 @@ class Trace:
     memory: Memory | None = None
     discoveries: list[int] = field(default_factory=list)
     """The number of steps after which a new line had run."""
+    trials: int = 0
+    """In a sweep, how many were begun."""
     error: Entry | None = None
     hung: bool = False
     ticks: int = 0

@@ -82,6 +82,42 @@ def test_each_written_test_fails_until_its_fault_is_mended(explored):
         (mod / "main.lua").write_text(lua, encoding="utf-8")
 
 
+def test_sweeps_find_what_no_new_line_leads_to(tmp_path):
+    lua = """local was, last, held, count = {}, nil, 0, 0
+local function on_press(key)
+  count = key == last and count + 1 or 1
+  assert(last ~= "KeyO" or key ~= "KeyH", "pair")
+  assert(key ~= "KeyG" or not sdk.input.down("ShiftLeft"), "chord")
+  assert(key ~= "KeyP" or held < 100, "long hold")
+  assert(key ~= "KeyU" or count <= 64, "repeats")
+  assert(key ~= "KeyI" or sdk.settings.amount * 2 % 1 == 0, "no half")
+  last = key
+end
+return { on_fixed_update = function()
+  held = sdk.input.down("KeyI") and held + 1 or 0
+  for _, key in ipairs({ "KeyG", "KeyH", "KeyI", "KeyO", "KeyP", "KeyU" }) do
+    local down = sdk.input.down(key)
+    if down and not was[key] then on_press(key) end
+    was[key] = down
+  end
+end }"""
+
+    result = explore(write_mod(tmp_path, lua, settings={"amount": AMOUNT}), runs=10)
+
+    steps = {finding.message: finding.steps for finding in result.findings}
+    assert steps.keys() == {"pair", "chord", "long hold", "repeats", "no half"}
+    assert steps["pair"] == ('game:press("KeyO")', 'game:press("KeyH")')
+    assert steps["chord"] == ('game:hold("ShiftLeft")', 'game:press("KeyG")')
+
+
+def test_it_says_how_many_combinations_are_left(cli, tmp_path):
+    lua = COUNTER.replace("error(reason)", "")
+    mod = write_mod(tmp_path, lua, settings={"amount": AMOUNT})
+
+    assert "a larger --runs tries the other" in cli("explore", mod, "--runs", 1).out
+    assert explore(mod, runs=10).untried == 0
+
+
 def test_a_seed_repeats_and_no_file_is_overwritten(cli, tmp_path):
     mine = {"tests/explore_main_3_test.lua": "-- mine"}
     mod = write_mod(tmp_path, COUNTER, files=mine)

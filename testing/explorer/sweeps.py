@@ -1,0 +1,161 @@
+"""The methodical half of the search: every input and click, in each of many situations.
+
+Line coverage cannot lead to a fault whose first step runs no line of its own, as when a mod only
+remembers the last key. Trying every pair does.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from random import Random
+from typing import NamedTuple
+
+from ...project.mod import Mod
+from .actions import setting_steps
+from .steps import Script, Step
+
+Trial = tuple[Step, ...]
+
+_TICK, _SETTLE = Step("run", (1,)), Step("run", (3,))
+_LONG_HOLD, _AFTERMATH = Step("run", (120,)), Step("run", (660,))
+_NEW_MAP, _RELOAD = Step("change_map", ("raised",)), Step("reload")
+_SITUATIONS: tuple[Trial, ...] = (
+    (_NEW_MAP,),
+    (_RELOAD,),
+    (Step("pause", (True,)),),
+    (Step("bail"),),
+    (Step("land", ("Kickflip",)),),
+    (Step("join"),),
+    (Step("join", ("2",)), _SETTLE, Step("leave", (), "2")),
+)
+_REPEATS = 66
+"""Past the game's limits on what one mod may hold, most of which are 64 or less."""
+_MIXES = 20
+_LONGEST_COMBINATION = 3
+_LONGEST_OPENING_TICKS = 500
+
+
+class Sweep(NamedTuple):
+    """One game: `opening`, then one trial after another."""
+
+    opening: Script
+    trials: Sequence[Trial]
+
+
+def _tap(action: Step) -> Trial:
+    if action.method == "hold":  # a stick
+        return action, _TICK, Step("release", action.args[:1]), _TICK
+    return action, _TICK
+
+
+def _taps(actions: Iterable[Step]) -> Trial:
+    return tuple(step for action in actions for step in _tap(action))
+
+
+def _after(*steps: Step) -> Script:
+    return Script({}, (_SETTLE, *steps))
+
+
+def _starting_with(settings: Iterable[Step]) -> Script:
+    return Script({"settings": dict(step.args for step in settings)}, (_SETTLE,))
+
+
+def _extremes(values: list[Step]) -> list[Step]:
+    return [min(values), max(values)] if isinstance(values[0].args[1], float) else values
+
+
+class Sweeps:
+    """Hands out the trials that are still to be played, those most likely to pay first."""
+
+    def __init__(self, mod: Mod, random: Random) -> None:
+        settings = setting_steps(mod).values()
+        self._values = [step for steps in settings for step in steps]
+        extremes = [_extremes(steps) for steps in settings]
+        self._mixes = [
+            [random.choice(steps) for steps in pools]
+            for pools in (extremes, settings) * (_MIXES if len(settings) > 1 else 0)
+        ]
+        self._combinations: dict[Trial, None] = {}
+        self._discoveries: list[Script] = []
+        self._fatal: set[Step] = set()
+        self._played: dict[str, set[Trial]] = {}
+        self._known: object = None
+        self._queue: Iterator[Sweep] = iter(())
+
+    def next(self, actions: Iterable[Step]) -> Sweep | None:
+        known = (list(actions), len(self._combinations), len(self._discoveries), len(self._fatal))
+        if known != self._known:  # earlier sweeps have new trials
+            self._known, self._queue = known, self._unplayed(known[0])
+        return next(self._queue, None)
+
+    def trials_left(self, actions: Iterable[Step]) -> int:
+        return sum(len(sweep.trials) for sweep in self._unplayed(actions))
+
+    def note_played(self, sweep: Sweep, trials: int) -> None:
+        """If it stopped before its first trial, none of them can be played."""
+        played = self._played.setdefault(repr(sweep.opening), set())
+        played.update(sweep.trials[: trials or None])
+        if 0 < trials < len(sweep.trials):
+            self._queue = chain([sweep._replace(trials=sweep.trials[trials:])], self._queue)
+
+    def note_discovery(self, script: Script) -> None:
+        """The steps up to a new line are a situation, and may begin a longer sequence."""
+        steps = script.steps
+        if sum(s.args[0] if s.method == "run" else 1 for s in steps) <= _LONGEST_OPENING_TICKS:
+            self._discoveries.append(script)
+        actions = [s._replace(peer=None) for s in steps if s.method in ("press", "click")]
+        if len(actions) > 1 and steps[-2].method in ("press", "click"):
+            self._combinations[_taps(actions[-_LONGEST_COMBINATION:])] = None
+
+    def note_fault(self, cause: Script) -> None:
+        """An action that stops the mod all by itself would cut every sweep short."""
+        steps = [step for step in cause.steps if step.method != "run"]
+        if len(steps) == 1 and not cause.start:
+            self._fatal.update(steps)
+
+    def _unplayed(self, actions: Iterable[Step]) -> Iterator[Sweep]:
+        for opening, trials in self._all([a for a in actions if a not in self._fatal]):
+            played = self._played.get(repr(opening), ())
+            if left := [trial for trial in trials if trial not in played]:
+                yield Sweep(opening, left)
+
+    def _all(self, actions: list[Step]) -> Iterator[tuple[Script, Iterable[Trial]]]:
+        singles = [_tap(action) for action in actions]
+        or_idle = singles or [(_SETTLE,)]
+
+        def each_after(*lead: Step) -> Iterator[Trial]:
+            return ((*lead, *single) for single in singles)
+
+        changes = [change for change in (_NEW_MAP, _RELOAD) if change not in self._fatal]
+        yield _after(), singles
+        for situation in _SITUATIONS:
+            yield _after(*situation), or_idle
+        for value in self._values:
+            yield _after(value), or_idle
+        for change in changes:
+            yield _after(), each_after(change)
+            yield _after(), ((*single, change, _SETTLE) for single in singles)
+            yield _after(), [(change, _AFTERMATH)]
+        for single in singles:
+            yield _after(), each_after(*single)
+        for action in actions:
+            if action.method != "click":
+                others = (_tap(other) for other in actions if other.args[0] != action.args[0])
+                yield _after(action._replace(method="hold"), _LONG_HOLD), others
+        for combination in list(self._combinations):
+            yield _after(), each_after(*combination)
+        for value in self._values:
+            yield _starting_with([value]), or_idle
+        for single in singles:
+            yield _after(), [single * _REPEATS]
+        for mix in self._mixes:
+            yield _starting_with(mix), or_idle
+        for script in list(self._discoveries):
+            yield (
+                script,
+                [*((value, _TICK) for value in self._values), (_NEW_MAP, _SETTLE), *singles],
+            )
+        for single in singles:  # a toggle is now on where it was off
+            yield _after(*single), each_after(*single)
+        for change in changes:
+            for single in singles:
+                yield _after(), each_after(*single, change)
