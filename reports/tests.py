@@ -7,7 +7,6 @@ from rich.console import Console
 from rich.text import Text
 
 from ..testing.results import CaseResult, SuiteResult
-from ..testing.suite import SUFFIX
 from .coverage import print_coverage
 from .sim_text import print_problem
 from .terminal import count, plain
@@ -51,9 +50,8 @@ def print_summary(out: Console, result: SuiteResult, shortfall: str | None) -> N
     print_approximated(out, result.approximated)
     for warning in result.warnings[:_WARNINGS_SHOWN]:
         print_problem(out, (f"warning[{warning['code']}]", "bold yellow"), warning)
-    for path in result.not_run:
-        note = f": {plain(path.as_posix())} was not run, as its name does not end in {SUFFIX}"
-        out.print(Text.assemble(("warning", "bold yellow"), note))
+    for note in result.notes:
+        out.print(Text.assemble(("note", "bold yellow"), ": ", plain(note)))
     if result.coverage is not None:
         print_coverage(out, result.coverage)
     failed = sum(not test.ok for test in result.tests)

@@ -91,8 +91,8 @@ class SuiteResult:
 
     tests: tuple[CaseResult, ...]
     coverage: Coverage | None = None
-    not_run: tuple[Path, ...] = ()
-    """Files that seem to hold tests, but whose names do not end in `_test.lua`."""
+    notes: tuple[str, ...] = ()
+    """Of files that the run left aside: misnamed tests, or an entry file that is not current."""
 
     @property
     def ok(self) -> bool:
@@ -115,7 +115,7 @@ class SuiteResult:
         return {
             "tests": [test.to_json() for test in self.tests],
             "coverage": self.coverage and self.coverage.to_json(),
-            "not_run": [path.as_posix() for path in self.not_run],
+            "notes": self.notes,
             "warnings": self.warnings,
             "approximated": self.approximated,
         }

@@ -24,8 +24,8 @@ from .suite import (
     Case,
     Played,
     files_with_tests,
+    left_aside,
     matching,
-    misnamed_tests,
     no_tests,
     parse_shard,
     read_sources,
@@ -157,8 +157,8 @@ def run_plan(
             hits[played.result.mod] += played.hits
             on_played(played, len(results) / len(cases))
     coverage = coverage_of(hits, plan.game) if plan.options.coverage else None
-    not_run = tuple(mod / name for mod, texts in sources.items() for name in misnamed_tests(texts))
-    return SuiteResult(tuple(results), coverage, not_run)
+    notes = tuple(n for mod, texts in sources.items() for n in left_aside(mod, plan.game, texts))
+    return SuiteResult(tuple(results), coverage, notes)
 
 
 def coverage_of(hits: Mapping[Path, Counter[int]], game: str | None) -> Coverage:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from ..game.errors import SkatemodError
@@ -33,7 +34,10 @@ def play_scenario(work: SimJob, case: Case, sources: Mapping[str, str]) -> Outco
     verdict = run.play()
     if verdict.status == "skipped":
         raise SkatemodError(f"the test {case.name!r} is pending", "choose another with -k")
-    stage, result = run.stage, run.stage.summary()
+    stage = run.stage
+    if verdict.status == "passed":
+        stage.session.host.try_unloading()
+    result = stage.summary()
     if verdict.status == "failed" and not (stage.failure and stage.failure.error):
         fault = Fault("; ".join(" ".join(row.split()) for row in verdict.message.split("\n")))
         place = next(iter(verdict.places), (case.file, case.line))
@@ -44,7 +48,8 @@ def play_scenario(work: SimJob, case: Case, sources: Mapping[str, str]) -> Outco
         result.events += [{**error, "name": "expected_stop"} for error in result.errors]
         result.errors = []
     if work.trials and result.mods:
-        add_trials(result, [each.package for each in stage.session.host.mods.values()], work)
+        mods = [each.package for each in stage.session.host.mods.values()]
+        add_trials(result, mods, replace(work, recordings=tuple(stage.recordings)))
     return result, [recording.finish() for recording in stage.recordings]
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,8 @@ from ..game.formats.folder import FolderFiles
 from ..game.formats.hints import did_you_mean
 from ..game.formats.limits import SOURCE_BYTES
 from ..game.formats.source import Source
+from ..project.bundle.entry import EntryState, entry_problem, entry_state, read_entry
+from ..project.mod import open_mod
 from ..project.package import inspect_package
 from ..sim.job import Outcome
 from .results import CaseResult
@@ -65,10 +68,19 @@ def files_with_tests(sources: Mapping[str, str]) -> list[str]:
     return [name for name in sources if name.lower().endswith(SUFFIX)]
 
 
-def misnamed_tests(sources: Mapping[str, str]) -> list[str]:
-    """Files that are named as other runners name tests, and so are not run."""
+def left_aside(mod: Path, game: str | None, sources: Mapping[str, str]) -> Iterator[str]:
+    """A note on each file that its author may think was tested."""
     named = files_with_tests(sources)
-    return [name for name in sources if name not in named and _OTHER_TEST_NAME.search(name)]
+    for name in sources:
+        if name not in named and _OTHER_TEST_NAME.search(name):
+            yield f"{(mod / name).as_posix()} was not run, as its name does not end in {SUFFIX}"
+    with suppress(Refusal):  # every test has failed with it
+        opened = open_mod(mod, game)
+        if opened.bundle and not opened.bundle.problems:
+            entry = mod / opened.manifest.entry
+            if (state := entry_state(read_entry(entry), opened.bundle.text)) != EntryState.CURRENT:
+                problem = entry_problem(entry.as_posix(), state)
+                yield f"{problem.message}; {problem.help}"
 
 
 def no_tests(mod: Path, sources: Mapping[str, str]) -> SkatemodError:

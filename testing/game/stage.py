@@ -170,7 +170,7 @@ class Stage:
 
     def coverage(self) -> Counter[int]:
         """By line of the entry file of the mod under test, over all peers and restarts."""
-        mod = self.mods[0].manifest.id if self.mods else None
+        mod = self.mods[0].manifest.id if self.mods else ""
         return sum((g.mods[mod].coverage() for g in self._games if mod in g.mods), Counter())
 
     def entries(self, name: str) -> list[Any]:

@@ -45,3 +45,11 @@ def test_a_file_may_return_its_one_function(cli, tmp_path):
     mod = mod_with_tests(tmp_path, "return function(game) game:wait(0.5) end")
 
     assert simulate(cli, mod).json["ticks"] == 30
+
+
+def test_an_error_on_unloading_is_found_as_without_a_scenario(cli, tmp_path):
+    lua = 'return { on_unload = function() error("late") end }'
+
+    (warning,) = simulate(cli, mod_with_tests(tmp_path, {"idles": ""}, lua)).json["warnings"]
+
+    assert "late" in warning["message"]

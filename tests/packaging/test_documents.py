@@ -1,8 +1,10 @@
-"""The tutorial and the Python example of the shipping page, run as they are written."""
+"""The tutorial and the examples of the testing and shipping pages, run as they are written."""
 
 import re
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -61,3 +63,22 @@ def test_the_python_example_packs_and_installs(tmp_path, monkeypatch):
     exec(dict(code_blocks("shipping.md"))["python"], {})
 
     assert Path("mods/my-kart/main.lua").read_bytes() == Path("my-kart/main.lua").read_bytes()
+
+
+def test_the_examples_of_the_testing_page_pass_on_a_kart(cli, tmp_path, monkeypatch):
+    create_mod(tmp_path, "kart")
+    monkeypatch.chdir(tmp_path)
+    Path("tests/kart_test.lua").unlink()
+
+    for language, code in code_blocks("testing.md"):
+        if language in ("lua", "python"):
+            Path(code.split()[1]).write_text(code, encoding="utf-8")
+        elif language == "sh":
+            outcome = cli(*shlex.split(code)[1:])
+            assert outcome.code == 0, outcome.out + outcome.err
+        elif language == "toml":
+            Path("skatemod.toml").write_text(code, encoding="utf-8")
+            Path("kart.glb").unlink()
+    done = subprocess.run([sys.executable, "-m", "pytest", "-q"], capture_output=True)
+
+    assert b"1 passed" in done.stdout

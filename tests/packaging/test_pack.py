@@ -214,3 +214,13 @@ def test_a_zip_is_not_packed_again(cli, tmp_path):
     outcome = cli("pack", pack_mod(write_mod(tmp_path)).path)
 
     assert (outcome.code, "a ZIP already" in outcome.err) == (2, True)
+
+
+def test_a_stand_ins_own_file_does_not_ship(cli, tmp_path):
+    config = '[stand_ins]\n"help.txt" = "spare/help.txt"\n'
+    mod = write_mod(tmp_path, files={"skatemod.toml": config, "spare/help.txt": "spare"})
+
+    assert cli("pack", mod).code == 1
+    (mod / "help.txt").write_bytes(b"real")
+    shipped = cli("pack", mod, "--format", "json").json["files"]
+    assert shipped == ["help.txt", "main.lua", "mod.json"]

@@ -5,6 +5,7 @@ from typing import IO
 
 from ...game.builds import MIB
 from ...game.formats.hints import quote
+from ...game.formats.paths import resolve
 from ...game.formats.source import Span
 from ...project.config import CONFIG_FILE
 from ...project.mod import Mod
@@ -59,7 +60,7 @@ def check_release(mod: Mod) -> Iterator[Diagnostic]:
 
 def _stand_ins(mod: Mod) -> Iterator[Diagnostic]:
     for path in mod.config.stand_ins:
-        if path not in mod.files:
+        if (resolve(path) or path) not in mod.files:
             message = f"{quote(path)} has only a stand-in, and the game needs the real file"
             help = "add the file, or remove it from [stand_ins] if the mod no longer uses it"
             yield STAND_IN.at(Span(CONFIG_FILE), message, help, severity=Severity.ERROR)

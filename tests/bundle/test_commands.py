@@ -1,0 +1,64 @@
+"""`test` and `explore` on a mod with modules, whose entry file is stale."""
+
+import lcovparser
+import pytest
+
+from support.lua_tests import mod_with_tests
+
+SOURCES = {
+    "skatemod.toml": "[build]\n",
+    "src/main.lua": """\
+local keys = require("input.keys")
+return { on_fixed_update = function()
+  sdk.ui.text("version", "old")
+  keys.poll()
+end }
+""",
+    "src/input/keys.lua": """\
+local function poll()
+  if sdk.input.down("F6") then
+    error("boom")
+  end
+end
+return { poll = poll }
+""",
+}
+TESTS = {
+    "is current": 'game:run(1) assert.equal("new", game:text("version"))',
+    "stops": 'game:press("F6")',
+}
+
+
+@pytest.fixture
+def mod(cli, tmp_path):
+    folder = mod_with_tests(tmp_path / "mod", TESTS, files=SOURCES)
+    assert cli("build", folder, "--force").code == 0
+    (folder / "src/main.lua").write_bytes(SOURCES["src/main.lua"].replace("old", "new").encode())
+    on_disk = (folder / "main.lua").read_bytes()
+    yield folder
+    assert (folder / "main.lua").read_bytes().startswith(on_disk)
+
+
+def test_tests_play_the_sources_and_give_their_lines(cli, mod):
+    report = cli("test", mod, "--coverage", "--format", "json").json
+
+    current, stops = report["tests"]
+    assert current["ok"]
+    assert "at src/input/keys.lua:3 " in stops["message"]
+    assert "called from src/main.lua:4" in stops["message"]
+    assert "main.lua is stale" in report["notes"][0]
+    lines = lcovparser.parse_file(mod / "lcov.info")["src/input/keys.lua"].lines
+    assert (lines[2], lines[3]) == (2, 1)
+
+
+def test_a_test_run_says_that_an_edit_of_the_entry_does_not_count(cli, mod):
+    with (mod / "main.lua").open("ab") as entry:
+        entry.write(b"-- mine")
+
+    assert "main.lua was edited by hand" in cli("test", mod, "-k", "current").out
+
+
+def test_explore_gives_the_modules_line(cli, mod):
+    (finding,) = cli("explore", mod, "--runs", 1, "--format", "json").json["findings"]
+
+    assert (finding["file"], finding["line"]) == ("src/input/keys.lua", 3)
