@@ -20,7 +20,6 @@ _ACCELERATION = 8.5
 _DECELERATION = 10
 _SUBSTEPS_PER_SECOND = 120
 _RAMP_SLOPE = math.tan(math.radians(42))
-_HEADROOM_M = 0.85
 
 
 def _field(name: str, value: Any) -> Any:
@@ -53,7 +52,7 @@ def fit_definition(rig: Rig) -> Json:
         "suspension_length": _SUSPENSION_M,
         "suspension_stiffness": round(stiffness),
         "suspension_damping": round(2 * _DAMPING_RATIO * math.sqrt(stiffness / count), 1),
-        "seat": _seat(rig, wheelbase),
+        "seat": rig.seat,
         "exit": [width / 2 + 0.9, 0, 0],
         "camera_distance": max(5, round(length / 2 + 1.3 * height + 2, 1)),
         "camera_height": max(2, round(height + 0.6, 1)),
@@ -88,23 +87,3 @@ def _collider(rig: Rig, hubs: Array) -> Json:
         "collider_offset": [0, (roof + floor) / 2, (front + rear) / 2],
         "collider_rounding": min(0.2, 0.9 * half.min()),
     }
-
-
-def _seat(rig: Rig, wheelbase: float) -> list[float]:
-    """Behind the steering wheel; else under the front of a roof, or on top of an open body."""
-    x, y, z = rig.body_points.T
-    lowest = _GROUND + 0.2
-    if rig.steering_wheel is not None:
-        across, up, along = rig.steering_wheel.tolist()
-        return [across, max(up - 0.3, lowest), along - 0.45]
-    central = np.abs(x) < 0.25 * rig.extents[0]
-    place = -0.15 * wheelbase
-    over = y[central & (np.abs(z - place) < 0.08 * rig.extents[2])]
-    top = over.max(initial=lowest)
-    if top - _GROUND < _HEADROOM_M or np.ptp([pivot.hub[0] for pivot in rig.pivots]) < 0.3:
-        return [0, top + 0.05, place]
-    roof = np.percentile(y, 97)
-    under_roof = z[y > _GROUND + 0.75 * (roof - _GROUND)]
-    place = np.percentile(under_roof, 97) - 0.6 if len(under_roof) else place
-    cab = y[np.abs(z - place) < 0.3]
-    return [0, max(min(cab.max(initial=lowest), roof) - _HEADROOM_M, lowest), place]

@@ -9,6 +9,7 @@ from ..models.scene import Array, Node, Primitive
 from .choices import Decision
 from .detect.members import Wheel
 from .detect.recognise import Recognised
+from .seat import find_seat
 from .size import choose_scale
 
 RIDE_HEIGHT_M = 0.5
@@ -35,7 +36,7 @@ class Rig:
     body_points: Array
     extents: Array
     """Width, height and length, wheels included."""
-    steering_wheel: Array | None
+    seat: Array
     scale: float
     on_scale: Decision
 
@@ -111,5 +112,11 @@ def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -
     body_points = np.vstack(
         [body_points, corners[corners.argmin(axis=0)], corners[corners.argmax(axis=0)]]
     )
-    steering = None if found.steering_wheel is None else to_chassis(found.steering_wheel)
-    return Rig(nodes, pivots, body_points, extents * scale, steering, scale, on_scale)
+    lift = np.array([0, RIDE_HEIGHT_M, 0])
+    seat = find_seat(
+        to_chassis(surface.vertices) + lift,
+        surface.triangles[found.body],
+        np.array([pivot.hub for pivot in pivots]) + lift,
+        None if found.steering_wheel is None else to_chassis(found.steering_wheel) + lift,
+    )
+    return Rig(nodes, pivots, body_points, extents * scale, seat - lift, scale, on_scale)

@@ -10,7 +10,7 @@ from ...game.errors import SkatemodError
 from ..models.download import Download
 from ..models.geometry import Part, world_parts
 from ..models.limits import MAX_PART_FILES, check_complexity
-from ..models.load import model_files, named_model_file, read_scene
+from ..models.load import UnreadableModel, model_files, named_model_file, read_scene
 from ..models.scene import Array, Json, Scene
 from ..models.surface import Surface
 from .detect.clutter import split_helpers
@@ -47,7 +47,20 @@ def listed(names: list[str], most: int = 6) -> str:
 
 def read_source(path: Path, pick: str | None) -> Source:
     download = Download(path)
-    names = [named_model_file(download, pick)] if pick else model_files(download)
+    formats = [[named_model_file(download, pick)]] if pick else model_files(download)
+    faults: list[UnreadableModel] = []
+    for names in formats:
+        try:
+            return _read_files(
+                download, names, [f"{fault.message}; another format is used" for fault in faults]
+            )
+        except UnreadableModel as fault:
+            faults.append(fault)
+    raise faults[0]
+
+
+def _read_files(download: Download, names: list[str], warnings: list[str]) -> Source:
+    path = download.path
     if len(names) > MAX_PART_FILES:
         raise _pack_error(path, names, "models")
     scenes: dict[str, Scene] = {}
@@ -61,7 +74,6 @@ def read_source(path: Path, pick: str | None) -> Source:
         raise SkatemodError(
             f"{listed(names)} has no triangles", "export the vehicle's meshes with it"
         )
-    warnings: list[str] = []
     if len(names) > 1:
         names = _one_vehicle(path, parts, warnings)
         for name in names:

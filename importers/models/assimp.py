@@ -14,7 +14,7 @@ from . import fbx
 from .download import Download
 from .limits import CorruptModel
 from .native import run_decoder
-from .pictures import UnusableImage, decode, game_picture, read_image_file
+from .pictures import UnusableImage, decode, game_picture, read_image_file, unlinked_colour_map
 from .scene import (
     BASE_COLOUR,
     PBR,
@@ -29,14 +29,14 @@ from .scene import (
     Texture,
 )
 
+_DIFFUSE_MAP, _OPACITY_MAP = 1, 8
 # Assimp's texture types: diffuse, PBR base colour, emissive, normals.
 _SLOTS: dict[int, Slot] = {
-    1: BASE_COLOUR,
+    _DIFFUSE_MAP: BASE_COLOUR,
     12: BASE_COLOUR,
     4: ("emissiveTexture",),
     6: ("normalTexture",),
 }
-_OPACITY_MAP = 8
 _WIDTHS = {"POSITION": 3, "NORMAL": 3, "TEXCOORD_0": 2, "COLOR_0": 4}
 # Assimp's binding refuses a whole file for one point, line or two-cornered face.
 _NOT_A_SURFACE = re.compile(rb"\n[ \t]*(?:[lp][ \t][^\n]*|f(?:[ \t]+\S+){0,2}[ \t]*(?=\n))")
@@ -64,6 +64,10 @@ def read_with_assimp(download: Download, name: str) -> Scene:
                 raise CorruptModel("a mesh has loose edges, which the decoder refuses") from fault
             raise
     textures = _TextureFinder(download, name, images, scene.warnings)
+    mapped = {mesh["material"] for mesh in found["meshes"] if mesh["TEXCOORD_0"]}
+    for index, properties in enumerate(found["materials"]):
+        if index in mapped:
+            textures.link_colour_map(properties, alone=len(mapped) == 1)
     materials = [_material(properties, textures) for properties in found["materials"]]
     meshes = [_primitive(mesh, materials) for mesh in found["meshes"]]
     nodes: list[Node] = []
@@ -149,6 +153,18 @@ class _TextureFinder:
             except UnusableImage as problem:
                 self._warnings.append(f"the texture {name} {problem}, so it is left out")
         return self._pictures[reference]
+
+    def link_colour_map(self, properties: Json, alone: bool) -> None:
+        """Game assets often ship their textures beside a model that names none of them."""
+        linked = properties.setdefault("TEXTURES", {})
+        if any(paths and _SLOTS.get(kind) == BASE_COLOUR for kind, paths in linked.items()):
+            return
+        material = _file_name(str(properties.get("NAME", "")))
+        stem = posixpath.splitext(_file_name(self._model))[0]
+        names = [f"{stem}_{material}", material, stem if alone else ""]
+        if file := unlinked_colour_map(self._download, names, self._model):
+            linked[_DIFFUSE_MAP] = [file]
+            self._warnings.append(f"{material} names no texture, so it got {file} by its name")
 
     def _read(self, reference: str) -> bytes:
         embedded = self._embedded.get(_file_name(reference).casefold())

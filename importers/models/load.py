@@ -20,6 +20,10 @@ _OTHER_SUFFIXES = (".blend", ".max", ".c4d", ".ma", ".mb", ".dae", ".3ds", ".stl
 _OTHER_ARCHIVES = (".rar", ".7z", ".tar", ".gz")
 
 
+class UnreadableModel(SkatemodError):
+    """A model file is damaged, or of a version that no decoder knows."""
+
+
 def _suffix(name: str) -> str:
     return posixpath.splitext(name)[1].lower()
 
@@ -33,12 +37,12 @@ def _cure_for(names: list[str]) -> str:
     return f"{_FORMATS}, alone or in a folder or ZIP"
 
 
-def model_files(download: Download) -> list[str]:
-    """The model files of the download. Sites often add other formats of the same: one is chosen."""
+def model_files(download: Download) -> list[list[str]]:
+    """The download's model files by format, the best first. Sites often add several formats."""
     names = [download.path.name] if download.is_one_file else download.names
-    for suffix in SUFFIXES:
-        if found := [name for name in names if _suffix(name) == suffix]:
-            return found
+    by_format = ([name for name in names if _suffix(name) == suffix] for suffix in SUFFIXES)
+    if found := list(filter(None, by_format)):
+        return found
     verb = "is not a" if download.is_one_file else "holds no"
     raise SkatemodError(f"{download.path} {verb} model that can be read", _cure_for(names))
 
@@ -48,7 +52,7 @@ def named_model_file(download: Download, wanted: str) -> str:
     if name is None or _suffix(name) not in SUFFIXES:
         raise SkatemodError(
             f"{download.path} holds no model called {wanted}",
-            f"it has {', '.join(model_files(download)[:20])}",
+            f"it has {', '.join(model_files(download)[0][:20])}",
         )
     return name
 
@@ -62,6 +66,9 @@ def read_scene(download: Download, name: str) -> Scene:
             return read_with_assimp(download, name)
     except CorruptModel as fault:
         cure = "download it again, or open it in Blender and export a GLB"
+        if "old format version" in str(fault):
+            # Blender does not open these either.
+            cure = "it is from before 2011: update it with Autodesk's FBX Converter, or use an OBJ"
         if download.read(name).startswith(b"version https://git-lfs"):
             cure = "it is only a Git LFS pointer: run `git lfs pull`, or download the file itself"
-        raise SkatemodError(f"cannot read {name}: {fault}", cure) from fault
+        raise UnreadableModel(f"cannot read {name}: {fault}", cure) from fault

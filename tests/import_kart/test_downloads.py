@@ -262,6 +262,42 @@ def test_a_whole_vehicle_is_taken_without_the_loose_parts_beside_it(tmp_path):
     assert "wheel.glb" in source.warnings[0]
 
 
+def test_another_format_stands_in_for_one_that_cannot_be_read(tmp_path):
+    put(tmp_path, {"car.glb": car().glb()[:99], "car.obj": CAR_OBJ, "car.mtl": "newmtl paint"})
+
+    source = read_source(tmp_path, None)
+
+    assert source.files == ["car.obj"]
+    assert "cannot read car.glb" in source.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("image", "taken"),
+    [
+        ("Paint_BaseColor.png", True),
+        ("car_paint_Albedo.png", True),
+        ("car-diffuse.png", True),
+        ("paint_Normal.png", False),
+        ("car.png", False),
+    ],
+)
+def test_a_colour_map_that_the_model_does_not_name_is_found_by_its_own(tmp_path, image, taken):
+    files = {"source/car.obj": CAR_OBJ, "source/car.mtl": "newmtl paint"}
+    put(tmp_path, files | {f"textures/{image}": PAINT})
+
+    source = read_source(tmp_path, None)
+
+    assert paint_of(source) == (PAINT if taken else None)
+    assert any(image in warning for warning in source.warnings) == taken
+
+
+def test_an_fbx_from_before_2011_is_not_sent_to_blender(tmp_path):
+    path = put(tmp_path, {"car.fbx": "FBXHeaderExtension:  {\n\tFBXVersion: 6100\n}\n"})
+
+    with pytest.raises(SkatemodError, match="FBX Converter"):
+        read_source(path, None)
+
+
 def test_a_pack_of_vehicles_needs_a_pick(tmp_path):
     path = put(
         tmp_path, {"pack.zip": zipped({"m/car.glb": car().glb(), "m/lorry.glb": car(6).glb()})}

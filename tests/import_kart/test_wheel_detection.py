@@ -23,6 +23,7 @@ from support.vehicle_models import (
     rotation,
     scanned_car,
     scramble,
+    skin,
     wheels,
 )
 
@@ -36,6 +37,15 @@ NUTS = join(
         moved(box((0.15, 0.08, 0), (0.17, 0.1, 0.02)), turn=rotation(X, a))
         for a in range(0, 360, 72)
     )
+)
+
+
+HILLS = skin(
+    [
+        np.c_[reach * np.cos(angles), rise * np.sin(3 * angles) - drop, reach * np.sin(angles)]
+        for angles in [np.linspace(0, 2 * np.pi, 24, endpoint=False)]
+        for reach, rise, drop in [(0, 0, 0), (3, 0, 0), (5, 1, 0), (7, 0.5, 0), (7, 0, 3)]
+    ]
 )
 
 
@@ -209,6 +219,44 @@ def test_scenery_is_left_out(find, scenery):
     assert found.scenery.sum() == len(scenery[1])
 
 
+@pytest.mark.parametrize("count", [2, 4])
+@pytest.mark.parametrize(
+    "scenery",
+    [
+        join(HILLS, box((4, -1, 2), (4.3, 3, 2.3))),
+        join(box((-3, -0.3, -3), (3, 0, 3)), box((-3, 0, -3), (-2.8, 2.5, 3))),
+    ],
+    ids=["hills", "floor and wall"],
+)
+def test_a_vehicle_is_taken_out_of_its_diorama(find, count, scenery):
+    found = find(model(body(0.2 if count == 2 else 0.66), *wheels(count), scenery))
+
+    assert_wheels(found, hubs(count))
+    assert found.scenery.sum() == len(scenery[1])
+
+
+@pytest.mark.parametrize("roll", [0, 90, 180, 270])
+def test_a_racer_no_taller_than_its_wheels_is_the_right_way_up(find, roll):
+    turn = rotation(Z, roll)
+    tub, cowl = box((-0.5, 0.2, -1.7), (0.5, 0.45, 1.8)), box((-0.2, 0.4, -0.6), (0.2, 0.68, 0.2))
+
+    found = find(model(*(moved(shape, turn=turn) for shape in [tub, cowl, *wheels()])))
+
+    assert axes(found)[0] == axis_name(turn @ Y)
+
+
+@pytest.mark.parametrize("painted_body", [True, False])
+def test_a_plain_convex_skin_is_a_helper_only_over_a_painted_body(find, painted_body):
+    file = model(*wheels())
+    paint = file.add("materials", pbrMetallicRoughness={"baseColorFactor": [1, 0, 0, 1]})
+    shell = join(body(), moved(ball(0.3), (0, 1.2, 0)))
+    hull = moved(cylinder(0.85, 3.7, sides=4), turn=rotation(Z, 45) @ rotation(Y, 90))
+    file.node(mesh=file.mesh(shell, paint if painted_body else None))
+    file.node(mesh=file.mesh(moved(hull, (0, 0.9, 0)), file.add("materials", name="default")))
+
+    assert len(find(file).surface.parts) == (5 if painted_body else 6)
+
+
 def test_of_two_parked_cars_one_is_taken_whole(find):
     one = join(body(), *wheels())
 
@@ -270,6 +318,34 @@ def test_wheels_are_never_invented(find, shapes):
         find(model(body(), *shapes))
 
     assert "--wheel NODE" in refusal.value.help
+
+
+@pytest.mark.parametrize(
+    "shapes",
+    [
+        [
+            box((-0.1, -0.9, -0.9), (0.1, 0.9, 0.9)),
+            *(moved(cylinder(0.1, 0.1), (0, y, z)) for y in (1, -1) for z in (1, -1)),
+        ],
+        [
+            box((-0.3, -1.1, -1.1), (0.3, 1.1, 1.1)),
+            *(
+                moved(cylinder(0.15, 0.1, 600), (x, -0.7, z))
+                for x in (0.35, -0.35)
+                for z in (1, -1)
+            ),
+        ],
+        [
+            box((-0.3, -1, -0.8), (0.3, 0, 0.8)),
+            moved(cylinder(0.5), (0, 0.45, 0.45)),
+            moved(cylinder(0.5), (0, 0.05, -0.5)),
+        ],
+    ],
+    ids=["a drone's motors", "a padlock's rivets", "a camera's reels"],
+)
+def test_round_parts_of_other_things_are_not_wheels(find, shapes):
+    with pytest.raises(SkatemodError, match="no road wheels"):
+        find(model(*shapes))
 
 
 def test_small_round_details_do_not_make_the_body_scenery(find):

@@ -6,8 +6,8 @@ from itertools import compress
 
 import numpy as np
 
-from ...models.geometry import Part
-from ...models.scene import Array
+from ...models.geometry import Part, unit
+from ...models.scene import PBR, Array, Material
 from ...models.surface import Surface, touching
 from .names import words
 from .stance import Stance
@@ -17,6 +17,7 @@ _HELPER_WORDS = frozenset(
 )
 _DETAIL_LEVEL = re.compile(r"(?<![a-z])lod[ _]?(\d)", re.IGNORECASE)
 _LOOSE_PART_GAP = 0.06
+_MAX_HULL_TRIANGLES = 500
 
 
 def _is_marked_helper(part: Part) -> bool:
@@ -52,6 +53,34 @@ def _is_bare_solid(part: Part) -> bool:
     return bool(distances.min() > 0.9 * distances.max() and (is_box or is_ball))
 
 
+def _is_unpainted(material: Material | None) -> bool:
+    return material is None or not (material.textures or material.json.get(PBR))
+
+
+def _is_hull(part: Part, parts: Sequence[Part]) -> bool:
+    """A plain, coarse, convex skin over a painted mesh of its own size."""
+    primitive = part.primitive
+    points, count = primitive.positions, len(primitive.triangles)
+    plain = _is_unpainted(primitive.material) and "COLOR_0" not in primitive.attributes
+    if not plain or not 12 < count <= _MAX_HULL_TRIANGLES or len(points) > 3 * count:
+        return False
+    a, b, c = points[primitive.triangles].transpose(1, 0, 2)
+    normals, extents = unit(np.cross(b - a, c - a)), np.ptp(points, axis=0)
+    outside = points @ normals.T - (a * normals).sum(axis=1)
+    if np.percentile(outside.max(axis=0), 90) > 0.03 * extents.max():
+        return False
+    return any(
+        len(other.primitive.triangles) > 2 * count
+        and not _is_unpainted(other.primitive.material)
+        and (np.abs(_box(other) - _box(part)) < 0.15 * extents).all()
+        for other in parts
+    )
+
+
+def _box(part: Part) -> Array:
+    return np.array([part.primitive.positions.min(axis=0), part.primitive.positions.max(axis=0)])
+
+
 def _extents(parts: Sequence[Part]) -> Array:
     points = [part.primitive.positions for part in parts]
     return np.ptp(np.vstack(points), axis=0) if points else np.zeros(3)
@@ -65,6 +94,7 @@ def split_helpers(parts: Sequence[Part]) -> tuple[list[Part], list[Part]]:
     # If only wheels have a material, a bare box is the body itself.
     painted = _extents([part for part in parts if part.primitive.material])
     covered = bool((painted > 0.7 * _extents(list(compress(parts, bare)))).all() and painted.any())
+    large = sorted(parts, key=lambda part: -len(part.primitive.triangles))[:8]
     shown, helpers = [], []
     for part, level, is_bare in zip(parts, levels, bare, strict=True):
         is_helper = (
@@ -72,6 +102,7 @@ def split_helpers(parts: Sequence[Part]) -> tuple[list[Part], list[Part]]:
             or _is_invisible(part)
             or (level or 0) > finest
             or (is_bare and covered)
+            or _is_hull(part, large)
         )
         (helpers if is_helper else shown).append(part)
     return (shown, helpers) if shown else (helpers, [])

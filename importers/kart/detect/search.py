@@ -8,13 +8,16 @@ import numpy as np
 
 from ...models.scene import Array
 from ...models.surface import Surface, touching
+from .clutter import find_scenery
 from .discs import Disc, merged
-from .stance import Stance, Verdict, judge_stances
+from .stance import Stance, Verdict, judge_stances, stances_on
 from .welded import ground_discs, sidewall_discs, stands_clear
 
 _MAX_OBJECTS = 24
 _OBJECT_GAP = 0.03
 _SPREAD_POINTS = 100_000
+_MAX_SETTINGS = 8
+_MIN_SUBJECT_SHARE = 0.05
 
 Accept = Callable[[Stance], bool]
 
@@ -41,6 +44,27 @@ def _best(surface: Surface, allowed: Array, discs: list[Disc], accept: Accept) -
     return list(islice((v for v in verdicts if v.plausible and accept(v.stance)), 1))
 
 
+def _amid_scenery(surface: Surface, discs: list[Disc], accept: Accept) -> Iterator[Verdict]:
+    """Vehicles in a diorama, whose terrain or walls make one object of everything."""
+    likely = (stance for stance in stances_on(discs) if len(stance.axles) > 1)
+    for stance in islice(likely, _MAX_SETTINGS):
+        wheels = np.zeros(len(surface), bool)
+        wheels[np.concatenate([disc.triangles for disc in stance.wheels])] = True
+        vehicle = ~find_scenery(surface, stance, wheels)
+        if not _MIN_SUBJECT_SHARE < vehicle.mean() < 1:
+            continue
+        # What reaches in among the wheels is no scenery but the body, and they are its details.
+        x, y, z = stance.local(surface.sample(np.flatnonzero(~vehicle), _SPREAD_POINTS)[0]).T
+        around = (np.abs(x) < stance.track / 2 + stance.radius) & (np.abs(z) < stance.span / 2)
+        if not (around & (y > stance.radius) & (y < 0.6 * stance.span)).any():
+            verdicts = _best(surface, vehicle, stance.wheels, accept)
+            yield from (
+                verdict
+                for verdict in verdicts
+                if verdict.is_clean and verdict.stance.frame[1] @ stance.frame[1] > 0.9
+            )
+
+
 def find_stance(surface: Surface, discs: list[Disc], accept: Accept) -> Verdict | None:
     """The best plausible stance that `accept` allows, on `discs` or on welded wheels."""
     objects = list(_objects(surface))
@@ -48,6 +72,8 @@ def find_stance(surface: Surface, discs: list[Disc], accept: Accept) -> Verdict 
     found = [verdict for each in objects for verdict in _best(surface, each, discs, accept)]
     if not any(verdict.is_clean for verdict in found) and not any(o.all() for o in objects):
         found += _best(surface, everything, discs, accept)
+    if not any(verdict.is_clean for verdict in found):
+        found += islice(_amid_scenery(surface, discs, accept), 1)
     main = max(objects or [everything], key=np.count_nonzero)
     best = max(found, key=lambda verdict: verdict.score, default=None)
     if best and best.is_clean:

@@ -22,6 +22,8 @@ _MAX_AXLES = 120
 _MAX_STANCES = 80
 _SAMPLES = 4000
 _FLAWLESS = 0.002
+_USUAL_UP = np.array([0, 0.01, 0.005])
+"""Settles the matter for a model that would stand as well on its back."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -148,9 +150,9 @@ def _in_line(a: Axle, b: Axle) -> bool:
     )
 
 
-def _stances(discs: list[Disc]) -> Iterator[Stance]:
+def stances_on(discs: list[Disc]) -> Iterator[Stance]:
     """Two axles have two common tangent planes. Either may be the ground."""
-    axles = _axles(discs)
+    axles = _axles(discs[:_MAX_DISCS])
     lines = [
         (a, b)
         for first, second in combinations(axles, 2)
@@ -213,8 +215,25 @@ def judge_stances(surface: Surface, allowed: Array, discs: list[Disc]) -> list[V
     points, faces = surface.sample(np.flatnonzero(allowed), _SAMPLES)
     islands = surface.islands
     low, high = islands.low[islands.of[faces]], islands.high[islands.of[faces]]
-    verdicts = [_judge(stance, points, low, high) for stance in _stances(discs[:_MAX_DISCS])]
+    verdicts = [_judge(stance, points, low, high) for stance in stances_on(discs)]
     return sorted(verdicts, key=lambda verdict: -verdict.score)
+
+
+def _hanging(stance: Stance, x: Array, y: Array) -> float:
+    """0 to 1: how much further the body reaches below the hubs than above them.
+
+    A racing car no taller than its wheels touches the ground neither way up.
+    """
+    heights = y[np.abs(x) < 0.25 * stance.track] / stance.radius - 1
+    if len(heights) < 20:
+        return 0.0
+    return float(np.clip(-3 * np.percentile(heights, [1, 99]).sum(), 0, 1))
+
+
+def _is_two_wheeler(stance: Stance, width: float, height: float, askew: float) -> bool:
+    """Any two round things side by side share a tangent, so a single track has more to show."""
+    apart = stance.wheelbase > 2.3 * stance.radius or askew < 0.1
+    return width < stance.span and stance.radius > 0.07 * max(stance.span, height) and apart
 
 
 def _judge(stance: Stance, points: Array, island_low: Array, island_high: Array) -> Verdict:
@@ -241,7 +260,10 @@ def _judge(stance: Stance, points: Array, island_low: Array, island_high: Array)
     else:
         # A track, a stand or a low bumper may reach below the tyres of a model that sits square.
         shaped = below < (0.05 if askew < 0.1 else _FLAWLESS) and radius > 0.02 * max(width, length)
-        shaped &= stance.track > 0 or width < span
+        # But not by a wheel's height, as the case does around four rivets.
+        shaped &= np.mean(y[near] < -radius) < 2 * _FLAWLESS
+        shaped &= stance.track > 0 or _is_two_wheeler(stance, width, float(y[near].max()), askew)
     plausible = bool(shaped and off_centre < 0.25 and span > 0.3 * length)
     penalty = 15 * below + 2 * off_centre + 0.2 * float(plinth.mean()) + 0.5 * askew
+    penalty += 0.2 * _hanging(stance, x[near], y[near]) - float(up @ _USUAL_UP)
     return Verdict(stance, _size(stance.axles, stance.wheelbase) - penalty, below, plausible)
