@@ -38,15 +38,16 @@ _LONGEST_PREFIX = 120
 _SHRINK_ATTEMPTS = 400
 # Each hang takes the watchdog's seconds and a new process.
 _HANG_SHRINK_ATTEMPTS, _MOST_HANGS = 24, 3
+_MOST_FAULTS_A_LINE = 8
 _KNOWN_FAULT_TRIES = 10
 """Added to the steps that lead to a known fault, so that runs get past it."""
 
 
 def _identity(error: Entry) -> tuple[Any, ...]:
-    """A budget runs out at any line of a loop."""
+    """A budget runs out at any line of a loop. A helper's line can fail for several reasons."""
     if error["line"] is None or "budget" in error["message"]:
         return error["callback"], error["message"]
-    return error["file"], error["line"]
+    return error["file"], error["line"], re.sub(r"0x\w+|-?\d[\d.]*", "", error["message"])
 
 
 @dataclass
@@ -143,6 +144,8 @@ class Search:
             return
         identity = _identity(trace.error)
         if identity not in self._faults:
+            if sum(known[:2] == identity[:2] for known in self._faults) >= _MOST_FAULTS_A_LINE:
+                return
             if (shrunk := self._shrunk(trace, identity)) is None:
                 return
             self._faults[identity] = shrunk

@@ -16,7 +16,7 @@ from .steps import Script, Step
 Trial = tuple[Step, ...]
 
 _TICK, _SETTLE = Step("run", (1,)), Step("run", (3,))
-_LONG_HOLD, _AFTERMATH = Step("run", (120,)), Step("run", (660,))
+_LONG_HOLD, _AFTERMATH, _ROUND = (Step("run", (ticks,)) for ticks in (120, 660, 1200))
 _NEW_MAP, _RELOAD = Step("change_map", ("raised",)), Step("reload")
 _SITUATIONS: tuple[Trial, ...] = (
     (_NEW_MAP,),
@@ -56,7 +56,8 @@ def _after(*steps: Step) -> Script:
 
 
 def _starting_with(settings: Iterable[Step]) -> Script:
-    return Script({"settings": dict(step.args for step in settings)}, (_SETTLE,))
+    values = dict(step.args for step in settings)
+    return Script({"settings": values} if values else {}, (_SETTLE,))
 
 
 def _extremes(values: list[Step]) -> list[Step]:
@@ -70,11 +71,13 @@ class Sweeps:
         settings = setting_steps(mod).values()
         self._values = [step for steps in settings for step in steps]
         extremes = [_extremes(steps) for steps in settings]
+        self._lowest = [steps[0] for steps in extremes if isinstance(steps[0].args[1], float)]
         self._mixes = [
             [random.choice(steps) for steps in pools]
             for pools in (extremes, settings) * (_MIXES if len(settings) > 1 else 0)
         ]
         self._combinations: dict[Trial, None] = {}
+        self._effective: dict[Step, None] = {}
         self._discoveries: list[Script] = []
         self._fatal: set[Step] = set()
         self._played: dict[str, set[Trial]] = {}
@@ -103,7 +106,8 @@ class Sweeps:
         if sum(s.args[0] if s.method == "run" else 1 for s in steps) <= _LONGEST_OPENING_TICKS:
             self._discoveries.append(script)
         actions = [s._replace(peer=None) for s in steps if s.method in ("press", "click")]
-        if len(actions) > 1 and steps[-2].method in ("press", "click"):
+        if len(steps) > 1 and steps[-2].method in ("press", "click"):
+            self._effective[actions[-1]] = None
             self._combinations[_taps(actions[-_LONGEST_COMBINATION:])] = None
 
     def note_fault(self, cause: Script) -> None:
@@ -147,13 +151,13 @@ class Sweeps:
             yield _starting_with([value]), or_idle
         for single in singles:
             yield _after(), [single * _REPEATS]
+        for action in list(self._effective):  # the lowest settings make the shortest timers
+            yield _starting_with(self._lowest), [(action, _ROUND)]
         for mix in self._mixes:
             yield _starting_with(mix), or_idle
+        live_settings = [(value, _TICK) for value in self._values]
         for script in list(self._discoveries):
-            yield (
-                script,
-                [*((value, _TICK) for value in self._values), (_NEW_MAP, _SETTLE), *singles],
-            )
+            yield script, [*live_settings, (_NEW_MAP, _SETTLE), *singles]
         for single in singles:  # a toggle is now on where it was off
             yield _after(*single), each_after(*single)
         for change in changes:

@@ -110,6 +110,18 @@ end }"""
     assert steps["chord"] == ('game:hold("ShiftLeft")', 'game:press("KeyG")')
 
 
+def test_faults_that_share_a_line_are_told_apart_by_their_words(tmp_path):
+    lua = """local function fail(why) error(why .. " at tick " .. sdk.snapshot.tick) end
+return { on_fixed_update = function()
+  if sdk.input.down("F1") then fail("one") elseif sdk.input.down("F2") then fail("two") end
+end }"""
+
+    findings = explore(write_mod(tmp_path, lua), runs=2).findings
+
+    assert sorted(f.message for f in findings) == ["one at tick 1", "two at tick 1"]
+    assert len({finding.test for finding in findings}) == 2
+
+
 def test_it_says_how_many_combinations_are_left(cli, tmp_path):
     lua = COUNTER.replace("error(reason)", "")
     mod = write_mod(tmp_path, lua, settings={"amount": AMOUNT})
