@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..builds import API1, API2, BUILDS, Build
+from . import branches
 from .catalog import sdk_for
 from .spec.tables import Table
 from .spelling import closest
@@ -25,10 +26,6 @@ VALUES = {
 }
 """What `sdk` holds in every build, besides functions and constants."""
 
-_BRANCH_NAMES = {
-    1: ("scene.held_cube",),
-    2: ("world_audio", "career", "music", "world", "ui.central_message"),
-}
 _COUNTERPARTS = {
     "scene.remove": "use sdk.ui.remove or sdk.graphics.remove",
     "scene": "use sdk.graphics.mesh",
@@ -56,7 +53,7 @@ def sdk_names(build: Build) -> frozenset[str]:
 def origin(name: str, build: Build) -> Origin:
     """The likeliest reason why `build` has no `sdk.<name>`."""
     root = name.partition(".")[0]
-    if {name, root} & set(_BRANCH_NAMES[build.api]):
+    if {name, root} & branches.NAMES[build.api]:
         return Origin.BRANCH
     other = sdk_names(API2 if build.api == 1 else API1)
     if name in other or (root in other and root not in sdk_names(build)):
@@ -69,10 +66,7 @@ def explain_unknown(name: str, build: Build) -> str:
     root, _, member = name.partition(".")
     match origin(name, build):
         case Origin.BRANCH:
-            return (
-                f"sdk.{name} comes from a later branch of the game, which {build.name} lacks and "
-                "skatemod does not model; test that it exists before using it"
-            )
+            return f"sdk.{name} {_from_a_branch(build)}; test that it exists before using it"
         case Origin.OTHER_API:
             cure = _COUNTERPARTS.get(name) or _COUNTERPARTS.get(root)
             fact = f"sdk.{name} belongs to API {3 - build.api}, and this mod is API {build.api}"
@@ -107,8 +101,17 @@ def first_build_with(word: str, api: int) -> Build | None:
     return next((b for b in BUILDS.values() if b.api == api and word in _words(b)), None)
 
 
-def explain_newer(word: str, build: Build) -> str:
-    """Help for a field or an event that only a later build of the same API has, or ""."""
+def _from_a_branch(build: Build) -> str:
+    return (
+        f"comes from a later branch of the game, which {build.name} lacks and skatemod does not "
+        "model"
+    )
+
+
+def explain_newer(word: str, build: Build, owner: str = "") -> str:
+    """Help for an event, or a field of the table or function `owner`, that comes later; or ""."""
+    if word in (branches.FIELDS[build.api].get(owner, ()) if owner else branches.EVENTS[build.api]):
+        return f"`{word}` {_from_a_branch(build)}"
     first = first_build_with(word, build.api)
     if first is None or word in _words(build):
         return ""

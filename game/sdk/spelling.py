@@ -16,6 +16,9 @@ def closest(word: str, candidates: Iterable[str], cutoff: float = 0.72) -> str |
         return None
     by_plain = {_plain(candidate): candidate for candidate in sorted(candidates)}
     matches = get_close_matches(_plain(word), by_plain, n=1, cutoff=cutoff)
+    # In a short word, two swapped letters are too large a share to count as near.
+    letters = sorted(_plain(word))
+    matches = matches or [each for each in by_plain if len(each) > 2 and sorted(each) == letters]
     return by_plain[matches[0]] if matches else None
 
 

@@ -5,7 +5,7 @@ table) or one of the classes here.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
@@ -29,9 +29,11 @@ class Unknown:
     """A value that only running the mod would reveal. It passes every check that it might.
 
     `lua_type` is what is certain: "string", "number", "float", "boolean", "table", "function".
+    A list of unknown length may be known to have certain `items`.
     """
 
     lua_type: str | None = None
+    items: tuple[Any, ...] = field(default=(), compare=False)
 
 
 UNKNOWN = Unknown()

@@ -8,7 +8,7 @@ from skatemod.game.formats.source import Source
 from skatemod.validators.lua.run import check_lua
 from skatemod.validators.rules import Severity
 from skatemod.validators.script import Script
-from support.lua_rules import analyse, reported
+from support.lua_rules import analyse, both_versions, reported
 
 ERROR, WARNING, NOTE = Severity
 BOX = 'shape = {type = "box", half_extents = {1, 1, 1}}, body_type = "dynamic"'
@@ -104,12 +104,6 @@ API1_MISTAKES = [
     (WARNING, "never-equal", '"driven"', 'if sdk.vehicle.read("a").phase == "driv«en|ing»" then end'),
 ]  # fmt: skip
 MISTAKES = [(API2, *each) for each in API2_MISTAKES] + [(API1, *each) for each in API1_MISTAKES]
-
-
-def both_versions(lua):
-    before, _, rest = lua.partition("«")
-    choice, _, after = rest.partition("»")
-    return [f"{before}{version}{after}" for version in choice.split("|")]
 
 
 @pytest.mark.parametrize(("build", "severity", "code", "place", "lua"), MISTAKES)

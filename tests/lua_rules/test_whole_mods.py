@@ -126,3 +126,12 @@ def test_node_names_go_with_the_model_of_their_mesh():
     assert [name for name, _ in drawn.nodes] == ["shell", "left", "right"]
     assert solid.shape == ("mesh", "hull", (1, 1, 1))
     assert (solid.kind, [name for name, _ in solid.required_nodes]) == ("collider", ["hull"])
+
+
+def test_a_collider_with_a_computed_scale_still_names_its_model():
+    found = analyse("""
+        local s = math.random()
+        local shape = {type = "model", path = "a.glb", object = "o", options = {scale = {s, 1, 1}}}
+        sdk.physics.spawn("a", {shape = shape, body_type = "static"})""")
+
+    assert [each.shape for each in found.references] == [("model", "o", None)]

@@ -37,3 +37,10 @@ def reported(lua, build=API2, settings=SETTINGS):
         start, end = source.offset(span.line, span.column), source.offset(*span[3:])
         found.append(f"{each.severity} {each.code}: {lua[start:end]}")
     return found
+
+
+def both_versions(lua):
+    """The two texts that "a «wrong|right» b" stands for."""
+    before, _, rest = lua.partition("«")
+    choice, _, after = rest.partition("»")
+    return [f"{before}{version}{after}" for version in choice.split("|")]

@@ -74,10 +74,22 @@ class Analysis:
     def span(self, node: Node) -> Span:
         return self.script.source.span_bytes(node.start, node.end)
 
+    def text(self, node: Node) -> bytes:
+        return self._encoded[node.start : node.end]
+
+    @cached_property
+    def _encoded(self) -> bytes:
+        return self.script.source.text.encode()
+
     def candidates(self, node: Node) -> list[Value]:
         """What `node` may be, leaving out nil and the empty table of `… or {}`."""
         values = likely(self.values(node))
-        return [value for value in values if not isinstance(value, OwnTable) or value.node.fields]
+        return [value for value in values if not self._stays_empty(value)]
+
+    def _stays_empty(self, value: Value) -> bool:
+        if not isinstance(value, OwnTable):
+            return False
+        return not (value.node.fields or value.node in self.facts.stores)
 
     @cached_property
     def indexes(self) -> list[tuple[Index, list[Value]]]:

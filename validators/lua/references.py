@@ -53,18 +53,24 @@ def _kind(call: SdkCall, part: Part, kind: AssetKind) -> AssetKind:
 
 
 def _shape(part: Part) -> ColliderShape | None:
-    """The shape that `part` is the path of, if all that decides its geometry is constant."""
+    """The shape that `part` is the path of, if its type and object are constant."""
     if part.owner is None or _siblings(part).get("path") is not part.argument:
         return None
     shape = part.owner.lua({}, ())
-    options = shape.get("options", {})
-    if type(shape) is not dict or type(options) is not dict or "type" not in shape:
+    if type(shape) is not dict or "type" not in shape:
         return None
-    match shape["type"], shape.get("object", ""), options.get("scale", [1, 1, 1]):
-        case "mesh" | "model" as kind, str(name), [x, y, z]:
-            if all(type(factor) in (int, float) for factor in (x, y, z)):
-                return ColliderShape(kind, name, (x, y, z))
+    options = shape.get("options", {})
+    scale = options.get("scale", [1, 1, 1]) if type(options) is dict else None
+    match shape["type"], shape.get("object", ""), scale:
+        case "mesh" | "model" as kind, str(name), [x, y, z] if _are_numbers(x, y, z):
+            return ColliderShape(kind, name, (x, y, z))
+        case "mesh" | "model" as kind, str(name), _:
+            return ColliderShape(kind, name, None)
     return None
+
+
+def _are_numbers(*values: Any) -> bool:
+    return all(type(value) in (int, float) for value in values)
 
 
 def _reaches_the_disk(kind: AssetKind, path: str) -> bool:

@@ -14,7 +14,9 @@ from .references import find_references
 from .rules.calls import check_calls
 from .rules.game_data import check_fields, check_key_names, check_words
 from .rules.globals import check_globals, check_libraries
-from .rules.misuse import check_uses
+from .rules.integers import check_integers
+from .rules.misuse import check_compared_types, check_uses
+from .rules.own_tables import check_own_fields
 from .rules.returned import check_returned_table
 from .rules.sdk_names import check_sdk_names
 from .rules.settings import check_settings
@@ -40,8 +42,11 @@ _CHECKS = (
     check_calls,
     check_fields,
     check_words,
+    check_compared_types,
     check_key_names,
     check_settings,
+    check_integers,
+    check_own_fields,
     check_returned_table,
     check_timing,
 )

@@ -128,6 +128,7 @@ class ListOf(Spec):
             if isinstance(value, OpenTable):
                 return UNKNOWN
             if not isinstance(value, list | tuple):
+                _convert_items(value.items if isinstance(value, Unknown) else (), item)
                 return self.other_type(value, ("table",), "a sequence")
             if not least <= len(value) <= most:
                 raise self.refuse(f"has {len(value)} entries")

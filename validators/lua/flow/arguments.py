@@ -4,12 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ....game.sdk.spec.lists import ListOf, MapOf, Vector
-from ....game.sdk.spec.scalars import Boolean, Choice, Integer, Number, Text
 from ....game.sdk.spec.tables import Table
 from ....game.sdk.values import UNKNOWN, OpenTable, Path, Unknown
 from ..syntax.nodes import Call, Constructor, Node, Store
 from .evaluator import Evaluator
+from .game_values import described_type
 from .values import (
     SETTINGS,
     Builtin,
@@ -26,18 +25,13 @@ from .values import (
 
 _DEEPEST = 14
 _SPARE_PARTS = 20_000
-_LUA_TYPES = (
-    ((Number, Integer), "number"),
-    ((Text, Choice), "string"),
-    ((Boolean,), "boolean"),
-    ((Vector, ListOf, MapOf), "table"),
-)
 
 
 @dataclass
 class Argument:
     """A value and where it is written. For a table, `value` is its class and `fields` its parts.
 
+    The class of a list that grows is `Unknown`, and its fields are the items that are known.
     `alternatives` are what an unknown value is at times. `key_node` is where the name of a
     field is written, unless that field may be absent at the call. A `direct` table is written
     in the call itself. A `setting` gave the value; a string contains `fragment`.
@@ -58,6 +52,8 @@ class Argument:
             return self.value
         parts = {key: changes.get((*path, key), part) for key, part in self.fields.items()}
         values = {key: part.lua(changes, (*path, key)) for key, part in parts.items() if part}
+        if self.value is Unknown:
+            return Unknown("table", tuple(values.values()))
         return list(values.values()) if self.value is list else self.value(values)
 
     def choices(self, path: Path) -> Iterator[tuple[Path, "Argument"]]:
@@ -118,11 +114,11 @@ class ArgumentReader:
                 fields = {
                     name: Argument(UNKNOWN, node, key_node=None if part.optional else node)
                     for name, part in record.fields.items()
+                    if name not in self.facts.game_keys
                 }
                 return Argument(dict, node, fields)
             case Data():
-                types = (name for specs, name in _LUA_TYPES if isinstance(value.spec, specs))
-                return Argument(Unknown(next(types, None)), node)
+                return Argument(Unknown(described_type(value.spec)), node)
             case Builtin() if value == SETTINGS and self.evaluator.game.settings:
                 keys = self.evaluator.game.settings
                 fields = {
@@ -145,11 +141,13 @@ class ArgumentReader:
 
     def _table(self, table: OwnTable, direct: bool, depth: int) -> Argument:
         node = table.node
-        stores = {} if direct else self.facts.stores.get(node, {})
+        stores = {} if direct else self.evaluator.stores(table)
         keys = [key for key in {**node.fields, **stores} if key is not None]
         is_open = not node.complete or (not direct and self._may_grow(node))
         length = sum(type(key) is int for key in node.fields)
         numbered = {key for key in keys if not isinstance(key, str)}
+        if len(numbered) == len(keys) and (items := self._items(table, stores, depth)):
+            return Argument(Unknown, node, dict(enumerate(items, start=1)))
         if numbered and (is_open or numbered != set(range(1, length + 1))):
             return Argument(Unknown("table"), node)
         if self.exhausted and not direct:
@@ -170,6 +168,17 @@ class ArgumentReader:
                 part.key_node, fields[key] = key_node, part
         kind = list if length else OpenTable if is_open else dict
         return Argument(kind, node, fields, direct=direct)
+
+    def _items(self, table: OwnTable, stores: dict[Any, list[Store]], depth: int) -> list[Argument]:
+        """The tables in a list that is added to. Those of a helper for several are left out."""
+        if None not in stores or self.exhausted:
+            return []
+        values = self.evaluator.values
+        added = [s.value for s in stores[None] if len(likely(values(s.target.base))) == 1]
+        written = [value for _, value in table.node.fields.values()]
+        items = (likely(values(node, table.frame)) for node in (*written, *added))
+        tables = [item[0] for item in items if len(item) == 1 and isinstance(item[0], OwnTable)]
+        return [self._of_values((each,), each.node, False, depth + 1) for each in tables]
 
     def _may_grow(self, node: Constructor) -> bool:
         return self.facts.is_open(node) or (not node.fields and bool(self.facts.loose_keys))

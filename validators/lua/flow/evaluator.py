@@ -3,18 +3,20 @@
 The order of statements is ignored, so whatever is assigned twice or branched on is blurred.
 """
 
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
 from ....game.sdk.sandbox import KEPT_GLOBALS
 from ..syntax import nodes
-from ..syntax.nodes import Call, Chunk, Index, Literal, Name, Node, Variable
+from ..syntax.nodes import Call, Chunk, Index, Literal, Name, Node, Operation, Store, Variable
 from .facts import Facts
 from .game_values import GameValues
 from .operators import call_builtin, logical, operate
 from .values import (
     ANY,
     ELSEWHERE,
+    INTEGER,
     MOST_POSSIBILITIES,
     Builtin,
     Constant,
@@ -28,6 +30,7 @@ from .values import (
     blurred,
     is_falsy,
     likely,
+    plain_type,
     union,
 )
 
@@ -48,6 +51,7 @@ class Evaluator:
         self.chunk, self.game, self.facts, self.fixed = chunk, game, facts, fixed
         self._known: dict[tuple[Any, ...], Values] = {}
         self._frames: dict[tuple[Any, ...], Frame] = {}
+        self._own_stores: dict[OwnTable, dict[Any, list[Store]]] = {}
         self._depth = 0
         # The work is capped in proportion to the file, so no file takes quadratic time.
         size = len(chunk.calls) + len(chunk.indexes) + len(chunk.operations)
@@ -75,6 +79,10 @@ class Evaluator:
         else:
             own = frame if frame and frame.function is variable.function else None
             known = self._remembered(self._variable, variable, own)
+            if node.start >= variable.screened_at and not node.unconditional:
+                known = blurred(known)
+            elif _branches_on(node, "", own):
+                known = blurred(known, keep_type=_has_one_type(variable))
         return known
 
     def _remembered(self, compute: Any, *subject: Any) -> Values:
@@ -97,7 +105,7 @@ class Evaluator:
             case Call():
                 callees = likely(self.values(node.callee, frame))
                 return union(self._call(callee, node, frame) for callee in callees)
-            case nodes.Operation():
+            case Operation():
                 operands = [self.values(operand, frame) for operand in node.operands]
                 if node.operator in ("and", "or"):
                     return logical(node.operator, *operands)
@@ -109,14 +117,21 @@ class Evaluator:
             case nodes.Function():
                 return (OwnFunction(node),)
             case nodes.Parameter():
-                return self._parameter(node, frame)
+                return self._parameter(node.function, node.position, frame)
+            case nodes.Counter():
+                ends = [self.values(end, frame) for end in node.ends]
+                exact = all(len(end) == 1 and type(end[0]) is Constant for end in ends)
+                first, last = [end[0] for end in ends if exact] or (ANY, ANY)
+                return _counted(first, last)
             case nodes.LoopValue():
                 return self._loop_value(node, frame)
         return (ANY,)
 
     def _variable(self, variable: Variable, frame: Frame | None) -> Values:
-        values = self._assigned([(source, frame) for source in variable.sources])
-        return blurred(values) if _branches_on(variable, "", frame) else values
+        if default := variable.default:
+            given = likely(self.values(variable.sources[0], frame))
+            return union([given, self.values(default, frame), [ELSEWHERE]])
+        return self._assigned([(source, frame) for source in variable.sources])
 
     def _assigned(self, sources: list[tuple[Node, Frame | None]]) -> Values:
         """The value of a variable or a field that is given each of `sources` at some time."""
@@ -125,22 +140,34 @@ class Evaluator:
             return tuple(
                 ELSEWHERE if is_falsy(value) else value for value in self.values(*given[0])
             )
-        return blurred(union(self.values(*source) for source in given[:MOST_POSSIBILITIES]))
+        values = union(self.values(*source) for source in given[:MOST_POSSIBILITIES])
+        return blurred(values, keep_type=True)
 
-    def _parameter(self, node: nodes.Parameter, frame: Frame | None) -> Values:
-        if frame:
-            return self.argument(frame.call, node.position, frame.caller)
-        calls = self.facts.callers.get(node.function, ())
-        specs = self.facts.arguments.get(node.function, ()) if node.position == 0 else ()
+    def _parameter(self, function: nodes.Function, position: int, frame: Frame | None) -> Values:
+        if frame and frame.function is function:
+            return self.argument(frame.call, position, frame.caller)
+        calls = self.facts.callers.get(function, ())
+        specs = self.facts.arguments.get(function, ()) if position == 0 else ()
         if not (calls or specs) or self.exhausted:
             return (ANY,)
-        passed = (self.argument(call, node.position, None) for call in calls)
+        passed = (self._passed(call, position) for call in calls)
         return union([map(Data, specs), union(passed) if calls else (), [ELSEWHERE]])
+
+    def _passed(self, call: Call, position: int) -> Values:
+        values = self.argument(call, position)
+        # Which of several functions gets a value is not known, unless it is an event for all.
+        from_the_game = len(likely(values)) == 1 and isinstance(likely(values)[0], Data)
+        return values if from_the_game or call not in self.facts.shared_calls else (ANY,)
 
     def argument(self, call: Call, position: int, frame: Frame | None = None) -> Values:
         if position < len(call.args):
             return self.values(call.args[position], frame)
-        return (ANY,) if call.args and call.args[-1].spreads else (Constant(None, call),)
+        if not (call.args and (last := call.args[-1]).spreads):
+            return (Constant(None, call),)
+        if not isinstance(last, nodes.Parameter):
+            return (ANY,)
+        further = last.position + position + 1 - len(call.args)
+        return self._remembered(self._parameter, last.function, further, frame)
 
     def _loop_value(self, node: nodes.LoopValue, frame: Frame | None) -> Values:
         call = node.iterator
@@ -148,13 +175,15 @@ class Evaluator:
         if not isinstance(call, Call) or self.values(call.callee, frame) not in iterators:
             return (ANY,)
         listed = self.values(call.callee, frame) == iterators[1]
+        if listed and node.position == 0:
+            return (INTEGER,)
         groups: list[Any] = [[ELSEWHERE]]
         for table in likely(self.argument(call, 0, frame)):
             if isinstance(table, OwnTable):
                 fields = table.node.fields.items()
                 if node.position == 1:
                     groups.append(self._remembered(self._entries, table, listed))
-                elif listed or self.facts.is_open(table.node):
+                elif self.facts.is_open(table.node):
                     groups.append([ANY])
                 else:
                     groups.append(Constant(key, place) for key, (place, _) in fields)
@@ -173,8 +202,8 @@ class Evaluator:
             values = self.member(owners[0], key, node)
         else:
             values = self._members(owners, self.values(node.key, frame), node)
-        if (root := nodes.root_variable(node)) and _branches_on(root, key, frame):
-            values = blurred(values)
+        if (root := nodes.root_name(node)) and _branches_on(root, key, frame):
+            values = blurred(values, keep_type=_has_one_type(root.variable))
         if key is not None and node.base in self.fixed:
             self.fixed[node] = values
         return values
@@ -189,6 +218,8 @@ class Evaluator:
 
     def member(self, owner: Value, key: Any, node: Node) -> Values:
         """`owner[key]`, where a `key` of None is unknown."""
+        if plain_type(owner) == "string":
+            owner = Builtin("string")
         if isinstance(owner, (Builtin, Data)):
             return (self.game.member(owner, key, node),)
         if isinstance(owner, OwnTable) and key is not None:
@@ -199,24 +230,46 @@ class Evaluator:
             return union([entries, [ELSEWHERE]]) if 1 in owner.node.fields else blurred(entries)
         return (ELSEWHERE,) if owner is ELSEWHERE or is_falsy(owner) else (ANY,)
 
-    def _field(self, table: OwnTable, key: Any) -> Values:
+    def stores(self, table: OwnTable) -> dict[Any, list[Store]]:
+        """The assignments to `table`, without those to other results of the same function."""
         stores = self.facts.stores.get(table.node, {})
-        sources: list[tuple[Node, Frame | None]] = [(s.value, None) for s in stores.get(key, ())]
+        if stores and table.frame and table not in self._own_stores:
+            origin, origins = table.origin, self.facts.origins
+            own = {
+                key: [s for s in some if any(_may_be_one(origin, o) for o in origins[s])]
+                for key, some in stores.items()
+            }
+            self._own_stores[table] = {key: some for key, some in own.items() if some}
+            self._steps_left -= sum(map(len, stores.values()))
+        return self._own_stores.get(table, stores)
+
+    def _field(self, table: OwnTable, key: Any) -> Values:
+        stores = self.stores(table)
+        sources = [(store.value, table.frame) for store in stores.get(key, ())]
         if key in table.node.fields:
             sources.append((table.node.fields[key][1], table.frame))
         changes = None in stores or key in self.facts.loose_keys
+        if not sources and table.node in self.facts.metatables:
+            inherited = union(self._inherited(table, key))
+            return blurred(inherited) if changes else inherited
         if not sources:
             return (ANY,) if changes or self.facts.is_open(table.node) else (ELSEWHERE,)
         changes = changes or (type(key) is int and table.node in self.facts.reshaped)
         return blurred(self._assigned(sources)) if changes else self._assigned(sources)
 
+    def _inherited(self, table: OwnTable, key: Any) -> Iterator[Values]:
+        for call in self.facts.metatables[table.node]:
+            for metatable in likely(self.argument(call, 1)):
+                for parent in likely(self.member(metatable, "__index", call)):
+                    yield tuple(likely(self.member(parent, key, call))) or (ANY,)
+
     def _entries(self, table: OwnTable, listed: bool) -> Values:
-        stores = self.facts.stores.get(table.node, {})
+        stores = self.stores(table)
         keys = [k for k in {**table.node.fields, **stores} if k is not None]
         keys = [key for key in keys if type(key) is int or not listed]
         groups = [self._remembered(self._field, table, key) for key in keys[:MOST_POSSIBILITIES]]
         if added := stores.get(None):
-            groups.append(blurred(self._assigned([(store.value, None) for store in added])))
+            groups.append(blurred(self._assigned([(store.value, table.frame) for store in added])))
         if self.facts.is_open(table.node) or len(keys) > MOST_POSSIBILITIES:
             groups.append((ANY,))
         return union(groups or [[ELSEWHERE]])
@@ -234,6 +287,8 @@ class Evaluator:
         inner = self._frames.setdefault(
             (callee, call, frame), Frame(callee.node, call, frame, depth)
         )
+        if not callee.node.results:
+            return (Constant(None, call),)
         return union(self.values(result, inner) for result in callee.node.results)
 
     def required_module(self, call: Call) -> nodes.Function | None:
@@ -250,8 +305,27 @@ def _is_the_games(variable: Variable) -> bool:
     return variable.function is None and intact and variable.name in KEPT_GLOBALS
 
 
-def _branches_on(variable: Variable, key: Any, frame: Frame | None) -> bool:
+def _may_be_one(origin: tuple[Call, ...], other: tuple[Call, ...]) -> bool:
+    return all(a is b for a, b in zip(origin, other, strict=False))
+
+
+def _counted(first: Value, last: Value) -> Values:
+    match first, last:
+        case Constant(value=int(low)), Constant(value=int(high)) if low <= high:
+            return (first, last, INTEGER)
+    return (Typed("number"),)
+
+
+def _has_one_type(variable: Variable) -> bool:
+    """Whether no test of the variable can be there to tell values of different types apart."""
+    return not (variable.type_tested or variable.is_handed_in)
+
+
+def _branches_on(name: Name, key: Any, frame: Frame | None) -> bool:
     """Whether a test may keep some values of the variable's field `key` away from a use."""
+    variable = name.variable
+    if name.unconditional and not variable.type_tested:
+        return False
     if key in variable.compared:
         return True
     match variable.sources:

@@ -9,10 +9,23 @@ from ....game.sdk.model import Function
 from ....game.sdk.names import sdk_names
 from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES
 from ....game.sdk.spec.lists import ListOf, MapOf, Vector
+from ....game.sdk.spec.scalars import Boolean, Choice, Integer, Number, Text
 from ....game.sdk.spec.tables import Table
 from ..syntax.nodes import Node
 from .operators import MATH_CONSTANTS
 from .values import ANY, SETTINGS, Builtin, Constant, Data, SettingValue, Typed, Value
+
+_LUA_TYPES = (
+    ((Number, Integer), "number"),
+    ((Text, Choice), "string"),
+    ((Boolean,), "boolean"),
+    ((Vector, ListOf, MapOf, Table), "table"),
+)
+
+
+def described_type(spec: Any) -> str | None:
+    """The Lua type of a value from the game."""
+    return next((name for specs, name in _LUA_TYPES if isinstance(spec, specs)), None)
 
 
 class GameValues:

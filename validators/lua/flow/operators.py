@@ -77,9 +77,9 @@ def operate(symbol: str, operands: list[Values], node: Node) -> Values:
         except (ArithmeticError, ValueError):
             return (Typed("number"),)
         return (Constant(wrapped(result) if type(result) is int else result, node),)
-    if symbol in "/^" or float in (type(left), type(right)):
+    if symbol in ("/", "^") or float in (type(left), type(right)):
         return (Typed("float"),)
-    return _from_settings(operands)
+    return _from_settings(operands, whole=symbol == "//")
 
 
 def call_builtin(function: Builtin, args: Callable[[], list[Values]], node: Node) -> Values:
@@ -103,10 +103,11 @@ def _only_number(values: Values) -> int | float | None:
     return None
 
 
-def _from_settings(operands: list[Values]) -> Values:
+def _from_settings(operands: list[Values], whole: bool = False) -> Values:
     """A number, which is a float if a setting that went into it is one."""
     settings = [v for values in operands for v in values if isinstance(v, SettingValue)]
-    return union([[SettingValue(v.key, exact=False) for v in settings] or [Typed("number")]])
+    results = [SettingValue(v.key, exact=False, whole=whole or v.whole) for v in settings]
+    return union([results or [Typed("number")]])
 
 
 def _text(value: Value) -> str | None:

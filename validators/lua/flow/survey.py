@@ -4,9 +4,9 @@ from ..syntax.nodes import Call, Chunk, Store, literal_key
 from .evaluator import Evaluator
 from .facts import Facts
 from .game_values import GameValues
-from .values import Builtin, OwnFunction, OwnTable, likely
+from .values import Builtin, Data, OwnFunction, OwnTable, likely
 
-_MOST_ROUNDS = 4
+_MOST_ROUNDS = 6
 _RESHAPING = frozenset(
     map(Builtin, ["setmetatable", "rawset", "table.insert", "table.remove", "table.sort"])
 )
@@ -52,16 +52,20 @@ def _note_store(evaluator: Evaluator, facts: Facts, store: Store) -> None:
     for owner in likely(evaluator.values(store.target.base)) or [None]:
         if isinstance(owner, OwnTable):
             stores = facts.stores.setdefault(owner.node, {}).setdefault(key, [])
+            facts.origins.setdefault(store, set()).add(owner.origin)
             if store not in stores[-1:]:
                 stores.append(store)
         elif isinstance(owner, Builtin):
             facts.added_builtins.add(f"{owner.name}.{'*' if key is None else key}")
         else:
-            facts.loose_keys.add(key)
+            (facts.game_keys if isinstance(owner, Data) else facts.loose_keys).add(key)
 
 
 def _note_call(evaluator: Evaluator, facts: Facts, call: Call) -> None:
-    for callee in evaluator.values(call.callee):
+    callees = likely(evaluator.values(call.callee))
+    if len(callees) > 1:
+        facts.shared_calls.add(call)
+    for callee in callees:
         if isinstance(callee, OwnFunction):
             facts.callers[callee.node].append(call)
         elif callee in _RESHAPING or callee == _RESHAPING_LAST:
@@ -69,6 +73,8 @@ def _note_call(evaluator: Evaluator, facts: Facts, call: Call) -> None:
             for table in likely(evaluator.argument(call, position)):
                 if isinstance(table, OwnTable):
                     facts.reshaped.add(table.node)
+                    if callee == Builtin("setmetatable"):
+                        facts.metatables.setdefault(table.node, []).append(call)
                 elif isinstance(table, Builtin):
                     facts.added_builtins.add(f"{table.name}.*")
                 else:

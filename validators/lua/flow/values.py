@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from ..syntax.nodes import Call, Constructor, Function, Node
 
 MOST_POSSIBILITIES = 128
+_PLAIN_TYPES = {int: "number", float: "number", str: "string", bool: "boolean"}
 
 
 @dataclass(eq=False)
@@ -42,6 +43,15 @@ class OwnTable:
     node: Constructor
     frame: Frame | None
 
+    @property
+    def origin(self) -> tuple[Call, ...]:
+        """The calls that made it, from the innermost, as far as they are known."""
+        calls, frame = [], self.frame
+        while frame:
+            calls.append(frame.call)
+            frame = frame.caller
+        return tuple(calls)
+
 
 @dataclass(eq=False, slots=True)
 class OwnFunction:
@@ -62,10 +72,14 @@ class Data(NamedTuple):
 
 @dataclass(frozen=True)
 class SettingValue:
-    """A setting's value, or unless `exact` something computed from it that is not rounded."""
+    """A setting's value, or unless `exact` something computed from it that stays a float.
+
+    A `whole` one has no fraction.
+    """
 
     key: str
     exact: bool = True
+    whole: bool = False
 
 
 class _Elsewhere:
@@ -104,8 +118,22 @@ def strings(values: Values) -> list[Constant]:
     return [v for v in values if isinstance(v, Constant) and isinstance(v.value, str)]
 
 
-def blurred(values: Values) -> Values:
-    """Forgets exact contents, as the code may change them or branch on them before a use."""
+def plain_type(value: Value) -> str | None:
+    """The Lua type of a number, string or boolean that the mod has made."""
+    if isinstance(value, Constant):
+        return _PLAIN_TYPES.get(type(value.value))
+    if isinstance(value, Typed):
+        return "number" if value.lua_type in ("integer", "float") else value.lua_type
+    return None
+
+
+def blurred(values: Values, *, keep_type: bool = False) -> Values:
+    """Forgets exact contents, as the code may change them or branch on them before a use.
+
+    With `keep_type`, a type that all of them have is remembered.
+    """
+    if keep_type and len(types := set(map(plain_type, likely(values)))) == 1 and all(types):
+        return (Typed(types.pop()), ELSEWHERE)
 
     def blur(value: Value) -> Value:
         if isinstance(value, SettingValue):

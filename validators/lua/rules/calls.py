@@ -19,7 +19,7 @@ from ..flow.arguments import Argument
 from ..flow.values import Builtin
 from ..syntax.nodes import Node
 from . import argument_rules as rules
-from .settings import as_integer
+from .integers import as_integer
 
 _MOST_PROBLEMS = 12
 _PARTS_FOR_ALTERNATIVES = 4000
@@ -122,7 +122,7 @@ def _diagnose(
     fault, name, help = problem.fault, problem.path[-1], problem.help
     node: Node | None = found.node
     if fault is Fault.UNKNOWN_FIELD and exact:
-        node, help = found.key_node, explain_newer(str(name), analysis.build) or help
+        node, help = found.key_node, _later(analysis, call, name) or help
     if node is None or (not exact and not found.direct and name in analysis.facts.loose_keys):
         return None
     if found.setting and fault is Fault.FLOAT:
@@ -142,6 +142,10 @@ def _diagnose(
         chosen = rules.ARGUMENT_COUNT
     severity = Severity.ERROR if problem.stops_the_mod else Severity.WARNING
     return chosen.at(analysis.span(node), message, help, severity=severity)
+
+
+def _later(analysis: Analysis, call: SdkCall, option: object) -> str:
+    return explain_newer(str(option), analysis.build, call.function.name)
 
 
 def _surplus(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
@@ -170,7 +174,8 @@ def _ignored_options(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
                 if name not in picks and (table.direct or closest(name, picks, cutoff=0.85)):
                     message = f"{start} the option {quote(name)}"
                     span = analysis.span(part.key_node)
-                    yield rules.IGNORED_OPTION.at(span, message, suggestion(name, picks))
+                    help = _later(analysis, call, name) or suggestion(name, picks)
+                    yield rules.IGNORED_OPTION.at(span, message, help)
                 elif _is_switch(param.spec, name) and type(part.value) in (int, float, str):
                     message = f"{start} {show(part.value)} for `{name}`"
                     span = analysis.span(part.node)

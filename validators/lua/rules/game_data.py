@@ -1,20 +1,22 @@
 """Misspelt names of things that the game reports: fields, events, states and keys."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 from ....game.formats.hints import quote
+from ....game.sdk import branches
 from ....game.sdk.inputs import KEY_NAMES, suggest_key
 from ....game.sdk.names import explain_newer
-from ....game.sdk.spec.lists import MapOf, Vector
+from ....game.sdk.spec.lists import ListOf, MapOf, Vector
 from ....game.sdk.spec.scalars import Choice, Text
 from ....game.sdk.spec.tables import Table
 from ....game.sdk.spelling import closest, suggestion
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
-from ..flow.values import Data, OwnTable, SettingValue, Value, strings
-from ..syntax.nodes import Index, Literal, Use, literal_key
+from ..flow.values import Constant, Data, OwnTable, SettingValue, Value, strings
+from ..syntax.nodes import Index, Literal, Node, Use, literal_key, terms
+from .sdk_names import BRANCH_ONLY, sdk_reads
 
 UNKNOWN_FIELD = rule(
     "unknown-snapshot-field",
@@ -40,10 +42,10 @@ NEVER_EQUAL = rule(
     "never-equal",
     Severity.WARNING,
     Group.LUA,
-    """A value is compared with a word that it never has.
+    """A value is compared with something that it never is.
 
-    This covers the game's fixed words, such as `player.mode` and a vehicle's `phase`, and the
-    choices of a setting.
+    This covers the game's fixed words, such as `player.mode` and a vehicle's `phase`, the choices
+    of a setting, and a value of another type: a peer id is `"0"` and never `0`.
     """,
 )
 UNKNOWN_KEY_NAME = rule(
@@ -56,27 +58,64 @@ UNKNOWN_KEY_NAME = rule(
     followed through the mod's own functions, tables and choice settings.
     """,
 )
+_EVENT = "the game's Event table"
 _AXES = {"x": 1, "y": 2, "z": 3, "w": 4}
 
 
 def check_fields(analysis: Analysis) -> Iterator[Diagnostic]:
+    found = {}
     for node, owners in analysis.indexes:
         key, specs = literal_key(node), _described(owners)
-        if node.use is Use.WRITTEN or not isinstance(key, str) or not specs:
+        if node.use is Use.WRITTEN or not specs or key in analysis.facts.game_keys:
             continue
-        if key in analysis.facts.loose_keys:
-            continue
-        if all(isinstance(spec, Table) and key not in spec.fields for spec in specs):
-            names = dict.fromkeys(name for spec in specs for name in spec.fields)
-            help = explain_newer(key, analysis.build) or suggestion(key, names)
-            yield _unknown_field(analysis, node, f"the game's {specs[0].name} table", help)
-        elif all(isinstance(spec, Vector) for spec in specs):
-            help = f"use [{_AXES[key]}]" if key in _AXES else "a vector is a list: [1], [2], [3]"
-            yield _unknown_field(analysis, node, "a vector", help)
+        if problem := _lacks(analysis, specs, key):
+            found[node] = problem
+    spare = _spare_spellings(analysis, found) if found else ()
+    of_a_branch = _handles_branch_events(analysis)
+    for node, (owner, help) in found.items():
+        if node not in spare and not (of_a_branch and owner == _EVENT):
+            yield _unknown_field(analysis, node, owner, help)
+
+
+def _lacks(analysis: Analysis, specs: list[Any], key: Any) -> tuple[str, str] | None:
+    """What to call the table and what to do instead, if none of `specs` has `key`."""
+    if isinstance(key, str) and all(isinstance(s, Table) and key not in s.fields for s in specs):
+        names = dict.fromkeys(name for spec in specs for name in spec.fields)
+        help = explain_newer(key, analysis.build, specs[0].name) or suggestion(key, names)
+        return f"the game's {specs[0].name} table", help
+    if all(isinstance(spec, Vector) for spec in specs):
+        places = range(1, max(spec.size for spec in specs) + 1)
+        if key is not None and key not in places:
+            listed = f"a vector is a list: {', '.join(f'[{place}]' for place in places)}"
+            return "a vector", f"use [{_AXES[key]}]" if key in _AXES else listed
+    if type(key) is int and key == 0 and all(isinstance(spec, ListOf) for spec in specs):
+        return "a list", "Lua's lists start at [1], also where the game's indices start at 0"
+    return None
+
+
+def _spare_spellings(analysis: Analysis, unknown: Container[Index]) -> set[Node]:
+    """The reads in a chain such as `v.x or v[1]`, where another one finds something."""
+    spare: set[Node] = set()
+    alternatives = [each for each in analysis.chunk.operations if each.operator == "or"]
+    inner = {operand for each in alternatives for operand in each.operands}
+    for whole in (each for each in alternatives if each not in inner):
+        reads = [term for term in terms(whole, "or") if isinstance(term, Index)]
+        tables = {read: analysis.text(read.base) for read in reads}
+        served = {table for read, table in tables.items() if read not in unknown}
+        spare.update(read for read, table in tables.items() if table in served)
+    return spare
+
+
+def _handles_branch_events(analysis: Analysis) -> bool:
+    """Whether the mod is written for a branch, whose events have fields that are not known."""
+    api = analysis.build.api
+    names = (name for _, name in sdk_reads(analysis))
+    words = (word.value for _, word, _ in compared_words(analysis))
+    return not (branches.NAMES[api].isdisjoint(names) and branches.EVENTS[api].isdisjoint(words))
 
 
 def _unknown_field(analysis: Analysis, node: Index, owner: str, help: str) -> Diagnostic:
-    message = f"{owner} has no field {quote(literal_key(node))}"
+    message = f"{owner} has no field {quote(str(literal_key(node)))}"
     return UNKNOWN_FIELD.at(analysis.span(node.key), message, help)
 
 
@@ -86,17 +125,18 @@ def _described(values: list[Value]) -> list[Any]:
     return specs if len(specs) == len(values) else []
 
 
-def compared_words(analysis: Analysis) -> Iterator[tuple[list[Value], Literal]]:
-    """Each comparison with a string literal, and what the other side may be."""
+def compared_words(analysis: Analysis) -> Iterator[tuple[list[Value], Constant, bool]]:
+    """What is compared with each string, and whether that string is the only one meant there."""
     for node in analysis.chunk.operations:
         if node.operator in ("==", "~="):
             for one, other in (node.operands, node.operands[::-1]):
-                if isinstance(other, Literal) and isinstance(other.value, str):
-                    yield analysis.candidates(one), other
+                values = analysis.values(other)
+                for word in strings(values):
+                    yield analysis.candidates(one), word, len(values) == 1
 
 
-def _handler_names(analysis: Analysis) -> Iterator[tuple[list[Value], Literal]]:
-    """The keys of a table, as in `handlers[event.name]`, that are close to one of the words."""
+def _handler_names(analysis: Analysis) -> Iterator[tuple[list[Value], Constant, bool]]:
+    """The keys of a table that is read as in `handlers[event.name]`."""
     lookups = {}
     for node, owners in analysis.indexes:
         if isinstance(owners[0], OwnTable) and not isinstance(node.key, Literal):
@@ -104,27 +144,33 @@ def _handler_names(analysis: Analysis) -> Iterator[tuple[list[Value], Literal]]:
                 case [Data(spec=Choice()) as word]:
                     lookups[owners[0].node] = word
     for table, word in lookups.items():
-        for key, (place, _) in table.fields.items():
-            if (
-                isinstance(place, Literal)
-                and isinstance(key, str)
-                and closest(key, word.spec.words)
-            ):
-                yield [word], place
+        places = {key: place for key, (place, _) in table.fields.items()}
+        stores = analysis.facts.stores.get(table, {})
+        places |= {key: each[0].target.key for key, each in stores.items()}
+        # A table that has some of the words may well hold other things too.
+        near = (closest(str(key), word.spec.words) for key in places)
+        never_found = None not in places and not any(near)
+        for key, place in places.items():
+            if isinstance(key, str):
+                yield [word], Constant(key, place), never_found
 
 
 def check_words(analysis: Analysis) -> Iterator[Diagnostic]:
-    for values, literal in chain(compared_words(analysis), _handler_names(analysis)):
+    for values, constant, certain in chain(compared_words(analysis), _handler_names(analysis)):
         groups = [_words_of(analysis, value) for value in values]
         words = dict.fromkeys(word for group in groups for word in group)
-        if not groups or not all(groups) or literal.value in words:
+        span, word = analysis.span(constant.node), constant.value
+        if not groups or not all(groups) or word in words or not (certain or closest(word, words)):
             continue
-        span, word = analysis.span(literal), literal.value
         help = explain_newer(word, analysis.build) or suggestion(word, words)
-        if words.keys() == analysis.sdk.events.keys():
-            yield UNKNOWN_EVENT.at(span, f"{analysis.build.name} has no event {quote(word)}", help)
-        else:
+        if words.keys() != analysis.sdk.events.keys():
             yield NEVER_EQUAL.at(span, f"this value is never {quote(word)}", help)
+            continue
+        message = f"{analysis.build.name} has no event {quote(word)}"
+        if word in branches.EVENTS[analysis.build.api]:
+            yield BRANCH_ONLY.at(span, message, help, severity=Severity.WARNING)
+        else:
+            yield UNKNOWN_EVENT.at(span, message, help)
 
 
 def _words_of(analysis: Analysis, value: Value) -> Iterable[str]:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from functools import cache
 
+from ....game.formats.source import Span
 from ....game.sdk.model import Queues
 from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES, REMOVED_GLOBALS
 from ....game.sdk.spelling import closest
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
-from ..flow.values import Builtin
-from ..syntax.nodes import Name, Use, literal_key
+from ..flow.values import Builtin, plain_type
+from ..syntax.nodes import Function, Name, Operation, Use, Variable, literal_key
 
 UNDEFINED_GLOBAL = rule(
     "undefined-global",
@@ -18,7 +19,7 @@ UNDEFINED_GLOBAL = rule(
     """A name is read that nothing defines, so it is nil.
 
     Calling it, indexing it, computing with it or giving it as an argument that a command needs
-    stops the mod; any other use is a warning.
+    stops the mod; any other use is a warning, and so is setting a misspelling of a local.
     Besides typos, the usual cause is a `local function` that is called above its declaration.
     Move it up, or put `local name` above the first use and write `function name()` below.
     """,
@@ -60,10 +61,12 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
     chunk, added = analysis.chunk, analysis.facts.added_builtins
     if "_G.*" in added or "_ENV" in chunk.globals:
         return
+    unset = {variable for variable in chunk.globals.values() if _is_never_set(variable)}
     undefined = [
         node
         for node in chunk.global_names
-        if not node.variable.sources
+        if node.use is not Use.WRITTEN
+        and node.variable in unset
         and node.variable.name not in KEPT_GLOBALS
         and f"_G.{node.variable.name}" not in added
     ]
@@ -84,6 +87,14 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
         spent = meant.cache_info().currsize >= _MOST_SUGGESTIONS
         return None if spent else closest(name, (each for each in candidates if each != name))
 
+    read = {node.variable for node in chunk.global_names if node.use is not Use.WRITTEN}
+    for node in chunk.global_names:
+        name = node.variable.name
+        is_a_function = any(isinstance(source, Function) for source in node.variable.sources)
+        if node.variable not in read and not is_a_function and meant(name) in chunk.locals:
+            message = f"this sets a global `{name}` that nothing reads"
+            help = f"did you mean `{meant(name)}`?"
+            yield UNDEFINED_GLOBAL.at(analysis.span(node), message, help, (), Severity.WARNING)
     for node in undefined:
         name = node.variable.name
         severity = (
@@ -106,8 +117,24 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
                 span, f"Lua 5.4 has no `{name}`", _OLDER_LUA[name], (), severity
             )
         else:
-            message = f"the game gives mods no `{name}`"
-            yield SANDBOXED_GLOBAL.at(span, message, REMOVED_GLOBALS[name], severity=severity)
+            yield _sandboxed(span, name, severity)
+
+
+def _sandboxed(span: Span, name: str, severity: Severity) -> Diagnostic:
+    message = f"the game gives mods no `{name}`"
+    return SANDBOXED_GLOBAL.at(span, message, REMOVED_GLOBALS[name], severity=severity)
+
+
+def _is_never_set(variable: Variable) -> bool:
+    """True also where its only assignments need an earlier value, as `total = total + 1` does."""
+    return all(
+        isinstance(source, Operation)
+        and any(
+            isinstance(each, Name) and each.variable is variable and each.use is Use.NEEDED
+            for each in source.operands
+        )
+        for source in variable.sources
+    )
 
 
 def _explain(analysis: Analysis, node: Name) -> tuple[str, str]:
@@ -129,8 +156,18 @@ def _explain(analysis: Analysis, node: Name) -> tuple[str, str]:
 
 def check_libraries(analysis: Analysis) -> Iterator[Diagnostic]:
     added, missing = analysis.facts.added_builtins, []
+    methods = {call.callee for call in analysis.chunk.calls if call.is_method}
     for node, owners in analysis.indexes:
+        if node.use is Use.WRITTEN:
+            continue
+        if node in methods and {plain_type(owner) for owner in owners} == {"string"}:
+            owners = [Builtin("string")]
         match owners, literal_key(node):
+            case [Builtin(name="_G")], str(key) if (
+                key in REMOVED_GLOBALS and node.use is Use.NEEDED
+            ):
+                if added.isdisjoint([f"_G.{key}", "_G.*"]) and key not in analysis.chunk.globals:
+                    yield _sandboxed(analysis.span(node), key, Severity.ERROR)
             case [Builtin(name=library)], str(key) if library in LIBRARIES:
                 name = f"{library}.{key}"
                 if key not in LIBRARIES[library] and added.isdisjoint([name, f"{library}.*"]):

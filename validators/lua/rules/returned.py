@@ -7,7 +7,7 @@ from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.survey import returned_tables
 from ..flow.values import Constant, OwnFunction, OwnTable
-from ..syntax.nodes import Literal, Node
+from ..syntax.nodes import Literal, Node, Use
 
 NO_CALLBACK_TABLE = rule(
     "no-callback-table",
@@ -26,7 +26,8 @@ NOT_A_CALLBACK = rule(
     """The returned table holds something that is not a callback, so the mod does not load.
 
     Every key has to be a callback's name and every value a function. Keep helpers and state in
-    locals. `on_ui_update` exists only in API 2.
+    locals. `on_ui_update` exists only in API 2. A callback that is nil, or only a global, is never
+    called, which is a warning.
     """,
 )
 CALLBACK_PARAMETERS = rule(
@@ -53,6 +54,12 @@ def check_returned_table(analysis: Analysis) -> Iterator[Diagnostic]:
             yield NO_CALLBACK_TABLE.at(analysis.span(result), "this is not a table", help)
     for table in returned_tables(analysis.evaluator):
         yield from _check_entries(analysis, table)
+    read = {name.variable for name in analysis.chunk.global_names if name.use is not Use.WRITTEN}
+    for node in analysis.chunk.global_names if results else ():
+        if (name := node.variable.name) in analysis.sdk.callbacks and node.variable not in read:
+            message = f"the game never calls a global `{name}`"
+            help = f"put it in the returned table: `{name} = {name}`"
+            yield NOT_A_CALLBACK.at(analysis.span(node), message, help, (), Severity.WARNING)
     for function in analysis.facts.arguments:
         if len(function.params) > 1 and function not in analysis.facts.callers:
             yield CALLBACK_PARAMETERS.at(
@@ -86,6 +93,13 @@ def _check_entries(analysis: Analysis, table: OwnTable) -> Iterator[Diagnostic]:
             if name == "on_ui_update":
                 help = "it exists only in API 2; use on_update"
             yield NOT_A_CALLBACK.at(analysis.span(place), f"{quote(name)} is not a callback", help)
-        elif all(isinstance(v, Constant | OwnTable) for v in analysis.values(value, table.frame)):
-            help = "give the function itself, or leave the key out"
-            yield NOT_A_CALLBACK.at(analysis.span(value), f"`{name}` is not a function", help)
+            continue
+        values = analysis.values(value, table.frame)
+        if all(isinstance(v, Constant | OwnTable) for v in values):
+            is_nil = all(isinstance(v, Constant) and v.value is None for v in values)
+            yield NOT_A_CALLBACK.at(
+                analysis.span(value),
+                f"`{name}` is not a function",
+                "give the function itself, or leave the key out",
+                severity=Severity.WARNING if is_nil else None,
+            )

@@ -38,7 +38,7 @@ BRANCH_ONLY = rule(
 
     Some branches add to the SDK without changing the API number: `sdk.career`, `sdk.music`,
     `sdk.world` and others. skatemod does not know their arguments. It is only a note if the mod
-    tests for the name or for a capability first.
+    tests for the name or for a capability first, and a warning for an event.
     """,
 )
 _RULES = {Origin.TYPO: UNKNOWN_SDK_NAME, Origin.OTHER_API: OTHER_API, Origin.BRANCH: BRANCH_ONLY}
@@ -46,7 +46,7 @@ _RULES = {Origin.TYPO: UNKNOWN_SDK_NAME, Origin.OTHER_API: OTHER_API, Origin.BRA
 
 def check_sdk_names(analysis: Analysis) -> Iterator[Diagnostic]:
     build, added = analysis.build, analysis.facts.added_builtins
-    reads = list(_sdk_reads(analysis))
+    reads = list(sdk_reads(analysis))
     missing = [
         (node, name)
         for node, name in reads
@@ -60,12 +60,16 @@ def check_sdk_names(analysis: Analysis) -> Iterator[Diagnostic]:
     tested = {name for node, name in missing if node.use is Use.TESTED or node in aliases}
     asks_version = any(name == "api_version" for _, name in reads)
     asks_capability = any(name.startswith("capabilities.") for _, name in missing)
+    levels = {name for _, name in reads if name.startswith("capabilities.") or ".version" in name}
     for node, name in missing:
         member = members.get(node)
         shown = f"{name}.{member}" if "." not in name and isinstance(member, str) else name
         source = origin(shown, build)
         is_typo = source is Origin.TYPO and meant_name(shown, build) is not None
         elsewhere = asks_version if source is Origin.OTHER_API else asks_capability and not is_typo
+        root = name.partition(".")[0]
+        if source is Origin.BRANCH and levels & {f"capabilities.{root}", f"{root}.version"}:
+            elsewhere = True
         if name in tested or elsewhere or name.startswith("capabilities."):
             severity = Severity.WARNING if is_typo else Severity.NOTE
         else:
@@ -75,7 +79,7 @@ def check_sdk_names(analysis: Analysis) -> Iterator[Diagnostic]:
         yield _RULES[source].at(analysis.span(node), message, help, severity=severity)
 
 
-def _sdk_reads(analysis: Analysis) -> Iterator[tuple[Index, str]]:
+def sdk_reads(analysis: Analysis) -> Iterator[tuple[Index, str]]:
     """Each read of a named field of `sdk` or of one of its namespaces."""
     for node, owners in analysis.indexes:
         key = literal_key(node)

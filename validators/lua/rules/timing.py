@@ -1,14 +1,15 @@
 """SDK calls that are made from a callback in which they cannot work."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ....game.sdk.model import Immediate, Queues, Reads
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis, SdkCall
+from ..flow.reach import reachable
 from ..flow.survey import callback_functions
-from ..flow.values import OwnFunction, is_falsy
-from ..syntax.nodes import Call, Function, Name, Variable
+from ..flow.values import OwnFunction
+from ..syntax.nodes import Call, Function, Literal, Variable
 
 QUERY_OUTSIDE_FIXED_UPDATE = rule(
     "query-outside-fixed-update",
@@ -46,17 +47,19 @@ _FORCES = frozenset(["physics_force", "physics_torque"])
 _OUTLAST_THE_MOD = re.compile(r"teleport|session_|native_impulse")
 _TIDYING = re.compile(r"remove|reset|clear|stop|detach|exit|trainer")
 _EXTRAS = frozenset(["point", "offset", "heading", "look_at", "on_board"])
-_MOST_FLAG_SETS = 4
 
 
 def check_timing(analysis: Analysis) -> Iterator[Diagnostic]:
-    reported = set()
+    reported, flags = set(), list(_tick_flags(analysis))
+    while_running = {c.node for c in _reachable(analysis, _callback(analysis, "on_fixed_update"))}
     for when, functions in _starting_points(analysis):
-        for call in _reachable(analysis, functions):
+        for call in _reachable(analysis, functions, flags):
+            if when != "in `on_unload`":
+                while_running.add(call.node)
             if call.node not in reported and (found := _needs_a_tick(analysis, call, when)):
                 reported.add(call.node)
                 yield found
-    yield from _check_unload(analysis)
+    yield from _check_unload(analysis, while_running)
 
 
 def _callback(analysis: Analysis, name: str) -> list[Function]:
@@ -73,44 +76,22 @@ def _starting_points(analysis: Analysis) -> Iterator[tuple[str, list[Function]]]
     yield "in a timer", [value.node for value in values if isinstance(value, OwnFunction)]
 
 
-def _reachable(analysis: Analysis, functions: list[Function]) -> Iterator[SdkCall]:
-    """The SDK calls that these functions can lead to, minding flags that are passed as false."""
-    waiting: list[tuple[Function, frozenset[Variable]]] = [(f, frozenset()) for f in functions]
-    seen = {function: {flags} for function, flags in waiting}
-    while waiting:
-        function, off = waiting.pop()
-        for call in function.calls:
-            if not off.isdisjoint(call.guards):
-                continue
-            if call in analysis.sdk_calls:
-                yield analysis.sdk_calls[call]
-            for callee in _callees(analysis, call):
-                flags, known = (
-                    _switched_off(analysis, call, callee, off),
-                    seen.setdefault(callee, set()),
-                )
-                if flags not in known and len(known) < _MOST_FLAG_SETS:
-                    known.add(flags)
-                    waiting.append((callee, flags))
+def _reachable(
+    analysis: Analysis, functions: list[Function], off: Iterable[Variable] = ()
+) -> Iterator[SdkCall]:
+    calls = reachable(analysis.evaluator, functions, dict.fromkeys(off, False))
+    return (analysis.sdk_calls[call] for call in calls if call in analysis.sdk_calls)
 
 
-def _callees(analysis: Analysis, call: Call) -> list[Function]:
-    if module := analysis.evaluator.required_module(call):
-        return [module]
-    functions = [v.node for v in analysis.values(call.callee) if isinstance(v, OwnFunction)]
-    return functions if len(functions) == 1 else []  # of several, it is not known which runs when
-
-
-def _switched_off(
-    analysis: Analysis, call: Call, callee: Function, off: frozenset[Variable]
-) -> frozenset[Variable]:
-    def is_off(position: int) -> bool:
-        node = call.args[position] if position < len(call.args) else None
-        passed_on = isinstance(node, Name) and node.variable in off
-        return passed_on or all(map(is_falsy, analysis.evaluator.argument(call, position)))
-
-    params = enumerate(callee.params)
-    return frozenset(param for i, param in params if len(param.sources) == 1 and is_off(i))
+def _tick_flags(analysis: Analysis) -> Iterator[Variable]:
+    """The variables that are true only while `on_fixed_update` runs, as it sets and clears them."""
+    declared = (v for same in analysis.chunk.locals.values() for v in same)
+    ticks = _callback(analysis, "on_fixed_update")
+    for variable in (*declared, *analysis.chunk.globals.values()):
+        match variable.sources:
+            case [*first, Literal(value=True) as on, Literal(value=False) as off] if len(first) < 2:
+                if any(tick.start < on.start and off.end < tick.end for tick in ticks):
+                    yield variable
 
 
 def _kind(call: SdkCall) -> str:
@@ -143,21 +124,20 @@ def _needs_a_tick(analysis: Analysis, call: SdkCall, when: str) -> Diagnostic | 
     return None
 
 
-def _check_unload(analysis: Analysis) -> Iterator[Diagnostic]:
+def _check_unload(analysis: Analysis, while_running: set[Call]) -> Iterator[Diagnostic]:
     functions, tidying = _callback(analysis, "on_unload"), []
-    own = [f for f in functions if len(analysis.facts.arguments.get(f, ())) == 1]
     for call in _reachable(analysis, functions):
         if not (kind := _kind(call)):
             continue
         # A helper that also serves other callbacks may redraw things without meaning to here.
-        meant = call.node.function in own and not _tidies(call)
+        meant = call.node not in while_running and not _tidies(call)
         if meant or _OUTLAST_THE_MOD.search(kind):
             message = f"sdk.{call.function.name} does nothing when `on_unload` leads to it"
             help = "do it while the mod runs, for example from a menu item or a key"
             yield COMMAND_IN_UNLOAD.at(analysis.span(call.node.callee), message, help)
         else:
             tidying.append(call)
-    for call in sorted(tidying, key=lambda call: call.node.function not in own)[:1]:
+    for call in sorted(tidying, key=lambda call: call.node.function not in functions)[:1]:
         message = "the game discards what `on_unload` queues, and tidies up by itself"
         help = "`on_unload` does not need to call this"
         yield COMMAND_IN_UNLOAD.at(

@@ -11,11 +11,14 @@ from .nodes import (
     Chunk,
     Constructor,
     Function,
+    Guard,
     Index,
     Literal,
     Name,
     Node,
     Operation,
+    Parameter,
+    Store,
     Use,
     Variable,
     literal_key,
@@ -25,6 +28,7 @@ from .nodes import (
 _WORDS = {"nil": None, "true": True, "false": False}
 _ORDERINGS = frozenset(["<", "<=", ">", ">="])
 _EQUALITIES = frozenset(["==", "~="])
+_MOST_GUARDS = 16
 _CHAINED = frozenset(
     [
         "binary_expression",
@@ -51,10 +55,14 @@ class ExpressionReader(ABC):
         self.function = Function(0, 0)
         self.chunk = Chunk(self.function)
         self.visible: dict[str, list[Variable]] = {}
-        self.guards: tuple[Variable, ...] = ()
+        self.guards: tuple[Guard, ...] = ()
+        self.in_a_call = False
 
     @abstractmethod
     def function_body(self, syntax: Syntax, is_method: bool = False) -> Function: ...
+
+    def guard(self, condition: Node, outcome: bool) -> None:
+        self.guards = (*self.guards, Guard(condition, outcome))[-_MOST_GUARDS:]
 
     def place(self, syntax: Syntax) -> tuple[int, int]:
         return max(syntax.start_byte - self.shift, 0), syntax.end_byte - self.shift
@@ -97,11 +105,12 @@ class ExpressionReader(ABC):
             operator = syntax.children[0].type
             use = Use.TESTED if operator == "not" else Use.NEEDED
             return Operation(start, end, operator, (self.expression(parts(syntax)[0], use),))
-        return Node(start, end, spreads=True)
+        return Parameter(start, end, self.function, len(self.function.params), spreads=True)
 
     def _name(self, name: str, start: int, end: int) -> Node:
         if declared := self.visible.get(name):
-            return Name(start, end, declared[-1])
+            is_own = declared[-1].function is self.function
+            return Name(start, end, declared[-1], is_own and self.in_a_call and not self.guards)
         if self.visible.get("_ENV"):
             return Node(start, end)
         if name not in self.chunk.globals:
@@ -138,10 +147,23 @@ class ExpressionReader(ABC):
             used(call.args[0], Use.TESTED)
             if name == "type":
                 _note_comparison(call.args[0])
+                if variable := root_variable(call.args[0]):
+                    variable.type_tested = True
+        match call.callee, call.args:
+            case Index(base=Name(variable=Variable(name="table")), key=Literal(value="insert")), [
+                items,
+                *_,
+                item,
+            ]:
+                place = Index(items.start, items.end, items, Node(items.start, items.end))
+                self.chunk.stores.append(Store(place, item, self.function))
         return call
 
     def _binary(self, start: int, end: int, operator: str, left: Node, syntax: Syntax) -> Node:
-        right = self.expression(syntax)
+        outer = self.guards
+        if operator in ("and", "or"):
+            self.guard(left, operator == "and")
+        right, self.guards = self.expression(syntax), outer
         if operator in ("and", "or"):
             used(left, Use.TESTED)
         elif operator in _EQUALITIES:
@@ -176,6 +198,7 @@ class ExpressionReader(ABC):
             else:
                 complete = False
         complete = complete and not (last_item and last_item.spreads)
+        self.chunk.written_keys.update(fields)
         return Constructor(*self.place(syntax), fields, complete)
 
 
@@ -188,7 +211,22 @@ def used(node: Node, use: Use) -> Node:
         node.use = last.use = use
         if use is Use.TESTED and isinstance(last, Name):
             last.variable.tested = True
+        elif use is Use.TESTED:
+            _note_screening(last)
     return node
+
+
+def _note_screening(test: Node) -> None:
+    """Marks the variables that `KNOWN[name]`, `name:match(…)` or `allowed(name)` looks at."""
+    match test:
+        case Call(args=[subject, *_]):
+            pass
+        case Index(base=Name(variable=Variable(sources=[Constructor(fields=known)]))) if known:
+            subject = test.key
+        case _:
+            return
+    if isinstance(subject, Name) and subject.variable.is_handed_in:
+        subject.variable.screened_at = min(subject.variable.screened_at, test.end)
 
 
 def _note_comparison(node: Node) -> None:

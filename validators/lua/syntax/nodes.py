@@ -1,8 +1,9 @@
 """A Lua file as the rules see it: expressions whose names are resolved to variables."""
 
+import math
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 
 class Use(Enum):
@@ -30,7 +31,8 @@ class Node:
 class Variable:
     """A local, or with no `function` a global. `sources` are the values that it is given.
 
-    `compared` holds the fields of it that the code branches on, and "" for itself.
+    `compared` holds the fields of it that the code branches on, and "" for itself. From the
+    offset `screened_at` on, a test such as `if KNOWN[name]` may have turned some values away.
     """
 
     name: str
@@ -39,6 +41,20 @@ class Variable:
     sources: list[Node] = field(default_factory=list)
     compared: set[Any] = field(default_factory=set)
     tested: bool = False
+    type_tested: bool = False
+    screened_at: float = math.inf
+
+    @property
+    def is_handed_in(self) -> bool:
+        return bool(self.sources) and isinstance(self.sources[0], Parameter | LoopValue)
+
+    @property
+    def default(self) -> Node | None:
+        """The `1` of `x = x or 1`, if that is all that happens to the variable's first value."""
+        match self.sources:
+            case [_, Operation(operator="or", operands=(Name(variable=same), value))]:
+                return value if same is self else None
+        return None
 
 
 @dataclass(eq=False, slots=True)
@@ -48,7 +64,10 @@ class Literal(Node):
 
 @dataclass(eq=False, slots=True)
 class Name(Node):
+    """An `unconditional` one is in a call statement that no test in its function can skip."""
+
     variable: Variable
+    unconditional: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -63,14 +82,21 @@ class Operation(Node):
     operands: tuple[Node, ...]
 
 
+class Guard(NamedTuple):
+    """Code runs only if `condition` comes out as `outcome`."""
+
+    condition: Node
+    outcome: bool
+
+
 @dataclass(eq=False, slots=True)
 class Call(Node):
-    """A method's object is the first of `args`. It runs only while `guards` are all true."""
+    """A method's object is the first of `args`."""
 
     callee: Node
     args: list[Node]
     function: "Function"
-    guards: tuple[Variable, ...]
+    guards: tuple[Guard, ...]
     is_method: bool
 
 
@@ -93,6 +119,8 @@ class Function(Node):
 
 @dataclass(eq=False, slots=True)
 class Parameter(Node):
+    """A function's argument number `position`. One that `spreads` is `...`."""
+
     function: Function
     position: int
 
@@ -106,8 +134,15 @@ class LoopValue(Node):
 
 
 @dataclass(eq=False, slots=True)
+class Counter(Node):
+    """The variable of a numeric `for`. `ends` are the first and last value, if all are used."""
+
+    ends: tuple[Node, ...]
+
+
+@dataclass(eq=False, slots=True)
 class Store:
-    """`target = value` for a field, in `function`."""
+    """`target = value` for a field, or a `table.insert`, in `function`."""
 
     target: Index
     value: Node
@@ -126,14 +161,38 @@ class Chunk:
     calls: list[Call] = field(default_factory=list)
     operations: list[Operation] = field(default_factory=list)
     stores: list[Store] = field(default_factory=list)
+    written_keys: set[Any] = field(default_factory=set)
     overloads_operators: bool = False
 
 
-def root_variable(node: Node, steps: int = 8) -> Variable | None:
-    """The variable at the start of `a.b[c].d`."""
+def root_name(node: Node, steps: int = 8) -> Name | None:
+    """The name at the start of `a.b[c].d`."""
     while isinstance(node, Index) and steps:
         node, steps = node.base, steps - 1
-    return node.variable if isinstance(node, Name) else None
+    return node if isinstance(node, Name) else None
+
+
+def root_variable(node: Node) -> Variable | None:
+    return name.variable if (name := root_name(node)) else None
+
+
+def definition(node: Node) -> Node:
+    """The expression that `node` names, if it is a variable that is assigned once."""
+    match node:
+        case Name(variable=Variable(sources=[source])):
+            return source
+    return node
+
+
+def terms(node: Node, *operators: str) -> list[Node]:
+    """The operands of a chain such as `a or b or c`, from the left."""
+    found, waiting = [], [node]
+    while waiting:
+        if isinstance(node := waiting.pop(), Operation) and node.operator in operators:
+            waiting += reversed(node.operands)
+        else:
+            found.append(node)
+    return found
 
 
 def literal_key(node: Index) -> Any:

@@ -11,23 +11,27 @@ from tree_sitter import Node as Syntax
 from .expressions import ExpressionReader, parts
 from .nodes import (
     Chunk,
+    Counter,
     Function,
     Index,
     Literal,
     LoopValue,
     Name,
     Node,
-    Operation,
     Parameter,
     Store,
     Use,
     Variable,
+    literal_key,
 )
 
 _METAMETHOD = re.compile(
     rb"__(?:add|sub|mul|i?div|mod|pow|unm|concat|len|b(?:and|x?or|not)|sh[lr])"
 )
-_MOST_GUARDS = 8
+_BRANCHING = re.compile(r"\b(?:if|and|or|while|until)\b")
+_LEAVING = re.compile(r"\b(?:return|break|goto|error)\b")
+_BLOCKS = ("if_statement", "while_statement", "do_statement", "for_statement", "repeat_statement")
+_EXITS = ("return_statement", "break_statement", "goto_statement")
 
 
 def parse(source: bytes) -> Chunk | None:
@@ -76,6 +80,7 @@ class _Reader(ExpressionReader):
         for statement in parts(syntax):
             match statement.type:
                 case "function_call":
+                    self.in_a_call = True
                     self.expression(statement)
                 case "assignment_statement":
                     self.assignment(statement)
@@ -87,8 +92,7 @@ class _Reader(ExpressionReader):
                     values = self.values(next(iter(parts(statement)), None))
                     self.function.results += values[:1] or [Literal(*self.place(statement), None)]
                 case "if_statement":
-                    for branch in (statement, *statement.children_by_field_name("alternative")):
-                        self.branch(branch)
+                    self.choice(statement)
                 case "while_statement" | "do_statement":
                     self.branch(statement)
                 case "repeat_statement":
@@ -97,6 +101,9 @@ class _Reader(ExpressionReader):
                         self.expression(parts(statement)[-1], Use.TESTED)
                 case "for_statement":
                     self.loop(statement)
+            self.in_a_call = False
+            if statement.type in _BLOCKS and _LEAVING.search(self.text(statement)):
+                self.guard(Node(0, 0), True)  # it may leave, for a reason that is not followed
 
     def values(self, syntax: Syntax | None) -> list[Node]:
         return [self.expression(value) for value in parts(syntax)]
@@ -112,6 +119,7 @@ class _Reader(ExpressionReader):
             target.variable.sources.append(value)
         elif isinstance(target, Index):
             self.chunk.stores.append(Store(target, value, self.function))
+            self.chunk.written_keys.add(literal_key(target))
 
     def declaration(self, syntax: Syntax) -> None:
         has_values = syntax.type == "assignment_statement"
@@ -136,7 +144,7 @@ class _Reader(ExpressionReader):
         listed = parts(syntax.child_by_field_name("parameters"))
         names = [self.text(name) for name in listed if name.type == "identifier"]
         with self.scope():
-            self.function, self.guards = function, ()
+            self.function, self.guards, self.in_a_call = function, (), False
             for position, name in enumerate(["self", *names] if is_method else names):
                 source = Parameter(function.start, function.start, function, position)
                 function.params.append(self.declare(name, function.start, source))
@@ -144,23 +152,37 @@ class _Reader(ExpressionReader):
         self.function = outer
         return function
 
-    def branch(self, syntax: Syntax) -> None:
+    def choice(self, syntax: Syntax) -> None:
+        """An `if`. One that leaves the block, as `if done then return end`, guards the rest."""
+        outer = self.guards
+        for position, branch in enumerate((syntax, *syntax.children_by_field_name("alternative"))):
+            if condition := self.branch(branch):
+                self.guard(condition, False)
+            body = parts(branch.child_by_field_name("consequence"))
+            if position == 0 and body and body[-1].type in _EXITS:
+                outer = self.guards
+        self.guards = outer
+
+    def branch(self, syntax: Syntax) -> Node | None:
+        """Reads a block, and gives the condition that it has, if any."""
+        condition = None
         with self.scope():
-            if condition := syntax.child_by_field_name("condition"):
-                needed = _must_be_true(self.expression(condition, Use.TESTED))
-                self.guards = (*self.guards, *needed)[-_MOST_GUARDS:]
+            if written := syntax.child_by_field_name("condition"):
+                self.guard(condition := self.expression(written, Use.TESTED), True)
             self.block(
                 syntax.child_by_field_name("consequence") or syntax.child_by_field_name("body")
             )
+        return condition
 
     def loop(self, syntax: Syntax) -> None:
         clause = parts(syntax)[0]
         first, *rest = parts(clause)
         with self.scope():
             if clause.type == "for_numeric_clause":
-                for limit in rest:
-                    self.expression(limit, Use.NEEDED)
-                self.declare(self.text(first), self.place(first)[0], Node(*self.place(first)))
+                limits = tuple(self.expression(limit, Use.NEEDED) for limit in rest)
+                uses_all = len(limits) == 2 and not _BRANCHING.search(self.text(syntax))
+                counter = Counter(*self.place(first), limits if uses_all else ())
+                self.declare(self.text(first), counter.start, counter)
             else:
                 iterator = self.values(rest[0])[0]
                 for position, name in enumerate(parts(first)):
@@ -173,12 +195,3 @@ def _padded(values: list[Node], count: int) -> list[Node]:
     last = values[-1]
     filler = Node(last.start, last.end) if last.spreads else Literal(last.start, last.end, None)
     return values + [filler] * (count - len(values))
-
-
-def _must_be_true(condition: Node) -> list[Variable]:
-    """The variables that `a and b and …` needs."""
-    terms = []
-    while isinstance(condition, Operation) and condition.operator == "and":
-        condition, last = condition.operands
-        terms.append(last)
-    return [term.variable for term in (condition, *terms) if isinstance(term, Name)]

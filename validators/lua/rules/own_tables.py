@@ -1,0 +1,39 @@
+"""Misspelt fields of the mod's own tables."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from ....game.formats.hints import quote
+from ....game.sdk.spelling import closest
+from ...rules import Diagnostic, Group, Severity, rule
+from ..analysis import Analysis
+from ..flow.values import OwnTable
+from ..syntax.nodes import Index, Use, literal_key
+
+UNDEFINED_FIELD = rule(
+    "undefined-field",
+    Severity.WARNING,
+    Group.LUA,
+    """One of the mod's own tables is read with a name that the file never sets, so it is nil.
+
+    It is reported where the table has a field of nearly that name, as with `TUNING.mas`.
+    """,
+)
+_MOST_SUGGESTIONS = 50
+_MOST_CANDIDATES = 200
+
+
+def check_own_fields(analysis: Analysis) -> Iterator[Diagnostic]:
+    for node, key, table in islice(_never_set(analysis), _MOST_SUGGESTIONS):
+        keys = [*table.node.fields, *analysis.facts.stores.get(table.node, ())][:_MOST_CANDIDATES]
+        if meant := closest(key, (each for each in keys if isinstance(each, str)), cutoff=0.8):
+            message = f"nothing in this file sets a field {quote(key)}"
+            yield UNDEFINED_FIELD.at(analysis.span(node.key), message, f"did you mean `{meant}`?")
+
+
+def _never_set(analysis: Analysis) -> Iterator[tuple[Index, str, OwnTable]]:
+    for node, owners in analysis.indexes:
+        match owners, literal_key(node):
+            case [OwnTable() as table], str(key) if key not in analysis.chunk.written_keys:
+                if node.use is not Use.TESTED and not analysis.facts.is_open(table.node):
+                    yield node, key, table
