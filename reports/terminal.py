@@ -1,6 +1,7 @@
 """Printing to a terminal. A mod's text must never act as markup or an escape sequence."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Mapping
@@ -27,7 +28,14 @@ def console(stderr: bool = False) -> "Console":
     """A console that reads no markup: style with `rich.text.Text`. It honours NO_COLOR."""
     from rich.console import Console
 
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    return Console(
+        stderr=stderr,
+        color_system=None if os.environ.get("NO_COLOR") else "auto",  # rich alone keeps bold
+        markup=False,
+        emoji=False,
+        highlight=False,
+        soft_wrap=True,
+    )
 
 
 def print_json(ok: bool, fields: Mapping[str, object]) -> None:

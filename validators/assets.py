@@ -196,15 +196,17 @@ class _Assets:
             )
             yield NOT_CHECKED.at(reference.span, message, "try it in the game")
         else:
-            found = list(check_api2_model(self._read_model(path, limits.GLB_BYTES), reference))
+            files, model = self.mod.files, self._read_model(path, limits.GLB_BYTES)
+            found = list(check_api2_model(model, reference, files))
             yield from found
             if (shape := reference.shape) and not found:
                 from .models.collider import COLLIDER, collider_refusal
 
-                files = self.mod.files
                 refusal = self._once(str(shape), path, lambda: collider_refusal(files, path, shape))
                 if refusal:
-                    yield COLLIDER.at(reference.span, refusal.text, refusal.help)
+                    # Without the scale, a refusal for the shape's size is not certain.
+                    severity = None if shape.scale else Severity.WARNING
+                    yield COLLIDER.at(reference.span, refusal.text, refusal.help, (), severity)
 
     def _read_model(self, path: str, limit: int) -> "CheckedModel":
         from .models.checked import check_model

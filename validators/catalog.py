@@ -21,5 +21,5 @@ def rule_named(code: str) -> Rule:
     rules = {rule.code: rule for rule in all_rules()}
     if code not in rules:
         help = did_you_mean(code, rules, "`skatemod explain` lists them all")
-        raise SkatemodError(f"there is no rule called {code!r}", help)
+        raise SkatemodError(f"`check` has no rule called {code!r}", help)
     return rules[code]

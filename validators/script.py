@@ -28,7 +28,8 @@ class ColliderShape(NamedTuple):
 
     type: str
     object: str
-    scale: tuple[float, float, float] = (1, 1, 1)
+    scale: tuple[float, float, float] | None = (1, 1, 1)
+    """None where the Lua computes it."""
 
 
 class Reference(NamedTuple):
@@ -43,7 +44,7 @@ class Reference(NamedTuple):
     nodes: tuple[tuple[str, Span], ...] = ()
     required_nodes: tuple[tuple[str, Span], ...] = ()
     shape: ColliderShape | None = None
-    """For a collider, if all of it is known."""
+    """For a collider, if its type and object are known."""
 
 
 @dataclass

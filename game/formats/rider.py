@@ -84,7 +84,7 @@ class _Frame(Shape):
         if misshapen := _misshapen(node):
             index, complaint, help = misshapen
             # An exporter makes this mistake in every matrix, and once a file is enough to say so.
-            if all(problem.help != help for problem in document.problems):
+            if all(problem.help != help for problem in document.problems[-100:]):
                 message = f"{name_of((*place, index))} {complaint}"
                 document.report("wrong-type", document.span_of(node.value[index]), message, help)
             document.spoil(place)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+from ...game.formats.folder import WHOLE_PACKAGE
 from ...validators.catalog import all_rules
 from ...validators.check import CheckReport
 from ...validators.rules import Diagnostic, Severity
@@ -115,7 +116,8 @@ def _located(report: CheckReport, found: Diagnostic) -> tuple[Path, str, dict[st
     path = root.relative_to(here) if root.is_relative_to(here) else root
     message = f"{plain(found.message)}\nhelp: {plain(found.help)}"
     if not root.is_dir():
-        return path, f"{plain(str(found.span))}: {message}", {}
+        inside = "" if found.span == WHOLE_PACKAGE else f"{plain(str(found.span))}: "
+        return path, inside + message, {}
     names = ["startLine", "startColumn", "endLine", "endColumn"]
     region = dict(zip(names, found.span[1:], strict=True)) if found.span.end_line else {}
     return path / found.file, message, region

@@ -8,6 +8,7 @@ import os
 import subprocess
 import sys
 import zipfile
+import zlib
 from random import Random
 
 import pytest
@@ -21,6 +22,7 @@ from skatemod.reports.check import data as formats
 from skatemod.reports.check.text import print_reports
 from skatemod.templates.scaffold import template_files, template_names
 from skatemod.validators.check import check_mod
+from skatemod.validators.fix import plan_repairs
 from support.mods import write_mod
 from support.mutation import mutate
 from support.packages import (
@@ -28,6 +30,7 @@ from support.packages import (
     glb,
     image,
     load_refusal,
+    on_load,
     rider,
     verdict,
     wav,
@@ -98,6 +101,27 @@ def test_each_reader_survives_mutation(tmp_path, name):
     assert outcomes == {True, False}
 
 
+def test_a_mutated_collider_that_passes_also_spawns(tmp_path):
+    shape = '{type = "%s", path = "a.glb", object = "body"}'
+    spawn = 'sdk.physics.spawn("%s", {body_type = "static", shape = %s})'
+    lua = on_load(" ".join(spawn % (kind, shape % kind) for kind in ("mesh", "model")))
+    mod = write_mod(tmp_path, lua, files={"a.glb": glb()})
+
+    assert {passes(mod, seed) for seed in mutants(mod / "a.glb", 60)} == {True, False}
+
+
+def test_a_repair_leaves_nothing_to_repair(tmp_path):
+    mod = write_kart(tmp_path)
+    repaired = 0
+    for seed in mutants(mod / "vehicle.json", 60):
+        for repair in plan_repairs(mod):
+            repair.save()
+            repaired += 1
+            assert not any(found.edits for found in check_mod(mod).diagnostics), seed
+
+    assert repaired
+
+
 @pytest.mark.parametrize(
     ("data", "read"),
     [
@@ -147,6 +171,22 @@ def huge_entry(folder):
     return folder
 
 
+def crowded_zip(folder):
+    return zip_of(
+        write_mod(folder), [(str(n), "") for n in range(20_000)], method=zipfile.ZIP_STORED
+    )
+
+
+def with_texture(data):
+    lua = on_load('sdk.graphics.mesh_buffer("m", {texture = "a.png"})')
+    return lambda folder: write_mod(folder, lua, files={"a.png": data()})
+
+
+def vast_png():
+    header = b"IHDR" + (60_000).to_bytes(4) * 2 + image()[24:29]
+    return image()[:12] + header + zlib.crc32(header).to_bytes(4) + image()[33:]
+
+
 def with_rider(text):
     return lambda folder: write_kart(folder, {"animations.file": "r.json"}, {"r.json": text()})
 
@@ -164,6 +204,8 @@ HOSTILE = {
     "zip bomb": (zip_bomb, "too-large-to-check"),
     "understated zip bomb": (understated_zip_bomb, "zip-damaged"),
     "endless directory": (endless_directory, "too-large-to-check"),
+    "crowded zip": (crowded_zip, "too-large-to-check"),
+    "vast texture": (with_texture(vast_png), "png-size"),
     "huge entry": (huge_entry, "file-too-large"),
     "deep rider": (with_rider(lambda: "[" * (16 * MIB)), "json-too-deep"),
     "wide rider": (with_rider(lambda: "[" + "[]," * (5 * MIB)), "too-large-to-check"),
@@ -182,16 +224,36 @@ main()
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a memory cap")
+def check_within_300_mb(package):
+    if sys.platform != "linux":
+        pytest.skip("needs a memory cap")
+    command = [sys.executable, "-c", CAPPED, "check", package, "--format", "json"]
+    done = subprocess.run(command, capture_output=True, timeout=120)
+    assert done.stderr == b""
+    return done.returncode, json.loads(done.stdout)
+
+
 @pytest.mark.parametrize("name", HOSTILE)
 def test_hostile_input_is_refused_within_300_mb(tmp_path, name):
     make, code = HOSTILE[name]
-    command = [sys.executable, "-c", CAPPED, "check", make(tmp_path / "mod"), "--format", "json"]
 
-    done = subprocess.run(command, capture_output=True, timeout=120)
+    exit_code, report = check_within_300_mb(make(tmp_path / "mod"))
 
-    assert (done.returncode, done.stderr) == (1, b"")
-    assert code in [found["code"] for found in json.loads(done.stdout)["diagnostics"]]
+    assert exit_code == 1
+    assert code in [found["code"] for found in report["diagnostics"]]
+
+
+@pytest.mark.parametrize(
+    ("size", "cause"), [(60_000, "over 200 dots"), (600 * MIB, "larger than 64 KiB")]
+)
+def test_hostile_settings_are_refused_within_300_mb(tmp_path, size, cause):
+    mod = write_mod(tmp_path, files={"skatemod.toml": "a" + ".a" * 29_000 + " = 1"})
+    os.truncate(mod / "skatemod.toml", size)
+
+    exit_code, report = check_within_300_mb(mod)
+
+    assert exit_code == 2
+    assert cause in report["error"]
 
 
 def test_a_large_honest_zip_is_not_a_bomb(tmp_path):

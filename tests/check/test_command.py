@@ -39,6 +39,15 @@ def test_text(here, cli):
     assert cli("check", "good").out == "good passes for the api2 build: no problems\n"
 
 
+@pytest.mark.parametrize(("no_color", "styled"), [("", True), ("1", False)])
+def test_a_terminal_gets_colour_unless_it_is_turned_off(here, cli, monkeypatch, no_color, styled):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setenv("NO_COLOR", no_color)
+
+    assert ("\x1b[" in cli("check", write_mod(here, id="My Mod")).out) == styled
+
+
 def test_json(here, cli):
     write_kart(here, {"mass": 5})
 

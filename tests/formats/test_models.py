@@ -243,3 +243,18 @@ def test_api2_goes_on_without_a_drawn_model_but_not_without_a_collider(tmp_path)
     assert of(solid % ("mesh", "wheel_fl"), GOOD) == ["model-collider"]
     assert of(solid % ("model", "body"), GOOD) == []
     assert of(solid % ("model", "body"), glb({"buffers.0.uri": "a.bin"})) == ["model-collider"]
+
+
+@pytest.mark.parametrize(
+    ("uri", "expected"),
+    [
+        ("../Textures/colour%20map.png", []),
+        ("data:image/png;base64,AAAA", []),
+        ("Textures/colour%20map.png", ["model-not-embedded?"]),
+    ],
+)
+def test_a_drawn_model_needs_the_files_that_it_names(tmp_path, uri, expected):
+    files = {"kit/a.glb": glb({"images": [{"uri": uri}]}), "Textures/colour map.png": image()}
+    lua = on_load('sdk.graphics.mesh("m", {path = "kit/a.glb"})')
+
+    assert labels(write_mod(tmp_path, lua, files=files)) == expected

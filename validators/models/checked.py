@@ -1,17 +1,23 @@
 """A model with all that is wrong with it, which then weighs by what the mod uses it for."""
 
+import posixpath
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from ...game.builds import Build
+from ...game.formats.files import PackageFiles
 from ...game.formats.glb import Glb
+from ...game.formats.hints import quote
 from ...game.formats.problems import Problem
 from ...game.formats.scene import Placed, scene_nodes
+from ...game.formats.source import Span
 from ...game.formats.spawn import read_model
-from ..rules import Diagnostic, as_warnings, diagnose
+from ..rules import Diagnostic, Severity, as_warnings, diagnose
 from ..script import Reference
 from .content import check_content, check_named_nodes
+from .refusals import NOT_EMBEDDED
 
 _DRAWING_ONLY = ("model-image", "model-primitive-mode", "model-scene", "model-vertex-type")
 
@@ -35,14 +41,29 @@ def check_model(data: bytes, path: str, build: Build) -> CheckedModel:
     return CheckedModel(without_data, placed, spawn_problems, load_problems, warnings)
 
 
-def check_api2_model(model: CheckedModel, reference: Reference) -> Iterator[Diagnostic]:
+def check_api2_model(
+    model: CheckedModel, reference: Reference, files: PackageFiles
+) -> Iterator[Diagnostic]:
     """API 2 draws a model without testing it, and reads only the geometry of a collider."""
     problems = [p for p in model.spawn_problems if p.code != "model-not-embedded"]
     problems += model.load_problems
     if reference.kind == "glb":
         yield from as_warnings(diagnose(problems))
         yield from model.warnings
+        if model.glb:
+            yield from _absent_companions(model.glb, files.find(reference.path), files)
     else:
         yield from diagnose(p for p in problems if p.code not in _DRAWING_ONLY)
     if model.glb:
         yield from check_named_nodes(model.glb, model.placed, reference)
+
+
+def _absent_companions(glb: Glb, path: str, files: PackageFiles) -> Iterator[Diagnostic]:
+    """Model kits often keep one texture beside their GLBs, and it is easily left behind."""
+    uris = {part.uri for part in (*glb.gltf.buffers, *glb.gltf.images) if part.uri}
+    for uri in sorted(uri for uri in uris if not uri.startswith("data:")):
+        name = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(uri)))
+        if name not in files:
+            message = f"the model needs {quote(name)}, which is not in the mod"
+            help = "add that file, or export the model with everything embedded"
+            yield NOT_EMBEDDED.at(Span(path), message, help, severity=Severity.WARNING)

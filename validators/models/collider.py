@@ -26,7 +26,7 @@ def collider_refusal(files: PackageFiles, path: str, shape: ColliderShape) -> Re
         if shape.type == "mesh":
             mesh_hull(Scene(files, path), shape.object)
         else:
-            model_triangles(Scene(files, path), shape.object, shape.scale)
+            model_triangles(Scene(files, path), shape.object, shape.scale or (1, 1, 1))
     except Refusal as refusal:
         return Refusal(refusal.text, refusal.help)
     return None

@@ -14,14 +14,15 @@ rule(
     API 2 only draws, as the mod goes on without it.
     """,
 )
-rule(
+NOT_EMBEDDED = rule(
     "model-not-embedded",
     Severity.ERROR,
     Group.MODEL,
     """A buffer or an image of a model has a `uri`.
 
     A vehicle's model must keep everything in its binary chunk; even a `data:` URI is refused.
-    `skatemod import-kart` embeds it all.
+    `skatemod import-kart` embeds it all. For a model that API 2 only draws, this is a warning, and
+    only where the file that the `uri` names is not in the mod.
     """,
 )
 rule(
