@@ -1,6 +1,7 @@
 """The files that teach an editor a mod's SDK and JSON formats. None of them ships."""
 
 import json
+from pathlib import Path
 from typing import Any
 
 from ..game.builds import Build
@@ -28,6 +29,7 @@ def editor_files(build: Build, *, bundled: bool = False) -> dict[str, bytes]:
         ".vscode/settings.json": _json({"json.schemas": links}),
         ".vscode/extensions.json": _json({"recommendations": ["sumneko.lua"]}),
         f"{_LUA_FOLDER}/sdk.lua": lua_stubs(build).encode(),
+        f"{_LUA_FOLDER}/tests.lua": Path(__file__).with_name("editor_tests.lua").read_bytes(),
         **{f"{_LUA_FOLDER}/{path}": text for path, text in libraries.items()},
         **{f"{_FOLDER}/{name}": _json(schema) for name, schema in schemas.items()},
     }

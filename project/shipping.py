@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from fnmatch import translate
 
 from ..game.formats.manifest import MANIFEST_FILE
+from ..game.formats.paths import resolve
 from .config import CONFIG_FILE, Config
 
 SOURCE_FOLDER = "src"
@@ -85,6 +86,8 @@ class Shipping:
         self._left_out = _patterns([*LEFT_OUT, *sources, *config.exclude])
         self._included = _patterns(config.include)
         self._essential = [MANIFEST_FILE, *([entry] if entry else [])]
+        stand_ins = {resolve(spec.strip().replace("\\", "/")) for spec in config.stand_ins.values()}
+        self._stand_ins = stand_ins - config.stand_ins.keys()
 
     def __call__(self, path: str, is_folder: bool = False) -> bool:
         if any(name == path or name.startswith(path + "/") for name in self._essential):
@@ -92,6 +95,8 @@ class Shipping:
         for pattern in self._included:
             if pattern.matches(path, is_folder) or (is_folder and pattern.may_match_inside(path)):
                 return True
+        if not is_folder and path in self._stand_ins:
+            return False
         return not any(pattern.matches(path, is_folder) for pattern in self._left_out)
 
 
