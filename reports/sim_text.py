@@ -1,5 +1,6 @@
 """A simulation's result, for the terminal. Long lists are summarised; the JSON has more."""
 
+import re
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import Any
@@ -23,6 +24,8 @@ _ROWS_AT_EACH_END = 6
 _LONGEST_ROW = 200
 _HINTED_INPUTS = 16
 _WARNINGS_SHOWN = 24
+_FUNCTION_KEY = re.compile(r"F\d+")
+_SKATERS_OWN_EVENTS = ("player_state_changed", "bail_changed", "grind_changed")
 _COUNTED = ("joints", "meshes", "buffers", "lights", "voices", "canvases", "menus", "cubes")
 
 
@@ -159,13 +162,16 @@ def print_problem(out: Console, label: tuple[str, str], entry: Entry) -> None:
 
 def _hint_rows(result: SimResult, had_input: bool) -> list[str]:
     moved = any(state["bodies"] or state["vehicles"] for state in result.mods.values())
-    if result.errors or (had_input and (moved or result.events)):
+    events = any(event["name"] not in _SKATERS_OWN_EVENTS for event in result.events)
+    if result.errors or (had_input and (moved or events)):
         return []
     rows = []
     if result.polled:
         more = ", ..." if len(result.polled) > _HINTED_INPUTS else ""
         rows.append(f"It reads {', '.join(result.polled[:_HINTED_INPUTS])}{more}")
-        rows.append(f"Press one with --press {result.polled[0]}@5, or hold it with @5-120")
+        # By convention a function key starts a mod, and the others do nothing until then.
+        first = next(filter(_FUNCTION_KEY.fullmatch, result.polled), result.polled[0])
+        rows.append(f"Press one with --press {first}@5, or hold it with @5-120")
     if result.clickable:
         rows.append(f"Its menus offer {', '.join(result.clickable[:_HINTED_INPUTS])}")
         rows.append(f"Choose one with --click {result.clickable[0]}@5")

@@ -96,15 +96,20 @@ def run_job(work: SimJob) -> Outcome:
 
     mods: list[Mod] = []
     stand_ins: list[str] = []
+    refused: list[dict[str, Any]] = []
     for path in work.mods:
         try:
             mod, notes = with_stand_ins(open_mod(path, work.game))
         except Refusal as refusal:
-            error = _refused(refusal, path.resolve().name, "load")
-            return SimResult(game=work.game, engine=work.options.engine, errors=[error]), []
-        mods.append(mod)
-        stand_ins += notes
+            refused.append(_refused(refusal, path.resolve().name, "load"))
+        else:
+            mods.append(mod)
+            stand_ins += notes
+    # The game runs the other mods. Saved settings, though, may be those of a refused one.
+    if not mods or (refused and work.options.settings):
+        return SimResult(game=work.game, engine=work.options.engine, errors=refused), []
     session = Session(mods, work.options)
+    session.journal.errors += refused
     session.journal.approximated += stand_ins
     for recording in work.recordings:
         recording.attach(session)

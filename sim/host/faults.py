@@ -71,7 +71,10 @@ def explain_failure(failure: LuaFailure, bridge: Bridge, source: str) -> Fault:
     if failure.kind == "budget":
         allowed = build.instruction_units * INSTRUCTIONS_PER_UNIT
         cure = f"a callback may run about {allowed:,} instructions; end the loop, or spread it out"
-        return Fault("Lua instruction budget exhausted", cure, line, callers)
+        message, units = "Lua instruction budget exhausted", build.instruction_units
+        if build.api == 2 and bridge.callback != "load":
+            message += f" (used {units}/{units} budget units, ~{allowed} instructions)"
+        return Fault(message, cure, line, callers)
     text = failure.text
     if text.endswith((OUT_OF_MEMORY, "stack overflow")) and len(callers) >= _DEEP_CALLS:
         cure = "a function calls itself without end; give it a case that returns"

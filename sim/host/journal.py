@@ -37,6 +37,11 @@ class Journal:
         for listener in self.listeners:
             listener(name, entry)
 
+    def approximate(self, text: str) -> None:
+        """Name a stand-in that the run relied on."""
+        if text not in self.approximated:
+            self.approximated.append(text)
+
     @property
     def digest(self) -> str:
         return self.hash.hexdigest()[:32]

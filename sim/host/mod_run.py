@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 _CALLS_PER_MEMORY_SAMPLE = 512
 _GARBAGE_BETWEEN_SAMPLES = 256 * 1024
+_ESTIMATED_BUDGETS = (
+    "budgets: the instructions and memory that the game's own sdk code takes are estimated"
+)
 
 
 class ModRun:
@@ -145,7 +148,7 @@ class ModRun:
         self._sample_above = max(NEARLY_FULL * allowed, held + _GARBAGE_BETWEEN_SAMPLES)
         if held > self.peak_memory:
             self.peak_memory = held
-            self.game.usage(self._here(), "bytes of memory", held, allowed)
+            self._note_budget("bytes of memory", held, allowed)
 
     def coverage(self) -> Counter[int]:
         """How often each line of the entry file ran, over all reloads."""
@@ -177,11 +180,18 @@ class ModRun:
         self.peak_instructions = max(self.peak_instructions, sandbox.spent)
         allowed = self.game.build.instruction_units * INSTRUCTIONS_PER_UNIT
         if sandbox.spent <= allowed:
-            self.game.usage(self._here(), "instructions", sandbox.spent, allowed)
+            self._note_budget("instructions", sandbox.spent, allowed)
+
+    def _note_budget(self, what: str, used: int, allowed: int) -> None:
+        if used > NEARLY_FULL * allowed:
+            self.game.approximate(_ESTIMATED_BUDGETS)
+            self.game.usage(self._here(), what, used, allowed)
 
     def _record_failure(self, failure: LuaFailure) -> None:
         bridge = self._bridge
         fault = explain_failure(failure, bridge, self._source)
+        if failure.kind == "budget" or failure.text == OUT_OF_MEMORY:
+            self.game.approximate(_ESTIMATED_BUDGETS)
         if failure.text == OUT_OF_MEMORY:
             self.peak_memory = self.game.build.memory_bytes
         fault = replace(fault, line=fault.line or self._here().line)

@@ -76,8 +76,7 @@ class Recorder:
             )
 
     def approximate(self, text: str) -> None:
-        if text not in self.journal.approximated:
-            self.journal.approximated.append(text)
+        self.journal.approximate(text)
 
     def on_first_read(self, root: str, hook: Callable[[], None]) -> None:
         self._first_read_hooks.setdefault(root, []).append(hook)

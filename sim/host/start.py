@@ -44,6 +44,7 @@ def new_game(
         raise SkatemodError(f"fps cannot be {options.fps:g}", f"use 1 to {MAX_FPS}")
     if options.engine != "rapier":
         new_world(options.engine).close()  # fails now, even if no mod ever needs physics
+        journal.approximate(f"physics: {options.engine} stands in for Rapier, the game's engine")
     mods = on_one_build(mods)
     if mods[0].build.api == 1:
         from ..api1.game import Api1Game

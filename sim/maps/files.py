@@ -86,9 +86,12 @@ def _read_heightmap(path: Path, size: tuple[float, float] | None) -> tuple[np.nd
             image = ImageOps.exif_transpose(opened)
             white = 1 if image.mode == "F" else 65535 if image.mode.startswith("I") else 255
             levels = np.asarray(image.convert("L") if white == 255 else image, np.float32)
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
+    except SkatemodError:
+        raise
+    except Exception as error:  # each format's reader fails in ways of its own
         raise SkatemodError(
-            f"the heightmap {path} cannot be read: {error}", "save it again as a greyscale PNG"
+            f"the heightmap {path} cannot be read: {str(error) or type(error).__name__}",
+            "save it again as a greyscale PNG",
         ) from None
     rows, columns = levels.shape
     width, height = size or (columns - 1, DEFAULT_HEIGHT_M)
@@ -121,6 +124,8 @@ def _read_mesh(path: Path) -> tuple[np.ndarray, np.ndarray]:
         raise SkatemodError(
             f"the map {path} has {len(triangles)} triangles", f"it needs 1 to {MAX_TRIANGLES}"
         )
+    if vertices.shape[1:] != (3,):
+        raise SkatemodError(f"a vertex of the map {path} lacks a coordinate", "export it again")
     if triangles.min() < 0 or triangles.max() >= len(vertices):
         raise SkatemodError(
             f"a face of the map {path} names a vertex that it lacks", "export it again"

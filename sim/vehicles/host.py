@@ -102,7 +102,8 @@ class VehicleHost(System):
             hosted = self._loading[0]
             if problem := hosted.loaded.model_problem:
                 text = f"Vehicle {hosted.key} model failed: {problem.text}"
-                self.game.fail(hosted.mod, Refusal(text, problem.help))  # drops it from the list
+                # This also drops it from the list.
+                self.game.fail(hosted.mod, Refusal(text, problem.help), hosted.spawn)
             else:
                 self._loading.pop(0).ready = True
                 self._root = None
@@ -173,7 +174,7 @@ class VehicleHost(System):
         loaded = self._load(mod, path)
         position, heading = fields["position"], fields["heading"]
         vehicle = self._simulation().spawn(loaded.definition, position, heading, key)
-        hosted = self.vehicles[mod, key] = Hosted(mod, key, path, loaded, vehicle)
+        hosted = self.vehicles[mod, key] = Hosted(command, loaded, vehicle)
         hosted.controlled_at = self._clock
         model = loaded.definition.model
         hosted.ready = (mod, model) in self._models_let_go or any(
@@ -187,7 +188,7 @@ class VehicleHost(System):
 
     def _control(self, command: Command) -> None:
         hosted, asked = self._require(command), command.fields["controls"]
-        hosted.controlled_at = self._clock
+        hosted.controlled_at, hosted.controlled_by = self._clock, command
         hosted.vehicle.controls = Controls(
             asked["throttle"],
             asked["steering"],

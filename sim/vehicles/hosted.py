@@ -15,6 +15,7 @@ from ...game.geometry.vectors import (
     tilt_degrees,
     to_world,
 )
+from ..host.system import Command
 from ..lua.wire import Layout
 from .vehicle import Vehicle
 
@@ -39,12 +40,11 @@ _BIKE_ERA_RECORD = Layout(
 
 
 class Hosted:
-    def __init__(
-        self, mod: str, key: str, path: str, loaded: "LoadedVehicle", vehicle: Vehicle
-    ) -> None:
-        self.mod = mod
-        self.key = key
-        self.path = path
+    def __init__(self, spawn: Command, loaded: "LoadedVehicle", vehicle: Vehicle) -> None:
+        self.spawn = spawn
+        self.mod = spawn.mod
+        self.key: str = spawn.fields["key"]
+        self.path: str = spawn.fields["definition"]
         """Of its definition."""
         self.loaded = loaded
         self.vehicle = vehicle
@@ -52,6 +52,7 @@ class Hosted:
         self.ready = False
         """Whether its model has loaded."""
         self.controlled_at = 0.0
+        self.controlled_by = spawn
         self.state = vehicle.body.state()
         """The body's, as of the last tick or reset."""
 

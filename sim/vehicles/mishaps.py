@@ -22,7 +22,7 @@ def check_pose(game: "Game", hosted: Hosted) -> None:
             "vehicle-fell",
             f"{hosted.key!r} is falling below the map, and the game never brings it back; spawn "
             "it above the ground near the player, and offer sdk.vehicle.reset",
-            mod=hosted.mod,
+            hosted.spawn,
         )
     elif (
         state[3] * state[3] + state[5] * state[5] > _ON_ITS_SIDE
@@ -32,7 +32,7 @@ def check_pose(game: "Game", hosted: Hosted) -> None:
         game.warn(
             "vehicle-overturned",
             f"{hosted.key!r} has overturned; `skatemod tune` finds handling that stays upright",
-            mod=hosted.mod,
+            hosted.spawn,
         )
 
 
@@ -53,7 +53,7 @@ def note_lapse(game: "Game", hosted: Hosted) -> None:
             "controls-lapsed",
             f"the game drops the controls of {hosted.key!r} and brakes after "
             f"{CONTROL_TIMEOUT_SECONDS:g} s; call sdk.vehicle.control in every on_fixed_update",
-            mod=hosted.mod,
+            hosted.controlled_by,
         )
 
 
@@ -62,5 +62,5 @@ def note_blow_up(game: "Game", hosted: Hosted) -> None:
         "vehicle-unstable",
         f"the motion of {hosted.key!r} grew beyond any number and it is frozen; "
         "look for an extreme suspension or inertia in its definition",
-        mod=hosted.mod,
+        hosted.spawn,
     )

@@ -99,7 +99,7 @@ class Seat:
                 "exit-obstructed",
                 f"there is no ground or no room at the `exit` offset of {hosted.key!r}, so the "
                 "game returns the player to where they got in",
-                mod=hosted.mod,
+                hosted.spawn,
             )
             self.force_out(hosted)
             return

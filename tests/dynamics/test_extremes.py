@@ -50,6 +50,8 @@ def random_commands(seed, jointed):
         lambda: f"force', force = {vector()}, point = {vector([0, 1e5])}",
         lambda: f"set_angvel', angvel = {vector()}",
         lambda: f"set_linvel', linvel = {vector()}",
+        lambda: f"torque', torque = {vector()}",
+        lambda: "remove'",
         lambda: f"set_pose', position = {vector([*near, -1e5])}, rotation = {{0, 1e-3, 0, 0}}",
     ]
     makers += makers[:1] * 2
@@ -58,6 +60,10 @@ def random_commands(seed, jointed):
             lambda: (
                 f"""revolute', body_a = {key()}, body_b = {key()}, anchor_a = {vector()},
               anchor_b = {vector(near)}, axis = {vector()}"""
+            ),
+            lambda: (
+                f"""prismatic', body_a = {key()}, body_b = {key()}, anchor_a = {vector(near)},
+              anchor_b = {vector([0, 1e5])}, axis = {vector()}, limits = {{0, 0}}"""
             ),
             lambda: (
                 f"""joint_motor', motor = {{mode = 'velocity', target_velocity = {pick(ANY)},
@@ -77,7 +83,9 @@ def play_at_random(folder, seed, engine):
     steps = ",\n".join(
         f"function() {step} end" for step in random_commands(seed, engine == "rapier")
     )
-    game = stage(folder, "", f"({{{steps}}})[tick]()", 30, engine=engine)
+    # On odd seeds the skater stands among the bodies. Bullet has no ragdoll for its bails.
+    wake = "sdk.player.suspend(false)" if seed % 2 and engine == "rapier" else ""
+    game = stage(folder, wake, f"({{{steps}}})[tick]()", 30, engine=engine)
     json.dumps([game.describe("demo"), game.journal.contacts], allow_nan=False)
     assert all("disabled body" in error["message"] for error in game.journal.errors)
 

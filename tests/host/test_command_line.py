@@ -206,3 +206,20 @@ def test_the_terminal_says_how_many_warnings_it_left_out(cli, tmp_path):
     lua = "".join(f"sdk.physics.read('a{n}')\n" for n in range(30)) + "return {}"
 
     assert "6 more warnings" in cli("sim", write_mod(tmp_path, lua), "--ticks", 0).out
+
+
+def test_a_key_that_did_nothing_still_gets_the_hint_with_the_function_key_first(cli, tmp_path):
+    lua = "return { on_update = function() sdk.vehicle.input() sdk.input.down('F10') end }"
+
+    outcome = cli("sim", write_mod(tmp_path, lua, api=1), "--ticks", 5, "--press", "KeyW@1-5")
+
+    assert "--press F10@5" in outcome.out
+
+
+def test_a_refused_package_does_not_keep_the_others_from_running(tmp_path):
+    broken = write_mod(tmp_path / "a", id="a", version="1.0")
+
+    result = simulate(broken, write_mod(tmp_path / "b", KEYS, id="b"), ticks=2, press=["F10@2"])
+
+    assert [error["file"] for error in result.errors] == ["mod.json"]
+    assert (list(result.mods), len(result.log)) == (["b"], 1)

@@ -218,3 +218,14 @@ def test_a_callback_has_to_stay_a_function(tmp_path):
     game.run(1)
 
     assert game.journal.errors[0]["message"] == "on_update is no longer a function"
+
+
+def test_addresses_in_a_text_do_not_reach_the_digest_but_idle_ticks_do(tmp_path):
+    lua = "sdk.log(('%s %p'):format({}, {})) return {}"
+    games = [play(tmp_path, lua) for _ in range(3)]
+    games[2].step()
+
+    first, second, later = (game.journal.digest for game in games)
+
+    assert logged(games[0]) != logged(games[1])
+    assert first == second != later

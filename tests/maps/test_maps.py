@@ -177,6 +177,7 @@ def test_a_large_heightmap_is_thinned_and_keeps_its_size(tmp_path):
         ("map.png", b"not an image", "cannot be read"),
         ("map.png@big", b"", "hills.png@200x30"),
         ("map.obj@9x9", FLOOR.encode(), "leave out @9x9"),
+        ("map.obj", b"v 0 0\nv 1 0\nv 0 1\nf 1 2 3", "lacks a coordinate"),
         ("map.obj", b"", "has 0 triangles"),
         ("map.obj", FLOOR.replace("1 2 3 4", "4 3 2 1").encode(), "faces up"),
         ("map.obj", FLOOR.replace("9 4 9", "9 nan 9").encode(), "not within 100000 m"),

@@ -54,6 +54,7 @@ def test_bodies_rest_on_the_park(tmp_path, place, y):
         tmp_path, f"spawn('b', {place})", "", 90, map="park", engine=needs_engine("bullet")
     )
     assert body(game, "b")["position"][1] == approx(y, abs=0.01)
+    assert "bullet stands in for Rapier" in game.journal.approximated[0]
 
 
 def test_without_the_extra_it_says_how_to_get_it(monkeypatch):

@@ -23,7 +23,8 @@ def messages(game):
 def test_instruction_budget(tmp_path, api, instructions, ok):
     game = first_tick(tmp_path, f"for _ = 1, {instructions} do end", api)
 
-    assert messages(game) == ([] if ok else ["Lua instruction budget exhausted"])
+    used = " (used 800/800 budget units, ~800000 instructions)" if api == 2 else ""
+    assert messages(game) == ([] if ok else ["Lua instruction budget exhausted" + used])
     assert warning_codes(game) == (["limit-nearly-reached"] if ok else [])
 
 
@@ -166,3 +167,10 @@ def test_endless_recursion_is_named(tmp_path):
     game = play(tmp_path, "local function f() return 1 + f() end f()")
 
     assert "calls itself" in game.journal.errors[0]["help"]
+
+
+@pytest.mark.parametrize(("turns", "named"), [(700_000, False), (760_000, True), (900_000, True)])
+def test_a_run_that_comes_near_a_budget_says_that_it_is_an_estimate(tmp_path, turns, named):
+    game = play(tmp_path, f"return {{ on_load = function() for _ = 1, {turns} do end end }}")
+
+    assert any(text.startswith("budgets") for text in game.journal.approximated) is named

@@ -189,6 +189,8 @@ def test_controls_lapse_after_a_quarter_second_even_with_nobody_aboard(run):
 
     assert kart(game)["controls"].items() >= {"throttle": 0, "brake": 0.2}.items()
     assert warning_codes(game) == ["controls-lapsed"]
+    source = game.mods["demo"].package.entry_source().splitlines()
+    assert "control" in source[game.journal.warnings[0]["line"] - 1]
 
 
 def test_tuning_applies_at_once_and_ends_with_the_vehicle(run):

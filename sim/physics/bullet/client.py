@@ -36,8 +36,8 @@ def load_pybullet() -> Any:
     except ImportError:
         raise SkatemodError(
             "the bullet engine needs pybullet, which is not installed",
-            'install the extra: pip install "skatemod[bullet]". Except on Linux with Python 3.11, '
-            "that takes a C++ compiler",
+            "run `pip install pybullet`, which is all that the extra skatemod[bullet] adds. "
+            "Except on Linux with Python 3.11, that takes a C++ compiler",
         ) from None
 
 
