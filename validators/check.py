@@ -58,8 +58,9 @@ def check_unsaved(path: Path, game: str | None, unsaved: Mapping[str, bytes]) ->
     package = inspect_package(path, game, unsaved)
     found = list(check_package(package))
     mod = None
-    # A package that is too large is refused without reading on.
-    if all(problem.code != "too-large-to-check" for problem in package.problems):
+    # In a folder that only wraps a mod, every path would be reported as wrong.
+    not_read = {"too-large-to-check", *(["wrapping-folder"] if path.is_dir() else [])}
+    if all(problem.code not in not_read for problem in package.problems):
         try:
             mod = mod_of(package, _best_manifest(package))
             found += _check_content(package, mod)

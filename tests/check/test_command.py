@@ -10,7 +10,7 @@ import pytest
 
 from skatemod.project import watch
 from support.mods import write_mod
-from support.packages import labels, on_load, write_kart, zip_of
+from support.packages import IDENTITY, labels, on_load, rider, write_kart, zip_of
 
 NO_STEERING = {"wheels.0.steering": False, "wheels.1.steering": False}
 BAD_ID = """\
@@ -66,6 +66,36 @@ def test_json(here, cli):
         "mod": ".",
         "fixable": False,
     }
+
+
+NAMES_CLIPS = {"animations.file": "rider.json"}
+ROW_MAJOR = [*IDENTITY[:7], 0.8, *IDENTITY[8:]]
+IN_CENTIMETRES = [*IDENTITY[:13], 80, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("code", "changes", "clips"),
+    [
+        ("collider-rounding-too-large", {"collider_rounding": 0.2}, rider()),
+        ("no-driven-wheel", {"wheels.2.driven": False, "wheels.3.driven": False}, rider()),
+        ("bike-wheels", {"bike.enabled": True}, rider()),
+        ("slot-without-file", {"animations": {"drive": "drive"}}, rider()),
+        ("rider-row-major", {}, rider(matrix=ROW_MAJOR)),
+        ("rider-centimetres", {}, rider(matrix=IN_CENTIMETRES)),
+        ("rider-frame-size", {}, rider({"clips.drive.frames.0": [IDENTITY]})),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_folder_and_its_zip_get_the_same_findings(tmp_path, cli, code, changes, clips):
+    mod = write_kart(tmp_path / "mod", NAMES_CLIPS, {"rider.json": rider()})
+    assert cli("check", "--strict", mod, zip_of(mod)).code == 0
+    write_kart(mod, NAMES_CLIPS | changes, {"rider.json": clips})
+
+    report = cli("check", mod, zip_of(mod), "--format", "json").json
+
+    errors = [found for found in report["diagnostics"] if found["severity"] == "error"]
+    loose, packed = ({**found, "mod": ""} for found in errors)
+    assert (loose, loose["code"]) == (packed, code)
 
 
 def test_strict_fails_on_warnings_and_never_on_notes(tmp_path, cli):

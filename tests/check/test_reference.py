@@ -20,7 +20,8 @@ def test_the_reference_is_current():
 
 
 def test_no_rule_is_without_a_test():
-    tests = text_of("tests")
+    folders = ("check", "formats", "lua_rules", "bundle", "packaging")
+    tests = text_of(*(f"tests/{folder}" for folder in folders))
 
     assert [rule.code for rule in all_rules() if not re.search(rf'"{rule.code}\??"', tests)] == []
 

@@ -217,7 +217,7 @@ def test_a_wrapping_folder_is_named_and_its_content_still_checked(tmp_path):
     mod = write_kart(tmp_path / "outer" / "kart", {"mass": 1})
 
     assert verdict(zip_of(mod, prefix="kart/")) == ["out-of-range", "wrapping-folder"]
-    assert "wrapping-folder" in verdict(tmp_path / "outer")
+    assert verdict(tmp_path / "outer") == ["wrapping-folder"]
 
 
 def test_a_missing_manifest(tmp_path):
