@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...game.errors import SkatemodError
 from ...game.formats.skeleton import PARENTS
 from ...sim.rider.skeleton import BODY, Skeleton
 from ...sim.rider.transforms import assemble
@@ -13,6 +14,7 @@ from .bones import MAPPABLE, map_bones
 from .humanoid import Humanoid, find_humanoid, leg_length, rigid
 from .sources.load import opened_rig
 
+_GIVE_SKATER = "give the skater.glb of your own installation of the game, or leave it out"
 _SHORTEST_LEG_M, _LONGEST_LEG_M = 0.1, 3.0
 
 
@@ -32,7 +34,11 @@ def read_reference(path: Path, clip_bones: Sequence[str]) -> Reference:
         # The game goes by the names alone, whatever hangs from what.
         exact = {bone: named[bone] for bone in MAPPABLE if bone in named}
         warnings: list[str] = []
-        body = find_humanoid(rig, exact if is_skater else map_bones(rig, {}, warnings), warnings)
+        try:
+            bones = exact if is_skater else map_bones(rig, {}, warnings)
+        except SkatemodError as error:
+            raise SkatemodError(f"--reference: {error.message}", _GIVE_SKATER) from error
+        body = find_humanoid(rig, bones, warnings)
         leg_m = leg_length(body.rest) * rig.unit_m
         if not _SHORTEST_LEG_M < leg_m < _LONGEST_LEG_M:
             raise rig.unusable(

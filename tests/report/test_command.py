@@ -64,3 +64,12 @@ def test_a_mod_that_cannot_be_opened_gets_a_page_but_no_glb(cli, tmp_path):
     assert outcome.code == 1
     assert [path.name for path in tmp_path.glob("a.*")] == ["a.html"]
     assert "the run never began" in outcome.out
+
+
+def test_an_output_that_would_be_packed_with_the_mod_gets_a_note(cli, tmp_path):
+    mod = write_mod(tmp_path / "mod")
+
+    outcome = cli("sim", mod, "--ticks=1", "--report", mod / "a.html", "--replay", mod / "a.glb")
+
+    assert "note: a.glb is now one of the files of demo" in outcome.out
+    assert "note: a.html" not in outcome.out

@@ -28,6 +28,7 @@ def style(form, hips, parts, marks=("l", "r")):
 
 UNREAL = ("clavicle", "upperarm", "lowerarm", "hand", "thigh", "calf", "foot", "ball")
 RIGIFY = ("shoulder", "upper_arm", "forearm", "hand", "thigh", "shin", "foot", "toe")
+VRM = ("Shoulder", "UpperArm", "LowerArm", "Hand", "UpperLeg", "LowerLeg", "Foot", "ToeBase")
 JOINTED = ("collar", "shoulder", "elbow", "wrist", "hip", "knee", "ankle", "foot")
 BY_NAME = {
     "mixamo": mixamo,
@@ -35,6 +36,7 @@ BY_NAME = {
     "mixamo-numbered": lambda bone: f"{mixamo(bone)}_0{list(PARENT).index(bone)}",
     "unreal": style("{part}_{side}", "pelvis", UNREAL),
     "rigify": style("DEF-{part}.{side}", "DEF-hips", RIGIFY, "LR"),
+    "vrm": style("J_Bip_{side}_{part}", "J_Bip_C_Hips", VRM, "LR"),
     "biped": style("Bip01 {side} {part}", "Bip01 Pelvis", UNREAL, "LR"),
 }
 BY_SHAPE = {

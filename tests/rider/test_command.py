@@ -166,6 +166,8 @@ def test_an_unreadable_file_changes_nothing(cli, kart, tmp_path, name, data, com
 
 def test_a_model_with_no_skeleton_is_refused(cli, kart):
     assert "no humanoid skeleton" in refusal(cli, kart, kart / "kart.glb")
+    error = refusal(cli, kart, "--seated", "--reference", kart / "kart.glb")
+    assert error.startswith("--reference: kart.glb: no humanoid skeleton")
 
 
 def test_a_broken_clip_file_is_left_for_its_author(cli, kart):

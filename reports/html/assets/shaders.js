@@ -53,10 +53,11 @@ float sunlight(vec3 normal) {
   return lit / 4.0;
 }
 
-float gridLines(vec2 place) {
+// A wall that lies in the plane of a line has none, as it would be all speckles.
+float gridLines(vec2 place, vec3 facet) {
   vec2 width = max(fwidth(place), 1e-6);
   vec2 line = 1.0 - min(abs(fract(place - 0.5) - 0.5) / width, 1.0);
-  line *= 1.0 - smoothstep(0.05, 0.4, width);
+  line *= (1.0 - smoothstep(0.05, 0.4, width)) * step(abs(facet.xz), vec2(0.995));
   return max(line.x, line.y);
 }
 
@@ -70,7 +71,7 @@ void main() {
   if (isGround) {
     vec2 place = vPosition.xz + gridOrigin.xz;
     vec3 tint = mix(vec3(0.95, 0.8, 0.62), vec3(0.27, 0.32, 0.39), smoothstep(0.985, 0.999, abs(facet.y)));
-    base.rgb *= tint * (1.0 + 0.4 * gridLines(place) + 0.7 * gridLines(place / 10.0));
+    base.rgb *= tint * (1.0 + 0.4 * gridLines(place, facet) + 0.7 * gridLines(place / 10.0, facet));
   }
   if (base.a < cutoff) discard;
   vec3 shade = base.rgb;
