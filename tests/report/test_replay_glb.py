@@ -151,6 +151,7 @@ def test_the_rider_follows_the_playback_through_entering_and_steering(tmp_path):
         expected[tick] = playback.joints()[:, :3, 3]
     glb = Animation(tmp_path / "run.glb", tape.finish())
 
+    assert "not the game's own skater" in glb.notes[0]
     assert (glb.shows("skater", 39), glb.shows("rider", 39)) == (True, False)
     assert (glb.shows("skater", 45), glb.shows("rider", 45)) == (False, True)
     for tick, joints in expected.items():

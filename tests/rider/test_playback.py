@@ -176,6 +176,24 @@ def test_the_way_back_to_skating_takes_half_a_second(tmp_path):
     assert ride.playback.joints() is None
 
 
+def test_after_an_ejection_the_blend_is_over_in_twelve_hundredths(tmp_path):
+    lua = DRIVER.replace("{ steering", '{ throttle = 1 - down("Space"), steering')
+    safety = {"enabled": True}
+    session = start_session(
+        [write_kart_mod(tmp_path, lua, animations=RIDER_SLOTS, rider_safety=safety)]
+    )
+    game, playback, shown = session.host, RiderPlayback(session.host), []
+    session.run(230)
+
+    game.input.hold("Space")  # which makes this kart somersault
+    for _ in range(120):
+        session.run(1)
+        if any(event["name"] == "vehicle_bailed" for event in game.journal.events):
+            shown.append(playback.joints() is not None)
+
+    assert shown[:9] == [True] * 7 + [False] * 2
+
+
 def test_with_no_clip_the_rider_is_hidden(tmp_path):
     session = start_session([write_kart_mod(tmp_path, DRIVER)])
     playback = RiderPlayback(session.host)
