@@ -54,7 +54,7 @@ class Authority(PeerSystem):
         self._require_authority("only session authority can relocate other players")
         peer, options = self._connected(command.fields["peer"]), command.fields["options"]
         if peer == self.game.peer:
-            self._move_self(options)
+            self.game.system(Player).travel(options)
         else:
             self._moves_sent += 1
             self._moves = {**self._moves, peer: Move(self.term.number, self._moves_sent, options)}
@@ -78,9 +78,15 @@ class Authority(PeerSystem):
         else:
             self._asked = following
 
-    def _move_self(self, options: Mapping[str, Any]) -> None:
-        heading = options["heading"] or 0.0
-        self.game.system(Player).teleport(options["position"], heading, options["velocity"])
+    def _obey(self, peer: str, options: Mapping[str, Any]) -> None:
+        try:
+            self.game.system(Player).travel(options)
+        except Refusal:
+            self.game.warn(
+                "session-teleport-dropped",
+                f"the game drops this teleport from peer {peer}, as an earlier one is still waiting"
+                " for the player, who may be attached or suspended",
+            )
 
     def set_roster(self, roster: Roster) -> None:
         new_host = roster.host != self.roster.host
@@ -105,7 +111,7 @@ class Authority(PeerSystem):
             current = move and Term(move.term, peer) == self.term
             if move and current and move.serial > self._last_obeyed.get(peer, 0):
                 self._last_obeyed[peer] = move.serial
-                self._move_self(move.options)
+                self._obey(peer, move.options)
 
     def _accepts(self, sender: str, term: Term) -> bool:
         if term.holder not in self.roster.players:

@@ -25,15 +25,7 @@ class Api2Player(System):
         }
 
     def _teleport(self, command: Command) -> None:
-        options = command.fields["options"]
-        if self._player.skater.teleport is not None:
-            self.game.warn(
-                "teleport-under-way",
-                "the last teleport has not happened yet, and the game may refuse this one;"
-                " a player who is attached or suspended does not move until released",
-                command,
-            )
-        self._player.teleport(options["position"], options["heading"] or 0.0, options["velocity"])
+        self._player.travel(command.fields["options"])
 
     def _suspend(self, command: Command) -> None:
         self._player.suspend(command.mod, command.fields["suspended"])

@@ -2,10 +2,10 @@
 
 import math
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ...game.errors import SkatemodError
+from ...game.errors import Refusal, SkatemodError
 from ...game.geometry.vectors import ZERO, Pose, Quat, Vec3, from_heading
 from ...game.numbers import f32
 from ..dynamics.system import Dynamics
@@ -147,6 +147,16 @@ class Player(System):
         """The next native step moves the skater, and shows the mode `teleport`."""
         self.skater.teleport = Teleport(position, heading, velocity or ZERO, on_board)
         self.wake()
+
+    def travel(self, options: Mapping[str, Any]) -> None:
+        """API 2's teleport, which the game refuses while the last one waits for a native step."""
+        if self.skater.teleport is not None:
+            raise Refusal(
+                "A pending teleport must complete before replacement",
+                "teleport at most once a tick, and not in the tick of a detach; while the player"
+                " is attached or suspended, the first one keeps waiting",
+            )
+        self.teleport(options["position"], options["heading"] or 0.0, options["velocity"])
 
     def suspend(self, mod: str, suspended: bool) -> None:
         if suspended != (mod in self._suspended_by):

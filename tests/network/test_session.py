@@ -7,7 +7,7 @@ from skatemod.sim.session import Session
 from skatemod.sim.skater.player import Player
 from support.mods import write_mod
 from support.scripted import receipts, scripted, scripted_session
-from support.sim import logged, start_session
+from support.sim import logged, start_session, warning_codes
 
 CLAIM = '{ kind = "session_claim" }'
 NOT_YOURS = {
@@ -77,6 +77,16 @@ def test_the_authority_moves_a_peer_once_for_each_order(tmp_path):
     session.host.system(Player).teleport((9.0, 0.0, 0.0))
     session.run(10)
     assert places(session) == [9, 0, 0]
+
+
+def test_an_order_is_lost_while_an_earlier_one_waits_for_the_player(tmp_path):
+    held, freed = "sdk.player.suspend(true) ", "sdk.player.suspend(false)"
+    orders = [held + on(1, a=teleport(2)), "", on(1, b=teleport(2, x=70)), "", freed]
+    session = three(tmp_path, *orders)
+    session.run(9)
+
+    assert places(session) == [0, 50, 0]
+    assert "session-teleport-dropped" in warning_codes(session.games["2"])
 
 
 def test_an_order_dies_with_the_authority_that_gave_it(tmp_path):

@@ -5,6 +5,7 @@ from pytest import approx
 
 from skatemod.game.errors import SkatemodError
 from skatemod.sim.skater.staging import Staging
+from support.scripted import errors
 from support.sim import warning_codes
 from support.skater import box, player, rig, run_until, scripted
 
@@ -161,9 +162,9 @@ def test_a_teleport_shows_its_mode_for_one_tick_and_forgets_the_heading(tmp_path
     assert player(game)["position"] == approx([5, 0, 5.05], abs=0.01)
 
 
-def test_a_teleport_waits_for_a_suspended_player_and_a_second_one_is_warned_of(tmp_path):
+def test_a_teleport_waits_for_a_suspended_player(tmp_path):
     teleport = "sdk.player.teleport{position = {5, 0, 5}}"
-    steps = {1: "sdk.player.suspend(true)" + teleport, 3: teleport, 5: "sdk.player.suspend(false)"}
+    steps = {1: "sdk.player.suspend(true)" + teleport, 5: "sdk.player.suspend(false)"}
     game = scripted(tmp_path, steps)
     game.run(4)
     assert player(game)["position"] == [0, 0, 0]
@@ -171,7 +172,29 @@ def test_a_teleport_waits_for_a_suspended_player_and_a_second_one_is_warned_of(t
         Staging(game).land("Ollie")
     game.run(2)
 
-    assert (player(game)["position"], warning_codes(game)) == ([5, 0, 5], ["teleport-under-way"])
+    assert (player(game)["position"], warning_codes(game)) == ([5, 0, 5], [])
+
+
+TELEPORT = "sdk.player.teleport{position = {5, 0, 5}} "
+SEAT = box("seat", (0.5, 0.5, 0.5), (3, 0.5, 0)) + 'sdk.player.attach("seat") '
+
+
+@pytest.mark.parametrize(
+    ("steps", "refused"),
+    [
+        ({1: TELEPORT, 2: TELEPORT}, False),
+        ({1: TELEPORT + TELEPORT}, True),
+        ({1: TELEPORT + 'sdk.session.teleport("0", {position = {1, 0, 1}})'}, True),
+        ({1: "sdk.player.suspend(true)" + TELEPORT, 3: TELEPORT}, True),
+        ({1: SEAT, 3: TELEPORT + "sdk.player.detach()"}, True),
+        ({1: SEAT, 3: "sdk.player.detach()", 4: TELEPORT}, False),
+    ],
+)
+def test_a_teleport_is_refused_while_another_waits(tmp_path, steps, refused):
+    game = scripted(tmp_path, steps)
+    game.run(6)
+
+    assert errors(game) == ["A pending teleport must complete before replacement"] * refused
 
 
 def test_an_exact_contact_is_reported_for_its_ticks(game, staging):
