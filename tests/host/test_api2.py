@@ -210,3 +210,11 @@ def test_a_capability_can_be_taken_away(tmp_path):
     body = "sdk.log(tostring(sdk.capabilities.camera) .. sdk.capabilities.menus)"
 
     assert logged(by_tick(tmp_path, body, capabilities={"camera": 0, "menus": 1})) == ["nil1"]
+
+
+def test_a_number_among_the_rigs_field_names_is_only_an_unknown_name(tmp_path):
+    lua = "return { on_update = function() sdk.log((next(sdk.rig.read({5, 'dt'})))) end }"
+    game = play(tmp_path, lua)
+    game.run(1)
+
+    assert logged(game) == ["dt"]

@@ -85,6 +85,7 @@ written["rig.read"] = function(fields)
   local picked = {}
   for index = 1, #fields do
     local name = fields[index]
+    if type(name) == "number" then name = tostring(name) end
     if type(name) ~= "string" then error("sdk.rig.read: fields must be strings", 0) end
     picked[name] = fresh_field(runtime.sdk.snapshot, "player_physics", name)
   end
