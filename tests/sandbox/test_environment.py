@@ -220,3 +220,9 @@ def test_peeks_do_not_disturb_a_traversal_around_them(tmp_path):
     end"""
 
     assert evaluate(tmp_path, "visits", setup=setup) == "3000"
+
+
+def test_the_line_of_a_huge_move_is_known_in_case_it_never_returns(tmp_path):
+    game = play(tmp_path, "return { on_load = function()\n table.move({}, 1, 2e6, 2) end }")
+
+    assert game.mods["demo"].sandbox.last_line == 2

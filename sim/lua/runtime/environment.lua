@@ -91,3 +91,15 @@ local noted = native(function(...)
   return ...
 end)
 function string.gsub(...) return stock.gsub(noted(...)) end
+
+-- So may table.move, through metamethods.
+local move = table.move
+local noted_move = native(function(...)
+  meter.refunded = meter.refunded + 5
+  local _, first, last = ...
+  if type(first) == "number" and type(last) == "number" and last - first > SLOW_STEPS then
+    host.note_line(runtime.current_line())
+  end
+  return ...
+end)
+function env.table.move(...) return move(noted_move(...)) end
