@@ -70,6 +70,7 @@ class Sweeps:
     def __init__(self, mod: Mod, random: Random) -> None:
         settings = setting_steps(mod).values()
         self._values = [step for steps in settings for step in steps]
+        self._first_values = [steps[0] for steps in settings]
         extremes = [_extremes(steps) for steps in settings]
         self._lowest = [steps[0] for steps in extremes if isinstance(steps[0].args[1], float)]
         self._mixes = [
@@ -129,11 +130,13 @@ class Sweeps:
         def each_after(*lead: Step) -> Iterator[Trial]:
             return ((*lead, *single) for single in singles)
 
+        live_settings = [(value, _TICK) for value in self._values]
         changes = [change for change in (_NEW_MAP, _RELOAD) if change not in self._fatal]
         yield _after(), singles
         for situation in _SITUATIONS:
             yield _after(*situation), or_idle
-        for value in self._values:
+        yield _after(), live_settings
+        for value in self._first_values:
             yield _after(value), or_idle
         for change in changes:
             yield _after(), each_after(change)
@@ -148,6 +151,8 @@ class Sweeps:
         for combination in list(self._combinations):
             yield _after(), each_after(*combination)
         for value in self._values:
+            yield _after(value), or_idle
+        for value in self._values:
             yield _starting_with([value]), or_idle
         for single in singles:
             yield _after(), [single * _REPEATS]
@@ -155,7 +160,6 @@ class Sweeps:
             yield _starting_with(self._lowest), [(action, _ROUND)]
         for mix in self._mixes:
             yield _starting_with(mix), or_idle
-        live_settings = [(value, _TICK) for value in self._values]
         for script in list(self._discoveries):
             yield script, [*live_settings, (_NEW_MAP, _SETTLE), *singles]
         for single in singles:  # a toggle is now on where it was off
