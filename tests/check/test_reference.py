@@ -22,8 +22,9 @@ def test_the_reference_is_current():
 def test_no_rule_is_without_a_test():
     folders = ("check", "formats", "lua_rules", "bundle", "packaging")
     tests = text_of(*(f"tests/{folder}" for folder in folders))
+    expected = set(re.findall(r'"(?:(?:error|warning|note) )?([a-z0-9-]+)[?:"]', tests))
 
-    assert [rule.code for rule in all_rules() if not re.search(rf'"{rule.code}\??"', tests)] == []
+    assert [rule.code for rule in all_rules() if rule.code not in expected] == []
 
 
 def test_every_code_that_a_reader_reports_is_a_rule():

@@ -258,3 +258,13 @@ def test_a_drawn_model_needs_the_files_that_it_names(tmp_path, uri, expected):
     lua = on_load('sdk.graphics.mesh("m", {path = "kit/a.glb"})')
 
     assert labels(write_mod(tmp_path, lua, files=files)) == expected
+
+
+def test_a_collider_whose_scale_is_computed_is_still_tried(tmp_path):
+    lua = on_load("""local size = math.random(2)
+        local shape = {type = "model", path = "a.glb", options = {scale = {size, size, size}}}
+        sdk.physics.spawn("b", {body_type = "static", shape = shape})""")
+    lines = glb({f"{PRIMITIVE}.mode": 1})
+
+    assert labels(write_mod(tmp_path, lua, files={"a.glb": GOOD})) == []
+    assert labels(write_mod(tmp_path, lua, files={"a.glb": lines})) == ["model-collider?"]

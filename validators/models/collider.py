@@ -13,7 +13,7 @@ COLLIDER = rule(
 
     A `mesh` shape needs four distinct points. A `model` shape needs embedded triangles that are
     not all in one plane, not skinned, and not too many. Give the collider a simple mesh of its
-    own, and name it in `object`.
+    own, and name it in `object`. Where the Lua computes the scale, this is a warning.
     """,
 )
 
