@@ -1,14 +1,21 @@
 """The Lua entry file. Real Lua judges its syntax; nothing in it is run."""
 
 import re
+from collections import deque
 from functools import cache
 from typing import Any
 
+from .hints import quote
 from .problems import Problem
 from .source import Edit, Source, Span
 
 _ERROR = re.compile(r"source:(\d+): (.*)", re.DOTALL)
 _NEAR = re.compile(r" near '(.*)'$", re.DOTALL)
+_TOKEN = re.compile(
+    r"(?:--)?\[(=*)\[.*?(?:\]\1\]|\Z)|--[^\r\n]*"
+    r"""|"(?:[^"\\]|\\.)*+"?|'(?:[^'\\]|\\.)*+'?|\w+|\.+|\S""",
+    re.DOTALL,
+)
 _GENERAL_HELP = "correct the Lua 5.4 syntax at or just before this place"
 _HABITS = {
     r"!=": "Lua writes `~=` for not equal",
@@ -57,7 +64,17 @@ def syntax_problem(source: Source) -> Problem | None:
     written = source.line(line)
     habits = (help for pattern, help in _HABITS.items() if re.search(pattern, written))
     span = _place(source, line, error, message)
-    return Problem("lua-syntax", span, message[:300], next(habits, _GENERAL_HELP))
+    help = next(habits, None) or _GENERAL_HELP + _code_before(source, span)
+    return Problem("lua-syntax", span, message[:300], help)
+
+
+def _code_before(source: Source, span: Span) -> str:
+    """Lua blames the first token that cannot follow, which may be many comments past the slip."""
+    tokens = _TOKEN.finditer(source.text, 0, source.offset(span.line, span.column))
+    last = deque((token for token in tokens if not token.group().startswith("--")), maxlen=1)
+    if not last or (line := source.span(*last[0].span()).end_line) == span.line:
+        return ""
+    return f"; the code before it ends with {quote(last[0].group())} on line {line}"
 
 
 def _place(source: Source, line: int, error: bytes, message: str) -> Span:

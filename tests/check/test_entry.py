@@ -82,3 +82,18 @@ def test_the_usual_entry_is_checked_when_the_manifest_names_none(tmp_path, manif
     mod = write_mod(tmp_path, "return {", files={"mod.json": manifest})
 
     assert verdict(mod) == [code, "lua-syntax"]
+
+
+@pytest.mark.parametrize(
+    ("lua", "ending"),
+    [
+        (" N-- a title\n--[[ more\nwords ]]\nlocal a = 1", "ends with `N` on line 1"),
+        ('local a = "--" ..\n\nlocal b', "ends with `..` on line 1"),
+        ("local a = = 1", "just before this place"),
+    ],
+    ids=["stray letter", "unfinished line", "same line"],
+)
+def test_a_slip_on_an_earlier_line_is_pointed_to(tmp_path, lua, ending):
+    [found] = findings(write_mod(tmp_path, lua))
+
+    assert found.help.endswith(ending)
