@@ -4,7 +4,6 @@ from ..host.game import Game
 from ..host.system import Command
 
 _LOAD_CALLBACKS = ("load", "on_load")
-_CLEARING_WORDS = ("remove", "stop", "clear", "reset", "detach")
 
 
 def _subject(command: Command) -> tuple[str, str, object]:
@@ -12,9 +11,7 @@ def _subject(command: Command) -> tuple[str, str, object]:
 
 
 def _sets_something_up(command: Command) -> bool:
-    if command.kind in ("log", "audio_preload"):
-        return False
-    return not any(word in command.kind for word in _CLEARING_WORDS)
+    return command.kind not in ("log", "audio_preload") and not command.only_clears()
 
 
 class LoadWork:

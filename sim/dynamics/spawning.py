@@ -104,6 +104,7 @@ class Spawning(System):
             listener(command.mod, key)
         if record := dynamics.find(command.mod, key):
             dynamics.remove(record)
+            dynamics.removed_by[command.mod, key] = command
 
     def _add_collider(self, command: Command) -> None:
         fields = command.fields

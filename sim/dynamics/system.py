@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ...game.errors import Refusal
 from ...game.geometry.vectors import Pose, Vec3, lerp, nlerp
-from ..host.system import Roots, System
+from ..host.system import Command, Roots, System
 from ..physics.specs import BodySpec, ColliderSpec, State
 from ..physics.world import Body, Filter, Hit, World, add_ground, new_world, substep_count
 from .impacts import ImpactTracker
@@ -41,6 +41,8 @@ class Dynamics(System):
         self.moving = False
         """Some body moved in the last tick."""
         self.has_stepped = False
+        self.removed_by: dict[tuple[str, str], Command] = {}
+        """The `physics_remove` of each body that has gone since the last step."""
         self._owned: dict[str, dict[str, ModBody]] = {}
         self._dynamic: dict[int, ModBody] = {}
         self._shown_overlapping = self.overlapping_player
@@ -78,13 +80,13 @@ class Dynamics(System):
 
     def require(self, mod: str, key: str) -> ModBody:
         record = self.bodies.get((mod, key))
-        if record is None:
-            raise Refusal(
-                f"unknown body {key}",
-                "spawn it first. A remove in the same callback is applied before other commands, "
-                "and bodies are lost when the map changes and when the mod reloads",
-            )
-        return record
+        if record is not None:
+            return record
+        cure = "spawn it first; bodies are lost when the map changes and when the mod reloads"
+        if removal := self.removed_by.get((mod, key)):
+            file, line = self.game.mods[mod].place(removal.line)
+            cure = f"{file}:{line} removed it, and the game applies a callback's removals first"
+        raise Refusal(f"unknown body {key}", cure)
 
     def add(self, record: ModBody) -> None:
         self.bodies[record.mod, record.key] = self.owned_by(record.mod)[record.key] = record
@@ -133,6 +135,7 @@ class Dynamics(System):
 
     def step(self, dt: float) -> None:
         self.has_stepped = True
+        self.removed_by.clear()
         scene = self._scene
         if scene is None:
             return

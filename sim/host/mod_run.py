@@ -128,12 +128,13 @@ class ModRun:
         self.pending = []
         self.invoke("on_unload", roots)
         dropped, self.pending = self.pending, []
-        for command in dropped:
+        if dropped:
+            kinds = ", ".join(dict.fromkeys(command.kind for command in dropped))
             self.game.warn(
                 "command-in-unload",
-                f"the game drops every command of on_unload, so this {command.kind} does nothing; "
+                f"the game drops every command of on_unload ({kinds}); "
                 "it releases what a mod owns by itself",
-                command,
+                min(dropped, key=Command.only_clears),  # a lost teleport matters more
             )
 
     def abandon(self, message: str, help: str, line: int | None) -> None:

@@ -20,6 +20,11 @@ class Command(NamedTuple):
     """The line of the entry file that made the call."""
     tick: int = 0
 
+    def only_clears(self) -> bool:
+        """Whether it takes something away, and sets nothing up."""
+        clearing = ("remove", "stop", "clear", "reset_", "detach")
+        return self.fields.get("text") == "" or any(word in self.kind for word in clearing)
+
 
 Handler = Callable[[Command], object]
 """Carries a command out, or raises `Refusal`. Its result is a query's or a receipt's value."""

@@ -229,3 +229,16 @@ def test_addresses_in_a_text_do_not_reach_the_digest_but_idle_ticks_do(tmp_path)
 
     assert logged(games[0]) != logged(games[1])
     assert first == second != later
+
+
+def test_on_unload_gets_one_warning_at_the_command_that_does_more_than_tidy_up(tmp_path):
+    lua = """return { on_unload = function()
+      sdk.physics.remove("a") sdk.ui.text("a", "")
+      sdk.player.teleport({position = {0, 0, 0}})
+    end }"""
+    game = play(tmp_path, lua)
+    game.disable()
+
+    (warning,) = game.journal.warnings
+    assert warning["line"] == 3
+    assert "(physics_remove, overlay, player_teleport)" in warning["message"]
