@@ -204,3 +204,17 @@ def test_deeply_nested_data_is_refused():
         bind("net.publish", "a", value)
     with pytest.raises(ArgumentError, match="empty below level 4"):
         bind("ui.menu", "a", {"title": "a", "items": [menu]})
+
+
+def test_a_joint_with_two_faults_is_refused_for_its_bodies():
+    joint = {"body_a": "a", "body_b": "a", "axis": [0, 0, 0]}
+
+    with pytest.raises(Refusal, match="joint bodies must differ"):
+        sdk_for(API2).check_execution(*bind("physics.revolute", "j", joint))
+
+
+def test_a_request_inside_a_request_is_refused_in_the_games_words():
+    inner = {"kind": "request", "key": "b", "command": {"kind": "log", "text": "a"}}
+
+    with pytest.raises(ArgumentError, match=r"Invalid command arguments \(request\).*nested"):
+        bind("commands.request", "a", inner)

@@ -30,7 +30,13 @@ _REQUEST = command(
     replace(KEY, doc="The receipt's key. A mod can use 64."),
     Field(
         "command",
-        Tagged("Command", "kind", {each.kind: each.table for each in _COMMANDS}, as_pair=True),
+        Tagged(
+            "Command",
+            "kind",
+            {each.kind: each.table for each in _COMMANDS},
+            as_pair=True,
+            barred={"request": "requests cannot be nested; give the inner command itself"},
+        ),
         "The command's kind and fields. The functions' defaults do not apply to it.",
     ),
 )

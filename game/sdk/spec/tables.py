@@ -134,6 +134,10 @@ class Table(Spec):
                 try:
                     result[name] = field(value.get(source, absent))
                 except Mismatch as mismatch:
+                    # At execution the game goes in order, so a rule on earlier fields comes first.
+                    for each in rules:
+                        if each.late and result.keys() >= set(each.reads):
+                            each.apply(result)
                     raise mismatch.inside(source) from None
             for each in rules:
                 each.apply(result)
@@ -165,12 +169,20 @@ class Tagged(Spec):
     """One of several tables, told apart by the field `tag`.
 
     It converts to a dict that keeps the tag, or with `as_pair` to (tag, the other fields).
+    `barred` has the cure for each tag that the game knows but does not take here.
     """
 
     def __init__(
-        self, name: str, tag: str, variants: dict[str, Table], *, as_pair: bool = False
+        self,
+        name: str,
+        tag: str,
+        variants: dict[str, Table],
+        *,
+        as_pair: bool = False,
+        barred: dict[str, str] | None = None,
     ) -> None:
         self.name, self.variants, self.as_pair = name, variants, as_pair
+        self.barred = barred or {}
         self.tag = Field(tag, Choice(*variants, variant=True), "Which kind of table this is.")
 
     @property
@@ -192,6 +204,8 @@ class Tagged(Spec):
             try:
                 name = read_tag(rest.pop(tag, UNKNOWN if type(value) is OpenTable else None))
             except Mismatch as mismatch:
+                if mismatch.fault is Fault.VALUE and value[tag] in self.barred:
+                    mismatch.help, mismatch.game_text = self.barred[value[tag]], ""
                 raise mismatch.inside(tag) from None
             if name is UNKNOWN:
                 return UNKNOWN

@@ -31,6 +31,7 @@ from .values import (
     is_falsy,
     likely,
     plain_type,
+    strings,
     union,
 )
 
@@ -226,8 +227,9 @@ class Evaluator:
             return self._remembered(self._field, owner, key)
         if isinstance(owner, OwnTable):
             entries = self._remembered(self._entries, owner, False)
-            # The named fields of a record have little in common, unlike the items of a list.
-            return union([entries, [ELSEWHERE]]) if 1 in owner.node.fields else blurred(entries)
+            # The fields of a record have little in common, unlike items or a table of names.
+            alike = 1 in owner.node.fields or len(strings(entries)) == len(likely(entries))
+            return union([entries, [ELSEWHERE]]) if alike else blurred(entries)
         return (ELSEWHERE,) if owner is ELSEWHERE or is_falsy(owner) else (ANY,)
 
     def stores(self, table: OwnTable) -> dict[Any, list[Store]]:
@@ -270,7 +272,8 @@ class Evaluator:
         groups = [self._remembered(self._field, table, key) for key in keys[:MOST_POSSIBILITIES]]
         if added := stores.get(None):
             groups.append(blurred(self._assigned([(store.value, table.frame) for store in added])))
-        if self.facts.is_open(table.node) or len(keys) > MOST_POSSIBILITIES:
+        untraced = not table.node.complete or table.node in self.facts.reshaped
+        if untraced or len(keys) > MOST_POSSIBILITIES:
             groups.append((ANY,))
         return union(groups or [[ELSEWHERE]])
 

@@ -63,17 +63,19 @@ _AXES = {"x": 1, "y": 2, "z": 3, "w": 4}
 
 
 def check_fields(analysis: Analysis) -> Iterator[Diagnostic]:
-    found = {}
+    found, specs = {}, {}
     for node, owners in analysis.indexes:
-        key, specs = literal_key(node), _described(owners)
-        if node.use is Use.WRITTEN or not specs or key in analysis.facts.game_keys:
+        key, specs[node] = literal_key(node), _described(owners)
+        if node.use is Use.WRITTEN or not specs[node] or key in analysis.facts.game_keys:
             continue
-        if problem := _lacks(analysis, specs, key):
+        if problem := _lacks(analysis, specs[node], key):
             found[node] = problem
     spare = _spare_spellings(analysis, found) if found else ()
     of_a_branch = _handles_branch_events(analysis)
     for node, (owner, help) in found.items():
-        if node not in spare and not (of_a_branch and owner == _EVENT):
+        fields = (name for spec in specs[node] if isinstance(spec, Table) for name in spec.fields)
+        is_spare = node in spare and not closest(str(literal_key(node)), fields, cutoff=0.85)
+        if not is_spare and not (of_a_branch and owner == _EVENT):
             yield _unknown_field(analysis, node, owner, help)
 
 
