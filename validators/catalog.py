@@ -7,6 +7,8 @@ from ..game.errors import SkatemodError
 from ..game.formats.hints import did_you_mean
 from .rules import RULES, Group, Rule
 
+_WHERE_CODES_ARE = "`skatemod explain` lists them all; the warnings of `sim` are in docs/sim.md"
+
 
 def all_rules() -> list[Rule]:
     """By group, then by code."""
@@ -20,6 +22,6 @@ def all_rules() -> list[Rule]:
 def rule_named(code: str) -> Rule:
     rules = {rule.code: rule for rule in all_rules()}
     if code not in rules:
-        help = did_you_mean(code, rules, "`skatemod explain` lists them all")
+        help = did_you_mean(code, rules, _WHERE_CODES_ARE)
         raise SkatemodError(f"`check` has no rule called {code!r}", help)
     return rules[code]

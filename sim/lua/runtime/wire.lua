@@ -42,6 +42,27 @@ local NUMBER_FORMATS = { float = ">Bd", integer = ">Bj" }
 local NUMBER_TAGS = { float = 0xcb, integer = 0xd3 }
 local put
 
+-- Most lists are vectors, and one call packs a whole one. By the kinds of x, y and z.
+local VECTOR_FORMATS = {}
+for x, first in next, NUMBER_FORMATS do
+  VECTOR_FORMATS[x] = {}
+  for y, second in next, NUMBER_FORMATS do
+    VECTOR_FORMATS[x][y] = {}
+    for z, third in next, NUMBER_FORMATS do
+      VECTOR_FORMATS[x][y][z] = "B" .. first .. second .. third
+    end
+  end
+end
+
+local function encoded_vector(list)
+  if rawlen(list) ~= 3 or metatable_of(list) then return nil end
+  local x, y, z = list[1], list[2], list[3]
+  local a, b, c = math_type(x), math_type(y), math_type(z)
+  if not (a and b and c) then return nil end
+  local format = VECTOR_FORMATS[a][b][c]
+  return pack(format, 0x93, NUMBER_TAGS[a], x, NUMBER_TAGS[b], y, NUMBER_TAGS[c], z)
+end
+
 local function put_table(value, at, depth)
   local head, length = at, rawlen(value)
   if length > 0 or metatable_of(value) == LIST then
@@ -85,6 +106,8 @@ function put(value, at, depth)
   elseif depth > MAX_DEPTH or at > MAX_VALUES then
     parts[at] = opaque("table that is too deep or too large")
   else
+    parts[at] = encoded_vector(value)
+    if parts[at] then return at end
     open[value] = true
     at = put_table(value, at, depth + 1)
     open[value] = nil

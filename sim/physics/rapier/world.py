@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from itertools import count
+from operator import attrgetter
 from typing import Any, cast
 
 import rapier3d as rp
@@ -24,6 +25,7 @@ _BUILDERS = {
     "static": rp.RigidBody.fixed,
 }
 _BEARING_GAP_M = 0.02
+_colliders_of = attrgetter("collider1", "collider2")
 _query_shape = lru_cache(maxsize=64)(shared_shape)
 
 
@@ -172,13 +174,13 @@ class RapierWorld:
         return found
 
     def near_pairs(self) -> Callable[[], set[tuple[int, int]]]:
-        solids = self._narrow_phase.contact_pairs()
+        # Each pair is a copy with all its manifolds, which are cheapest to free at once.
+        solids = list(map(_colliders_of, self._narrow_phase.contact_pairs()))
         sensors = self._narrow_phase.intersection_pairs()
         ids = self._body_ids
 
         def identify() -> set[tuple[int, int]]:
-            handles = [(pair.collider1, pair.collider2) for pair in solids]
-            handles += [(a, b) for a, b, intersecting in sensors if intersecting]
+            handles = solids + [(a, b) for a, b, intersecting in sensors if intersecting]
             pairs = [(ids[a], ids[b]) for a, b in handles if a in ids and b in ids]
             return {(a, b) if a < b else (b, a) for a, b in pairs if a != b}
 
