@@ -28,6 +28,7 @@ MISTAKES = [
     ("error argument-type: n", 'local n = 0\nreturn {on_update = function() n = n + 1 sdk.ui.text("a", «|tostring»(n)) end}'),
     ("error argument-type: i", 'for i, text in ipairs({"a"}) do sdk.ui.text(«|"row" .. »i, text) end'),
     ("error argument-value: 22", "for i = 0, «22|21» do sdk.rig.reset_joint(i) end"),
+    ('warning unknown-key-name: ("Key%s"):format(letter)', 'for _, letter in ipairs({"A", "«w|W»"}) do sdk.input.down(("Key%s"):format(letter)) end'),
     ('error key-syntax: ("Row%d"):format(1)', 'sdk.ui.remove(("«R|r»ow%d"):format(1))'),
     ('warning unknown-event: "world_change"', 'local EVENTS = {map = "world_change«|d»"}\nreturn {on_event = function(e) if e.name == EVENTS.map then end end}'),
     ("warning unknown-event: bailed", "local on = {} function on.«bailed|menu_action»() end\nreturn {on_event = function(e) return on[e.name] end}"),
@@ -127,6 +128,21 @@ def test_a_mistake_is_found_through_the_mods_own_structure(finding, lua):
 @pytest.mark.parametrize("name", QUIET)
 def test_correct_code_stays_quiet(name):
     assert reported(QUIET[name]) == []
+
+
+def test_paths_that_are_formatted_in_a_loop_are_known():
+    found = analyse("""
+        for i = 1, 2 do sdk.audio.preload(("%s/step%02d.wav"):format("sfx", i)) end
+        for i = 1, 99 do sdk.graphics.mesh("a", {path = "part" .. i .. ".glb"}) end""")
+
+    assert [each.path for each in found.references] == ["sfx/step01.wav", "sfx/step02.wav"]
+    assert found.computed == {"glb"}
+
+
+def test_a_mistake_in_a_loop_is_reported_once():
+    assert reported('for i = 1, 9 do sdk.ui.remove("Row" .. i) end') == [
+        'error key-syntax: "Row" .. i'
+    ]
 
 
 def test_a_record_may_be_passed_on_once_its_other_fields_are_cleared():

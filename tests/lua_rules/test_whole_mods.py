@@ -101,7 +101,7 @@ def test_a_missing_file_is_reported_where_its_path_is_written(tmp_path):
             ["wav a.wav", "wav b.wav"],
             [],
         ),
-        ('for i = 1, 2 do sdk.audio.preload(i .. ".wav") end', [], ["wav"]),
+        ('for i = 1, n do sdk.audio.preload(i .. ".wav") end', [], ["wav"]),
         ('local function f(o) sdk.graphics.mesh_buffer("a", o) end', [], ["png"]),
         ('sdk.assets.objects("a.glb")', ["collider a.glb"], []),
     ],

@@ -39,6 +39,7 @@ _BUNDLED_MODULES = "skatemod_modules"
 _DEEPEST = 60
 _SHALLOW = 3
 _DEEPEST_CALL = 4
+_MOST_COUNTED = 32
 _STEPS_PER_EXPRESSION = 30
 _SPARE_STEPS = 50_000
 
@@ -314,8 +315,10 @@ def _may_be_one(origin: tuple[Call, ...], other: tuple[Call, ...]) -> bool:
 
 def _counted(first: Value, last: Value) -> Values:
     match first, last:
-        case Constant(value=int(low)), Constant(value=int(high)) if low <= high:
-            return (first, last, INTEGER)
+        case Constant(value=int(low)), Constant(value=int(high), node=place) if low <= high:
+            if high - low >= _MOST_COUNTED:
+                return (first, last, INTEGER)
+            return (first, *(Constant(each, place) for each in range(low + 1, high + 1)))
     return (Typed("number"),)
 
 

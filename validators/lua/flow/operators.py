@@ -4,6 +4,7 @@ import math
 import operator
 import re
 from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 from ....game.sdk.values import lua_text
@@ -27,6 +28,7 @@ from .values import (
 )
 
 FORMAT_DIRECTIVE = re.compile(r"%[-+ #0-9.]*([a-zA-Z%])")
+_PLAIN_DIRECTIVE = re.compile(r"%s|%0?[1-9]?d")
 MATH_CONSTANTS = {"math.pi": math.pi, "math.huge": math.inf}
 
 _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
@@ -91,8 +93,9 @@ def call_builtin(function: Builtin, args: Callable[[], list[Values]], node: Node
     if name == "math.rad" and (degrees := _only_number(next(iter(args()), ()))) is not None:
         return (Constant(math.radians(degrees), node),)
     if name == "string.format":
-        pattern = next(iter(args()), ())
-        return (Typed("string", FORMAT_DIRECTIVE.sub("", _fragment(pattern))),)
+        pattern, *parts = args() or [()]
+        fragment = FORMAT_DIRECTIVE.sub("", _fragment(pattern))
+        return _format(pattern, parts, node) or (Typed("string", fragment),)
     return (_RESULTS.get(name, ANY),)
 
 
@@ -120,6 +123,32 @@ def _fragment(values: Values) -> str:
     if len(values) != 1:
         return ""
     return values[0].fragment if isinstance(values[0], Typed) else _text(values[0]) or ""
+
+
+def _format(pattern: Values, parts: list[Values], node: Node) -> Values:
+    """The texts that `%s` and `%d` give, if all is constant and at most one part varies."""
+    form = _text(pattern[0]) if len(pattern) == 1 else None
+    letters = [each[-1] for each in _PLAIN_DIRECTIVE.findall(form or "")]
+    options = [likely(part) for part in parts]
+    if form is None or not form.count("%") == len(letters) == len(options):
+        return ()
+    if sum(len(each) != 1 for each in options) > 1 or len(form) > _LONGEST_TEXT:
+        return ()
+    fillings = [
+        [_filling(letter, value) for value in values]
+        for letter, values in zip(letters, options, strict=True)
+    ]
+    if not all(each and None not in each for each in fillings):
+        return ()
+    texts = [Constant(form % filling, node) for filling in product(*fillings)]
+    return union([texts, [ELSEWHERE] if any(len(part) > 1 for part in parts) else []])
+
+
+def _filling(letter: str, value: Value) -> str | int | None:
+    if letter == "d":
+        return value.value if isinstance(value, Constant) and type(value.value) is int else None
+    text = _text(value)
+    return text if text is not None and len(text) < _LONGEST_TEXT else None
 
 
 def _concatenate(left: Values, right: Values, node: Node) -> Values:

@@ -52,10 +52,17 @@ def check_calls(analysis: Analysis) -> Iterator[Diagnostic]:
         yield from _key_fragments(analysis, call)
         settled: Changes = {}
         yield from _check(analysis, call, settled)
-        root = _root(call)
-        for path, choice in islice(root.choices(()), _PARTS_FOR_ALTERNATIVES // root.size):
-            if choice.value not in ("", UNKNOWN) and path not in settled:
-                yield from _check(analysis, call, {**settled, path: choice})
+        yield from _alternatives(analysis, call, settled)
+
+
+def _alternatives(analysis: Analysis, call: SdkCall, settled: Changes) -> Iterator[Diagnostic]:
+    """Tries each value that a part may have. A place that fails in every turn is named once."""
+    root, seen = _root(call), set()
+    for path, choice in islice(root.choices(()), _PARTS_FOR_ALTERNATIVES // root.size):
+        if choice.value not in ("", UNKNOWN) and path not in settled:
+            found = list(_check(analysis, call, {**settled, path: choice}))
+            yield from (each for each in found if (each.code, each.span) not in seen)
+            seen.update((each.code, each.span) for each in found)
 
 
 def _root(call: SdkCall) -> Argument:
