@@ -208,7 +208,7 @@ STAGES = {
         assert.is_false(game:running())""",
     "time": """
         game:start({ fps = 240 }) game:wait(0.5)
-        assert.equal("30 116 0", game:text("clock"))
+        assert.equal("30 119 0", game:text("clock")) -- tick 30 runs within frame 120
         assert.equal(0, game:wait_until(function() return game:tick() == 40 and 0 end))""",
     "seeds and orders": """
         local function play(options) game:start(options) game:run(5) return game:digest() end
