@@ -103,10 +103,6 @@ local function guarded(action)
   end
 end
 
--- A cycle starts when the heap has doubled, which a small mod's snapshots do every few ticks.
--- This spaces the cycles out, is not charged to the mod, and leaves the collector's pace the game's.
-runtime.ballast = string.rep(" ", 512 * 1024)
-
 local function collect() collectgarbage() end
 
 local function defined_at(index)
