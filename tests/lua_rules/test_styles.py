@@ -110,6 +110,19 @@ QUIET = {
         local at, hud = sdk.player.read().position, sdk.settings.hud
         local x, on = at.x or at[1], hud == true or hud == 1 or hud == "true"
 return {on_update = function(e) return type(e) == "number" and e * 2 end}""",
+    "results that an argument decides": """
+        local function pick(first, a, b) if first then return a end return b end
+        local function either(first, a, b) return first and a or b end
+        sdk.log(pick(true, "a", 1))
+        sdk.log(either(true, "a", 1))""",
+    "handlers that the game never chooses": """
+        local on = {menu_action = function() end, tick = function() sdk.physics.read("a") end}
+return {on_event = function(e) local run = on[e.name] run(e) end, on_fixed_update = on.tick}""",
+    "things that are tested for": """
+        local TEXTS, car, name = {title = "My Mod", key = "hud"}, {gear = 1}, "a"
+        for which in pairs(TEXTS) do if which == "key" then sdk.ui.remove(TEXTS[which]) end end
+        local first, depth = car.gears and car.gears[1], sdk.input.pad().left[3] or 0
+        if name.trim then name:trim() end""",
     "a variable that changes its type": """
         local id = 0
         id = tostring(id)

@@ -10,6 +10,7 @@ from typing import Any
 from ....game.sdk.sandbox import KEPT_GLOBALS
 from ..syntax import nodes
 from ..syntax.nodes import Call, Chunk, Index, Literal, Name, Node, Operation, Store, Variable
+from .conditions import known_parameters, may_run
 from .facts import Facts
 from .game_values import GameValues
 from .operators import call_builtin, logical, operate
@@ -229,7 +230,8 @@ class Evaluator:
         if isinstance(owner, OwnTable):
             entries = self._remembered(self._entries, owner, False)
             # The fields of a record have little in common, unlike items or a table of names.
-            alike = 1 in owner.node.fields or len(strings(entries)) == len(likely(entries))
+            names = len(strings(entries)) == len(likely(entries)) and not _is_picked(node)
+            alike = 1 in owner.node.fields or names
             return union([entries, [ELSEWHERE]]) if alike else blurred(entries)
         return (ELSEWHERE,) if owner is ELSEWHERE or is_falsy(owner) else (ANY,)
 
@@ -293,7 +295,11 @@ class Evaluator:
         )
         if not callee.node.results:
             return (Constant(None, call),)
-        return union(self.values(result, inner) for result in callee.node.results)
+        results = callee.node.results
+        if len(results) > 1:
+            known = known_parameters(callee.node, lambda place: self.argument(call, place, frame))
+            results = [result for result, guards in results.items() if may_run(guards, known)]
+        return union(self.values(result, inner) for result in results)
 
     def required_module(self, call: Call) -> nodes.Function | None:
         """The module that `call` loads, if it is a `require` in a bundled file."""
@@ -311,6 +317,12 @@ def _is_the_games(variable: Variable) -> bool:
 
 def _may_be_one(origin: tuple[Call, ...], other: tuple[Call, ...]) -> bool:
     return all(a is b for a, b in zip(origin, other, strict=False))
+
+
+def _is_picked(node: Node) -> bool:
+    """Whether the code may choose the key of `table[key]` by comparing it first."""
+    key = node.key if isinstance(node, Index) else None
+    return isinstance(key, Name) and bool(key.variable.compared)
 
 
 def _counted(first: Value, last: Value) -> Values:

@@ -56,10 +56,10 @@ _RESULTS = {
 
 def logical(word: str, left: Values, right: Values) -> Values:
     """`left and right`, or `left or right`."""
+    if all(isinstance(v, Constant | OwnTable | OwnFunction) and not is_falsy(v) for v in left):
+        return right if word == "and" else left
     if word == "and":
         return left if all(map(is_falsy, left)) else union([right, [ELSEWHERE]])
-    if all(isinstance(v, Constant | OwnTable | OwnFunction) and not is_falsy(v) for v in left):
-        return left
     return union([likely(left), right])
 
 

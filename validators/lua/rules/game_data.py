@@ -68,6 +68,8 @@ def check_fields(analysis: Analysis) -> Iterator[Diagnostic]:
         key, specs[node] = literal_key(node), _described(owners)
         if node.use is Use.WRITTEN or not specs[node] or key in analysis.facts.game_keys:
             continue
+        if node.use is Use.TESTED and type(key) is int and key > 0:
+            continue  # as in `v[3] or 0`, for vectors of several sizes
         if problem := _lacks(analysis, specs[node], key):
             found[node] = problem
     spare = _spare_spellings(analysis, found) if found else ()

@@ -160,7 +160,8 @@ def check_libraries(analysis: Analysis) -> Iterator[Diagnostic]:
     for node, owners in analysis.indexes:
         if node.use is Use.WRITTEN:
             continue
-        if node in methods and {plain_type(owner) for owner in owners} == {"string"}:
+        is_text = {plain_type(owner) for owner in owners} == {"string"}
+        if is_text and (node in methods or node.use is Use.TESTED):
             owners = [Builtin("string")]
         match owners, literal_key(node):
             case [Builtin(name="_G")], str(key) if (

@@ -32,8 +32,9 @@ def check_own_fields(analysis: Analysis) -> Iterator[Diagnostic]:
 
 
 def _never_set(analysis: Analysis) -> Iterator[tuple[Index, str, OwnTable]]:
+    tested = {literal_key(node) for node in analysis.chunk.indexes if node.use is Use.TESTED}
     for node, owners in analysis.indexes:
         match owners, literal_key(node):
             case [OwnTable() as table], str(key) if key not in analysis.chunk.written_keys:
-                if node.use is not Use.TESTED and not analysis.facts.is_open(table.node):
+                if key not in tested and not analysis.facts.is_open(table.node):
                     yield node, key, table

@@ -110,10 +110,10 @@ class Constructor(Node):
 
 @dataclass(eq=False, slots=True)
 class Function(Node):
-    """`results` has the first value of each `return`."""
+    """`results` has the first value of each `return`, with what has to hold to get there."""
 
     params: list[Variable] = field(default_factory=list)
-    results: list[Node] = field(default_factory=list)
+    results: dict[Node, tuple[Guard, ...]] = field(default_factory=dict)
     calls: list[Call] = field(default_factory=list)
 
 

@@ -90,7 +90,8 @@ class _Reader(ExpressionReader):
                     self.function_declaration(statement)
                 case "return_statement":
                     values = self.values(next(iter(parts(statement)), None))
-                    self.function.results += values[:1] or [Literal(*self.place(statement), None)]
+                    result = values[0] if values else Literal(*self.place(statement), None)
+                    self.function.results[result] = self.guards
                 case "if_statement":
                     self.choice(statement)
                 case "while_statement" | "do_statement":
