@@ -12,7 +12,7 @@ _CENTRE, _CABIN = slice(9, 12), slice(6, 15)
 _HEADROOM_M = 0.85
 _HIPS_OVER_CUSHION_M = 0.1
 _LOWEST_M = 0.3
-_LOWEST_ROOF_M, _CAB_M = 0.7, 1.2
+_LOWEST_ROOF_M, _CAB_M, _LORRY_CAB_M = 0.7, 1.2, 1.8
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,8 @@ def _under_roof(outline: _Outline) -> Array | None:
     level = np.ptp(stretches, axis=1) < 0.3 * steps * outline.step
     # A lorry's cab is lower than its load, so what is high enough to sit under counts too.
     tallest = np.percentile(outline.spine, 90)
-    high = heights > max(min(0.85 * tallest, max(0.76 * tallest, _CAB_M)), _LOWEST_ROOF_M)
+    enough = min(0.85 * tallest, max(0.76 * tallest, _CAB_M), max(0.65 * tallest, _LORRY_CAB_M))
+    high = heights > max(enough, _LOWEST_ROOF_M)
     # An open car's bonnet is its highest level stretch, but the windscreen tops it.
     bonnet = heights < min(_CAB_M, 0.9 * outline.highest)
     bonnet[int(0.3 * _STEPS) :] = False

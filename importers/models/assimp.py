@@ -110,10 +110,11 @@ def _self_contained_obj(
                 break
         else:
             warnings.append(f"{reference} is not in the model's folder, so the model is grey")
+    texts = {library: _utf8_lines(download.read(library)) for library in libraries}
+    warnings += [f"{file} defines no material" for file in texts if b"newmtl" not in texts[file]]
     return {
         "model.obj": b"mtllib model.mtl\n" + _MATERIAL_LIBRARY.sub(b"", text),
-        "model.mtl": b"# Assimp refuses an empty library.\n"
-        + b"".join(_utf8_lines(download.read(library)) for library in libraries),
+        "model.mtl": b"# Assimp refuses an empty library.\n" + b"".join(texts.values()),
     }
 
 

@@ -186,6 +186,12 @@ def test_obj_text_from_any_editor(tmp_path, encoding, newline):
     assert source.surface.parts[0].primitive.attributes["TEXCOORD_0"][0].tolist() == [0.25, 0.75]
 
 
+def test_an_empty_material_library_is_reported(tmp_path):
+    source = read_source(put(tmp_path, {"car.obj": CAR_OBJ, "car.mtl": ""}), None)
+
+    assert source.warnings == ["car.mtl defines no material"]
+
+
 def test_loose_edges_and_points_in_an_obj_are_left_out(tmp_path):
     path = put(
         tmp_path, {"car.obj": CAR_OBJ + "l 1 2\np 3\nf 1/1 2/1 \n", "car.mtl": "newmtl paint"}

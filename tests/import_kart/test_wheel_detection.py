@@ -139,6 +139,15 @@ def test_wheels_melted_into_a_scan(find, seed):
     assert_wheels(found, hubs() @ turn.T)
 
 
+def test_round_knobs_on_a_scan_do_not_tip_it_onto_them(find):
+    scan = scanned_car()
+    places = [(x, y, z) for x in (0.5, -0.5) for y, z in ((1.7, 0.2), (0.95, 1.9))]
+    knobs = [moved(cylinder(0.12, 0.1), place) for place in places]
+    struts = [(np.array([*knob[0][16:18], scan[0][0]]), np.array([[0, 1, 2]])) for knob in knobs]
+
+    assert_wheels(find(model(join(scan, *knobs, *struts))), hubs())
+
+
 def test_a_scan_with_only_wheel_arches_has_no_wheels(find):
     with pytest.raises(SkatemodError, match="no road wheels"):
         find(model(scanned_car(with_wheels=False)))
@@ -359,6 +368,16 @@ def test_named_nodes_are_wheels_even_if_square(find):
     file = model(body(), *wheels(4, box((-0.1, -RADIUS, -RADIUS), (0.1, RADIUS, RADIUS))))
 
     assert_wheels(find(file, nodes=("#1", "#2", "#3", "#4")), hubs())
+
+
+def test_a_sidecar_is_not_turned_askew_and_imports_by_its_nodes(find):
+    places = [(0.5, RADIUS, 0.8), (-0.6, RADIUS, -0.5), (0.5, RADIUS, -0.8)]
+    file = model(box((-0.5, 0.3, -0.9), (0.4, 0.8, 0.9)), *(moved(cylinder(), p) for p in places))
+
+    with pytest.raises(SkatemodError, match="no road wheels"):
+        find(file)
+    found = find(file, up="Y", forward="Z", nodes=("#1", "#2", "#3"))
+    assert_wheels(found, places, ordered=False)
 
 
 def test_named_nodes_overrule_the_search(find):

@@ -17,6 +17,7 @@ _MAX_OBJECTS = 24
 _OBJECT_GAP = 0.03
 _SPREAD_POINTS = 100_000
 _MAX_SETTINGS = 8
+_LEVEL = 0.98
 _MIN_SUBJECT_SHARE = 0.05
 
 Accept = Callable[[Stance], bool]
@@ -90,6 +91,7 @@ def find_stance(surface: Surface, discs: list[Disc], accept: Accept) -> Verdict 
             # Whole pieces come out cleaner than cut ones, so cutting has to be clearly better.
             if best is None or verdict.score > best.score + 0.15:
                 best = verdict
-        if best and best.is_clean:
+        # Knobs and grips can make a clean stance too, but hardly a level one.
+        if best and best.is_clean and np.abs(best.stance.frame[1]).max() > _LEVEL:
             break
     return best

@@ -171,7 +171,7 @@ def stances_on(discs: list[Disc]) -> Iterator[Stance]:
             yield _with_further_axles([a, b], axles, frame_from(a.across, up))
     for axle in axles[:8]:
         for up in np.vstack([np.eye(3), -np.eye(3)]):
-            if axle.track and abs(up @ axle.across) < 0.1:
+            if axle.track and axle.squareness > _PARALLEL and abs(up @ axle.across) < 0.1:
                 yield Stance((axle,), frame_from(axle.across, up))
 
 
