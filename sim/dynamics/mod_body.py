@@ -100,7 +100,7 @@ class ModBody:
         """What `sdk.physics.read` gives. `known_snapshot` keeps it until the body changes."""
         state = self.known_state or self.state
         speed = math.hypot(state[7], state[8], state[9])
-        self.known_snapshot = _SNAPSHOT.pack(
+        data = _SNAPSHOT.to_bytes(
             *state,
             speed if speed < 1e38 else f32(speed),
             self.mass,
@@ -108,6 +108,7 @@ class ModBody:
             *self.torque,
             self.player_overlapping,
         )
+        self.known_snapshot = _SNAPSHOT.from_bytes(data)
         return self.known_snapshot
 
     def describe(self) -> dict[str, Any]:

@@ -5,6 +5,7 @@
 
 import struct
 from collections.abc import Mapping
+from functools import partial
 from typing import Any, ClassVar
 
 from msgspec import msgpack
@@ -27,10 +28,12 @@ class Layout:
         self._code = len(Layout._all)
         self._fields = fields
         self._format = "<" + "".join(_format_of(kind) for kind in fields.values())
-        self._pack = struct.Struct(self._format).pack
+        # The two halves of `pack`, for where passing the values on again costs too much.
+        self.to_bytes = struct.Struct(self._format).pack
+        self.from_bytes = partial(msgpack.Ext, self._code)
 
     def pack(self, *values: float) -> msgpack.Ext:
-        return msgpack.Ext(self._code, self._pack(*values))
+        return self.from_bytes(self.to_bytes(*values))
 
     def _reader_source(self) -> str:
         names: list[str] = []

@@ -101,11 +101,12 @@ class Surroundings:
             self._radii = {
                 body.id: self._radius(body.id, body.colliders) for body in dynamics.bodies.values()
             }
-        changed, near, radii = False, set(), self._radii
+        changed, near, radii, x = False, set(), self._radii, centre[0]
         for body in dynamics.bodies.values():
-            if math.dist(body.state[:3], centre) < reach + radii[body.id][1]:
+            state, limit = body.known_state or body.state, reach + radii[body.id][1]
+            if -limit < state[0] - x < limit and math.dist(state[:3], centre) < limit:
                 near.add(body.id)
-                changed |= self._copy(body, body.id, body.colliders, body.state)
+                changed |= self._copy(body, body.id, body.colliders, state)
         for stand_in in dynamics.stand_ins:
             key = -stand_in.body.id
             radii[key] = self._radius(key, stand_in.colliders)
