@@ -144,6 +144,8 @@ def run_plan(
 
     with ExitStack() as stack:
         workers = [stack.enter_context(Worker()) for _ in range(plan.jobs)]
+        for spare in workers[1 : os.cpu_count()]:  # while the first one lists the tests
+            spare.preload(f"{__package__}.cases")
         cases: list[Case] = []
         for mod, texts in sources.items():
             files = files_with_tests(texts)

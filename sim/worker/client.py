@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from typing import Any, Self, TypeVar
 
 from ...game.errors import SkatemodError
@@ -40,12 +41,17 @@ def _forward(process: "subprocess.Popen[bytes]", inbox: "queue.SimpleQueue[Any]"
             inbox.put(("ended", error))
 
 
+def _import(module: str) -> None:
+    import_module(module)
+
+
 class Worker:
     """Runs picklable top-level functions in a spawned process that keeps its state."""
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self._preloading = False
 
     def __enter__(self) -> Self:
         return self
@@ -62,6 +68,9 @@ class Worker:
     ) -> _Result:
         """`on_message` hears `job.tell`. `timeout` is in CPU seconds since the last message."""
         try:
+            if self._preloading:
+                self._preloading = False
+                self._wait(on_message, None)  # if the import failed, it fails again in the call
             self._send((function, arguments))
             kind, value = self._wait(on_message, timeout)
         except BaseException:
@@ -71,7 +80,14 @@ class Worker:
             raise value
         return value
 
+    def preload(self, module: str) -> None:
+        """Start the process and have it import `module`, without waiting for either."""
+        if self._process is None:
+            self._send((_import, (module,)))
+            self._preloading = True
+
     def close(self) -> None:
+        self._preloading = False
         process, self._process = self._process, None
         if process is not None:
             process.kill()
