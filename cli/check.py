@@ -2,6 +2,7 @@
 
 import json
 import sys
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +11,7 @@ import typer
 
 from ..game.errors import SkatemodError
 from ..reports.terminal import count, plain, print_json
-from .options import GameOption, ModsArgument, StrictOption, finish
+from .options import ExitCode, GameOption, ModsArgument, StrictOption
 
 
 class CheckFormat(StrEnum):
@@ -41,7 +42,7 @@ def check(
     """
     paths = mods or [Path()]
     if not watch:
-        finish(_check_once(paths, game, strict, output, fix, diff))
+        raise typer.Exit(_check_once(paths, game, strict, output, fix, diff))
     if output != CheckFormat.TEXT or fix:
         raise SkatemodError("--watch goes with neither --fix nor --format", "leave one of them out")
     from ..project.watch import changes
@@ -56,13 +57,16 @@ def check(
 
 def _check_once(
     paths: list[Path], game: str | None, strict: bool, output: CheckFormat, fix: bool, diff: bool
-) -> bool:
+) -> ExitCode:
     from ..reports.check import data, text
     from ..validators.mods_folder import check_mods
 
     changes = _repair(paths, game, save=not diff) if fix or diff else []
-    reports = [report for path in paths for report in check_mods(path, game)]
-    ok = all(report.ok(strict) for report in reports)
+    reports, failures = check_mods(paths, game)
+    unchecked = list(dict.fromkeys(map(str, failures)))
+    if not reports:
+        raise failures[0] if len(unchecked) == 1 else SkatemodError("\n".join(unchecked))
+    ok = all(report.ok(strict) for report in reports) and not unchecked
     if changes and output == CheckFormat.TEXT:
         print("\n".join(changes) + "\n")
     elif changes and output != CheckFormat.JSON:
@@ -72,13 +76,17 @@ def _check_once(
             text.print_reports(reports, strict)
         case CheckFormat.JSON:
             repairs = {"diff" if diff else "fixed": changes} if fix or diff else {}
-            print_json(ok, data.json_fields(reports, strict) | repairs)
+            error = {"error": "\n".join(unchecked)} if unchecked else {}
+            print_json(ok, data.json_fields(reports, strict) | repairs | error)
         case CheckFormat.GITHUB:
             summaries = (data.log_line(text.summary(report, strict)) for report in reports)
             print("\n".join([*data.github_lines(reports), *summaries]))
         case CheckFormat.SARIF:
             print(json.dumps(data.sarif(reports), indent=2))
-    return ok
+    for reason in unchecked if output != CheckFormat.JSON else ():
+        line = f"error: one mod was not checked: {plain(reason)}"
+        print(line if output == CheckFormat.TEXT else data.log_line(line), file=sys.stderr)
+    return ExitCode.CANNOT_RUN if unchecked else ExitCode.OK if ok else ExitCode.FAILED
 
 
 def _repair(paths: list[Path], game: str | None, save: bool) -> list[str]:
@@ -90,8 +98,10 @@ def _repair(paths: list[Path], game: str | None, save: bool) -> list[str]:
     for path in paths:
         if path.is_file() and path.suffix.lower() == ".zip":
             raise SkatemodError(f"cannot repair {path} in place", "unpack it, and fix the folder")
-    folders = [mod for path in paths for mod in mods_at(path) if mod.is_dir()]
-    repairs = [repair for folder in folders for repair in plan_repairs(folder, game)]
+    repairs = []
+    for folder in (mod for path in paths for mod in mods_at(path) if mod.is_dir()):
+        with suppress(SkatemodError, OSError):  # the check that follows reports it
+            repairs += plan_repairs(folder, game)
     if not save:
         return [line for repair in repairs for line in diff_lines(repair)]
     for repair in repairs:

@@ -1,9 +1,10 @@
 """A folder of mods, such as the game's own: each mod, and what only shows between them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from ..game.errors import SkatemodError
 from ..game.formats.folder import WHOLE_PACKAGE
 from ..game.formats.hints import listing
 from ..game.formats.limits import MODS_PER_FOLDER
@@ -41,11 +42,25 @@ def mods_at(path: Path) -> list[Path]:
     return [child for child in scanned_children(path) if _holds_mod(child)] or [path]
 
 
-def check_mods(path: Path, game: str | None = None) -> list[CheckReport]:
-    """Check a mod, or each mod in a folder of mods."""
-    reports = [check_mod(mod, game) for mod in mods_at(path)]
-    if reports[0].path == path:
-        return reports
+def check_mods(
+    paths: Iterable[Path], game: str | None = None
+) -> tuple[list[CheckReport], list[SkatemodError]]:
+    """The report of each mod at `paths`, and the reason for each that could not be checked."""
+    reports, failures = [], []
+    for path in paths:
+        mods, checked = mods_at(path), []
+        for mod in mods:
+            try:
+                checked.append(check_mod(mod, game))
+            except SkatemodError as failure:
+                failures.append(failure)
+            except OSError as error:
+                failures.append(SkatemodError(f"{mod}: {error.strerror or error}"))
+        reports += checked if mods == [path] else _with_clashes(path, checked)
+    return reports, failures
+
+
+def _with_clashes(path: Path, reports: list[CheckReport]) -> list[CheckReport]:
     unseen = set(scanned_children(path)[MODS_PER_FOLDER:])
     return [
         replace(r, diagnostics=tuple(in_order([*r.diagnostics, *_clashes(r, reports, unseen)])))

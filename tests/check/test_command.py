@@ -252,6 +252,22 @@ def test_a_folder_of_mods(here, cli):
     assert cli("check", "twice", "twice.zip").code == 0
 
 
+@pytest.mark.parametrize("arguments", [[], ["a", "b", "c"], ["--fix"]], ids=" ".join)
+def test_a_mod_that_cannot_be_checked_does_not_hide_the_others(here, cli, arguments):
+    for name in "abc":
+        write_mod(here / name, id=name)
+    (here / "b" / "skatemod.toml").write_text("game = 3", encoding="utf-8")
+    (here / "c" / "main.lua").write_text("print(1) return {}", encoding="utf-8")
+
+    outcome, text = cli("check", *arguments, "--format", "json"), cli("check", *arguments)
+
+    assert (outcome.code, text.code, outcome.json["ok"]) == (2, 2, False)
+    assert [(mod["id"], mod["ok"]) for mod in outcome.json["mods"]] == [("a", True), ("c", False)]
+    assert "skatemod.toml:1: `game`" in outcome.json["error"]
+    assert "skatemod.toml:1: `game`" in text.err
+    assert "sandboxed-global" in text.out
+
+
 def test_the_game_looks_at_128_mods(here, cli):
     for n in range(127):
         (here / f"a{n}").mkdir()
