@@ -10,6 +10,7 @@ import msgspec
 
 from .files import refuse_file
 from .gltf import Gltf
+from .gltf_repeats import repeated_fields
 from .gltf_structure import REEXPORT, required_extension_problems, structure_problems
 from .hints import quote
 from .limits import GLB_JSON_VALUES, JSON_DEPTH, SCENE_OBJECTS
@@ -59,7 +60,7 @@ def read_json_chunk(data: bytes, path: str) -> Any:
     version, _, length = struct.unpack_from("<III", data, 4)
     if version != 2:
         _refuse(path, f"is GLB version {version}, not 2")
-    text = data[_JSON_START : _JSON_START + length]
+    text = _json_text(data)
     if len(text) < length:
         _refuse(path, "is cut short inside its JSON")
     if sum(map(text.count, (b",", b"[", b"{"))) > GLB_JSON_VALUES:
@@ -111,10 +112,18 @@ def read_glb(data: bytes, path: str, document: Any) -> tuple[Glb | None, list[Pr
         message = f"the model is not valid glTF: {str(error).replace('`$.', '`')}"
         faults = [Problem("model-structure", Span(path), message, REEXPORT)]
         return None, problems or faults
+    for place in repeated_fields(_json_text(data), gltf):
+        message = f"the model's JSON gives `{place}` twice"
+        problems.append(Problem("model-structure", Span(path), message, REEXPORT))
     # A required extension is why core data is absent, so that is not a second mistake.
     if faults := structure_problems(gltf, len(binary), path):
         return None, problems or faults
     return Glb(document, gltf, binary), problems
+
+
+def _json_text(data: bytes) -> bytes:
+    (length,) = struct.unpack_from("<I", data, _HEADER_BYTES)
+    return data[_JSON_START : _JSON_START + length]
 
 
 def _binary_chunk(data: bytes, path: str) -> memoryview:

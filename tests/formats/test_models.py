@@ -175,6 +175,23 @@ def test_what_the_gltf_library_insists_on(tmp_path, field, good, bad):
     assert verdict(kart(tmp_path, glb({**LIGHTS, field: bad}))) == ["model-structure"]
 
 
+@pytest.mark.parametrize(
+    ("fields", "place"),
+    [
+        ('"name": "a", "name": "a"', "nodes[0].name"),
+        ('"extras": 1, "extr\\u0061s": 2', "nodes[0].extras"),
+        ('"extras": {"name": 1, "name": 2}', None),
+        ('"unknown": 1, "unknown": 2', None),
+    ],
+)
+def test_a_field_given_twice_is_refused_but_no_other_key(tmp_path, fields, place):
+    nodes = f'"scenes": [{{"nodes": [0]}}], "nodes": [{{{fields}}}]'
+    kart(tmp_path, container(f'{{"asset": {{"version": "2.0"}}, {nodes}}}'.encode()))
+
+    refusals = [found.message for found in findings(tmp_path) if found.severity == "error"]
+    assert refusals == ([f"the model's JSON gives `{place}` twice"] if place else [])
+
+
 def test_a_header_may_understate_the_length(tmp_path):
     assert verdict(kart(tmp_path, patched(8, struct.pack("<I", len(GOOD) - 12)))) == []
 
