@@ -54,8 +54,14 @@ MISTAKES = [
     ("warning not-a-callback: on_update", "function on_update() end\nreturn {«|on_update = on_update»}"),
     ("error undefined-global: total", "«|total = 0» local function add() total = total + 1 end"),
     ("warning undefined-global: scroe", "local score = 0 local function add() «scroe|score» = score + 1 end"),
-    ("warning undefined-field: KYE", 'local C = {KEY = "a"} sdk.physics.remove(C.«KYE|KEY»)'),
-    ("warning undefined-field: clmap", "local util = {} function util.clamp() end util.«clmap|clamp»()"),
+    ("error undefined-field: KYE", 'local C = {KEY = "a"} sdk.physics.remove(C.«KYE|KEY»)'),
+    ("warning undefined-field: mas", "local C = {mass = 1} local copy = C.«mas|mass»"),
+    ("error unknown-snapshot-field: postion", "local y = sdk.player.read().«postion|position»[2]"),
+    ("error unknown-snapshot-field: y", "local y = sdk.player.read().position«.y|[2]» + 1"),
+    ("error unknown-snapshot-field: nmae", "sdk.log(sdk.snapshot.map.«nmae|name»)"),
+    ("error undeclared-setting: gian", 'sdk.physics.remove(«sdk.settings.gian|"a"»)'),
+    ("error callback-parameters: function", "local M = {} function M«:|.»on_update(e) local dt = e.dt end\nreturn M"),
+    ("error undefined-field: clmap", "local util = {} function util.clamp() end util.«clmap|clamp»()"),
     ("error sandboxed-global: _G.print", '«|_G.print = sdk.log» _G.print("a")'),
     ('error unknown-library-function: ("a"):trim', 'local text = ("a"):«trim|upper»()'),
 ]  # fmt: skip
@@ -156,6 +162,18 @@ def test_a_mistake_in_a_loop_is_reported_once():
     assert reported('for i = 1, 9 do sdk.ui.remove("Row" .. i) end') == [
         'error key-syntax: "Row" .. i'
     ]
+
+
+@pytest.mark.parametrize(
+    "lua",
+    [
+        "local v = sdk.player.read().position if v.x then local sum = v.x + v.y end",
+        "local has = sdk.player.read().boost if has then local n = sdk.player.read().boost + 1 end",
+        "if sdk.settings.boost then local n = sdk.settings.boost * 2 end",
+    ],
+)
+def test_a_nil_that_a_test_keeps_from_its_use_is_no_error(lua):
+    assert {found.severity for found in analyse(lua).diagnostics} == {"warning"}
 
 
 def test_a_record_may_be_passed_on_once_its_other_fields_are_cleared():

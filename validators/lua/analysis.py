@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...game.formats.source import Span
 from ...game.sdk.catalog import sdk_for
-from ...game.sdk.model import Function
+from ...game.sdk.model import Function, Queues
 from ...game.sdk.spec.base import Spec
 from ...game.sdk.spec.lists import ListOf
 from ...game.sdk.spec.tables import Table, Tagged
@@ -15,7 +15,7 @@ from .flow.arguments import Argument, ArgumentReader
 from .flow.game_values import GameValues
 from .flow.survey import survey
 from .flow.values import ANY, OwnTable, Value, likely
-from .syntax.nodes import Call, Chunk, Index, Node
+from .syntax.nodes import Call, Chunk, Index, Node, Use
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,29 @@ class Analysis:
         """Each `a.b` or `a[b]` with the candidates for `a`, where anything is known of them."""
         pairs = ((node, self.candidates(node.base)) for node in self.chunk.indexes)
         return [(node, owners) for node, owners in pairs if owners and ANY not in owners]
+
+    def is_tested(self, node: Node) -> bool:
+        """Whether the mod asks if `node` is there, also as in `local a = node; if a then`."""
+        return node.use is Use.TESTED or node in self._tested_through_a_local
+
+    @cached_property
+    def _tested_through_a_local(self) -> set[Node]:
+        variables = (each for same in self.chunk.locals.values() for each in same if each.tested)
+        return {source for variable in variables for source in variable.sources}
+
+    def fails_on_nil(self, node: Node) -> bool:
+        """Whether the mod stops if `node` is nil."""
+        return node.use is Use.NEEDED or node in self._required_arguments
+
+    @cached_property
+    def _required_arguments(self) -> set[Node]:
+        return {
+            node
+            for call in self.sdk_calls.values()
+            if isinstance(call.function.effect, Queues)
+            for param, node in zip(call.function.params, call.node.args, strict=False)
+            if not param.optional
+        }
 
     def _sdk_calls(self) -> Iterator[SdkCall]:
         for call in self.chunk.calls:

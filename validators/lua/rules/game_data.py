@@ -15,7 +15,7 @@ from ....game.sdk.spelling import closest, suggestion
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.values import Constant, Data, OwnTable, SettingValue, Value, strings
-from ..syntax.nodes import Index, Literal, Node, Use, literal_key, terms
+from ..syntax.nodes import Index, Literal, Node, Use, is_type_tested, literal_key, terms
 from .sdk_names import BRANCH_ONLY, sdk_reads
 
 UNKNOWN_FIELD = rule(
@@ -26,7 +26,8 @@ UNKNOWN_FIELD = rule(
 
     This covers the snapshot, what the `read` functions and queries return, receipts and the
     arguments of callbacks. A mod's body has `linvel` where the player has `velocity`, a ray's hit
-    has `toi` and no `distance`, and a vector has `[1]`, `[2]` and `[3]` but no `.x`.
+    has `toi` and no `distance`, and a vector has `[1]`, `[2]` and `[3]` but no `.x`. It is an error
+    where the nil is indexed, computed with or given to a command, and the mod does not test first.
     """,
 )
 UNKNOWN_EVENT = rule(
@@ -74,11 +75,20 @@ def check_fields(analysis: Analysis) -> Iterator[Diagnostic]:
             found[node] = problem
     spare = _spare_spellings(analysis, found) if found else ()
     of_a_branch = _handles_branch_events(analysis)
+    # After `if v.x then`, `v.y` is not reached either.
+    tests = [node for node in found if analysis.is_tested(node)]
+    tested_keys = {literal_key(node) for node in tests}
+    tested_tables = {analysis.text(node.base) for node in tests}
     for node, (owner, help) in found.items():
         fields = (name for spec in specs[node] if isinstance(spec, Table) for name in spec.fields)
         is_spare = node in spare and not closest(str(literal_key(node)), fields, cutoff=0.85)
         if not is_spare and not (of_a_branch and owner == _EVENT):
-            yield _unknown_field(analysis, node, owner, help)
+            key = literal_key(node)
+            guarded = key in tested_keys or analysis.text(node.base) in tested_tables
+            stops = analysis.fails_on_nil(node) and not (guarded or is_type_tested(node))
+            message = f"{owner} has no field {quote(str(key))}"
+            severity = Severity.ERROR if stops else None
+            yield UNKNOWN_FIELD.at(analysis.span(node.key), message, help, severity=severity)
 
 
 def _lacks(analysis: Analysis, specs: list[Any], key: Any) -> tuple[str, str] | None:
@@ -116,11 +126,6 @@ def _handles_branch_events(analysis: Analysis) -> bool:
     names = (name for _, name in sdk_reads(analysis))
     words = (word.value for _, word, _ in compared_words(analysis))
     return not (branches.NAMES[api].isdisjoint(names) and branches.EVENTS[api].isdisjoint(words))
-
-
-def _unknown_field(analysis: Analysis, node: Index, owner: str, help: str) -> Diagnostic:
-    message = f"{owner} has no field {quote(str(literal_key(node)))}"
-    return UNKNOWN_FIELD.at(analysis.span(node.key), message, help)
 
 
 def _described(values: list[Value]) -> list[Any]:

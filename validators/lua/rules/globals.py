@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 
 from ....game.formats.source import Span
-from ....game.sdk.model import Queues
 from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES, REMOVED_GLOBALS
 from ....game.sdk.spelling import closest
 from ...rules import Diagnostic, Group, Severity, rule
@@ -72,13 +71,6 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
     ]
     fallbacks = {each.operands[1] for each in chunk.operations if each.operator == "or"}
     tested = {n.variable.name for n in undefined if n.use is Use.TESTED or n in fallbacks}
-    required = {
-        node
-        for call in analysis.sdk_calls.values()
-        if isinstance(call.function.effect, Queues)
-        for param, node in zip(call.function.params, call.node.args, strict=False)
-        if not param.optional
-    }
     defined = [name for name, variable in chunk.globals.items() if variable.sources]
     candidates = [*KEPT_GLOBALS, *defined, *chunk.locals][:_MOST_CANDIDATES]
 
@@ -97,9 +89,7 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
             yield UNDEFINED_GLOBAL.at(analysis.span(node), message, help, (), Severity.WARNING)
     for node in undefined:
         name = node.variable.name
-        severity = (
-            Severity.ERROR if node.use is Use.NEEDED or node in required else Severity.WARNING
-        )
+        severity = Severity.ERROR if analysis.fails_on_nil(node) else Severity.WARNING
         span = analysis.span(node)
         if name not in REMOVED_GLOBALS and name not in _OLDER_LUA:
             message, help = _explain(analysis, node)

@@ -11,7 +11,7 @@ from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.game_values import described_type
 from ..flow.values import Builtin, Constant, Data, SettingValue, Typed, Value, is_falsy, plain_type
-from ..syntax.nodes import Call, Index, Literal, Node, Operation, Use, root_variable
+from ..syntax.nodes import Call, Index, Literal, Node, Operation, Use, is_type_tested
 from .game_data import NEVER_EQUAL
 
 WRONG_USE = rule(
@@ -38,7 +38,7 @@ def check_uses(analysis: Analysis) -> Iterator[Diagnostic]:
     yield from _results_of_commands(analysis)
     for node, owners in analysis.indexes:
         match owners:
-            case [Data(spec=None)] if not _is_type_tested(node.base):
+            case [Data(spec=None)] if not is_type_tested(node.base):
                 message = "the game passes `on_load` and `on_unload` nothing that has fields"
                 yield WRONG_USE.at(analysis.span(node), message, "read it from `sdk`")
             case [value] if function := analysis.game.function(value):
@@ -59,7 +59,7 @@ def _is_not_callable(analysis: Analysis, value: Value) -> bool:
 def _wrong_operands(analysis: Analysis) -> Iterator[Diagnostic]:
     for operation in analysis.chunk.operations:
         for node in operation.operands:
-            needed = node.use is Use.NEEDED and not _is_type_tested(node)
+            needed = node.use is Use.NEEDED and not is_type_tested(node)
             match analysis.candidates(node) if needed else ():
                 case [Data(spec=Table() as table)]:
                     help = f"use one of its fields: {', '.join(list(table.fields)[:6])}"
@@ -72,10 +72,6 @@ def _wrong_operands(analysis: Analysis) -> Iterator[Diagnostic]:
             kind = _game_type(analysis, analysis.candidates(node)[0])
             message = f"`{operation.operator}` does not work on a {kind}"
             yield WRONG_USE.at(analysis.span(node), message, help)
-
-
-def _is_type_tested(node: Node) -> bool:
-    return (variable := root_variable(node)) is not None and variable.type_tested
 
 
 def _game_type(analysis: Analysis, value: Value) -> str | None:
@@ -112,7 +108,7 @@ def check_compared_types(analysis: Analysis) -> Iterator[Diagnostic]:
                 and not is_falsy(Constant(other.value, other))
             ):
                 given = plain_type(analysis.values(other)[0])
-                match analysis.candidates(one) if not _is_type_tested(one) else ():
+                match analysis.candidates(one) if not is_type_tested(one) else ():
                     case [value] if (kind := _game_type(analysis, value)) not in (None, given):
                         message = f"this value is a {kind}, so it is never {show(other.value)}"
                         help = "compare one of its fields" if kind == "table" else f"use a {kind}"

@@ -16,7 +16,8 @@ UNDEFINED_FIELD = rule(
     Group.LUA,
     """One of the mod's own tables is read with a name that the file never sets, so it is nil.
 
-    It is reported where the table has a field of nearly that name, as with `TUNING.mas`.
+    It is reported where the table has a field of nearly that name, as with `TUNING.mas`. It is an
+    error where the nil is called, indexed, computed with or given to a command.
     """,
 )
 _MOST_SUGGESTIONS = 50
@@ -28,7 +29,9 @@ def check_own_fields(analysis: Analysis) -> Iterator[Diagnostic]:
         keys = [*table.node.fields, *analysis.facts.stores.get(table.node, ())][:_MOST_CANDIDATES]
         if meant := closest(key, (each for each in keys if isinstance(each, str)), cutoff=0.8):
             message = f"nothing in this file sets a field {quote(key)}"
-            yield UNDEFINED_FIELD.at(analysis.span(node.key), message, f"did you mean `{meant}`?")
+            stops = analysis.fails_on_nil(node) and None not in analysis.facts.loose_keys
+            help, severity = f"did you mean `{meant}`?", Severity.ERROR if stops else None
+            yield UNDEFINED_FIELD.at(analysis.span(node.key), message, help, severity=severity)
 
 
 def _never_set(analysis: Analysis) -> Iterator[tuple[Index, str, OwnTable]]:

@@ -7,7 +7,7 @@ from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.survey import returned_tables
 from ..flow.values import Constant, OwnFunction, OwnTable
-from ..syntax.nodes import Literal, Node, Use
+from ..syntax.nodes import Literal, Node, Use, root_variable
 
 NO_CALLBACK_TABLE = rule(
     "no-callback-table",
@@ -37,7 +37,7 @@ CALLBACK_PARAMETERS = rule(
     """A callback expects more than the one argument that the game passes.
 
     There is no `self`: in `function M:on_update(event)` the event lands in `self`, and `event` is
-    nil. Write `function M.on_update(event)`.
+    nil. Write `function M.on_update(event)`. It is an error if a field of that nil is read.
     """,
 )
 
@@ -60,12 +60,16 @@ def check_returned_table(analysis: Analysis) -> Iterator[Diagnostic]:
             message = f"the game never calls a global `{name}`"
             help = f"put it in the returned table: `{name} = {name}`"
             yield NOT_A_CALLBACK.at(analysis.span(node), message, help, (), Severity.WARNING)
+    indexed = {root_variable(node) for node in analysis.chunk.indexes}
     for function in analysis.facts.arguments:
         if len(function.params) > 1 and function not in analysis.facts.callers:
+            extra = function.params[1]
+            stops = extra in indexed and not extra.tested and len(extra.sources) == 1
             yield CALLBACK_PARAMETERS.at(
                 source.span_bytes(function.start, function.start + len("function")),
-                f"the game passes one argument, so `{function.params[1].name}` is always nil",
+                f"the game passes one argument, so `{extra.name}` is always nil",
                 "declare it with '.' and a single parameter",
+                severity=Severity.ERROR if stops else None,
             )
 
 

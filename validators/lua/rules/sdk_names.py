@@ -54,10 +54,7 @@ def check_sdk_names(analysis: Analysis) -> Iterator[Diagnostic]:
         and added.isdisjoint([f"sdk.{name}", f"sdk.{name}".rpartition(".")[0] + ".*"])
     ]
     members = {node.base: literal_key(node) for node in analysis.chunk.indexes}
-    # As in `local music = sdk.music; if music then`.
-    variables = (each for same in analysis.chunk.locals.values() for each in same if each.tested)
-    aliases = {source for variable in variables for source in variable.sources}
-    tested = {name for node, name in missing if node.use is Use.TESTED or node in aliases}
+    tested = {name for node, name in missing if analysis.is_tested(node)}
     asks_version = any(name == "api_version" for _, name in reads)
     asks_capability = any(name.startswith("capabilities.") for _, name in missing)
     levels = {name for _, name in reads if name.startswith("capabilities.") or ".version" in name}

@@ -17,7 +17,7 @@ UNDECLARED_SETTING = rule(
     """mod.json declares no setting with this key, so it reads as nil.
 
     Keys are also followed through a function such as `option("lives", 3)`. It is an error where
-    the nil is computed with.
+    the nil is computed with or given to a command, and the mod does not test first.
     """,
 )
 
@@ -26,11 +26,12 @@ def check_settings(analysis: Analysis) -> Iterator[Diagnostic]:
     declared, added = analysis.settings, analysis.facts.added_builtins
     if declared is None:
         return
+    reads = [n for n, owners in analysis.indexes if owners == [SETTINGS] and n.use != Use.WRITTEN]
+    uncertain = {None, *(literal_key(node) for node in reads if analysis.is_tested(node))}
     uses = []
-    for node, owners in analysis.indexes:
-        if owners == [SETTINGS] and node.use is not Use.WRITTEN:
-            certain = node.use is Use.NEEDED and literal_key(node) is not None
-            uses += [(key.value, key.node, certain) for key in strings(analysis.values(node.key))]
+    for node in reads:
+        certain = analysis.fails_on_nil(node) and literal_key(node) not in uncertain
+        uses += [(key.value, key.node, certain) for key in strings(analysis.values(node.key))]
     for values, word, _ in compared_words(analysis):
         match values:
             case [Data(spec=Text(role="setting"))]:

@@ -176,6 +176,10 @@ def root_variable(node: Node) -> Variable | None:
     return name.variable if (name := root_name(node)) else None
 
 
+def is_type_tested(node: Node) -> bool:
+    return (variable := root_variable(node)) is not None and variable.type_tested
+
+
 def definition(node: Node) -> Node:
     """The expression that `node` names, if it is a variable that is assigned once."""
     match node:
