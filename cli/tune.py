@@ -23,7 +23,7 @@ def tune(
         ),
     ] = None,
     write: Annotated[bool, typer.Option("--write", help="Save the new values.")] = False,
-    seed: Annotated[int, typer.Option(min=0, help="Picks another search.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, metavar="N", help="Picks another search.")] = 0,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,
 ) -> None:
