@@ -142,7 +142,7 @@ class Queries(System):
         along = rotate(record.rotation, normalized(options["local_direction"]))
         reach = rest + travel + options["contact_radius"]
         start = add_scaled(mount, along, -travel)
-        hit = self._cast(start, along, reach + travel, Filter(exclude=body))
+        hit = self._cast(start, along, reach + travel, Filter(exclude=body, hollow=True))
         if hit is None:
             end = add_scaled(mount, along, reach)
             return _spring(False, *end, *scale(along, -1), *mount, *along, rest, 0, 0)

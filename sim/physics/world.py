@@ -105,6 +105,8 @@ class Filter(NamedTuple):
     exclude: Body | None = None
     accept: Callable[[Collider], bool] | None = None
     """Slower than the other fields."""
+    hollow: bool = False
+    """A ray from inside a collider hits where it leaves it, instead of at once."""
 
 
 EVERYTHING = Filter()

@@ -140,6 +140,15 @@ def test_a_spring_ray_pushes_at_once_but_read_does_not_see_it(tmp_path, launch, 
     assert velocity[1] == approx(rate + force * 0.01 / 10, rel=1e-4)
 
 
+@pytest.mark.parametrize(("floor", "hit_y"), [(-1, 0), (0.5, 0.5)])
+def test_a_spring_ray_inside_a_sensor_hits_its_floor_or_the_ground(tmp_path, floor, hit_y):
+    sensor = "{shape = box(3), body_type = 'static', sensor = true}"
+    zone = f" spawn('z', {{0, {floor + 3}, 0}}, {sensor})"
+    (spring,) = asked(tmp_path, SMALL % 1 + zone, f"P.spring_ray('b', {SPRING % 6000})")
+    assert spring["point"] == approx([0, hit_y, 0], abs=1e-5)
+    assert spring["normal"] == approx([0, 1, 0])
+
+
 def test_max_force_caps_even_the_quarter_weight(tmp_path):
     (spring,) = asked(tmp_path, SMALL % 1.7, f"P.spring_ray('b', {SPRING % 3})")
     assert spring["load"] == 3

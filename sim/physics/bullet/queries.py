@@ -36,7 +36,7 @@ class BulletScene:
     ) -> Hit | None:
         if not math.isfinite(length(origin) + length(direction)):
             return None
-        for inside in self._near(origin, 0.0, only):
+        for inside in () if only.hollow else self._near(origin, 0.0, only):
             if not isinstance(inside.spec.shape, TriangleMesh):
                 found = self._closest(_POINT, (origin, IDENTITY), 0.0, inside)
                 if any(gap <= 0 for gap, _, _ in found):
