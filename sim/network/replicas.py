@@ -1,10 +1,12 @@
 """Other players' skaters and bodies in this game. Only shapes and poses travel."""
 
+import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...game.geometry.shapes import Capsule
 from ...game.geometry.vectors import from_heading
-from ..dynamics.mod_body import SKATER_GROUP, StandIn
+from ..dynamics.mod_body import SKATER_GROUP, ModBody, StandIn
 from ..dynamics.system import Dynamics
 from ..physics.specs import ColliderSpec
 from ..skater.player import Player
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
     from ..host.game import Game
 
 MAX_BODIES_PER_PEER = 32
+_SAME_SPOT_M = 0.25
+_CLEAR_OF_TWIN_M = 5.0
 _SKATER = (
     ColliderSpec(
         Capsule(radius=0.3, half_height=0.6), offset=(0.0, 0.9, 0.0), membership=SKATER_GROUP
@@ -24,6 +28,8 @@ _SKATER = (
 class _Replica(NamedTuple):
     source: SharedBody
     stand_in: StandIn
+    twin: ModBody | None
+    """This player's own body, spawned on the same spot. The copy is a sensor until they part."""
 
 
 class Replicas(PeerSystem):
@@ -67,18 +73,53 @@ class Replicas(PeerSystem):
         self._mirror(wanted)
 
     def _mirror(self, wanted: dict[str, SharedBody]) -> None:
-        for label, (source, stand_in) in list(self._replicas.items()):
+        for label, (source, stand_in, twin) in list(self._replicas.items()):
             body = wanted.get(label)
-            if not body or body.spawn_id != source.spawn_id or body.colliders != source.colliders:
-                self._dynamics.remove_stand_in(stand_in)
-                del self._replicas[label]
+            if not body or body.spawn_id != source.spawn_id:
+                self._remove(label)
+                continue
+            parted = twin and (
+                twin.removed or math.dist(twin.position, body.pose[0]) > _CLEAR_OF_TWIN_M
+            )
+            if parted or body.colliders != source.colliders:
+                self._remove(label)
+                self._add(label, body, None if parted else twin)
             elif body.pose != source.pose:
                 self._dynamics.move_stand_in(stand_in, body.pose)
-                self._replicas[label] = _Replica(body, stand_in)
+                self._replicas[label] = _Replica(body, stand_in, twin)
         for label, body in wanted.items():
             if label not in self._replicas:
-                stand_in = self._dynamics.add_stand_in(body.colliders, body.pose, label)
-                self._replicas[label] = _Replica(body, stand_in)
+                self._add(label, body, self._twin_of(label, body))
+
+    def _add(self, label: str, body: SharedBody, twin: ModBody | None) -> None:
+        colliders = body.colliders
+        if twin:
+            colliders = tuple(replace(collider, sensor=True) for collider in colliders)
+        stand_in = self._dynamics.add_stand_in(colliders, body.pose, label)
+        self._replicas[label] = _Replica(body, stand_in, twin)
+
+    def _remove(self, label: str) -> None:
+        self._dynamics.remove_stand_in(self._replicas.pop(label).stand_in)
+
+    def _twin_of(self, label: str, body: SharedBody) -> ModBody | None:
+        """Our games run in step, so twins would chase each other the same way, ever faster."""
+        mod, _, key = label.partition(":")[2].partition("/")
+        own = self._dynamics.find(mod, key)
+        if own is None or own.kind != "dynamic" or own.sensor:
+            return None
+        if math.dist(own.description["position"], body.pose[0]) > _SAME_SPOT_M:
+            return None
+        self.game.approximate(
+            "bodies that players spawn on one spot pass through each other until they are "
+            f"{_CLEAR_OF_TWIN_M:g} m apart"
+        )
+        self.game.warn(
+            "peer-bodies-overlap",
+            "another player spawns this body on the same spot, and in the game the two would "
+            "collide. Spawn it on the host alone, or give each player a place of their own",
+            own.placed_by,
+        )
+        return own
 
     def change_world(self) -> None:
         self._replicas.clear()

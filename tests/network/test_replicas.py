@@ -77,6 +77,26 @@ def test_a_copy_follows_its_original_and_pushes_without_being_pushed(tmp_path):
     assert session.host.describe("demo")["bodies"]["c"]["position"][0] > 1.9
 
 
+@pytest.mark.parametrize("delay", [0, 5])
+def test_bodies_spawned_on_one_spot_are_named_and_collide_only_once_apart(tmp_path, delay):
+    away = on(2, 'sdk.physics.set_pose("b", {6, 0.5, 10}, {0, 0, 0, 1})')
+    session = two(tmp_path, 'box("b", {0, 0.5, 10}, "dynamic")', *[""] * 30, away, net_delay=delay)
+    session.run(30)
+    position = session.host.describe("demo")["bodies"]["b"]["position"]
+    assert position == pytest.approx([0, 0.5, 10], abs=0.01)
+    assert set(warning_codes(session.host)) == {"peer-bodies-overlap"}
+    assert any("pass through each other" in text for text in session.journal.approximated)
+    session.run(10)
+    assert not copies(session.host)["@2:demo/b"].colliders[0].sensor
+
+
+def test_one_key_in_two_places_is_solid_and_not_warned_of(tmp_path):
+    session = two(tmp_path, 'box("b", {2 * sdk.net.info().local_id, 0.5, 10}, "dynamic")')
+    session.run(3)
+    assert not copies(session.host)["@2:demo/b"].colliders[0].sensor
+    assert warning_codes(session.host) == []
+
+
 def test_a_copy_changes_shape_with_its_original(tmp_path):
     arm = """
     local shape = { type = "convex", points = { {0,0,-1}, {0,0,1}, {2,0,0}, {-2,0,0}, {0,-1,0} } }
