@@ -92,8 +92,8 @@ class Bridge:
         """Record that this mod hangs, and return the journal's entry."""
         self.game.mods[self.mod].abandon(
             f"Lua did not return within {seconds:g} s; the game would freeze here",
-            "no budget stops a backtracking pattern or work on huge strings; "
-            "simplify the pattern or shorten the text",
+            "no budget stops a backtracking pattern, or work on a huge string or list; "
+            "simplify the pattern or shorten the data",
             line,
         )
         return self.game.journal.errors[-1]

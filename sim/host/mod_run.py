@@ -43,6 +43,8 @@ class ModRun:
         self._bridge = Bridge(game, self.id)
         self._callbacks = numbered_callbacks(game.build)
         self._source = ""
+        self._first_lines: dict[str, int | None] = {}
+        """Where each callback begins, noted early because a stuck Lua state cannot be asked."""
         self._starts = 0
         self._sample_above = NEARLY_FULL * game.build.memory_bytes
         """Memory is also sampled whenever this many bytes are in use."""
@@ -72,6 +74,7 @@ class ModRun:
         if failure:
             self._record_failure(failure)
             return self._close()
+        self._first_lines = {name: sandbox.defined_at(n) for name, n in self._callbacks.items()}
         if sandbox.used_bytes() > NEARLY_FULL * game.build.memory_bytes:
             self.sample_memory()
         # The entry file's commands stay in the batch: they share on_load's allowance.
@@ -139,7 +142,8 @@ class ModRun:
 
     def abandon(self, message: str, help: str, line: int | None) -> None:
         """Give up on a Lua state that is stuck in another thread, without touching it."""
-        self.record(Fault(message, help, line), self._bridge.callback)
+        callback = self._bridge.callback
+        self.record(Fault(message, help, line or self._first_lines.get(callback)), callback)
         self.pending, self.sandbox = [], None
 
     def sample_memory(self) -> None:

@@ -103,6 +103,17 @@ def test_a_runaway_ends_in_a_report(cli, tmp_path, body, message):
     assert [entry["text"] for entry in outcome.json["log"]] == ["1", "2"]
 
 
+def test_a_hang_whose_line_is_unknown_names_where_its_callback_begins(cli, tmp_path):
+    lua = """local endless = setmetatable({}, { __len = function() return 1 << 60 end })
+    return { on_update = function()
+      table.insert(endless, 1, true)
+    end }"""
+
+    (error,) = cli("sim", write_mod(tmp_path, lua), "--format", "json").json["errors"]
+
+    assert (error["callback"], error["line"]) == ("on_update", 2)
+
+
 def test_a_package_that_the_game_refuses_fails(cli, tmp_path):
     outcome = cli("sim", write_mod(tmp_path, version="1.0"), "--format", "json")
 

@@ -222,7 +222,8 @@ def test_peeks_do_not_disturb_a_traversal_around_them(tmp_path):
     assert evaluate(tmp_path, "visits", setup=setup) == "3000"
 
 
-def test_the_line_of_a_huge_move_is_known_in_case_it_never_returns(tmp_path):
-    game = play(tmp_path, "return { on_load = function()\n table.move({}, 1, 2e6, 2) end }")
+@pytest.mark.parametrize("risk", ["table.move({}, 1, 2e6, 2)", "setmetatable({}, {__len = type})"])
+def test_the_line_of_what_may_never_return_is_known(tmp_path, risk):
+    game = play(tmp_path, f"return {{ on_load = function()\n {risk} end }}")
 
     assert game.mods["demo"].sandbox.last_line == 2

@@ -49,7 +49,10 @@ end
 -- A finalizer runs at no repeatable time and outside any budget, so it is never registered.
 env.setmetatable = native(function(...)
   local _, metatable = ...
-  local finalizer = type(metatable) == "table" and rawget(metatable, "__gc")
+  if type(metatable) ~= "table" then return stock.setmetatable(...) end
+  -- A false length can keep table.insert busy for ever, where no hook would see the line.
+  if rawget(metatable, "__len") then host.note_line(runtime.current_line()) end
+  local finalizer = rawget(metatable, "__gc")
   if not finalizer then return stock.setmetatable(...) end
   host.note_finalizer()
   rawset(metatable, "__gc", nil)
