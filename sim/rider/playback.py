@@ -27,7 +27,7 @@ _STEERING_RATE = 12.0
 _INTO_PHASE_S = 0.4
 _BACK_TO_SKATING_S = 0.5
 _AFTER_EJECTION_S = 0.12
-_STRAIGHT_AHEAD = 1e-4
+_STEERING_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -53,10 +53,10 @@ class _Shot:
             like = self.built_like
             local = STAND_IN.to_local(_standing(like) if like else upright())
         else:
-            local = STAND_IN.to_local(self.base.at(self.seconds, self.looping))
-        if self.turn and self.turn_weight > _STRAIGHT_AHEAD:
-            turned = STAND_IN.to_local(self.turn.at(self.seconds, looping=True))
-            local = mix(local, turned, self.turn_weight)
+            weight = round(self.turn_weight, _STEERING_DIGITS)
+            turn = self.turn if weight else None
+            still = all(len(motion.poses) == 1 for motion in (self.base, turn) if motion)
+            local = _steered(self.base, 0.0 if still else self.seconds, self.looping, turn, weight)
         position, rotation = self.root
         now = np.concatenate([local, [assemble(from_quaternions(rotation), position)]])
         return now if self.before is None else mix(self.before, now, smoothstep(self.progress))
@@ -129,6 +129,17 @@ class RiderPlayback:
             bones = self._game.mods[hosted.mod].package.config.bones or BONES
             self._motions[clip] = Motion(clip.fps, STAND_IN.from_clip(clip.frames, bones))
         return self._motions[clip]
+
+
+@lru_cache(maxsize=1)
+def _steered(
+    base: Motion, seconds: float, looping: bool, turn: Motion | None, weight: float
+) -> Array:
+    """Each joint as its parent sees it. A rider mostly holds one pose, and blending is slow."""
+    local = STAND_IN.to_local(base.at(seconds, looping))
+    if turn is None:
+        return local
+    return mix(local, STAND_IN.to_local(turn.at(seconds, looping=True)), weight)
 
 
 @lru_cache(maxsize=4)
