@@ -55,6 +55,16 @@ def test_quantised_and_interleaved_data(read):
     assert np.array_equal(square.attributes["TEXCOORD_0"], CORNERS[:, :2] * 32767)
 
 
+def test_a_parent_outside_the_scene_gives_way_to_one_in_it(read):
+    file = model(SQUARE)
+    file.add("nodes", children=[0], translation=[0, 0, 9])
+    file.json["scenes"][0]["nodes"] = [file.add("nodes", children=[0], scale=[2, 2, 2])]
+
+    (square,) = read(file)
+
+    assert np.array_equal(square.positions, 2 * CORNERS)
+
+
 def test_sparse_data_and_default_morph_weights(read):
     file = model(SQUARE)
     sparse = {

@@ -1,5 +1,7 @@
 """A glTF document's node hierarchy as a scene."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ..geometry import compose
@@ -15,8 +17,9 @@ def read_gltf(document: Document) -> Scene:
     credit = {"copyright": gltf.asset.copyright, "extras": gltf.asset.extras}
     scene = Scene([], {key: value for key, value in credit.items() if value}, 1.0)
     scene.up = np.array([0.0, 1.0, 0.0])
-    nodes = _hierarchy(gltf)
-    listed = item(gltf.scenes, gltf.scene, "scene").nodes if gltf.scenes else range(len(nodes))
+    everything = range(len(gltf.nodes))
+    listed = item(gltf.scenes, gltf.scene, "scene").nodes if gltf.scenes else everything
+    nodes = _hierarchy(gltf, _reached(gltf, listed))
     scene.roots = _roots([item(nodes, index, "node") for index in listed])
     shown = [(node, gltf.nodes[node.index]) for node in scene.nodes()]
     wanted = {source.mesh for _, source in shown if source.mesh is not None}
@@ -40,17 +43,28 @@ def _local_matrix(node: schema.Node) -> Array:
     return compose(*(np.array(v, float) for v in (node.translation, node.rotation, node.scale)))
 
 
-def _hierarchy(gltf: schema.Gltf) -> list[Node]:
+def _reached(gltf: schema.Gltf, listed: Iterable[int]) -> set[int]:
+    reached, waiting = set(), list(listed)
+    while waiting:
+        if (index := waiting.pop()) not in reached:
+            reached.add(index)
+            waiting += item(gltf.nodes, index, "node").children
+    return reached
+
+
+def _hierarchy(gltf: schema.Gltf, reached: set[int]) -> list[Node]:
+    """A leftover parent that the scene does not reach gives way to one that it does."""
     check_complexity(0, len(gltf.nodes) // 4)
     nodes = [
         Node(node.name or "", _local_matrix(node), extras=node.extras, index=index)
         for index, node in enumerate(gltf.nodes)
     ]
-    for parent, source in zip(nodes, gltf.nodes, strict=True):
-        for index in dict.fromkeys(source.children):
-            if item(nodes, index, "node").parent:
+    for parent in sorted(nodes, key=lambda node: node.index not in reached):
+        for index in dict.fromkeys(gltf.nodes[parent.index].children):
+            if not item(nodes, index, "node").parent:
+                parent.adopt(nodes[index])
+            elif parent.index in reached:
                 raise CorruptModel(f"node {index} has two parents")
-            parent.adopt(nodes[index])
     if sum(len(node.descendants()) for node in nodes if not node.parent) < len(nodes):
         raise CorruptModel("a node is its own ancestor")
     return nodes
