@@ -102,7 +102,11 @@ def _doubts(found: Recognised) -> list[str]:
         parts = np.unique(found.surface.part_of[found.scenery])
         names = listed([found.surface.parts[index].node.label for index in parts])
         warnings.append(f"left out as scenery: {found.scenery.sum():,} triangles of {names}")
-    if found.decisions["forward"].sureness is Sureness.GUESS:
+    if found.decisions["wheels"].sureness is Sureness.GUESS:
+        warnings.append(
+            f"if {PREVIEW} marks the wrong wheels, give them with --wheel or --wheel-at"
+        )
+    if found.decisions["forward"].sureness in (Sureness.GUESS, Sureness.LIKELY):
         other = axis_name(-found.stance.frame[2])
         warnings.append(f"if the vehicle faces backwards in {PREVIEW}, add --forward {other}")
     if len(found.wheels) == 2:

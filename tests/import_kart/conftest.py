@@ -4,6 +4,7 @@ import pytest
 
 from skatemod.importers.kart.run import import_kart
 from skatemod.sim.trials.run import run_trials
+from support.vehicle_models import recognised
 
 
 @pytest.fixture
@@ -22,3 +23,8 @@ def run(run_in_full, monkeypatch):
 @pytest.fixture
 def run_in_full(tmp_path, mod):
     return lambda file, **flags: import_kart(file.save(tmp_path / "in" / "car.glb"), mod, **flags)
+
+
+@pytest.fixture
+def find(tmp_path):
+    return lambda file, **flags: recognised(file.save(tmp_path / "model.glb"), **flags)

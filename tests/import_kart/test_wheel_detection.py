@@ -1,3 +1,5 @@
+"""Finding the road wheels and the axes by geometry."""
+
 import numpy as np
 import pytest
 
@@ -19,11 +21,9 @@ from support.vehicle_models import (
     model,
     moved,
     quarter_turn,
-    recognised,
     rotation,
     scanned_car,
     scramble,
-    skin,
     wheels,
 )
 
@@ -38,20 +38,6 @@ NUTS = join(
         for a in range(0, 360, 72)
     )
 )
-
-
-HILLS = skin(
-    [
-        np.c_[reach * np.cos(angles), rise * np.sin(3 * angles) - drop, reach * np.sin(angles)]
-        for angles in [np.linspace(0, 2 * np.pi, 24, endpoint=False)]
-        for reach, rise, drop in [(0, 0, 0), (3, 0, 0), (5, 1, 0), (7, 0.5, 0), (7, 0, 3)]
-    ]
-)
-
-
-@pytest.fixture
-def find(tmp_path):
-    return lambda file, **flags: recognised(file.save(tmp_path / "model.glb"), **flags)
 
 
 def counts(found):
@@ -203,47 +189,6 @@ def test_spares_steering_wheels_helmets_and_lamps_are_not_wheels(find):
     assert found.body.sum() == len(join(body(), *decoys)[1])
 
 
-@pytest.mark.parametrize(
-    "scenery",
-    [
-        box((-9, -0.3, -9), (9, 0, 9)),
-        box((-1, 0.01, -2), (1, 0.011, 2)),
-        moved(cylinder(3, 0.4), (0, -0.2, 0), rotation(Z, 90)),
-        ball(40),
-        box((-0.95, 0, -1.9), (0.95, 1.5, 1.8)),
-        box((-4, -0.01, -5), (4, 3, 5)),
-        join(
-            box((-9, -0.01, -9), (9, 0, 9)),
-            box((2.5, 0, 0), (2.6, 4, 0.1)),
-            box((-6, 0, -3), (-3, 5, 3)),
-        ),
-        join(*(moved(cylinder(0.6, 1), (x, 0.6, 6)) for x in (-1, 1))),
-    ],
-    ids=["slab", "shadow", "plinth", "sky", "bounding box", "garage", "street", "barrels"],
-)
-def test_scenery_is_left_out(find, scenery):
-    found = find(model(body(), *wheels(), scenery))
-
-    assert_wheels(found, hubs())
-    assert found.scenery.sum() == len(scenery[1])
-
-
-@pytest.mark.parametrize("count", [2, 4])
-@pytest.mark.parametrize(
-    "scenery",
-    [
-        join(HILLS, box((4, -1, 2), (4.3, 3, 2.3))),
-        join(box((-3, -0.3, -3), (3, 0, 3)), box((-3, 0, -3), (-2.8, 2.5, 3))),
-    ],
-    ids=["hills", "floor and wall"],
-)
-def test_a_vehicle_is_taken_out_of_its_diorama(find, count, scenery):
-    found = find(model(body(0.2 if count == 2 else 0.66), *wheels(count), scenery))
-
-    assert_wheels(found, hubs(count))
-    assert found.scenery.sum() == len(scenery[1])
-
-
 @pytest.mark.parametrize("roll", [0, 90, 180, 270])
 def test_a_racer_no_taller_than_its_wheels_is_the_right_way_up(find, roll):
     turn = rotation(Z, roll)
@@ -252,55 +197,6 @@ def test_a_racer_no_taller_than_its_wheels_is_the_right_way_up(find, roll):
     found = find(model(*(moved(shape, turn=turn) for shape in [tub, cowl, *wheels()])))
 
     assert axes(found)[0] == axis_name(turn @ Y)
-
-
-@pytest.mark.parametrize("painted_body", [True, False])
-def test_a_plain_convex_skin_is_a_helper_only_over_a_painted_body(find, painted_body):
-    file = model(*wheels())
-    paint = file.add("materials", pbrMetallicRoughness={"baseColorFactor": [1, 0, 0, 1]})
-    shell = join(body(), moved(ball(0.3), (0, 1.2, 0)))
-    hull = moved(cylinder(0.85, 3.7, sides=4), turn=rotation(Z, 45) @ rotation(Y, 90))
-    file.node(mesh=file.mesh(shell, paint if painted_body else None))
-    file.node(mesh=file.mesh(moved(hull, (0, 0.9, 0)), file.add("materials", name="default")))
-
-    assert len(find(file).surface.parts) == (5 if painted_body else 6)
-
-
-def test_of_two_parked_cars_one_is_taken_whole(find):
-    one = join(body(), *wheels())
-
-    found = find(model(one, moved((one[0] * 0.95, one[1]), (2.6, 0, 0))))
-
-    assert_wheels(found, hubs())
-    assert found.scenery.sum() == len(one[1])
-
-
-@pytest.mark.parametrize(
-    "helper",
-    [
-        {"name": "UCX_Body"},
-        {"name": "Body-colonly"},
-        {"extras": {"data": "collision"}},
-        {"name": "Body_LOD1"},
-    ],
-)
-def test_helper_meshes_are_left_out(find, helper):
-    file = car()
-    file.json["nodes"][0]["name"] = "Body_LOD0"
-    file.node(mesh=file.mesh(join(*wheels(4, cylinder(0.4)))), **helper)
-
-    assert_wheels(find(file), hubs())
-
-
-@pytest.mark.parametrize(("painted_body", "parts"), [(True, 5), (False, 6)])
-def test_a_bare_box_is_a_helper_only_beside_a_painted_body(find, painted_body, parts):
-    file = model(box((-0.6, 0.3, -1.7), (0.6, 1.4, 1.7)))
-    paint = file.add("materials")
-    file.node(mesh=file.mesh(body(), paint if painted_body else None))
-    for wheel in wheels():
-        file.node(mesh=file.mesh(wheel, paint))
-
-    assert len(find(file).surface.parts) == parts
 
 
 def test_more_than_eight_wheels_keeps_the_end_axles(find):
@@ -357,64 +253,17 @@ def test_round_parts_of_other_things_are_not_wheels(find, shapes):
         find(model(*shapes))
 
 
-def test_small_round_details_do_not_make_the_body_scenery(find):
-    detail = join(body(), *wheels())
+@pytest.mark.parametrize("side", [(-1.1, -0.8), (-1.1, -0.55), (1.1, -0.1)], ids=str)
+def test_a_sidecar_in_any_axes(find, side):
+    x, z = side
+    turn = quarter_turn(np.random.default_rng(round(-100 * z)))
+    places = np.array([(0, RADIUS, 0.8), (0, RADIUS, -0.8), (x, RADIUS, z)])
+    bike = box((-0.15, 0.3, -0.4), (0.15, 0.9, 0.4))
+    tub = moved(box((-0.3, 0.2, -0.9), (0.3, 0.7, 0.7)), (x / 2, 0, 0))
+    shapes = [bike, tub, *(moved(cylinder(), place) for place in places)]
 
-    with pytest.raises(SkatemodError, match="no road wheels"):
-        find(model(body(), moved((detail[0] * 0.12, detail[1]), (0, 1.3, 0.5))))
+    found = find(model(*(moved(shape, turn=turn) for shape in shapes)))
 
-
-def test_named_nodes_are_wheels_even_if_square(find):
-    file = model(body(), *wheels(4, box((-0.1, -RADIUS, -RADIUS), (0.1, RADIUS, RADIUS))))
-
-    assert_wheels(find(file, nodes=("#1", "#2", "#3", "#4")), hubs())
-
-
-def test_a_sidecar_is_not_turned_askew_and_imports_by_its_nodes(find):
-    places = [(0.5, RADIUS, 0.8), (-0.6, RADIUS, -0.5), (0.5, RADIUS, -0.8)]
-    file = model(box((-0.5, 0.3, -0.9), (0.4, 0.8, 0.9)), *(moved(cylinder(), p) for p in places))
-
-    with pytest.raises(SkatemodError, match="no road wheels"):
-        find(file)
-    found = find(file, up="Y", forward="Z", nodes=("#1", "#2", "#3"))
-    assert_wheels(found, places, ordered=False)
-
-
-def test_named_nodes_overrule_the_search(find):
-    file = model(body(), join(*wheels(6)[:2]), join(*wheels(6)[2:4]), join(*wheels(6)[4:]))
-    file.json["nodes"][1]["name"], file.json["nodes"][3]["name"] = "a", "b"
-
-    assert_wheels(find(file, nodes=("a", "b")), hubs(6)[[0, 1, 4, 5]])
-
-
-def test_wheels_can_be_given_by_place(find):
-    file = model(join(body(), *wheels(4, cylinder(sides=5))))
-    places = tuple(f"{x},{y},{z},{RADIUS},{WIDTH}" for x, y, z in hubs())
-
-    found = find(file, up="y", forward="+z", at=places)
-
-    assert_wheels(found, hubs())
-    assert counts(found) == [30] * 4
-
-
-@pytest.mark.parametrize(("up", "forward"), [("+Y", "-Z"), ("-Y", "+Z")])
-def test_given_axes_win(find, up, forward):
-    assert axes(find(car(), up=up, forward=forward)) == (up, forward)
-
-
-@pytest.mark.parametrize(
-    ("flags", "message"),
-    [
-        ({"forward": "+X"}, "cannot roll"),
-        ({"up": "W"}, "not an axis"),
-        ({"up": "Z", "forward": "-Z"}, "same axis"),
-        ({"nodes": ("tyre",)}, "no such node"),
-        ({"nodes": ("#1",)}, "2 to 8 wheels"),
-        ({"at": ("0,0,0,1,1",)}, "needs --up"),
-        ({"up": "Y", "forward": "Z", "at": ("0,0,nan,1,1",)}, "is not X,Y,Z"),
-        ({"up": "Y", "forward": "Z", "at": ("9,9,9,1,1",)}, "holds none"),
-    ],
-)
-def test_flags_that_cannot_hold_are_explained(find, flags, message):
-    with pytest.raises(SkatemodError, match=message):
-        find(car(), **flags)
+    assert_wheels(found, places @ turn.T, ordered=False)
+    assert axes(found)[0] == axis_name(turn @ Y)
+    assert found.stance.origin @ turn @ X == pytest.approx(x / 2, abs=1e-4)

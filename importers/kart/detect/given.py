@@ -10,7 +10,7 @@ from ...models.scene import Array
 from ...models.surface import Surface, per_triangle
 from ..choices import Choices, axis_name
 from .discs import Disc, piece_discs
-from .stance import Axle, Stance, frame_from, judge_stances
+from .stance import Stance, frame_from, judge_stances
 from .welded import sidewall_discs
 
 _LISTED = 12
@@ -54,14 +54,7 @@ def given_stance(surface: Surface, choices: Choices) -> Stance:
         )
     if frame is None:
         raise SkatemodError("the given wheels do not line up as axles", "add --up and --forward")
-    rows: list[list[Disc]] = []
-    for disc in sorted(discs, key=lambda disc: disc.centre @ frame[2]):
-        last = rows[-1] if rows else []
-        if len(last) == 1 and (disc.centre - last[0].centre) @ frame[2] < 0.8 * disc.radius:
-            last.append(disc)
-        else:
-            rows.append([disc])
-    return Stance(tuple(Axle.of(*row) for row in rows), frame)
+    return Stance.in_rows(discs, frame)
 
 
 def _node_discs(surface: Surface, name: str) -> list[Disc]:

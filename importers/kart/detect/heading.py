@@ -9,8 +9,14 @@ from typing import Any
 import numpy as np
 
 from ...models.scene import Array
+from ..choices import Decision, Sureness
 from .evidence import Evidence
 from .names import named_end
+
+_CONVENTION_WEIGHT = 0.5
+_SURE_FROM, _LIKELY_FROM = 3.0, 1.5
+_WORTH_NAMING = 0.3
+_STRONG_OBJECTION = 1.0
 
 
 def _contrast(more: Any, less: Any, doubt: float) -> float:
@@ -176,3 +182,30 @@ CLUES: dict[str, tuple[Callable[[Evidence], float], float]] = {
 
 def weigh_clues(seen: Evidence) -> dict[str, float]:
     return {name: weight * clue(seen) for name, (clue, weight) in CLUES.items()}
+
+
+def decide_heading(votes: dict[str, float], convention: float, usual: bool) -> tuple[int, Decision]:
+    """1 for the stance's own direction or -1 for the other, and how far that can be trusted.
+
+    `convention` is the vote of glTF's axes: it settles a close case, but is no evidence. The clues
+    are those of road vehicles, so they prove little for one that is not `usual`.
+    """
+    sign = 1 if sum(votes.values()) + _CONVENTION_WEIGHT * convention >= 0 else -1
+    support = {name: sign * vote for name, vote in votes.items()}
+    ranked = sorted(support, key=lambda name: -support[name])
+    margin = sum(support.values())
+    objected = support[ranked[-1]] < -_STRONG_OBJECTION
+    # Any one clue can mislead: authors even swap the names of front and rear.
+    seconded = margin - support[ranked[0]] > _WORTH_NAMING
+    if not usual or margin < _LIKELY_FROM:
+        sureness = Sureness.GUESS
+    elif margin >= _SURE_FROM and seconded and not objected:
+        sureness = Sureness.SURE
+    else:
+        sureness = Sureness.LIKELY
+    reasons = [name for name in ranked[:3] if support[name] > _WORTH_NAMING]
+    if not reasons:
+        return sign, Decision(sureness, "both ends look alike")
+    return sign, Decision(
+        sureness, f"from {', '.join(reasons)}" + f", despite {ranked[-1]}" * objected
+    )

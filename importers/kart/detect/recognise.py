@@ -13,14 +13,12 @@ from .clutter import find_scenery
 from .discs import Disc, piece_discs
 from .evidence import Evidence
 from .given import given_stance, refuse_wheelless
-from .heading import weigh_clues
+from .heading import decide_heading, weigh_clues
 from .members import Wheel, gather_wheel
 from .search import find_stance
 from .stance import Stance
 
 _MAX_AXLES = 4
-_CONVENTION_WEIGHT = 0.5
-_SURE_FROM, _LIKELY_FROM = 3.0, 1.2
 
 
 @dataclass(frozen=True)
@@ -67,7 +65,7 @@ def recognise(surface: Surface, choices: Choices, file_up: Array | None, advice:
     if not body.any() or not all(wheel.triangles.any() for wheel in wheels.values()):
         raise SkatemodError("the wheels overlap, or leave no body", advice or "check the flags")
     seen = Evidence(painter, surface, stance, body, ~scenery, discs)
-    sign, on_forward = _heading(seen, choices)
+    sign, on_forward = _heading(seen, choices, on_wheels)
     stance = stance.turned(sign, 1, sign)
     left, _, forward = stance.frame
     axles = [
@@ -108,6 +106,8 @@ def _search(
         return stance, Decision(Sureness.LIKELY, "cut out of the body, to which they were welded")
     if verdict.is_clean:
         return stance, Decision(Sureness.SURE, "round, in line and on one ground")
+    if stance.has_sidecar:
+        return stance, Decision(Sureness.LIKELY, "two in line, and a sidecar's beside them")
     doubt = "some of the body is lower" if len(stance.axles) > 1 else "there is only one axle"
     return stance, Decision(Sureness.GUESS, f"round and in line, but {doubt}")
 
@@ -134,21 +134,10 @@ def _on_up(stance: Stance, choices: Choices, file_up: Array | None, wheels: Deci
     )
 
 
-def _heading(seen: Evidence, choices: Choices) -> tuple[int, Decision]:
+def _heading(seen: Evidence, choices: Choices, wheels: Decision) -> tuple[int, Decision]:
     """Whether the stance faces forward (1) or backward (-1)."""
     _, up, along = seen.stance.frame
     if choices.forward is not None:
         return (1 if along @ choices.forward > 0 else -1), Decision(Sureness.GIVEN, "by --forward")
-    votes = weigh_clues(seen)
-    if up[1] > 0.9:
-        votes["glTF's convention"] = _CONVENTION_WEIGHT * float(along[2])
-    total = sum(votes.values())
-    sign = 1 if total >= 0 else -1
-    best = sorted(votes, key=lambda name: -sign * votes[name])[:3]
-    reasons = [name for name in best if sign * votes[name] > 0.3]
-    sureness = (Sureness.GUESS, Sureness.LIKELY, Sureness.SURE)[
-        (abs(total) >= _LIKELY_FROM) + (abs(total) >= _SURE_FROM)
-    ]
-    return sign, Decision(
-        sureness, f"from {', '.join(reasons)}" if reasons else "both ends look alike"
-    )
+    convention = float(along[2]) if up[1] > 0.9 else 0.0
+    return decide_heading(weigh_clues(seen), convention, wheels.sureness is not Sureness.GUESS)

@@ -1,7 +1,7 @@
 """Choosing the road wheels among round things: they pair up and stand on one ground."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -72,10 +72,14 @@ class Stance:
     def origin(self) -> Array:
         """On the ground, midway between the first and the last axle."""
         feet = np.array([self.frame @ axle.middle - (0, axle.radius, 0) for axle in self.axles])
-        return (
-            np.array([*feet[:, :2].mean(axis=0), np.ptp(feet[:, 2]) / 2 + feet[:, 2].min()])
-            @ self.frame
-        )
+        x, y = feet[:, :2].mean(axis=0)
+        if self.has_sidecar:
+            x = (self._sideways.min() + self._sideways.max()) / 2
+        return np.array([x, y, np.ptp(feet[:, 2]) / 2 + feet[:, 2].min()]) @ self.frame
+
+    @cached_property
+    def _sideways(self) -> Array:
+        return np.array([wheel.centre @ self.frame[0] for wheel in self.wheels])
 
     @cached_property
     def wheelbase(self) -> float:
@@ -87,12 +91,33 @@ class Stance:
 
     @property
     def track(self) -> float:
+        if self.has_sidecar:
+            return float(np.ptp(self._sideways))
         return max(axle.track for axle in self.axles)
 
     @property
     def span(self) -> float:
         """The longer side of the patch that the wheels stand on."""
         return max(self.wheelbase, self.track) + 2 * self.radius
+
+    @cached_property
+    def has_sidecar(self) -> bool:
+        """Whether it has three wheels that are not symmetrical about a centre line."""
+        width = np.ptp(self._sideways)
+        offset = np.ptp([axle.middle @ self.frame[0] for axle in self.axles])
+        return len(self.wheels) == 3 and bool(width > self.radius and offset > 0.25 * width)
+
+    @staticmethod
+    def in_rows(wheels: Iterable[Disc], frame: Array) -> "Stance":
+        """Two wheels that are about level along the vehicle share an axle."""
+        rows: list[list[Disc]] = []
+        for disc in sorted(wheels, key=lambda disc: disc.centre @ frame[2]):
+            last = rows[-1] if rows else []
+            if len(last) == 1 and (disc.centre - last[0].centre) @ frame[2] < 0.8 * disc.radius:
+                last.append(disc)
+            else:
+                rows.append([disc])
+        return Stance(tuple(Axle.of(*row) for row in rows), frame)
 
     def local(self, points: Array) -> Array:
         return (points - self.origin) @ self.frame.T
@@ -112,7 +137,9 @@ class Verdict:
 
     @property
     def is_clean(self) -> bool:
-        return self.plausible and self.below < _FLAWLESS and len(self.stance.axles) > 1
+        # A sidecar may yet turn out to be a car whose fourth wheel is welded on.
+        whole = len(self.stance.axles) > 1 and not self.stance.has_sidecar
+        return self.plausible and self.below < _FLAWLESS and whole
 
 
 def frame_from(across: Array, up: Array) -> Array:
@@ -168,7 +195,9 @@ def stances_on(discs: list[Disc]) -> Iterator[Stance]:
         along, sine = unit(between), (b.radius - a.radius) / np.linalg.norm(between)
         for side in (1, -1):
             up = sine * along + side * math.sqrt(max(1 - sine**2, 0)) * np.cross(along, a.across)
-            yield _with_further_axles([a, b], axles, frame_from(a.across, up))
+            yield (stance := _with_further_axles([a, b], axles, frame_from(a.across, up)))
+            if len(stance.wheels) == 2:
+                yield from _with_sidecar(stance, discs[:_MAX_DISCS])
     for axle in axles[:8]:
         for up in np.vstack([np.eye(3), -np.eye(3)]):
             if axle.track and axle.squareness > _PARALLEL and abs(up @ axle.across) < 0.1:
@@ -199,6 +228,23 @@ def _with_further_axles(chosen: list[Axle], axles: list[Axle], frame: Array) -> 
         ):
             chosen.append(axle)
     return Stance(tuple(chosen), frame)
+
+
+def _with_sidecar(bike: Stance, discs: list[Disc]) -> Iterator[Stance]:
+    """The two-wheeler and a third wheel, if just one stands on its ground beside it."""
+    beside = []
+    for disc in discs:
+        x, y, z = bike.local(disc.centre)
+        if (
+            0.5 < disc.radius / bike.radius < 1.2
+            and abs(disc.axis @ bike.frame[0]) > _PARALLEL
+            and abs(y - disc.radius) < 0.2 * disc.radius
+            and 1.5 * bike.radius < abs(x) < bike.span
+            and abs(z) < (bike.wheelbase + disc.radius) / 2
+        ):
+            beside.append(disc)
+    if beside and np.ptp([disc.centre for disc in beside], axis=0).max() < beside[0].radius:
+        yield Stance.in_rows([*bike.wheels, beside[0]], bike.frame)
 
 
 def _size(axles: tuple[Axle, ...], wheelbase: float) -> float:
