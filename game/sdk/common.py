@@ -50,11 +50,12 @@ OVERLAY = command(
     KEY,
     Field("text", Text(1024), "What the row says."),
 )
+MAX_PUBLISHED_BYTES = 512
 NETWORK_STATE = command(
     "network_state",
     "Shares a value with the copies of this mod that other players run.",
     KEY,
-    Field("value", Json(512), "The latest value; nil withdraws it.", None),
+    Field("value", Json(MAX_PUBLISHED_BYTES), "The latest value; nil withdraws it.", None),
 )
 
 DT = Field("dt", NUMBER, "Seconds since the last call.")

@@ -3,7 +3,10 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from msgspec.json import encode
+
 from ...game.errors import Refusal
+from ...game.sdk.common import MAX_PUBLISHED_BYTES
 from ..host.system import Command, Handler, Roots
 from .lobby import Broadcast, Heard, PeerSystem, Roster, Values
 from .records import MAX_SHARED_RECORDS, SharedRecords
@@ -33,6 +36,8 @@ class Published(PeerSystem):
     def _publish(self, command: Command) -> None:
         key, value = command.fields["key"], command.fields["value"]
         self._admit(command)
+        size = len(encode(value))
+        self.game.usage(command, "bytes of one published value", size, MAX_PUBLISHED_BYTES)
         values = {**self._own.get(command.mod, {}), key: value}
         if value is None:
             del values[key]

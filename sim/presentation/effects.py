@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ...game.errors import Refusal
 from ...game.formats.png import load_png
 from ...game.geometry.vectors import Vec3
+from ...game.sdk.api2.mesh_data import INVALID_APPEND, MAX_INDICES, MAX_UV, MAX_VERTICES
 from ..dynamics.system import Dynamics
 from ..host.system import Command, Handler
 from .camera import Camera
@@ -19,10 +20,7 @@ if TYPE_CHECKING:
 BUFFERS = Limit("mesh buffers", "Mesh buffer limit reached (32/mod, 128 total)", 32, 128)
 TEXTURES = Limit("textures", "Texture cache limit reached (16/mod, 64 total)", 16, 64)
 LIGHTS = Limit("lights", "Light limit reached (16/mod, 64 total)", 16, 64)
-MAX_VERTICES = 8192
-MAX_INDICES = 24576
 _UNKNOWN = "Unknown mesh buffer key"
-_BAD_APPEND = "Invalid mesh buffer append"
 
 
 @dataclass
@@ -94,13 +92,13 @@ class Effects(SlotSystem):
         indices = len(buffer.indices) + len(data["indices"])
         if vertices > MAX_VERTICES or indices > MAX_INDICES:
             raise Refusal(
-                _BAD_APPEND,
+                INVALID_APPEND,
                 f"that would make {vertices:,} vertices and {indices:,} indices, of at most "
                 f"{MAX_VERTICES:,} and {MAX_INDICES:,}; go on in another buffer",
             )
         if (highest := max(data["indices"], default=0)) >= vertices:
             raise Refusal(
-                _BAD_APPEND,
+                INVALID_APPEND,
                 f"index {highest} is beyond the buffer's {vertices} vertices, which count from 0",
             )
         buffer.extend(data)
@@ -109,6 +107,8 @@ class Effects(SlotSystem):
     def _report_size(self, command: Command, buffer: Buffer) -> None:
         self.game.usage(command, "vertices of one buffer", len(buffer.positions), MAX_VERTICES)
         self.game.usage(command, "indices of one buffer", len(buffer.indices), MAX_INDICES)
+        farthest = max(map(abs, command.fields["data"]["uvs"] or ()), default=0)
+        self.game.usage(command, "units of a texture coordinate", int(farthest), MAX_UV)
 
     def _set_light(self, command: Command) -> None:
         self._require_body(command)

@@ -152,3 +152,10 @@ def test_a_scripted_peer_is_silent_until_it_is_told_to_speak(tmp_path):
     peer.publish("tick", "forged")
     session.run(2)
     assert text(session.host) == f"0=4 {peer.id}=forged"
+
+
+@pytest.mark.parametrize(("letters", "warnings"), [(458, []), (459, ["limit-nearly-reached"])])
+def test_a_value_of_over_nine_tenths_of_its_size_is_warned_of(tmp_path, letters, warnings):
+    game = scripted(tmp_path, f'sdk.net.publish("k", ("x"):rep({letters}))')
+    game.run(1)
+    assert warning_codes(game) == warnings

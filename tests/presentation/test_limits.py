@@ -293,3 +293,12 @@ def test_what_a_command_gets_when_nothing_exists(tmp_path, command, refusal):
     game = scripted(tmp_path, f'ask("r", {{{command}}})', files=files)
     game.run(1)
     assert (errors(game), receipts(game)) == ([], {"r": refusal})
+
+
+@pytest.mark.parametrize(("uv", "warnings"), [(900, []), (-901, ["limit-nearly-reached"])])
+def test_texture_coordinates_that_creep_towards_their_limit_are_warned_of(tmp_path, uv, warnings):
+    data = f"{{ positions = {{ {{0, 0, 0}} }}, uvs = {{0, {uv}}} }}"
+    append = f'sdk.graphics.mesh_buffer_append("b", {data})'
+    game = scripted(tmp_path, 'sdk.graphics.mesh_buffer("b")', append)
+    game.run(2)
+    assert (errors(game), warning_codes(game)) == ([], warnings)

@@ -15,6 +15,7 @@ from .values import DIRECTION
 MAX_VERTICES = 8192
 MAX_INDICES = 24576
 MAX_APPENDED_VERTICES = 256
+MAX_UV = 1000
 INVALID_APPEND = "Invalid mesh buffer append"
 
 
@@ -46,7 +47,7 @@ def _data(name: str, vertices: int, indices: Field, late: str, *rules: Rule) -> 
         indices,
         Field("normals", ListOf(limited(DIRECTION)), "One for each vertex.", None),
         Field("colors", ListOf(limited(FRACTION)), "Red, green, blue and alpha of each.", None),
-        Field("uvs", ListOf(limited(within(1000))), "Texture coordinates of each.", None),
+        Field("uvs", ListOf(limited(within(MAX_UV))), "Texture coordinates of each.", None),
         rules=(
             _per_vertex("normals", 1, late),
             _per_vertex("colors", 4, late),
