@@ -13,6 +13,7 @@ import typer
 from ..game.errors import SkatemodError
 from ..reports.terminal import plain, print_json
 from .options import ExitCode
+from .windows_shell import typed_arguments
 
 COMMANDS = (
     "new",
@@ -99,4 +100,4 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # On Windows a redirected stream defaults to a code page that lacks most characters.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    sys.exit(run(sys.argv[1:]))
+    sys.exit(run(typed_arguments()))

@@ -7,6 +7,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from ..game.builds import BUILDS
+from .windows_shell import expand_wildcards
 
 
 class ExitCode(IntEnum):
@@ -24,7 +25,11 @@ class Format(StrEnum):
 ModArgument = Annotated[Path, typer.Argument(metavar="MOD", help="A mod folder or ZIP.")]
 ModsArgument = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[MOD]...", help="Mod folders or ZIPs. Default: this folder."),
+    typer.Argument(
+        metavar="[MOD]...",
+        help="Mod folders or ZIPs. Default: this folder.",
+        callback=expand_wildcards,
+    ),
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="json prints one object.")]
 StrictOption = Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")]
@@ -33,8 +38,8 @@ GameOption = Annotated[
     typer.Option(
         "--game",
         metavar="BUILD",
-        help=f"The game build: {', '.join(BUILDS)}. Default: `game` in skatemod.toml, "
-        "else the oldest build that knows the mod's fields.",
+        help=f"The game build: {', '.join(BUILDS)}. "
+        "Default: from skatemod.toml, else from the mod's fields.",
     ),
 ]
 

@@ -13,7 +13,10 @@ def pack(
     file: Annotated[
         Path | None,
         typer.Option(
-            "--output", "-o", metavar="FILE", help="The ZIP. Default: dist/ID.zip in the mod."
+            "--output",
+            "-o",
+            metavar="FILE",
+            help="The ZIP, or a folder for it. Default: dist/ID.zip in the mod.",
         ),
     ] = None,
     strict: StrictOption = False,

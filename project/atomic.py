@@ -1,9 +1,11 @@
 """Writing files so that a failure or Ctrl-C leaves either the old state or the new one."""
 
+import errno
 import os
 import secrets
 import shutil
 import signal
+import stat
 import threading
 import time
 from collections.abc import Iterator, Mapping, Sequence
@@ -18,6 +20,8 @@ SCRATCH_NAMES = ".skatemod-*.tmp"
 """The game's mod scan skips names that start with a dot, and they never ship."""
 _BUSY_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if os.name == "nt" else ()
 """Windows refuses a move while the game or a virus scanner is reading the file."""
+_LONG_PATH = 248
+"""From here on Windows finds no folder, unless long paths are switched on."""
 
 
 @contextmanager
@@ -25,10 +29,17 @@ def explain_write_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise SkatemodError(
-            f"cannot write {path}: {error.strerror or error}",
-            "check that the disk has room, that you may write there and that nothing has it open",
-        ) from error
+        message = f"cannot write {path}: {error.strerror or error}"
+        raise SkatemodError(message, _cure(error)) from error
+
+
+def _cure(error: OSError) -> str:
+    longest = max(len(str(name)) for name in (error.filename, error.filename2))
+    if error.errno in (errno.ENOENT, errno.ENAMETOOLONG) and longest >= _LONG_PATH:
+        return "use a shorter path"
+    if error.errno == errno.EINVAL:
+        return 'choose a name without any of < > : " | ? *'
+    return "check that the disk has room, that you may write there and that nothing has it open"
 
 
 @contextmanager
@@ -79,10 +90,28 @@ def scratch_in(folder: Path) -> Iterator[Path]:
 
 
 def discard(path: Path) -> None:
+    """Delete as much of `path` as can be deleted."""
+    _delete(path)
+    if os.path.lexists(path):
+        _make_writable(path)  # Windows deletes no read-only file
+        _delete(path)
+
+
+def _delete(path: Path) -> None:
     if path.is_dir():
         shutil.rmtree(path, ignore_errors=True)
     with suppress(OSError):
         path.unlink()
+
+
+def _make_writable(path: Path) -> None:
+    with suppress(OSError):
+        status = path.lstat()
+        if stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0):
+            return  # what a link or a junction leads to is not ours
+        path.chmod(status.st_mode | stat.S_IWUSR)
+        for child in path.iterdir() if path.is_dir() else ():
+            _make_writable(child)
 
 
 @contextmanager
@@ -123,6 +152,10 @@ def move_all(moves: Sequence[tuple[Path, Path]]) -> None:
 def replacing(path: Path) -> Iterator[BinaryIO]:
     """A stream whose content becomes `path` only if the block finishes."""
     with explain_write_errors(path):
+        if path.is_char_device() or path.is_fifo():  # NUL or /dev/stdout: not a file to replace
+            with path.open("wb") as stream:
+                yield stream
+            return
         path = path.resolve()
         with scratch_in(path.parent) as scratch:
             with creating(scratch) as stream:
@@ -164,5 +197,4 @@ def _merge(staging: Path, folder: Path, names: list[str]) -> None:
     with making_folders(*{(folder / name).parent for name in names}), uninterrupted():
         move_all([*aside, *((staging / name, folder / name) for name in names)])
         for _, old in aside:
-            with suppress(OSError):
-                old.unlink()
+            discard(old)

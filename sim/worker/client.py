@@ -16,6 +16,7 @@ from ...game.errors import SkatemodError
 _Result = TypeVar("_Result")
 
 _POLL_SECONDS = 0.2
+_EXIT_SECONDS = 5
 _MAX_SILENT_SECONDS = 120
 """A worker beats several times a second, unless native code holds the interpreter."""
 
@@ -51,6 +52,7 @@ class Worker:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self._reader: threading.Thread | None = None
         self._preloading = False
 
     def __enter__(self) -> Self:
@@ -95,6 +97,10 @@ class Worker:
             with suppress(OSError):
                 assert process.stdin is not None
                 process.stdin.close()
+            # In a Windows venv that was only a launcher. The real process follows a moment later,
+            # and holds its files until its pipe closes.
+            if self._reader is not None and self._reader.is_alive():
+                self._reader.join(_EXIT_SECONDS)
 
     def _send(self, request: object) -> None:
         requests = [request]
@@ -117,7 +123,8 @@ class Worker:
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._inbox = queue.SimpleQueue()
-        threading.Thread(target=_forward, args=(process, self._inbox), daemon=True).start()
+        self._reader = threading.Thread(target=_forward, args=(process, self._inbox), daemon=True)
+        self._reader.start()
         return process
 
     def _wait(self, on_message: Callable[[Any], None], timeout: float | None) -> tuple[str, Any]:
