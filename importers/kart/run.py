@@ -106,9 +106,10 @@ def _doubts(found: Recognised) -> list[str]:
         warnings.append(
             f"if {PREVIEW} marks the wrong wheels, give them with --wheel or --wheel-at"
         )
-    if found.decisions["forward"].sureness in (Sureness.GUESS, Sureness.LIKELY):
-        other = axis_name(-found.stance.frame[2])
-        warnings.append(f"if the vehicle faces backwards in {PREVIEW}, add --forward {other}")
+    for name, row, fault in (("up", 1, "is upside down"), ("forward", 2, "faces backwards")):
+        if found.decisions[name].sureness in (Sureness.GUESS, Sureness.LIKELY):
+            other = axis_name(-found.stance.frame[row])
+            warnings.append(f"if the vehicle {fault} in {PREVIEW}, add --{name} {other}")
     if len(found.wheels) == 2:
         warnings.append(
             "on two wheels it will fall over: the vehicle host has nothing that balances it, "

@@ -1,4 +1,4 @@
-"""How sure the importer says it is of which end is the front."""
+"""How sure the importer says it is of which end is the front and which side the top."""
 
 import pytest
 
@@ -41,3 +41,11 @@ def test_a_doubt_names_the_flag_that_turns_the_vehicle(tmp_path, cli, flags, sur
 
     assert (result["forward"], result["decisions"]["forward"]["sureness"]) == ("+Z", sureness)
     assert any("--forward -Z" in warning for warning in result["warnings"]) == doubted
+
+
+@pytest.mark.parametrize(("height", "sureness"), [(0.6, "likely"), (1, "sure")])
+def test_up_is_not_sure_for_a_body_within_its_wheels_height(run, height, sureness):
+    result = run(model(box((-0.6, 0.3, -1.7), (0.6, height, 1.7)), *wheels()))
+
+    assert (result.up, result.decisions["up"].sureness) == ("+Y", sureness)
+    assert any("--up -Y" in warning for warning in result.warnings) == (sureness != "sure")

@@ -19,6 +19,7 @@ from .search import find_stance
 from .stance import Stance
 
 _MAX_AXLES = 4
+_ABOVE_THE_WHEELS = 1.1
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def recognise(surface: Surface, choices: Choices, file_up: Array | None, advice:
         warnings.append("the model stood askew to its file's axes, and was straightened")
     decisions = {
         "wheels": on_wheels,
-        "up": _on_up(stance, choices, file_up, on_wheels),
+        "up": _on_up(seen, choices, file_up, on_wheels),
         "forward": on_forward,
     }
     steering = seen.steering_wheel.centre if seen.steering_wheel else None
@@ -123,10 +124,13 @@ def _at_most_eight_wheels(stance: Stance, warnings: list[str]) -> Stance:
     return Stance(tuple(axles[index] for index in kept), stance.frame)
 
 
-def _on_up(stance: Stance, choices: Choices, file_up: Array | None, wheels: Decision) -> Decision:
+def _on_up(seen: Evidence, choices: Choices, file_up: Array | None, wheels: Decision) -> Decision:
     if choices.up is not None:
         return Decision(Sureness.GIVEN, "by --up")
-    agrees = file_up is not None and bool(file_up @ stance.frame[1] > 0.7)
+    agrees = file_up is not None and bool(file_up @ seen.stance.frame[1] > 0.7)
+    if seen.high[1] < _ABOVE_THE_WHEELS * 2 * min(axle.radius for axle in seen.axles):
+        reason = "it would stand on its back as well" + ", but this is the file's up" * agrees
+        return Decision(Sureness.LIKELY if agrees else Sureness.GUESS, reason)
     sure = agrees or wheels.sureness is Sureness.SURE
     reason = "the body stands above the wheels' ground"
     return Decision(
