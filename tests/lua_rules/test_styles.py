@@ -61,6 +61,7 @@ MISTAKES = [
     ("error unknown-snapshot-field: nmae", "sdk.log(sdk.snapshot.map.«nmae|name»)"),
     ("error undeclared-setting: gian", 'sdk.physics.remove(«sdk.settings.gian|"a"»)'),
     ("error callback-parameters: function", "local M = {} function M«:|.»on_update(e) local dt = e.dt end\nreturn M"),
+    ("error unknown-library-function: name:contains", 'local name = sdk.snapshot.map.name name:«contains|find»("park")'),
     ("error undefined-field: clmap", "local util = {} function util.clamp() end util.«clmap|clamp»()"),
     ("error sandboxed-global: _G.print", '«|_G.print = sdk.log» _G.print("a")'),
     ('error unknown-library-function: ("a"):trim', 'local text = ("a"):«trim|upper»()'),

@@ -8,7 +8,8 @@ from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES, REMOVED_GLOBALS
 from ....game.sdk.spelling import closest
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
-from ..flow.values import Builtin, plain_type
+from ..flow.game_values import described_type
+from ..flow.values import Builtin, Data, plain_type
 from ..syntax.nodes import Function, Name, Operation, Use, Variable, literal_key
 
 UNDEFINED_GLOBAL = rule(
@@ -150,7 +151,8 @@ def check_libraries(analysis: Analysis) -> Iterator[Diagnostic]:
     for node, owners in analysis.indexes:
         if node.use is Use.WRITTEN:
             continue
-        is_text = {plain_type(owner) for owner in owners} == {"string"}
+        types = {described_type(o.spec) if isinstance(o, Data) else plain_type(o) for o in owners}
+        is_text = types == {"string"}
         if is_text and (node in methods or node.use is Use.TESTED):
             owners = [Builtin("string")]
         match owners, literal_key(node):
