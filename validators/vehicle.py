@@ -3,10 +3,16 @@
 import math
 from collections.abc import Iterator
 
-from ..game.formats.vehicle import MAX_ROUNDING_RATIO, VehicleDefinition, VehicleDocument, Wheel
+from ..game.formats.vehicle import (
+    GRAVITY,
+    MAX_ROUNDING_RATIO,
+    VehicleDefinition,
+    VehicleDocument,
+    Wheel,
+    spring_sag,
+)
 from .rules import Diagnostic, Group, Severity, rule
 
-GRAVITY = 9.81
 WHEEL_FORCE_CAP_N = 6000
 RIDER_RADIUS_M = 0.3
 
@@ -148,7 +154,7 @@ def _load(document: VehicleDocument) -> Iterator[Diagnostic]:
 
 def _sag(document: VehicleDocument) -> Iterator[Diagnostic]:
     vehicle, wheels = document.value, len(document.value.wheels)
-    sag = GRAVITY / (vehicle.suspension_stiffness * wheels)
+    sag = spring_sag(vehicle.suspension_stiffness, wheels)
     clearance = sum(_clearance(vehicle, wheel) for wheel in vehicle.wheels) / wheels
     room = min(clearance, vehicle.suspension_length)
     if sag > room:

@@ -13,10 +13,16 @@ from .shapes import Boolean, Choice, Integer, Items, Nullable, Number, Text
 from .source import Source
 
 Vector = tuple[float, float, float]
+GRAVITY = 9.81
 MAX_ROUNDING_RATIO = 0.95
 FEWEST_WHEELS, MOST_WHEELS = 2, 8
 _ORIGIN = (0.0, 0.0, 0.0)
 _NAME = Text(1, 128)
+
+
+def spring_sag(stiffness: float, wheels: int) -> float:
+    """How far the springs sink at rest, in metres. It is the same for any mass."""
+    return GRAVITY / (stiffness * wheels)
 
 
 def _vector(low: float, high: float) -> Items:

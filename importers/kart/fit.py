@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ...game.formats.vehicle import field_range
+from ...game.formats.vehicle import GRAVITY, field_range
 from ..models.scene import Array, Json
 from .rig import RIDE_HEIGHT_M, Rig
 
-_GRAVITY = 9.81
 _GROUND = -RIDE_HEIGHT_M
 _MASS_KG = 300
 _SUSPENSION_M = 0.25
@@ -36,7 +35,7 @@ def fit_definition(rig: Rig) -> Json:
     hubs = np.array([pivot.hub for pivot in rig.pivots])
     track, _, wheelbase = np.ptp(hubs, axis=0).tolist()
     count, last_axle = len(hubs), rig.pivots[-1].axle
-    stiffness = _GRAVITY / (_SAG_M * count)
+    stiffness = GRAVITY / (_SAG_M * count)
     # The springs share the load evenly, and the body rests level, with the weight amid the wheels.
     middle = hubs.mean(axis=0)
     low_enough = min(0.12 * wheelbase, 0.24 * track) or 0.12 * max(wheelbase, track)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...game.formats.vehicle import VehicleDefinition
+from ...game.formats.vehicle import VehicleDefinition, spring_sag
 from ...game.geometry.vectors import Vec3
 from ...sim.rider.transforms import Array
 from .ik import Limb
@@ -21,7 +21,6 @@ _COLUMN = (0.0, 0.5, -0.866)
 """The steering wheel's axis, towards the driver."""
 _MOST_LOCK_DEGREES = 35.0
 _MOST_HAND_TRAVEL_M = 0.1
-_GRAVITY = 9.81
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +50,7 @@ def cockpit_of(
     if pedals is None:
         y = float(np.clip(low[1] + _ANKLE_ABOVE_FLOOR_M, *np.multiply(_PEDAL_HEIGHTS, leg_m)))
         pedals = (_PEDAL_X_M, y, ((_HIPS_TO_PEDAL * leg_m) ** 2 - y**2) ** 0.5)
-    sag = _GRAVITY / (len(vehicle.wheels) * vehicle.suspension_stiffness)
+    sag = spring_sag(vehicle.suspension_stiffness, len(vehicle.wheels))
     spring = max(vehicle.suspension_length - sag, 0)
     ground = np.mean([wheel.position[1] - wheel.radius for wheel in vehicle.wheels]) - spring
     grip, pedal = (np.array((abs(x), y, z)) for x, y, z in (grips or _KART_GRIP, pedals))
