@@ -15,10 +15,12 @@ from pathlib import Path
 from typing import BinaryIO
 
 from ..game.errors import SkatemodError
+from ..game.keys import DEVICE_NAMES
 
 SCRATCH_NAMES = ".skatemod-*.tmp"
 """The game's mod scan skips names that start with a dot, and they never ship."""
-_BUSY_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if os.name == "nt" else ()
+_ON_WINDOWS = os.name == "nt"
+_BUSY_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if _ON_WINDOWS else ()
 """Windows refuses a move while the game or a virus scanner is reading the file."""
 _LONG_PATH = 248
 """From here on Windows finds no folder, unless long paths are switched on."""
@@ -30,10 +32,13 @@ def explain_write_errors(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         message = f"cannot write {path}: {error.strerror or error}"
-        raise SkatemodError(message, _cure(error)) from error
+        raise SkatemodError(message, _cure(path, error)) from error
 
 
-def _cure(error: OSError) -> str:
+def _cure(path: Path, error: OSError) -> str:
+    for part in path.parts if _ON_WINDOWS else ():
+        if part.partition(".")[0].lower() in DEVICE_NAMES:
+            return f"choose another name: to Windows, {part} is a device"
     longest = max(len(str(name)) for name in (error.filename, error.filename2))
     if error.errno in (errno.ENOENT, errno.ENAMETOOLONG) and longest >= _LONG_PATH:
         return "use a shorter path"

@@ -86,16 +86,16 @@ def test_read_only_files_are_discarded_too(tmp_path, monkeypatch):
     [
         (errno.EINVAL, "kart?", "a name without"),
         (errno.ENOENT, "a" * 260, "shorter path"),
+        (errno.EACCES, "mods/Con.zip", "Con.zip is a device"),
         (errno.ENOENT, "a", "may write there"),
     ],
-    ids=["forbidden", "long", "other"],
+    ids=["forbidden", "long", "device", "other"],
 )
-def test_a_name_that_the_system_refuses_has_its_own_cure(tmp_path, number, name, cure):
-    def refuse():
-        raise OSError(number, os.strerror(number), name)
+def test_a_name_that_the_system_refuses_has_its_own_cure(monkeypatch, number, name, cure):
+    monkeypatch.setattr(atomic, "_ON_WINDOWS", True)
 
-    with failing_at(1, refuse), pytest.raises(SkatemodError) as raised:
-        atomic.write_file(tmp_path / "a", "text")
+    with pytest.raises(SkatemodError) as raised, atomic.explain_write_errors(Path(name)):
+        raise OSError(number, os.strerror(number), name)
 
     assert cure in raised.value.help
 
