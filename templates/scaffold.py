@@ -1,9 +1,9 @@
 """Turning a template into a mod folder.
 
-A template is the folder `files/<template>/`, followed by `files/common/`: where both have a file,
-the common text is appended. A name that starts with `dot-` stands for one that starts with a dot,
-which packaging tools would leave out. Models and sounds come from `files()` in the module
-`assets/<template>.py`, if there is one.
+A template is the folders that it shares, such as `files/boat+car/`, then `files/<template>/`, then
+`files/common/`: where several have a file, their texts are joined. In a name, `TEMPLATE` stands for
+the template's, and a leading `dot-` for a dot, which packaging tools would leave out. Models and
+sounds come from `files()` in the module `assets/<template>.py`, if there is one.
 """
 
 import importlib
@@ -47,10 +47,11 @@ def template_files(template: str, title: str, source: str | None = None) -> dict
             f"unknown template {template!r}", f"use one of {', '.join(template_names())}"
         )
     source = installed_source() if source is None else given_source(source)
-    values = {"id": mod_id(title), "name": mod_name(title), "source": source}
+    values = {"id": mod_id(title), "name": mod_name(title), "source": source, "template": template}
     files: dict[str, bytes] = {}
-    for folder in (template, _COMMON):
-        for path, content in _sources(_SOURCES / folder):
+    shared = sorted(path for path in _SOURCES.glob("*+*") if template in path.name.split("+"))
+    for folder in (*shared, _SOURCES / template, _SOURCES / _COMMON):
+        for path, content in _sources(folder, template):
             files[path] = files.get(path, b"") + fill(path, content, values)
     files |= _generated_assets(template)
     return dict(sorted(_with_derived_files(files).items()))
@@ -92,13 +93,11 @@ def _obstacle(folder: Path, path: str) -> str | None:
     return None
 
 
-def _sources(folder: Path) -> Iterator[tuple[str, bytes]]:
+def _sources(folder: Path, template: str) -> Iterator[tuple[str, bytes]]:
     for source in folder.rglob("*"):
         if source.is_file():
-            yield (
-                re.sub("(^|/)dot-", r"\1.", source.relative_to(folder).as_posix()),
-                source.read_bytes(),
-            )
+            path = source.relative_to(folder).as_posix().replace("TEMPLATE", template)
+            yield re.sub("(^|/)dot-", r"\1.", path), source.read_bytes()
 
 
 def _with_derived_files(files: dict[str, bytes]) -> dict[str, bytes]:

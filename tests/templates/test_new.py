@@ -93,7 +93,7 @@ def test_new_refuses_a_file_as_its_folder(cli, tmp_path):
     assert (tmp_path / "taken").read_bytes() == b"mine"
 
 
-@pytest.mark.parametrize("template", ["cart", "common", "../files/kart"])
+@pytest.mark.parametrize("template", ["cart", "common", "car+kart", "../files/kart"])
 def test_an_unknown_template_lists_the_known_ones(cli, tmp_path, template):
     outcome = cli("new", tmp_path / "m", "--template", template, "--format", "json")
     assert (outcome.code, tree(tmp_path)) == (2, {})
