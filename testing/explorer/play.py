@@ -79,7 +79,7 @@ class _GuidedRun(_Run):
         memory, steps = self._memory, self.trace.script.steps
         for game in self.stage.session.games.values():
             memory.actions |= dict.fromkeys(self.chooser.actions(game))
-        if new := self.stage.coverage().keys() - self._known:
+        if new := self.stage.lines_run() - self._known:
             self._known |= new
             self.trace.discoveries.append(len(steps))
             causes = [step for step in steps[-2:-1] if step.method in ("press", "click")]

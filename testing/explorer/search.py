@@ -31,7 +31,7 @@ from .sweeps import Sweeps
 DEFAULT_RUNS = 60
 _FRESH_RUNS_AT_FIRST = 5
 # The sweeps' work is counted in idle ticks, as a clock would make the search unrepeatable.
-_SWEEP_WORK_PER_RUN = 800
+_SWEEP_WORK_PER_RUN = 900
 _WORK_PER_START = 50
 _LINES_PER_WORK = 300
 _LONGEST_PREFIX = 120

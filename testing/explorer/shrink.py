@@ -11,7 +11,7 @@ Attempt = Callable[[Script], Script | None]
 def _size(script: Script) -> tuple[int, int]:
     options = len(script.start) + len(script.start.get("settings", ()))
     ticks = sum(step.args[0] for step in script.steps if step.method == "run")
-    return len(script.steps) + options, ticks + sum(bool(step.peer) for step in script.steps)
+    return len(script.steps) + options, ticks + sum(int(step.peer or 0) for step in script.steps)
 
 
 def _fewer_options(script: Script) -> Iterator[Script]:
@@ -24,7 +24,15 @@ def _fewer_options(script: Script) -> Iterator[Script]:
         yield script._replace(start={**start, "settings": fewer})
 
 
+def _earlier_peers(steps: tuple[Step, ...]) -> Iterator[tuple[Step, ...]]:
+    """Peers are numbered as they join, so a lower number needs fewer joins."""
+    for peer in sorted({int(step.peer) for step in steps if step.peer}):
+        for earlier in map(str, range(1, peer)):
+            yield tuple(s._replace(peer=earlier) if s.peer == str(peer) else s for s in steps)
+
+
 def _simpler(steps: tuple[Step, ...]) -> Iterator[tuple[Step, ...]]:
+    yield from _earlier_peers(steps)
     for at, step in enumerate(steps):
         before, after = steps[:at], steps[at + 1 :]
         if step.peer:

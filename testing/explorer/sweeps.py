@@ -18,15 +18,26 @@ Trial = tuple[Step, ...]
 _TICK, _SETTLE = Step("run", (1,)), Step("run", (3,))
 _LONG_HOLD, _AFTERMATH, _ROUND = (Step("run", (ticks,)) for ticks in (120, 660, 1200))
 _NEW_MAP, _RELOAD = Step("change_map", ("raised",)), Step("reload")
+_BAIL, _LAND, _RECOVER = Step("bail"), Step("land", ("Kickflip",)), Step("recover")
+_JOIN, _LEAVE = Step("join", ("2",)), Step("leave", (), "2")
+_HOST = Step("become_host", (), "2")
 _SITUATIONS: tuple[Trial, ...] = (
     (_NEW_MAP,),
     (_RELOAD,),
     (Step("pause", (True,)),),
-    (Step("bail"),),
-    (Step("land", ("Kickflip",)),),
+    (_BAIL,),
+    (_LAND,),
     (Step("join"),),
-    (Step("join", ("2",)), _SETTLE, Step("leave", (), "2")),
+    (_JOIN, _SETTLE, _LEAVE),
+    (_JOIN, _SETTLE, _HOST, _SETTLE, _LEAVE),
 )
+_SKATING: tuple[Trial, ...] = (
+    (_LAND, _LAND, _BAIL, _SETTLE, _RECOVER, _SETTLE, _LAND, _BAIL, _SETTLE),
+    (Step("announce", ("Heelflip",)), _SETTLE, _BAIL, _SETTLE),
+    (Step("grind", ("50-50",)), _SETTLE, _BAIL, _SETTLE),
+    (_LAND, _NEW_MAP, _SETTLE, _LAND, _BAIL, _NEW_MAP, _SETTLE),
+)
+_OTHER_GAMES = (*({"pairs_order": order} for order in range(1, 7)), {"fps": 30}, {"fps": 144})
 _REPEATS = 66
 """Past the game's limits on what one mod may hold, most of which are 64 or less."""
 _MIXES = 20
@@ -49,6 +60,11 @@ def _tap(action: Step) -> Trial:
 
 def _taps(actions: Iterable[Step]) -> Trial:
     return tuple(step for action in actions for step in _tap(action))
+
+
+def _with_guest(trial: Trial, peer: str) -> Trial:
+    """A game gives out each id only once."""
+    return Step("join", (peer,)), _SETTLE, *trial, Step("leave", (), peer), _SETTLE
 
 
 def _after(*steps: Step) -> Script:
@@ -142,6 +158,10 @@ class Sweeps:
             yield _after(), each_after(change)
             yield _after(), ((*single, change, _SETTLE) for single in singles)
             yield _after(), [(change, _AFTERMATH)]
+        for options in _OTHER_GAMES:
+            yield Script(options, (_SETTLE,)), or_idle
+        for trial in _SKATING:
+            yield _after(), [trial]
         for single in singles:
             yield _after(), each_after(*single)
         for action in actions:
@@ -156,6 +176,9 @@ class Sweeps:
             yield _starting_with([value]), or_idle
         for single in singles:
             yield _after(), [single * _REPEATS]
+        yield _after(), ((*single, _BAIL, _SETTLE, _RECOVER, _SETTLE) for single in singles)
+        yield _after(), (_with_guest(single, str(peer)) for peer, single in enumerate(singles, 2))
+        yield _after(), ((*single, _LAND, _SETTLE) for single in singles)
         for action in list(self._effective):  # the lowest settings make the shortest timers
             yield _starting_with(self._lowest), [(action, _ROUND)]
         for mix in self._mixes:

@@ -3,18 +3,20 @@
 import copy
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ...game.errors import Refusal, SkatemodError
+from ...game.formats.source import Source
 from ...project.mod import Mod, open_mod
 from ...project.stand_ins import with_stand_ins
 from ...sim.host.faults import error_fields, load_fault
 from ...sim.host.game import Game as PeerGame
 from ...sim.host.journal import Entry
+from ...sim.host.mod_run import ModRun
 from ...sim.host.system import Command
 from ...sim.job import Outcome, Recording, summarise
 from ...sim.result import SimResult
@@ -90,6 +92,14 @@ class Stage:
         """A path that a test names counts from the mod's folder."""
         mod = self.setup.mods[0]
         return (mod if mod.is_dir() else mod.parent) / path
+
+    def bundled_sources(self) -> Mapping[str, Source]:
+        """The files that the entry of the mod under test is built from."""
+        try:
+            bundle = self._open(self.setup.mods[0], self.setup.game)[0].bundle
+        except Refusal:
+            return {}
+        return bundle.sources if bundle and not bundle.problems else {}
 
     def map_spec(self, name: str) -> str:
         is_file = bool(Path(name).suffix) and not name.startswith("ramp:")
@@ -170,8 +180,16 @@ class Stage:
 
     def coverage(self) -> Counter[int]:
         """By line of the entry file of the mod under test, over all peers and restarts."""
+        return sum((run.coverage() for run in self._runs()), Counter())
+
+    def lines_run(self) -> set[int]:
+        """The lines that have run since each copy last started. Much quicker than `coverage`."""
+        sandboxes = (run.sandbox for run in self._runs())
+        return set().union(*(sandbox.covered_lines() for sandbox in sandboxes if sandbox))
+
+    def _runs(self) -> list[ModRun]:
         mod = self.mods[0].manifest.id if self.mods else ""
-        return sum((g.mods[mod].coverage() for g in self._games if mod in g.mods), Counter())
+        return [game.mods[mod] for game in self._games if mod in game.mods]
 
     def entries(self, name: str) -> list[Any]:
         """A list of the present session's journal."""

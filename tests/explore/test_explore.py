@@ -202,3 +202,42 @@ def test_shrinking_keeps_only_what_matters():
     shrunk = shrink(Script(start, (*steps, Step("run", (400,)))), attempt, 400)
 
     assert shrunk == Script({"map": "raised"}, (Step("bail"), Step("run", (37,))))
+
+
+def test_a_shrunk_run_has_no_more_peers_than_it_needs():
+    def attempt(script):
+        joined = 0
+        for step in script.steps:
+            joined += step.method == "join"
+            if step.method == "become_host" and step.peer and int(step.peer) <= joined:
+                return script
+        return None
+
+    steps = (*[Step("join")] * 3, Step("become_host", (), "3"))
+
+    shrunk = shrink(Script({}, steps), attempt, 400)
+
+    assert shrunk.steps == (Step("join"), Step("become_host", (), "1"))
+
+
+def test_sweeps_cut_into_what_a_key_began_and_try_other_orders(tmp_path):
+    lua = """local friend
+return { on_fixed_update = function()
+  local player, players = sdk.player.read(), #sdk.net.players()
+  if sdk.input.down("KeyT") then
+    friend = players > 1
+  end
+  if sdk.input.down("KeyO") then
+    assert(next({ first = 1, second = 2 }) == "first", "order")
+  end
+  assert(not friend or players > 1, "left")
+  assert(player.landing_seq < 2 or not player.bailing, "combo")
+end }"""
+
+    result = explore(write_mod(tmp_path, lua), runs=8)
+
+    steps = {finding.message: finding.steps for finding in result.findings}
+    assert steps.keys() == {"order", "left", "combo"}
+    assert steps["combo"] == (*['game:land("Kickflip")'] * 2, "game:bail()")
+    assert "pairs_order" in steps["order"][0]
+    assert "leave" in steps["left"][-1]
