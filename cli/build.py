@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from .options import Format, FormatOption, ModArgument, finish
+from .options import Format, FormatOption, finish
 
 
 def build(
-    mod: ModArgument = Path(),
+    mod: Annotated[Path, typer.Argument(metavar="MOD", help="A mod folder.")] = Path(),
     force: Annotated[
         bool, typer.Option("--force", help="Replace a hand-edited entry file, keeping a copy.")
     ] = False,
@@ -21,6 +21,7 @@ def build(
     """Join the modules under src/ into the one Lua file that the game loads."""
     from ..game.errors import Refusal, SkatemodError
     from ..project.bundle.build import build_mod
+    from ..project.editor import add_modules_to_editor
     from ..project.mod import open_mod
     from ..reports.build import print_build, print_build_json
 
@@ -28,5 +29,7 @@ def build(
         result = build_mod(open_mod(mod), force=force, write=not check)
     except Refusal as refusal:
         raise SkatemodError(refusal.text, refusal.help) from refusal
+    if result.written:
+        add_modules_to_editor(mod)
     (print_build_json if output is Format.JSON else print_build)(result)
     finish(not result.problems)

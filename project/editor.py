@@ -7,11 +7,13 @@ from typing import Any
 from ..game.builds import Build
 from ..game.formats.editor_schemas import json_schemas
 from ..game.sdk.writers.stubs import lua_stubs
-from .bundle.library import library_files
+from .atomic import write_files
+from .bundle.library import NAMESPACE, library_files
 from .bundle.modules import SOURCE_FOLDER
 
 _FOLDER = ".skatemod"
 _LUA_FOLDER = f"{_FOLDER}/lua"
+_SETTINGS = ".luarc.json"
 _BUILT_ENTRY = "/main.lua"
 
 
@@ -23,16 +25,26 @@ def editor_files(build: Build, *, bundled: bool = False) -> dict[str, bytes]:
         {"fileMatch": [f"/{name.replace('.schema', '')}"], "url": f"./{_FOLDER}/{name}"}
         for name in schemas
     ]
-    libraries = library_files() if bundled else {}
     return {
-        ".luarc.json": _json(_language_server_settings(bundled)),
+        _SETTINGS: _json(_language_server_settings(bundled)),
         ".vscode/settings.json": _json({"json.schemas": links}),
         ".vscode/extensions.json": _json({"recommendations": ["sumneko.lua"]}),
         f"{_LUA_FOLDER}/sdk.lua": lua_stubs(build).encode(),
         f"{_LUA_FOLDER}/tests.lua": Path(__file__).with_name("editor_tests.lua").read_bytes(),
-        **{f"{_LUA_FOLDER}/{path}": text for path, text in libraries.items()},
+        **(_library_copies() if bundled else {}),
         **{f"{_FOLDER}/{name}": _json(schema) for name, schema in schemas.items()},
     }
+
+
+def add_modules_to_editor(folder: Path) -> None:
+    """For a mod that gained `[build]` after `new`. Settings that its author changed are kept."""
+    settings = folder / _SETTINGS
+    if not (folder / _LUA_FOLDER).is_dir() or (folder / _LUA_FOLDER / NAMESPACE).exists():
+        return
+    files, as_written = _library_copies(), _json(_language_server_settings(bundled=False))
+    if settings.is_file() and settings.read_bytes() == as_written:
+        files[_SETTINGS] = _json(_language_server_settings(bundled=True))
+    write_files(folder, files)
 
 
 def _language_server_settings(bundled: bool) -> dict[str, Any]:
@@ -49,6 +61,10 @@ def _language_server_settings(bundled: bool) -> dict[str, Any]:
         "diagnostics.ignoredFiles": "Disable",
         "diagnostics.libraryFiles": "Disable",
     }
+
+
+def _library_copies() -> dict[str, bytes]:
+    return {f"{_LUA_FOLDER}/{path}": text for path, text in library_files().items()}
 
 
 def _json(data: Any) -> bytes:

@@ -82,7 +82,7 @@ class CaseRun:
         case = self._case
         rows = [verdict.message]
         when = "" if case.index is None else f", tick {self.stage.tick}"
-        for file, line in verdict.places[:_PLACES_SHOWN]:
+        for file, line in list(dict.fromkeys(verdict.places))[:_PLACES_SHOWN]:
             code = self._sources.get(file, "").split("\n")[line - 1 : line]
             label = f"test {file}:{line}{when}" if len(rows) == 1 else f"from {file}:{line}"
             rows.append(f"{label}: {''.join(code).strip():.120}")

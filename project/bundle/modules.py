@@ -40,7 +40,7 @@ class ModuleGraph:
     sources: dict[str, Source] = field(default_factory=dict)
 
 
-def _candidates(name: str) -> list[str]:
+def candidate_files(name: str) -> list[str]:
     if _DATA_NAME.fullmatch(name):
         return [name]
     if not _MODULE_NAME.fullmatch(name):
@@ -53,7 +53,7 @@ def _candidates(name: str) -> list[str]:
 
 
 def _cure_for_missing(name: str) -> str:
-    files = _candidates(name)
+    files = candidate_files(name)
     dotted = re.sub(r"[/\\]+", ".", name.removesuffix(".lua")).strip(".")
     dotted = dotted.removeprefix(f"{SOURCE_FOLDER}.")
     if name.endswith(".json"):
@@ -116,7 +116,7 @@ class _Walk:
                 'call it as require("name"), once for each module, and choose among the results',
             )
             return
-        files = _candidates(name)
+        files = candidate_files(name)
         chain = [opened.file for opened, _ in self._open]
         if start := next((file for file in files if file in chain), None):
             report(

@@ -12,6 +12,9 @@ from typing import Any, NamedTuple
 from ...game.builds import MIB
 from ...game.errors import SkatemodError
 from ...game.formats.hints import did_you_mean
+from ...project.bundle.data import json_as_lua
+from ...project.bundle.library import is_library, read_library
+from ...project.bundle.modules import candidate_files
 from ...sim.lua.sandbox import new_runtime
 from ..failures import GameFailure
 from ..game.api import Game
@@ -26,6 +29,7 @@ IDLE_CPU_SECONDS = 3
 """A test that runs no tick for this long is stuck."""
 _PRINTS_KEPT = 50
 _POSITION = re.compile(r"([^\n:]+):(\d+): ")
+_REQUIRABLE = "a test can require Lua files under tests/, libraries, and modules that the mod uses"
 _ABSENT_GLOBALS = {
     "game": 'each test is given its own: it("a name", function(game) ... end)',
     "sdk": "only the mod has `sdk`; a test plays the mod through `game`",
@@ -135,9 +139,21 @@ class Script:
         for file in (f"tests/{path}.lua", f"tests/{path}/init.lua"):
             if file in self._sources:
                 return file.encode(), self._sources[file].encode()
+        if module := self._module_of_the_mod(name):
+            return module[0].encode(), module[1].encode()
         known = [f.removeprefix("tests/").removesuffix(".lua") for f in self._sources]
-        cure = did_you_mean(path, known, "a test can require only Lua files under tests/")
+        cure = did_you_mean(path, known, _REQUIRABLE)
         return None, f"there is no module {name!r} ({cure})".encode()
+
+    def _module_of_the_mod(self, name: str) -> tuple[str, str] | None:
+        """The file and the Lua of a library, or of a module that the mod has built in."""
+        for file in candidate_files(name):
+            if is_library(file):
+                if library := read_library(file):
+                    return file, library.decode()
+            elif source := self._stage.bundled_sources().get(file):
+                return file, json_as_lua(source) if file.endswith(".json") else source.text
+        return None
 
     def _stuck(self) -> bytes | None:
         try:

@@ -309,3 +309,9 @@ def test_history_that_is_too_long_refuses_to_answer(monkeypatch):
 
     with pytest.raises(SkatemodError, match="clear_history"):
         past.read("commands", kind="a")
+
+
+def test_a_line_that_calls_itself_back_is_shown_once(tmp_path):
+    tests = {"waits": 'game:wait_until(function() return game:body("none").position end, 1)'}
+
+    assert outcomes(mod_with_tests(tmp_path, tests))["waits"].message.count("main_test.lua:2") == 1
