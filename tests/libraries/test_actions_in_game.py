@@ -194,6 +194,15 @@ def test_a_body_action_without_ticks_says_what_is_missing(tmp_path):
     assert "also call actions.fixed_update" in game.journal.errors[0]["message"]
 
 
+def test_an_action_without_frames_says_what_is_missing(tmp_path):
+    lua = """local actions = require("skatemod.actions") actions.play(actions.wait(0.1))
+        return { on_fixed_update = function(event) actions.fixed_update(event.dt) end }"""
+    game = play_sources(tmp_path, lua)
+    game.run(70)
+
+    assert "also call actions.update" in game.journal.errors[0]["message"]
+
+
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [

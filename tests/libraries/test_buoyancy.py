@@ -145,3 +145,13 @@ def test_a_floater_ends_with_its_world(tmp_path):
     game.run(2)
 
     assert published(game)["crate"]["floating"] is False
+
+
+@pytest.mark.parametrize("surface", ["{ height = 20 }", "20, { 0, 0, 1 }", '"20"'])
+def test_a_surface_that_gives_no_numbers_is_named_at_the_mods_line(tmp_path, surface):
+    game = afloat(tmp_path, surface=surface)
+    game.run(3)
+
+    (error,) = game.journal.errors
+    assert error["file"] == "src/main.lua"
+    assert "the surface function must return numbers" in error["message"]

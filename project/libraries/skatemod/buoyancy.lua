@@ -125,6 +125,9 @@ function Water:float(key, options)
   return floater
 end
 
+local NOT_NUMBERS = "water:update: the surface function must return numbers: "
+  .. "the height, then the current along X and along Z"
+
 ---The box's corners, by the bits of their index: each an arm from its middle, and a depth.
 ---That is the depth at the end of the tick: a force that lags behind the motion would feed it.
 local function corners_of(surface, body, centre, axes, half, dt)
@@ -134,6 +137,9 @@ local function corners_of(surface, body, centre, axes, half, dt)
     arm = vec.add_scaled(arm, axes[2], index & 2 == 0 and -half[2] or half[2])
     arm = vec.add_scaled(arm, axes[3], index & 4 == 0 and -half[3] or half[3])
     local height, x, z = surface(centre[1] + arm[1], centre[3] + arm[3])
+    if type(height or 0) ~= "number" or type(x or 0) ~= "number" or type(z or 0) ~= "number" then
+      error(NOT_NUMBERS, 4) -- at the mod's call of `update`
+    end
     local rise = (body.linvel[2] + vec.cross(body.angvel, arm)[2]) * dt
     local depth = height and height - centre[2] - arm[2] - rise or -math.huge
     corners[index] = { arm = arm, depth = depth, height = height, current = { x or 0, 0, z or 0 } }

@@ -11,7 +11,7 @@ local values = require("skatemod.actions.values")
 local MAX_KEYS = 128
 
 local VALUE = check.optional(values.rule)
-local EASE = check.optional(check.rule("a function or a name in actions.ease", function(value)
+local EASE = check.optional(check.rule('a function or a name such as "out_quad"', function(value)
   return type(value) == "function" or ease[value]
 end))
 local BLEND = check.optional(check.rule('"linear"', function(value)

@@ -15,7 +15,7 @@ local DT = check.between(0, 3600)
 ---@type table<string, skatemod.Handle[]>
 local playing = { frame = {}, tick = {} }
 local generation
-local has_ticked, seconds_without_tick = false, 0
+local neglected = { frame = 0, tick = 0 } -- seconds that actions waited; nil once the clock has run
 
 local scheduler = {}
 
@@ -125,7 +125,7 @@ local function advance(clock, dt, bodies)
   if generation and generation ~= world then -- the mod did not pass the event on
     enter_world(world)
   end
-  generation = world
+  generation, neglected[clock] = world, nil
   for _, gone in ipairs(outbox.refused()) do
     -- One that has yet to begin is for a new thing under the same key.
     cancel_where(function(played)
@@ -148,15 +148,20 @@ local function advance(clock, dt, bodies)
   outbox.flush(clock, bodies)
 end
 
+---False when actions have waited for a second on a clock that the mod never moves.
+local function is_served(clock, dt)
+  if neglected[clock] and #playing[clock] > 0 then
+    neglected[clock] = neglected[clock] + dt
+  end
+  return (neglected[clock] or 0) < 1
+end
+
 ---Call it from `on_update`.
 ---@param dt number
 function scheduler.update(dt)
   check.argument("actions.update", "dt", dt, DT)
-  if not has_ticked and #playing.tick > 0 then
-    seconds_without_tick = seconds_without_tick + dt
-    check.that("actions.update", seconds_without_tick < 1,
-      "an action waits for ticks: also call actions.fixed_update(event.dt) in on_fixed_update")
-  end
+  check.that("actions.update", is_served("tick", dt),
+    "an action waits for ticks: also call actions.fixed_update(event.dt) in on_fixed_update")
   advance("frame", dt)
 end
 
@@ -165,7 +170,8 @@ end
 function scheduler.fixed_update(dt)
   check.argument("actions.fixed_update", "dt", dt, DT)
   check.in_fixed_update("actions.fixed_update")
-  has_ticked = true
+  check.that("actions.fixed_update", is_served("frame", dt),
+    "an action waits for frames: also call actions.update(event.dt) in on_update")
   advance("tick", dt, sdk.snapshot.physics.bodies)
 end
 

@@ -72,9 +72,16 @@ function check.sorted_keys(map)
   return keys
 end
 
+local function shown(value)
+  if type(value) == "string" then
+    return ("%q"):format(value)
+  end
+  return type(value) == "function" and "a function" or tostring(value)
+end
+
 local function value_problem(name, value, rule)
   if not (value == nil and rule.optional or value ~= nil and rule.accepts(value)) then
-    local found = type(value) == "table" and "" or ", not " .. tostring(value)
+    local found = type(value) == "table" and "" or ", not " .. shown(value)
     return ("%s must be %s%s"):format(name, rule.what, found)
   end
 end
@@ -83,7 +90,7 @@ end
 ---@return string?
 function check.problem(options, rules)
   if type(options) ~= "table" then
-    return "expected a table of options, not " .. tostring(options)
+    return "expected a table of options, not " .. shown(options)
   end
   for name in pairs(options) do
     if not rules[name] then
