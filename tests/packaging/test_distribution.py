@@ -50,6 +50,7 @@ def test_goes_on(game):
 
 def run(*command, cwd=None, code=0):
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHONPATH", "GIT_"))}
+    environment["PYTHONIOENCODING"] = "utf-8"  # on Windows, a pipe gets the code page
     done = subprocess.run(
         command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", check=False
     )
