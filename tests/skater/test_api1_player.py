@@ -6,6 +6,7 @@ from pytest import approx
 from skatemod.game.geometry.vectors import from_heading
 from skatemod.sim.skater.player import Player
 from skatemod.sim.skater.staging import Staging
+from support.engines import needs_engine
 from support.scripted import errors
 from support.sim import logged, play
 from support.skater import player, root, scripted
@@ -97,7 +98,7 @@ def test_a_seated_player_is_shown_at_the_seat_and_cannot_teleport(tmp_path):
 
 @pytest.mark.parametrize("engine", ["rapier", "bullet"])
 def test_an_ejected_player_flies_on_and_gets_up_on_foot(tmp_path, engine):
-    game = scripted(tmp_path, api=1, engine=engine)
+    game = scripted(tmp_path, api=1, engine=needs_engine(engine))
     game.system(Player).eject((0, 1, 0), 0, (0, 2, 12), (1, 0, 0))
     game.run(30)
     assert player(game)["bailing"]
