@@ -33,8 +33,8 @@ def _best(ours: Work, other: Work, rounds: int, clock: Callable[[], float]) -> l
     return [min(taken[1:]) for taken in times]
 
 
-def per_tick(ours: Work, other: Work, ticks: int, rounds: int = 30) -> Comparison:
-    """Each call runs `ticks` ticks in this process."""
+def per_tick(ours: Work, other: Work, ticks: int, rounds: int = 300) -> Comparison:
+    """Each call runs `ticks` ticks in this process. Many rounds outlast a busy spell."""
     first, second = _best(ours, other, rounds, time.process_time)
     return Comparison(first / ticks * 1e6, second / ticks * 1e6, "µs")
 
