@@ -103,7 +103,7 @@ class Analysis:
 
     @cached_property
     def _tested_through_a_local(self) -> set[Node]:
-        variables = (each for same in self.chunk.locals.values() for each in same if each.tested)
+        variables = (each for each in self.chunk.local_variables() if each.tested)
         return {source for variable in variables for source in variable.sources}
 
     def fails_on_nil(self, node: Node) -> bool:

@@ -80,7 +80,7 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
         spent = meant.cache_info().currsize >= _MOST_SUGGESTIONS
         return None if spent else closest(name, (each for each in candidates if each != name))
 
-    read = {node.variable for node in chunk.global_names if node.use is not Use.WRITTEN}
+    read = chunk.globals_read()
     for node in chunk.global_names:
         name = node.variable.name
         is_a_function = any(isinstance(source, Function) for source in node.variable.sources)

@@ -82,7 +82,7 @@ def _game_type(analysis: Analysis, value: Value) -> str | None:
 
 
 def _results_of_commands(analysis: Analysis) -> Iterator[Diagnostic]:
-    variables = (each for same in analysis.chunk.locals.values() for each in same)
+    variables = analysis.chunk.local_variables()
     kept = [v.sources[0] for v in variables if len(v.sources) == 1 and v.name != "_"]
     for node in kept:
         call = analysis.sdk_calls.get(node) if isinstance(node, Call) else None

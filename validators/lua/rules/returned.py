@@ -7,7 +7,7 @@ from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.survey import returned_tables
 from ..flow.values import Constant, OwnFunction, OwnTable
-from ..syntax.nodes import Literal, Node, Use, root_variable
+from ..syntax.nodes import Literal, Node, root_variable
 
 NO_CALLBACK_TABLE = rule(
     "no-callback-table",
@@ -54,7 +54,7 @@ def check_returned_table(analysis: Analysis) -> Iterator[Diagnostic]:
             yield NO_CALLBACK_TABLE.at(analysis.span(result), "this is not a table", help)
     for table in returned_tables(analysis.evaluator):
         yield from _check_entries(analysis, table)
-    read = {name.variable for name in analysis.chunk.global_names if name.use is not Use.WRITTEN}
+    read = analysis.chunk.globals_read()
     for node in analysis.chunk.global_names if results else ():
         if (name := node.variable.name) in analysis.sdk.callbacks and node.variable not in read:
             message = f"the game never calls a global `{name}`"

@@ -85,7 +85,7 @@ def _reachable(
 
 def _tick_flags(analysis: Analysis) -> Iterator[Variable]:
     """The variables that are true only while `on_fixed_update` runs, as it sets and clears them."""
-    declared = (v for same in analysis.chunk.locals.values() for v in same)
+    declared = analysis.chunk.local_variables()
     ticks = _callback(analysis, "on_fixed_update")
     for variable in (*declared, *analysis.chunk.globals.values()):
         match variable.sources:

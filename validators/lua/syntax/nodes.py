@@ -164,6 +164,12 @@ class Chunk:
     written_keys: set[Any] = field(default_factory=set)
     overloads_operators: bool = False
 
+    def local_variables(self) -> list[Variable]:
+        return [variable for same in self.locals.values() for variable in same]
+
+    def globals_read(self) -> set[Variable]:
+        return {name.variable for name in self.global_names if name.use is not Use.WRITTEN}
+
 
 def root_name(node: Node, steps: int = 8) -> Name | None:
     """The name at the start of `a.b[c].d`."""
