@@ -14,7 +14,7 @@ from ..lua import wire
 from .input import ACTION_INPUTS
 from .lua_config import numbered_functions
 from .snapshots import Snapshots
-from .system import Command
+from .system import Command, during
 
 if TYPE_CHECKING:
     from .game import Game
@@ -150,7 +150,7 @@ class Bridge:
         self._warn("option-ignored", f"sdk.{function.name} ignores {name!r}; {cure}", line)
 
     def _note_outside_fixed(self, function: int, line: int | None = None) -> None:
-        where = "at the top level" if self.callback == "load" else f"in {self.callback}"
+        where = during(self.callback)
         self._warn(
             "query-outside-fixed-update",
             f"sdk.{self._functions[function].name} finds nothing {where}: the physics world "

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from .journal import Journal
-from .system import Command
+from .system import Command, during
 
 if TYPE_CHECKING:
     from .mod_run import ModRun
@@ -68,7 +68,7 @@ class Recorder:
         """Warn, once, when a mod is close to a limit."""
         if used > NEARLY_FULL * limit and (command.mod, what) not in self._nearly_full:
             self._nearly_full.add((command.mod, what))
-            where = "at the top level" if command.callback == "load" else f"in {command.callback}"
+            where = during(command.callback)
             self.warn(
                 "limit-nearly-reached",
                 f"{used:,} of {limit:,} {what} used {where}; past that the mod stops",

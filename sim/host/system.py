@@ -26,6 +26,11 @@ class Command(NamedTuple):
         return self.fields.get("text") == "" or any(word in self.kind for word in clearing)
 
 
+def during(callback: str) -> str:
+    """A callback, as a message names it."""
+    return "at the top level" if callback == "load" else f"in {callback}"
+
+
 Handler = Callable[[Command], object]
 """Carries a command out, or raises `Refusal`. Its result is a query's or a receipt's value."""
 

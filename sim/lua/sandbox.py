@@ -80,15 +80,15 @@ class Sandbox:
         self._failure: LuaFailure | None = None
         self._cap = 0
         lua = self._lua = new_runtime()
+        self._used = lua.get_memory_used
         runtime = lua.table_from({b"host": lua.table_from(self._exports()), b"config": config})
         load = lua.eval("function(code, runtime) return assert(load(code))(runtime) end")
         *_, entry_points = (load(code, runtime) for code in _compiled_modules())
         self._load, self._invoke, self._collect, self._defined_at, self._covered = entry_points
         self._collect()
-        self._baseline = lua.get_memory_used() - _GAME_BASELINE_BYTES
+        self._baseline = self._used() - _GAME_BASELINE_BYTES
         self._cap = self._baseline + memory_bytes
         self._restore_cap()
-        self._used = lua.get_memory_used
 
     def load(self, source: bytes, settings: object, snapshot: int) -> LuaFailure | None:
         """Run the entry file and take its callbacks."""
@@ -109,7 +109,7 @@ class Sandbox:
         self._lift_cap()
         self._collect()
         self._restore_cap()
-        return self._lua.get_memory_used() - self._baseline
+        return self.used_bytes()
 
     def used_bytes(self) -> int:
         """As `live_bytes`, but with the garbage, and quick."""
@@ -182,7 +182,7 @@ class Sandbox:
 
     def _handing_over(self, function: Callable[..., bytes | None]) -> Callable[..., object]:
         """Pushing a string into a full Lua state would abort the process, so make room first."""
-        used = self._lua.get_memory_used
+        used = self._used
 
         def call(*arguments: object) -> object:
             try:
