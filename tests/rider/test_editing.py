@@ -46,6 +46,13 @@ def test_trimming(imported, markers, edit):
     assert hips[:, 2] == pytest.approx(np.linspace(0.2, 0.7, 16), abs=1e-4)
 
 
+def test_a_flag_among_the_markers_is_no_time(imported):
+    character = Character().animate(stroll, extras={"markers": {"looped": False}})
+
+    with pytest.raises(SkatemodError, match="no marker `looped`"):
+        imported(character, reference=SKATER, start="looped")
+
+
 @pytest.mark.parametrize(("slot", "first_z"), [("enter", -1), ("exit", 0), ("idle", -0.5)], ids=str)
 def test_the_hips_meet_the_seat_when_the_slot_needs_it(imported, slot, first_z):
     hips = places(imported(Character().animate(stroll), slot, SKATER))["HIPS"]

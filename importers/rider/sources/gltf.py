@@ -119,7 +119,11 @@ def _markers(extras: Any) -> dict[str, float]:
     if isinstance(markers, list):
         markers = {str(m.get("name")): m.get("time") for m in markers if isinstance(m, dict)}
     pairs = markers.items() if isinstance(markers, dict) else ()
-    return {name: time for name, time in pairs if isinstance(time, int | float) and abs(time) < 1e9}
+    return {
+        name: time
+        for name, time in pairs
+        if isinstance(time, int | float) and not isinstance(time, bool) and abs(time) < 1e9
+    }
 
 
 def _sample(
