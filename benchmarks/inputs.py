@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import trimesh
 
-from skatemod.game.formats.skeleton import BONES
+from skatemod.game.rider.bones import BONES
 from skatemod.templates.scaffold import create_mod
 
 _FEATURE = """

@@ -12,9 +12,9 @@ from typing import Any
 import rapier3d as rp
 
 from skatemod.project.mod import open_mod
+from skatemod.sim.core.options import GameOptions
 from skatemod.sim.maps.catalog import load_map
-from skatemod.sim.options import GameOptions
-from skatemod.sim.session import Session
+from skatemod.sim.run.session import Session
 
 from . import inputs
 from .measure import Comparison, per_tick

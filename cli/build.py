@@ -19,11 +19,12 @@ def build(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Join the modules under src/ into the one Lua file that the game loads."""
-    from ..game.errors import Refusal, SkatemodError
+    from ..base.errors import SkatemodError
+    from ..game.errors import Refusal
     from ..project.bundle.build import build_mod
     from ..project.editor import add_modules_to_editor
     from ..project.mod import open_mod
-    from ..reports.build import print_build, print_build_json
+    from ..reports.text.build import print_build, print_build_json
 
     try:
         result = build_mod(open_mod(mod), force=force, write=not check)

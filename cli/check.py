@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from ..game.errors import SkatemodError
+from ..base.errors import SkatemodError
 from ..reports.terminal import count, plain, print_json
 from .options import ExitCode, GameOption, ModsArgument, StrictOption
 

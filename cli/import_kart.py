@@ -56,7 +56,7 @@ def import_kart(
 ) -> None:
     """Turn a downloaded vehicle model into a mod that drives, with a preview picture."""
     from ..importers.kart import run
-    from ..reports.import_kart import import_json, print_import
+    from ..reports.text.import_kart import import_json, print_import
 
     with progress("Importing") as show:
         result = run.import_kart(

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ..game.errors import SkatemodError
-from ..game.geometry.vectors import Vec3
+from ..base.errors import SkatemodError
+from ..base.geometry.vectors import Vec3
 from ..importers.rider.choices import Anchor, ClipEdit, Hold
 from ..reports.terminal import console, print_json
 from .options import Format, FormatOption, GameOption, finish
@@ -121,7 +121,7 @@ def import_rider(
 ) -> None:
     """Turn a skinned animation into a rider's clip, or make a kart's clips from none."""
     from ..importers.rider import run
-    from ..reports.import_rider import print_rider_import, rider_json
+    from ..reports.text.import_rider import print_rider_import, rider_json
 
     animation, mod = _sources(paths or [], seated)
     markers = _pairs("--marker", "NAME=SECONDS", marker)

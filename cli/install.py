@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ..game.errors import SkatemodError
+from ..base.errors import SkatemodError
 from ..reports.terminal import plain
 from .options import Format, FormatOption, GameOption, ModArgument, StrictOption, finish
 
@@ -46,7 +46,7 @@ def install(
 def _install_once(
     mod: Path, to: Path | None, game: str | None, strict: bool, output: Format
 ) -> bool:
-    from ..reports import release as report
+    from ..reports.text import release as report
     from ..validators.release.run import CheckFailed, install_mod
 
     try:

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from ..game.errors import SkatemodError
+from ..base.errors import SkatemodError
 from ..reports.terminal import plain, print_json
 from .options import ExitCode
 from .windows_shell import typed_arguments

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..reports.new import print_new_mod
 from ..reports.terminal import print_json
+from ..reports.text.new import print_new_mod
 from ..templates.scaffold import DEFAULT_TEMPLATE, create_mod, template_names
 from ..templates.source import lines_to_fill_in
 from .options import Format, FormatOption

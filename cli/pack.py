@@ -24,7 +24,7 @@ def pack(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Check a mod, then write the ZIP that players put into their mods folder."""
-    from ..reports import release as report
+    from ..reports.text import release as report
     from ..validators.release.run import CheckFailed, pack_mod
 
     try:

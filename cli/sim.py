@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from ..game.errors import SkatemodError
+from ..base.errors import SkatemodError
 from ..reports.terminal import print_json, progress
-from ..sim.options import DEFAULT_TICKS, GameOptions
+from ..sim.core.options import DEFAULT_TICKS, GameOptions
 from .options import Format, FormatOption, GameOption, ModsArgument, finish
 
 _INPUT, _WORLD, _TRIALS, _OUTPUT = "Input", "The game", "Vehicle trials", "Output"
@@ -86,12 +86,12 @@ def sim(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Run mods without the game, and put their vehicles through trials."""
-    from ..reports.audio import sound_json, sound_lines
-    from ..reports.replay.outputs import ReplayOutputs
+    from ..reports.run_files import ReplayOutputs
+    from ..reports.text.audio import sound_json, sound_lines
     from ..sim.audio.recording import recording_audio
-    from ..sim.job import SimJob
-    from ..sim.run import run_in_worker
-    from ..sim.timeline import Timeline
+    from ..sim.run.job import SimJob
+    from ..sim.run.simulate import run_in_worker
+    from ..sim.run.timeline import Timeline
 
     saved, live = _split_settings(settings or [])
     if scenario and (ticks is not None or press or click or live or change_map or reload):
@@ -126,7 +126,7 @@ def sim(
     if output is Format.JSON:
         print_json(result.ok, result.to_json() | sound_json(recorded))
     else:
-        from ..reports.sim_text import print_simulation
+        from ..reports.text.sim import print_simulation
 
         print_simulation(result, bool(press or click or scenario), written)
     finish(result.ok)
@@ -134,7 +134,7 @@ def sim(
 
 def _split_settings(changes: list[str]) -> tuple[dict[str, str], list[str]]:
     """The values that are saved before loading, and the changes that name a tick."""
-    from ..sim.timeline import split_tick
+    from ..sim.run.timeline import split_tick
 
     saved: dict[str, str] = {}
     live: list[str] = []

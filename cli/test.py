@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..game.errors import SkatemodError
+from ..base.errors import SkatemodError
 from ..reports.terminal import console, plain, print_json, progress
 from .options import Format, FormatOption, GameOption, ModsArgument, finish
 
@@ -62,8 +62,8 @@ def test(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Run the Lua tests in each mod's tests folder."""
-    from ..reports.tests_pages import recordings_for
-    from ..sim.options import GameOptions
+    from ..reports.html.failure_pages import recordings_for
+    from ..sim.core.options import GameOptions
     from ..testing.runner import Plan
 
     mods = mods or [Path()]
@@ -103,7 +103,7 @@ def _watch(plan: "Plan", outputs: _Outputs) -> None:
 
 
 def _page(played: "Played", outputs: _Outputs) -> Path | None:
-    from ..reports.tests_pages import write_page
+    from ..reports.html.failure_pages import write_page
 
     test = played.result
     if outputs.report is None or played.outcome is None:
@@ -114,9 +114,9 @@ def _page(played: "Played", outputs: _Outputs) -> Path | None:
 
 def _run(plan: "Plan", outputs: _Outputs) -> bool:
     from ..project.atomic import write_file
-    from ..reports.coverage import lcov
     from ..reports.junit import junit
-    from ..reports.tests import CasePrinter, print_summary
+    from ..reports.text.coverage import lcov
+    from ..reports.text.tests import CasePrinter, print_summary
     from ..testing.runner import run_plan
 
     out = console()

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from .errors import SkatemodError
+from ..base.errors import SkatemodError
+from ..base.units import MIB
 
-MIB = 1024 * 1024
 TICK_SECONDS = 0.0166666  # 60 Hz in the game's 100 ns units, so not exactly 1/60
 TICKS_PER_SECOND = 60
 COMMANDS_PER_CALLBACK = 128

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from ..game.exports import lazy_exports
+from ..base.exports import lazy_exports
 
 if TYPE_CHECKING:
     from .kart.result import ImportedWheel, KartImport

@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from ..game.exports import lazy_exports
+from ..base.exports import lazy_exports
 
 if TYPE_CHECKING:
-    from ..game.errors import SkatemodError
+    from ..base.errors import SkatemodError
 
 __all__ = ["SkatemodError"]
-__getattr__ = lazy_exports(__name__, {"SkatemodError": "..game.errors"})
+__getattr__ = lazy_exports(__name__, {"SkatemodError": "..base.errors"})

@@ -14,7 +14,7 @@ from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
-from ..game.errors import SkatemodError
+from ..base.errors import SkatemodError
 from ..game.keys import DEVICE_NAMES
 
 SCRATCH_NAMES = ".skatemod-*.tmp"
@@ -32,10 +32,10 @@ def explain_write_errors(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         message = f"cannot write {path}: {error.strerror or error}"
-        raise SkatemodError(message, _cure(path, error)) from error
+        raise SkatemodError(message, _help_for(path, error)) from error
 
 
-def _cure(path: Path, error: OSError) -> str:
+def _help_for(path: Path, error: OSError) -> str:
     for part in path.parts if _ON_WINDOWS else ():
         if part.partition(".")[0].lower() in DEVICE_NAMES:
             return f"choose another name: to Windows, {part} is a device"

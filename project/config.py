@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
+from ..base.errors import SkatemodError
+from ..base.hints import did_you_mean, quote
+from ..base.source import Source
 from ..game.builds import BUILDS
-from ..game.errors import SkatemodError
-from ..game.formats.hints import did_you_mean, quote
-from ..game.formats.limits import CONFIG_BYTES, size_text
-from ..game.formats.source import Source
+from ..game.limits import CONFIG_BYTES, size_text
 
 CONFIG_FILE = "skatemod.toml"
 CONFIG_VERSION = 1

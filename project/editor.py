@@ -30,7 +30,9 @@ def editor_files(build: Build, *, bundled: bool = False) -> dict[str, bytes]:
         ".vscode/settings.json": _json({"json.schemas": links}),
         ".vscode/extensions.json": _json({"recommendations": ["sumneko.lua"]}),
         f"{_LUA_FOLDER}/sdk.lua": lua_stubs(build).encode(),
-        f"{_LUA_FOLDER}/tests.lua": Path(__file__).with_name("editor_tests.lua").read_bytes(),
+        f"{_LUA_FOLDER}/tests.lua": (
+            Path(__file__).parent / "generated" / "tests.lua"
+        ).read_bytes(),
         **(_library_copies() if bundled else {}),
         **{f"{_FOLDER}/{name}": _json(schema) for name, schema in schemas.items()},
     }

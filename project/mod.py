@@ -6,16 +6,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..base.source import Source
 from ..game.builds import Build
 from ..game.formats.detection import find_vehicles
-from ..game.formats.files import PackageFiles
-from ..game.formats.fingerprint import fingerprint
-from ..game.formats.folder import only_file
-from ..game.formats.limits import ENTRY_BYTES, SOURCE_BYTES
 from ..game.formats.manifest import Manifest
-from ..game.formats.paths import resolve
-from ..game.formats.problems import encoding_problems, raise_first
-from ..game.formats.source import Source
+from ..game.limits import ENTRY_BYTES, SOURCE_BYTES
+from ..game.package.files import PackageFiles
+from ..game.package.fingerprint import fingerprint
+from ..game.package.folder import only_file
+from ..game.paths import resolve
+from ..game.problems import encoding_problems, raise_first
 from .bundle.library import VEHICLE_MARK
 from .config import Config
 from .package import Package, inspect_package

@@ -5,19 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from ..base.errors import SkatemodError
+from ..base.hints import quote
+from ..base.source import Source, Span
 from ..game.builds import API2, Build, build_named
-from ..game.errors import SkatemodError
 from ..game.formats.detection import oldest_build
-from ..game.formats.document import Document
-from ..game.formats.files import PackageFiles
-from ..game.formats.folder import FolderFiles, only_file
-from ..game.formats.hints import quote
-from ..game.formats.jsontext import Node, parse_json
-from ..game.formats.limits import CONFIG_BYTES, MANIFEST_BYTES
 from ..game.formats.manifest import MANIFEST_FILE, Manifest, read_manifest
-from ..game.formats.paths import resolve
-from ..game.formats.problems import FileRefusal, Problem
-from ..game.formats.source import Source, Span
+from ..game.limits import CONFIG_BYTES, MANIFEST_BYTES
+from ..game.package.files import PackageFiles
+from ..game.package.folder import FolderFiles, only_file
+from ..game.paths import resolve
+from ..game.problems import FileRefusal, Problem
+from ..game.schema.document import Document
+from ..game.schema.jsontext import Node, parse_json
 from .config import CONFIG_FILE, Config, parse_config
 from .shipping import Shipping
 
@@ -77,7 +77,7 @@ def _inspect_folder(path: Path, asked: Build | None, unsaved: Mapping[str, bytes
 
 
 def _inspect_zip(path: Path, asked: Build | None) -> Package:
-    from ..game.formats.archive import ZipFiles
+    from ..game.package.archive import ZipFiles
 
     try:
         whole = files = ZipFiles(path)

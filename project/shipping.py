@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from fnmatch import translate
 
 from ..game.formats.manifest import MANIFEST_FILE
-from ..game.formats.paths import resolve
+from ..game.paths import resolve
 from .config import CONFIG_FILE, Config
 
 SOURCE_FOLDER = "src"

@@ -10,13 +10,14 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
-from ..game.errors import Refusal, SkatemodError
+from ..base.errors import SkatemodError
+from ..base.hints import did_you_mean
+from ..game.errors import Refusal
 from ..game.formats.detection import find_vehicles
-from ..game.formats.hints import did_you_mean
-from ..game.formats.limits import GLB_BYTES, VEHICLE_BYTES
-from ..game.formats.paths import resolve
-from ..game.formats.skeleton import BONES
 from ..game.formats.vehicle import VehicleDefinition, parse_vehicle
+from ..game.limits import GLB_BYTES, VEHICLE_BYTES
+from ..game.paths import resolve
+from ..game.rider.bones import BONES
 from .config import CONFIG_FILE
 from .mod import Mod
 
@@ -43,8 +44,8 @@ def with_stand_ins(mod: Mod) -> tuple[Mod, list[str]]:
     return replace(mod, files=mod.files.with_overlay(contents)), notes
 
 
-def _unusable(path: str, problem: str, cure: str) -> SkatemodError:
-    return SkatemodError(f"{CONFIG_FILE}: the stand-in for {path!r} {problem}", cure)
+def _unusable(path: str, problem: str, help_text: str) -> SkatemodError:
+    return SkatemodError(f"{CONFIG_FILE}: the stand-in for {path!r} {problem}", help_text)
 
 
 def _content(mod: Mod, path: str, spec: str) -> bytes:
@@ -65,8 +66,8 @@ def _content(mod: Mod, path: str, spec: str) -> bytes:
     file = mod.path / spec.replace("\\", "/")
     if not file.is_file():
         kinds = f'use "box 2x1x4: node, node", {", ".join(_KINDS[1:])} or the path of a file'
-        cure = did_you_mean(spec, _KINDS, kinds)
-        raise _unusable(path, f"is {spec!r}, which is neither a kind nor a file", cure)
+        help_text = did_you_mean(spec, _KINDS, kinds)
+        raise _unusable(path, f"is {spec!r}, which is neither a kind nor a file", help_text)
     if not file.resolve().is_relative_to(mod.path.resolve()):
         raise _unusable(path, "lies outside the mod", "keep it under tests/, which does not ship")
     if file.stat().st_size > GLB_BYTES:
@@ -83,8 +84,10 @@ def _vehicles(mod: Mod) -> Iterator[VehicleDefinition]:
 def _kart(mod: Mod, path: str) -> bytes:
     users = [vehicle for vehicle in _vehicles(mod) if resolve(vehicle.model) == path]
     if not users:
-        cure = 'run `skatemod check` on the definition, or use "box"'
-        raise _unusable(path, "is a kart, but no valid vehicle definition has this model", cure)
+        help_text = 'run `skatemod check` on the definition, or use "box"'
+        raise _unusable(
+            path, "is a kart, but no valid vehicle definition has this model", help_text
+        )
     wheels = {wheel.node: None for vehicle in users for wheel in vehicle.wheels if wheel.node}
     return _box_model(users[0].half_extents, ["chassis"], list(wheels))
 
@@ -93,8 +96,10 @@ def _rider(mod: Mod, path: str) -> bytes:
     animations = [v.animations for v in _vehicles(mod) if resolve(v.animations.file or "") == path]
     clips = {clip: None for each in animations for clip in each.slots().values()}
     if not clips:
-        cure = "run `skatemod check` on the definition, or name a file"
-        raise _unusable(path, "is a rider, but no valid vehicle definition has clips in it", cure)
+        help_text = "run `skatemod check` on the definition, or name a file"
+        raise _unusable(
+            path, "is a rider, but no valid vehicle definition has clips in it", help_text
+        )
     bones = list(mod.config.bones or BONES)
     second = {"fps": 1, "frames": [[_IDENTITY] * len(bones)] * 2}
     rider = {"version": 1, "bone_names": bones, "clips": dict.fromkeys(clips, second)}

@@ -15,8 +15,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from ..base.errors import SkatemodError
 from ..game.builds import build_named
-from ..game.errors import SkatemodError
 from ..project.atomic import write_files
 from .naming import mod_id, mod_name
 from .placeholders import fill

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urlsplit, urlunsplit
 
-from ..game.errors import SkatemodError
+from ..base.errors import SkatemodError
 
 UNKNOWN_SOURCE = "<URL of skatemod>"
 """Not a valid requirement, so pip cannot take it for the name of someone else's package."""

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from functools import cache
 
-from ..game.errors import SkatemodError
-from ..sim.worker import job
+from ..base.errors import SkatemodError
+from ..base.worker import job
 from .failures import GameFailure, log_rows, mod_stopped
 from .game.stage import Stage, open_for_play
 from .lua.script import Script, Verdict

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..sim.host.journal import Entry
+from ..sim.core.journal import Entry
 
 _CALLERS_SHOWN = 3
 

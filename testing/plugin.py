@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from ..sim.worker.client import Worker
+    from ..base.worker.client import Worker
     from .game.api import Game
 
 
@@ -25,7 +25,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 @pytest.fixture(scope="session")
 def _skatemod_worker() -> Iterator["Worker"]:
-    from ..sim.worker.client import Worker
+    from ..base.worker.client import Worker
 
     with Worker() as worker:
         yield worker

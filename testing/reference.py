@@ -138,7 +138,7 @@ def reference_page() -> str:
 
 def generated_files() -> dict[str, str]:
     """By path in the repository."""
-    return {"project/editor_tests.lua": lua_annotations(), "docs/test-api.md": reference_page()}
+    return {"project/generated/tests.lua": lua_annotations(), "docs/test-api.md": reference_page()}
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..sim.host.journal import Entry
+from ..sim.core.journal import Entry
 
 
 class Place(NamedTuple):

@@ -12,10 +12,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ..game.errors import SkatemodError
-from ..sim.job import Recording
-from ..sim.options import GameOptions
-from ..sim.worker.client import ModStuck, Worker
+from ..base.errors import SkatemodError
+from ..base.worker.client import ModStuck, Worker
+from ..sim.core.options import GameOptions
+from ..sim.run.job import Recording
 from .failures import out_of_time
 from .results import CaseResult, Coverage, SuiteResult
 from .setup import Setup

@@ -5,13 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from ..game.errors import SkatemodError
-from ..game.formats.hints import listing
-from ..game.formats.limits import SOURCE_BYTES, size_text
-from ..sim.host.faults import Fault, error_fields
-from ..sim.job import Outcome, SimJob, add_trials
-from ..sim.worker import job
-from ..sim.worker.client import ModStuck, Worker
+from ..base.errors import SkatemodError
+from ..base.hints import listing
+from ..base.worker import job
+from ..base.worker.client import ModStuck, Worker
+from ..game.limits import SOURCE_BYTES, size_text
+from ..sim.core.faults import Fault, error_fields
+from ..sim.run.job import Outcome, SimJob, add_trials
 from .failures import out_of_time
 from .runner import DEFAULT_TIMEOUT, in_worker, list_file
 from .setup import Setup
@@ -67,12 +67,12 @@ def run_scenario(work: SimJob, script: Path, keyword: str | None = None) -> Outc
     with Worker() as worker:
         cases = list_file(worker, _setup(work), file, sources)
         if not cases:
-            cure = f"write it as in {FOLDER}/, or end it with `return function(game) ... end`"
-            raise SkatemodError(f"{script} holds no test", cure)
+            help_text = f"write it as in {FOLDER}/, or end it with `return function(game) ... end`"
+            raise SkatemodError(f"{script} holds no test", help_text)
         cases = [case for case in cases if case.name == keyword] or matching(cases, keyword)
         if len(cases) > 1:
-            cure = f"choose one with -k: {listing(case.name for case in cases)}"
-            raise SkatemodError(f"{script} holds {len(cases)} tests", cure)
+            help_text = f"choose one with -k: {listing(case.name for case in cases)}"
+            raise SkatemodError(f"{script} holds {len(cases)} tests", help_text)
         try:
             arguments = ("scenario.play_scenario", work, cases[0], sources)
             return worker.call(in_worker, *arguments, timeout=_CPU_SECONDS + 2)

@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ..sim.job import Recording
-from ..sim.options import GameOptions
+from ..sim.core.options import GameOptions
+from ..sim.run.job import Recording
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..game.errors import Refusal, SkatemodError
-from ..game.formats.folder import FolderFiles
-from ..game.formats.hints import did_you_mean
-from ..game.formats.limits import SOURCE_BYTES
-from ..game.formats.source import Source
+from ..base.errors import SkatemodError
+from ..base.hints import did_you_mean
+from ..base.source import Source
+from ..game.errors import Refusal
+from ..game.limits import SOURCE_BYTES
+from ..game.package.folder import FolderFiles
 from ..project.bundle.entry import EntryState, entry_problem, entry_state, read_entry
 from ..project.mod import open_mod
 from ..project.package import inspect_package
-from ..sim.job import Outcome
+from ..sim.run.job import Outcome
 from .results import CaseResult
 
 FOLDER = "tests"
@@ -85,14 +86,14 @@ def left_aside(mod: Path, game: str | None, sources: Mapping[str, str]) -> Itera
 
 def no_tests(mod: Path, sources: Mapping[str, str]) -> SkatemodError:
     if named := files_with_tests(sources):
-        cure = f'declare one in {named[0]} with it("a name", function(game) ... end)'
+        help_text = f'declare one in {named[0]} with it("a name", function(game) ... end)'
     elif sources:
-        cure = f"the name of a test file ends in {SUFFIX}; {next(iter(sources))} does not"
+        help_text = f"the name of a test file ends in {SUFFIX}; {next(iter(sources))} does not"
     elif mod.is_dir():
-        cure = f"write {FOLDER}/main{SUFFIX}; `skatemod new` makes mods that have examples"
+        help_text = f"write {FOLDER}/main{SUFFIX}; `skatemod new` makes mods that have examples"
     else:
-        cure = "a packed ZIP has no tests: name the mod's folder"
-    return SkatemodError(f"no tests were found in {mod}", cure)
+        help_text = "a packed ZIP has no tests: name the mod's folder"
+    return SkatemodError(f"no tests were found in {mod}", help_text)
 
 
 def parse_shard(text: str) -> tuple[int, int]:
@@ -109,8 +110,10 @@ def matching(cases: Sequence[Case], keyword: str | None) -> list[Case]:
     wanted = (keyword or "").casefold()
     kept = [c for c in cases if c.index is None or wanted in f"{c.file} {c.name}".casefold()]
     if not kept:
-        cure = did_you_mean(wanted, [c.name for c in cases], "give a part of a name or of a file")
-        raise SkatemodError(f"no test matches {keyword!r}", cure)
+        help_text = did_you_mean(
+            wanted, [c.name for c in cases], "give a part of a name or of a file"
+        )
+        raise SkatemodError(f"no test matches {keyword!r}", help_text)
     return kept
 
 

@@ -6,12 +6,12 @@ Each reader is imported when its kind of file turns up, which keeps `check` quic
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, TypeVar, cast
 
-from ..game.formats import limits
+from ..base.hints import quote
+from ..base.source import Span
+from ..game import limits
 from ..game.formats.detection import find_clip_files
-from ..game.formats.hints import quote
-from ..game.formats.paths import resolve
-from ..game.formats.problems import FileRefusal
-from ..game.formats.source import Span
+from ..game.paths import resolve
+from ..game.problems import FileRefusal
 from ..project.mod import Mod
 from .files import FILE_MISSING, NOT_CHECKED, STAND_IN, refused_at
 from .rider import CLIPS_UNUSED
@@ -122,8 +122,8 @@ class _Assets:
         return cast(T, result)
 
     def _plain(self, reference: Reference) -> Iterator[Diagnostic]:
-        from ..game.formats.png import load_png
         from ..game.formats.wav import load_wav
+        from ..game.models.png import load_png
 
         files, path = self.mod.files, reference.path
         readers = {

@@ -3,8 +3,8 @@
 from importlib import import_module
 from pkgutil import walk_packages
 
-from ..game.errors import SkatemodError
-from ..game.formats.hints import did_you_mean
+from ..base.errors import SkatemodError
+from ..base.hints import did_you_mean
 from .rules import RULES, Group, Rule
 
 _WHERE_CODES_ARE = "`skatemod explain` lists them all; the warnings of `sim` are in docs/sim.md"

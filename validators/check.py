@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from ..game.formats.limits import ENTRY_BYTES, RIDER_BYTES
+from ..base.source import Source, Span
 from ..game.formats.manifest import MANIFEST, Manifest
-from ..game.formats.paths import resolve
-from ..game.formats.problems import FileRefusal
-from ..game.formats.source import Source, Span
+from ..game.limits import ENTRY_BYTES, RIDER_BYTES
+from ..game.paths import resolve
+from ..game.problems import FileRefusal
 from ..project.mod import Mod, mod_of
 from ..project.package import Package, inspect_package
 from .assets import check_assets
@@ -22,7 +22,7 @@ from .rules import Diagnostic, Excerpt, Severity, diagnose
 from .script import LuaFindings
 from .suppression import suppress
 
-MOST_OF_ONE_KIND = 100
+MAX_OF_ONE_KIND = 100
 _EXCERPT_SIDE = 70
 
 
@@ -119,10 +119,10 @@ def _capped(diagnostics: list[Diagnostic]) -> Iterator[Diagnostic]:
     for found in diagnostics:
         kind = (found.file, found.code, found.severity)
         seen[kind] += 1
-        if seen[kind] == MOST_OF_ONE_KIND < totals[kind]:
-            more = f" (and {totals[kind] - MOST_OF_ONE_KIND:,} more of this kind in this file)"
+        if seen[kind] == MAX_OF_ONE_KIND < totals[kind]:
+            more = f" (and {totals[kind] - MAX_OF_ONE_KIND:,} more of this kind in this file)"
             yield replace(found, message=found.message + more)
-        elif seen[kind] <= MOST_OF_ONE_KIND:
+        elif seen[kind] <= MAX_OF_ONE_KIND:
             yield found
 
 

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from ..game.formats.document import Document
+from ..base.source import Edit, Source, Span
 from ..game.formats.entry import is_expression, syntax_problem
-from ..game.formats.limits import ENTRY_BYTES
 from ..game.formats.manifest import Manifest
-from ..game.formats.paths import resolve
-from ..game.formats.problems import FileRefusal, encoding_problems
-from ..game.formats.source import Edit, Source, Span
+from ..game.limits import ENTRY_BYTES
+from ..game.paths import resolve
+from ..game.problems import FileRefusal, encoding_problems
+from ..game.schema.document import Document
 from ..project.bundle.library import is_library
 from ..project.mod import Mod
 from .files import refused_at

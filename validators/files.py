@@ -1,9 +1,9 @@
 """Rules about finding and opening a file that the mod names."""
 
-from ..game.formats import limits
-from ..game.formats.limits import size_text
-from ..game.formats.problems import FileRefusal
-from ..game.formats.source import Span
+from ..base.source import Span
+from ..game import limits
+from ..game.limits import size_text
+from ..game.problems import FileRefusal
 from .rules import Diagnostic, Group, Severity, diagnose, rule
 
 FILE_LIMITS = {

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from ..game.formats.folder import only_file
-from ..game.formats.limits import RIDER_BYTES
-from ..game.formats.paths import resolve
-from ..game.formats.source import Edit, Source
+from ..base.source import Edit, Source
+from ..game.limits import RIDER_BYTES
+from ..game.package.folder import only_file
+from ..game.paths import resolve
 from ..project.atomic import write_file
 from .check import check_unsaved
 from .rules import Diagnostic
 
 # One repair can uncover the next, as with a number in curly quotes.
-_MOST_PASSES = 25
+_MAX_PASSES = 25
 
 
 class Repair(NamedTuple):
@@ -31,7 +31,7 @@ class Repair(NamedTuple):
 def plan_repairs(folder: Path, game: str | None = None) -> list[Repair]:
     """The repairs for a mod's folder. Nothing is written."""
     repairs: dict[str, Repair] = {}
-    for _ in range(_MOST_PASSES):
+    for _ in range(_MAX_PASSES):
         unsaved = {file: repair.after.encode() for file, repair in repairs.items()}
         fixable: dict[str, list[Diagnostic]] = {}
         for found in check_unsaved(folder, game, unsaved).diagnostics:

@@ -1,6 +1,6 @@
 """The rules that the JSON reader reports, for mod.json, vehicle definitions and clip files."""
 
-from ..game.formats.limits import JSON_DEPTH
+from ..game.limits import JSON_DEPTH
 from .rules import Group, Severity, rule
 
 rule(

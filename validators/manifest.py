@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..game.formats.document import Document
 from ..game.formats.manifest import MAX_STRING_CHARACTERS, Manifest
 from ..game.keys import KEY_RULE
+from ..game.schema.document import Document
 from .rules import Diagnostic, Group, Severity, rule
 
 rule(

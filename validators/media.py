@@ -1,7 +1,7 @@
 """The rules that the readers of sounds and textures report."""
 
-from ..game.formats.limits import PNG_SIDE_PIXELS
 from ..game.formats.wav import HIGHEST_RATE, LOWEST_RATE, MAX_SECONDS
+from ..game.limits import PNG_SIDE_PIXELS
 from .rules import Group, Severity, rule
 
 rule(

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from ..game.errors import SkatemodError
-from ..game.formats.folder import WHOLE_PACKAGE
-from ..game.formats.hints import listing
-from ..game.formats.limits import MODS_PER_FOLDER
+from ..base.errors import SkatemodError
+from ..base.hints import listing
+from ..base.source import Span
 from ..game.formats.manifest import MANIFEST_FILE
-from ..game.formats.source import Span
+from ..game.limits import MODS_PER_FOLDER
+from ..game.package.folder import WHOLE_PACKAGE
 from ..project.config import CONFIG_FILE
 from ..project.package import scanned_children
 from .check import CheckReport, check_mod, in_order

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from ..game.errors import SkatemodError
-from ..game.formats import limits
-from ..game.formats.folder import WHOLE_PACKAGE, FolderFiles
-from ..game.formats.hints import quote
-from ..game.formats.limits import size_text
-from ..game.formats.source import Span
+from ..base.errors import SkatemodError
+from ..base.hints import quote
+from ..base.source import Span
+from ..game import limits
+from ..game.limits import size_text
+from ..game.package.folder import WHOLE_PACKAGE, FolderFiles
 from ..project.package import Package
 from .files import NOT_CHECKED
 from .rules import Diagnostic, Group, Severity, diagnose, rule

@@ -6,8 +6,8 @@ from enum import StrEnum
 from inspect import cleandoc
 from typing import NamedTuple
 
-from ..game.formats.problems import Problem
-from ..game.formats.source import Edit, Span
+from ..base.source import Edit, Span
+from ..game.problems import Problem
 
 
 class Severity(StrEnum):

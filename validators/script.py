@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from ..base.source import Source, Span
 from ..game.builds import Build
-from ..game.formats.files import PackageFiles
 from ..game.formats.manifest import Setting
-from ..game.formats.source import Source, Span
+from ..game.package.files import PackageFiles
 from .rules import Diagnostic
 
 AssetKind = Literal["vehicle", "animation", "text", "wav", "png", "glb", "collider"]

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ..game.formats.hints import did_you_mean, quote
-from ..game.formats.source import Source, Span
+from ..base.hints import did_you_mean, quote
+from ..base.source import Source, Span
 from ..project.config import CONFIG_FILE, Config
 from ..project.shipping import Pattern
 from .catalog import all_rules
@@ -13,7 +13,7 @@ from .rules import RULES, Diagnostic, Group, Severity, rule
 
 _COMMENT = re.compile(r"--[ \t]*skatemod:[ \t]*ignore(-file)?[ \t]*(?:\[([^\]\r\n]*)\])?")
 _FILE_AND_LINE = re.compile(r"(.*?)(?::([0-9]{1,9}))?", re.DOTALL)
-_MOST_COMMENT_LINES = 30
+_MAX_COMMENT_LINES = 30
 _FILE_RULES_ON_A_LINE = ("file-missing", "model-node-missing", "model-collider")
 
 UNKNOWN_RULE = rule(
@@ -89,7 +89,7 @@ def _comments(source: Source) -> Iterator[Suppression]:
 
 def _next_code_line(source: Source, line: int) -> int:
     """Other comments may stand between a suppression and what it covers, up to a screenful."""
-    following = range(line + 1, line + _MOST_COMMENT_LINES)
+    following = range(line + 1, line + _MAX_COMMENT_LINES)
     return next((n for n in following if not source.line(n).lstrip().startswith("--")), line + 1)
 
 

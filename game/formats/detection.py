@@ -3,14 +3,14 @@
 import re
 from contextlib import suppress
 
+from ...base.source import Source
 from ..builds import BUILDS, Build
-from .files import PackageFiles
-from .jsontext import Node, number_in, parse_json
-from .limits import API1_PACKAGE_ENTRIES, VEHICLE_BYTES
+from ..limits import API1_PACKAGE_ENTRIES, VEHICLE_BYTES
+from ..package.files import PackageFiles
+from ..problems import FileRefusal
+from ..schema.jsontext import Node, number_in, parse_json
+from ..schema.records import features_used
 from .manifest import MANIFEST, MANIFEST_FILE
-from .problems import FileRefusal
-from .records import features_used
-from .source import Source
 
 _NEVER_DEFINITIONS = (".glb", ".gltf", ".png", ".jpg", ".wav", ".lua", ".md", ".bak", ".orig")
 _CLIP_HEAD_BYTES = 4096

@@ -1,9 +1,9 @@
 """JSON schemas for editors, written from the same descriptions that the readers follow."""
 
 from ..builds import Build
+from ..schema.shapes import Schema
 from .manifest import MANIFEST
 from .rider import CLIP_FILE
-from .shapes import Schema
 from .vehicle import VEHICLE
 
 

@@ -5,9 +5,9 @@ from collections import deque
 from functools import cache
 from typing import Any
 
-from .hints import quote
-from .problems import Problem
-from .source import Edit, Source, Span
+from ...base.hints import quote
+from ...base.source import Edit, Source, Span
+from ..problems import Problem
 
 _ERROR = re.compile(r"source:(\d+): (.*)", re.DOTALL)
 _NEAR = re.compile(r" near '(.*)'$", re.DOTALL)

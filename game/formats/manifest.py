@@ -6,14 +6,15 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ...base.hints import did_you_mean, listing, quote
+from ...base.source import Source
 from ..builds import BUILDS, Build
 from ..keys import KEY_RULE, MAX_KEY_BYTES, key_problem
-from .document import Document, Place
-from .hints import did_you_mean, listing, quote
-from .jsontext import number_in
-from .paths import CONTROL_CHARACTER, PATH_HELP
-from .records import Record, described
-from .shapes import (
+from ..paths import CONTROL_CHARACTER, PATH_HELP
+from ..schema.document import Document, Place
+from ..schema.jsontext import number_in
+from ..schema.records import Record, described
+from ..schema.shapes import (
     Boolean,
     Choice,
     Entries,
@@ -25,7 +26,6 @@ from .shapes import (
     Text,
     check_count,
 )
-from .source import Source
 
 MANIFEST_FILE = "mod.json"
 MAX_SETTINGS = 24

@@ -7,16 +7,17 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated, Any
 
-from ..builds import API1, MIB, Build
-from .document import Document, Place, name_of
-from .files import PackageFiles
-from .hints import did_you_mean, listing, quote
-from .jsontext import Node
-from .limits import ANIMATION_BYTES
-from .records import Record, described
-from .shapes import Entries, Integer, Items, Number, Schema, Shape, Text
-from .skeleton import BONES, MIXAMO_BONES, REPLACEABLE_CLIPS, mixamo_name
-from .source import Source, Span
+from ...base.hints import did_you_mean, listing, quote
+from ...base.source import Source, Span
+from ...base.units import MIB
+from ..builds import API1, Build
+from ..limits import ANIMATION_BYTES
+from ..package.files import PackageFiles
+from ..rider.bones import BONES, MIXAMO_BONES, REPLACEABLE_CLIPS, mixamo_name
+from ..schema.document import Document, Place, name_of
+from ..schema.jsontext import Node
+from ..schema.records import Record, described
+from ..schema.shapes import Entries, Integer, Items, Number, Schema, Shape, Text
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,7 +27,7 @@ MAX_CLIPS = 32
 MAX_FRAMES = 3600
 _FRAME_START = re.compile(r"\[\s*+\[")
 _FRAME_END = re.compile(r"\]\s*+\]")
-_MOST_DECLINED = 20
+_MAX_DECLINED = 20
 
 
 class _FramePacker:
@@ -40,7 +41,7 @@ class _FramePacker:
         self._declined = 0
 
     def __call__(self, text: str, start: int) -> tuple[array, int] | None:
-        if self._declined > _MOST_DECLINED or not _FRAME_START.match(text, start):
+        if self._declined > _MAX_DECLINED or not _FRAME_START.match(text, start):
             return None
         try:
             if end := _FRAME_END.search(text, start, start + MIB):
@@ -55,7 +56,7 @@ class _FramePacker:
 
 
 def _misshapen(frame: Node) -> tuple[int, str, str] | None:
-    """The first item of a frame that is not a flat list of 16, what it is, and the cure."""
+    """The first item of a frame that is not a flat list of 16, what it is, and the help."""
     for index, matrix in enumerate(frame.value if frame.kind == "array" and frame.closed else ()):
         if matrix.kind == "number":
             return index, "is a number, not a matrix", "give each bone its own list of 16 numbers"
@@ -207,7 +208,7 @@ def _explain_bones(document: ClipDocument, bones: tuple[str, ...]) -> None:
 
 
 def _check_frames(document: ClipDocument, name: str, bones: int, replacement: bool) -> None:
-    from .matrices import matrix_faults
+    from ..rider.matrices import matrix_faults
 
     place = ("clips", name, "frames")
     frames = document.value.clips[name].frames

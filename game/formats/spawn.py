@@ -4,16 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ...base.hints import did_you_mean, listing, quote
 from ..builds import Build
 from ..errors import Refusal
-from .document import name_of
-from .files import PackageFiles
-from .glb import Glb, embedding_problems, read_glb, read_json_chunk
-from .hints import did_you_mean, listing, quote
-from .limits import RIDER_BYTES, VEHICLE_BYTES, VEHICLE_MODEL_BYTES
-from .problems import FileRefusal, Problem, first_refusal, raise_first
+from ..limits import RIDER_BYTES, VEHICLE_BYTES, VEHICLE_MODEL_BYTES
+from ..models.glb import Glb, embedding_problems, read_glb, read_json_chunk
+from ..models.scene_load import load_problems
+from ..package.files import PackageFiles
+from ..problems import FileRefusal, Problem, first_refusal, raise_first
+from ..schema.document import name_of
 from .rider import Clip, ClipDocument, clips_of, read_clips
-from .scene_load import load_problems
 from .vehicle import VehicleDefinition, VehicleDocument, read_vehicle
 
 

@@ -3,19 +3,19 @@
 from dataclasses import dataclass, fields
 from typing import Any
 
+from ...base.hints import quote
+from ...base.source import Source
 from ..builds import Build
 from ..numbers import f32
-from .document import Document, Place
-from .hints import quote
-from .paths import PATH_HELP, package_path_problem
-from .records import Record, described, shape_at
-from .shapes import Boolean, Choice, Integer, Items, Nullable, Number, Text
-from .source import Source
+from ..paths import PATH_HELP, package_path_problem
+from ..schema.document import Document, Place
+from ..schema.records import Record, described, shape_at
+from ..schema.shapes import Boolean, Choice, Integer, Items, Nullable, Number, Text
 
 Vector = tuple[float, float, float]
 GRAVITY = 9.81
 MAX_ROUNDING_RATIO = 0.95
-FEWEST_WHEELS, MOST_WHEELS = 2, 8
+MIN_WHEELS, MAX_WHEELS = 2, 8
 _ORIGIN = (0.0, 0.0, 0.0)
 _NAME = Text(1, 128)
 
@@ -171,7 +171,7 @@ class VehicleDefinition:
     ground_stability: float = _number(0, 0, 1, "Help against rolling on the ground.", "tyres")
     air_control: float = _number(0, 0, 10, "Pitch and roll control in the air.", "tyres")
     wheels: tuple[Wheel, ...] = described(
-        Items(Record(Wheel), "wheels", FEWEST_WHEELS, MOST_WHEELS), "At least one is driven.", ()
+        Items(Record(Wheel), "wheels", MIN_WHEELS, MAX_WHEELS), "At least one is driven.", ()
     )
     seat: Vector = described(_vector(-10, 10), "The origin of the rider's clips.", (0.0, 0.25, 0.0))
     exit: Vector = described(_vector(-10, 10), "Where the rider gets out.", (1.8, 0.0, 0.0))
@@ -255,7 +255,7 @@ def _check_pitch(document: VehicleDocument) -> None:
 def _check_wheels(document: VehicleDocument) -> None:
     wheels = document.value.wheels
     if not document.node("wheels") and document.sound("wheels"):
-        help = f"list {FEWEST_WHEELS} to {MOST_WHEELS} wheels"
+        help = f"list {MIN_WHEELS} to {MAX_WHEELS} wheels"
         document.refuse("missing-field", ("wheels",), "is missing", help)
     if not wheels or not document.sound("wheels", -1):
         return

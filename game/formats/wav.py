@@ -4,12 +4,12 @@ import struct
 from dataclasses import dataclass
 from typing import NoReturn
 
-from .files import PackageFiles, refuse_file
-from .limits import WAV_BYTES
+from ..limits import WAV_BYTES
+from ..package.files import PackageFiles, refuse_file
 
 LOWEST_RATE, HIGHEST_RATE = 8000, 48000
 MAX_SECONDS = 30
-_SHORTEST_FILE = 44
+_MIN_FILE_BYTES = 44
 _GAME_TEXT = "Audio requires a valid PCM16 WAV: 1-2 channels, 8-48 kHz, 0-30 seconds"
 _CONVERT = 'export it as "WAV, signed 16-bit PCM", mono or stereo, at 8000 to 48000 Hz'
 _IMPOSTORS = {b"OggS": "Ogg", b"ID3": "MP3", b"\xff\xfb": "MP3", b"fLaC": "FLAC", b"FORM": "AIFF"}
@@ -51,7 +51,7 @@ def _chunks(data: bytes, path: str) -> dict[bytes, bytes]:
         kind = next((name for start, name in _IMPOSTORS.items() if data.startswith(start)), None)
         _refuse(path, f"is {kind} under another name" if kind else "is not a WAV file")
     declared = int.from_bytes(data[4:8], "little") + 8
-    if declared != len(data) or len(data) < _SHORTEST_FILE:
+    if declared != len(data) or len(data) < _MIN_FILE_BYTES:
         _refuse(path, f"is {len(data):,} bytes long, and its header says {declared:,}")
     chunks = {}
     at = 12

@@ -3,8 +3,8 @@
 import re
 
 from ..builds import MAX_TIMERS
-from ..formats.limits import PATH_BYTES
-from ..formats.paths import package_path_problem
+from ..limits import PATH_BYTES
+from ..paths import package_path_problem
 from .inputs import ACTIONS
 from .model import MOD_ID, Arg, Callback, Function, Immediate, Local, Param
 from .spec.base import Also, Anything, Spec

@@ -4,11 +4,11 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
+from ...base.spelling import closest
 from ..builds import API1, API2, BUILDS, Build
 from . import branches
 from .catalog import sdk_for
 from .spec.tables import Table
-from .spelling import closest
 
 
 class HostValue(NamedTuple):
@@ -68,9 +68,9 @@ def explain_unknown(name: str, build: Build) -> str:
         case Origin.BRANCH:
             return f"sdk.{name} {_from_a_branch(build)}; test that it exists before using it"
         case Origin.OTHER_API:
-            cure = _COUNTERPARTS.get(name) or _COUNTERPARTS.get(root)
+            help_text = _COUNTERPARTS.get(name) or _COUNTERPARTS.get(root)
             fact = f"sdk.{name} belongs to API {3 - build.api}, and this mod is API {build.api}"
-            return f"{fact}; {cure}" if cure else fact
+            return f"{fact}; {help_text}" if help_text else fact
     if meant := meant_name(name, build):
         return f"did you mean sdk.{meant}?"
     siblings = sorted(n.partition(".")[2] for n in sdk_names(build) if n.startswith(f"{root}."))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...base.errors import SkatemodError
 from ...game.builds import Build
-from ...game.errors import SkatemodError
 from ...game.formats.vehicle import parse_vehicle, read_vehicle
 from ..models.scene import Json
 from ..tuning.rewrite import with_fields

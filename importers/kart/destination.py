@@ -5,8 +5,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from ...base.errors import SkatemodError
 from ...game.builds import API1, API1_BIKES, API2, Build
-from ...game.errors import Refusal, SkatemodError
+from ...game.errors import Refusal
 from ...game.formats.vehicle import VehicleDefinition, parse_vehicle
 from ...project.atomic import write_files
 from ...project.bundle.build import refresh_entry
@@ -67,10 +68,10 @@ def open_destination(folder: Path, api: int | None, force: bool) -> Destination:
     try:
         refuse_overwriting(folder, [] if force else [*files, PREVIEW])
     except SkatemodError as obstacle:
-        cure = (
+        help_text = (
             f"{obstacle.help}, or replace them with --force" if folder.is_dir() else obstacle.help
         )
-        raise SkatemodError(obstacle.message, cure) from obstacle
+        raise SkatemodError(obstacle.message, help_text) from obstacle
     template = json.loads(files[DEFINITION])
     return Destination(folder, files, template["model"], files[DEFINITION], template, force)
 

@@ -1,7 +1,7 @@
 """The mod's GLB: within the game's size limit, with the credit and a record of the fit."""
 
-from ...game.builds import MIB
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
+from ...base.units import MIB
 from ..models.glb_writer import compacted, write_glb
 from ..models.pictures import halve
 from ..models.scene import Json, Picture

@@ -4,7 +4,7 @@ import hashlib
 import json
 
 from ...game.errors import Refusal
-from ...game.formats.glb import read_json_chunk
+from ...game.models.glb import read_json_chunk
 from ..models.scene import Json
 
 GENERATOR = "skatemod import-kart"

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ...game.errors import Refusal, SkatemodError
-from ...game.formats.limits import VEHICLE_MODEL_BYTES
+from ...base.errors import SkatemodError
+from ...base.worker.client import ModStuck, Worker
+from ...game.errors import Refusal
+from ...game.limits import VEHICLE_MODEL_BYTES
 from ...project.mod import open_mod
 from ...sim.trials.result import TrialResult
 from ...sim.trials.run import run_trials
-from ...sim.worker.client import ModStuck, Worker
 from ...validators.check import check_mod
 from .choices import Choices, Sureness, axis_name
 from .definition import DEFINITION

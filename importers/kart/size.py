@@ -1,6 +1,6 @@
 """How many metres one of the model's units should be."""
 
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
 from ...game.formats.vehicle import field_range
 from ..models.scene import Array
 from .choices import Decision, Sureness

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
 from ..models.download import Download
 from ..models.geometry import Part, world_parts
 from ..models.limits import MAX_PART_FILES, check_complexity

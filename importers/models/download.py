@@ -12,8 +12,8 @@ from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
 
-from ...game.builds import MIB
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
+from ...base.units import MIB
 from .limits import MAX_FILE_BYTES, MAX_FILES, MAX_READ_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_RATIO
 
 _ZIP_ERRORS = (

@@ -1,7 +1,7 @@
 """How large an input may be. Each limit sits well above a real vehicle model."""
 
-from ...game.builds import MIB
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
+from ...base.units import MIB
 
 MAX_FILE_BYTES = 512 * MIB
 MAX_READ_BYTES = 1024 * MIB
@@ -17,7 +17,7 @@ DECODER_SECONDS = 120
 
 
 class CorruptModel(Exception):
-    """A file contradicts its own format. The loader adds the file's name and the cure."""
+    """A file contradicts its own format. The loader adds the file's name and the help."""
 
 
 def check_complexity(triangles: int, parts: int = 0) -> None:

@@ -4,7 +4,7 @@ import posixpath
 
 import numpy as np
 
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
 from .assimp import read_with_assimp
 from .download import Download
 from .gltf.document import Document
@@ -28,7 +28,7 @@ def _suffix(name: str) -> str:
     return posixpath.splitext(name)[1].lower()
 
 
-def _cure_for(names: list[str]) -> str:
+def _help_for(names: list[str]) -> str:
     for name in names:
         if _suffix(name) in _OTHER_ARCHIVES:
             return f"unpack {name} and import the folder"
@@ -44,7 +44,7 @@ def model_files(download: Download) -> list[list[str]]:
     if found := list(filter(None, by_format)):
         return found
     verb = "is not a" if download.is_one_file else "holds no"
-    raise SkatemodError(f"{download.path} {verb} model that can be read", _cure_for(names))
+    raise SkatemodError(f"{download.path} {verb} model that can be read", _help_for(names))
 
 
 def named_model_file(download: Download, wanted: str) -> str:
@@ -65,10 +65,14 @@ def read_scene(download: Download, name: str) -> Scene:
                 return read_gltf(Document(download, name))
             return read_with_assimp(download, name)
     except CorruptModel as fault:
-        cure = "download it again, or open it in Blender and export a GLB"
+        help_text = "download it again, or open it in Blender and export a GLB"
         if "old format version" in str(fault):
             # Blender does not open these either.
-            cure = "it is from before 2011: update it with Autodesk's FBX Converter, or use an OBJ"
+            help_text = (
+                "it is from before 2011: update it with Autodesk's FBX Converter, or use an OBJ"
+            )
         if download.read(name).startswith(b"version https://git-lfs"):
-            cure = "it is only a Git LFS pointer: run `git lfs pull`, or download the file itself"
-        raise UnreadableModel(f"cannot read {name}: {fault}", cure) from fault
+            help_text = (
+                "it is only a Git LFS pointer: run `git lfs pull`, or download the file itself"
+            )
+        raise UnreadableModel(f"cannot read {name}: {fault}", help_text) from fault

@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...sim.rider.transforms import Array
+from ...base.geometry.transforms import Array
 from ..models.geometry import unit
 from .names import ARM, LEG, SIDES, bone_named, side_named
 from .sources.rig import Rig
 
-_MOST_NODES = 1000
-_MOST_BRANCHES = 30
+_MAX_NODES = 1000
+_MAX_BRANCHES = 30
 _UNEVEN = 0.1
 """How much a limb's bones may differ from its twin's, as a share of their length."""
 
@@ -41,7 +41,7 @@ class _Pair(NamedTuple):
 def bones_by_shape(rig: Rig) -> dict[str, int]:
     """The hips, the head and the limbs' bones; nothing unless the rig stands like a person."""
     nodes = sorted(rig.armature)
-    if not 0 < len(nodes) <= _MOST_NODES:
+    if not 0 < len(nodes) <= _MAX_NODES:
         return {}
     places = rig.world(nodes)[:, :3, 3]
     return _Tree(rig, dict(zip(nodes, places, strict=True))).body()
@@ -85,7 +85,7 @@ class _Tree:
     def _pairs(self) -> list[_Pair]:
         pairs = []
         for fork, children in self._children.items():
-            limbs = [self._limb(fork, child) for child in children[:_MOST_BRANCHES]]
+            limbs = [self._limb(fork, child) for child in children[:_MAX_BRANCHES]]
             for one, other in combinations(filter(None, limbs), 2):
                 if np.abs(one.lengths - other.lengths).sum() < _UNEVEN * one.lengths.sum():
                     pairs.append(_Pair(fork, (one, other)))

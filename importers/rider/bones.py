@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from ...game.formats.hints import did_you_mean, listing, quote
-from ...game.formats.skeleton import PARENTS
+from ...base.hints import did_you_mean, listing, quote
+from ...game.rider.bones import PARENTS
 from .anatomy import bones_by_shape
 from .names import ARM, LEG, NAMED_BONES, SIDES, bone_named
 from .sources.rig import Rig

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 
-from ...game.errors import SkatemodError
-from ...game.formats.hints import did_you_mean, listing, quote
-from ...game.formats.skeleton import PARENTS
-from ...game.geometry.vectors import Vec3
+from ...base.errors import SkatemodError
+from ...base.geometry.vectors import Vec3
+from ...base.hints import did_you_mean, listing, quote
+from ...game.rider.bones import PARENTS
 
 MASK_GROUPS = {
     "UPPER": ("SPINE",),

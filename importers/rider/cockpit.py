@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...base.geometry.transforms import Array
+from ...base.geometry.vectors import Vec3
 from ...game.formats.vehicle import VehicleDefinition, spring_sag
-from ...game.geometry.vectors import Vec3
-from ...sim.rider.transforms import Array
 from .ik import Limb
 from .posing import about
 
@@ -19,8 +19,8 @@ _PEDAL_HEIGHTS = (-0.54, -0.1)
 _ANKLE_ABOVE_FLOOR_M = 0.1
 _COLUMN = (0.0, 0.5, -0.866)
 """The steering wheel's axis, towards the driver."""
-_MOST_LOCK_DEGREES = 35.0
-_MOST_HAND_TRAVEL_M = 0.1
+_MAX_LOCK_DEGREES = 35.0
+_MAX_HAND_TRAVEL_M = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +37,7 @@ class Cockpit:
     def grip_of(self, arm: Limb, steering: float = 0.0) -> Array:
         """`steering` is 1 at full left lock."""
         hub = self.grip * (0, 1, 1)
-        lock = min(_MOST_LOCK_DEGREES, np.degrees(_MOST_HAND_TRAVEL_M / max(self.grip[0], 0.01)))
+        lock = min(_MAX_LOCK_DEGREES, np.degrees(_MAX_HAND_TRAVEL_M / max(self.grip[0], 0.01)))
         return hub + about(_COLUMN, steering * lock) @ (arm.mirrored(self.grip) - hub)
 
 

@@ -7,14 +7,15 @@ from pathlib import Path
 
 import numpy as np
 
-from ...game.builds import MIB
-from ...game.errors import Refusal, SkatemodError
-from ...game.formats.hints import did_you_mean, listing, quote
-from ...game.formats.limits import RIDER_BYTES, VEHICLE_BYTES
-from ...game.formats.paths import resolve
+from ...base.errors import SkatemodError
+from ...base.hints import did_you_mean, listing, quote
+from ...base.units import MIB
+from ...game.errors import Refusal
 from ...game.formats.rider import MAX_CLIPS, Clip, clips_of, read_clips
-from ...game.formats.skeleton import BONES
 from ...game.formats.vehicle import VEHICLE, read_vehicle
+from ...game.limits import RIDER_BYTES, VEHICLE_BYTES
+from ...game.paths import resolve
+from ...game.rider.bones import BONES
 from ...project.atomic import write_files
 from ...project.bundle.build import refresh_entry
 from ...project.mod import Mod, open_mod

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...game.formats.hints import quote
-from ...sim.rider.transforms import Array, assemble
+from ...base.geometry.transforms import Array, assemble
+from ...base.hints import quote
 from .names import ARM, LEG, SIDES
 from .sources.rig import Rig
 

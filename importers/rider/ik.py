@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...game.geometry.vectors import Vec3
-from ...sim.rider.skeleton import Skeleton
-from ...sim.rider.transforms import Array, transposed
+from ...base.geometry.transforms import Array, transposed
+from ...base.geometry.vectors import Vec3
+from ...game.rider.skeleton import Skeleton
 from .names import ARM, LEG
 from .posing import frame, positions, turn_branch
 

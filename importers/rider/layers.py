@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...game.geometry.vectors import LEFT, UP
-from ...sim.rider.skeleton import Skeleton
-from ...sim.rider.transforms import Array, assemble, mix, smoothstep
+from ...base.geometry.transforms import Array, assemble, mix, smoothstep
+from ...base.geometry.vectors import LEFT, UP
+from ...game.rider.skeleton import Skeleton
 from .choices import Anchor
 from .cockpit import PEDAL_PITCH_DEGREES
 from .ik import LEGS, Limb, reach

@@ -2,7 +2,7 @@
 
 import re
 
-from ...game.formats.skeleton import mixamo_name
+from ...game.rider.bones import mixamo_name
 
 SIDES = ("LEFT", "RIGHT")
 ARM, LEG = ("ARM", "FOREARM", "HAND"), ("UPLEG", "LEG", "FOOT")

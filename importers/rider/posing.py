@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...sim.rider.skeleton import Skeleton
-from ...sim.rider.transforms import Array, assemble, from_vectors
+from ...base.geometry.transforms import Array, assemble, from_vectors
+from ...game.rider.skeleton import Skeleton
 from ..models.geometry import unit
 
 

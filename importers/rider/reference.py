@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...game.errors import SkatemodError
-from ...game.formats.skeleton import PARENTS
-from ...sim.rider.skeleton import BODY, Skeleton
-from ...sim.rider.transforms import assemble
+from ...base.errors import SkatemodError
+from ...base.geometry.transforms import assemble
+from ...game.rider.bones import PARENTS
+from ...game.rider.skeleton import BODY, Skeleton
 from .bones import MAPPABLE, map_bones
 from .humanoid import Humanoid, find_humanoid, leg_length, rigid
 from .sources.load import opened_rig
 
 _GIVE_SKATER = "give the skater.glb of your own installation of the game, or leave it out"
-_SHORTEST_LEG_M, _LONGEST_LEG_M = 0.1, 3.0
+_MIN_LEG_M, _MAX_LEG_M = 0.1, 3.0
 
 
 class Reference(NamedTuple):
@@ -40,7 +40,7 @@ def read_reference(path: Path, clip_bones: Sequence[str]) -> Reference:
             raise SkatemodError(f"--reference: {error.message}", _GIVE_SKATER) from error
         body = find_humanoid(rig, bones, warnings)
         leg_m = leg_length(body.rest) * rig.unit_m
-        if not _SHORTEST_LEG_M < leg_m < _LONGEST_LEG_M:
+        if not _MIN_LEG_M < leg_m < _MAX_LEG_M:
             raise rig.unusable(
                 f"its legs are {leg_m:.3g} m long", "give the game's skater.glb, which is in metres"
             )

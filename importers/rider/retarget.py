@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...game.formats.hints import quote
-from ...sim.rider.skeleton import Skeleton
-from ...sim.rider.transforms import Array, transposed
+from ...base.geometry.transforms import Array, transposed
+from ...base.hints import quote
+from ...game.rider.skeleton import Skeleton
 from .humanoid import Humanoid, leg_length, rigid
 from .names import ARM, LEG, SIDES
 from .posing import posed, shortest_turn

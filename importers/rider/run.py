@@ -5,13 +5,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ...game.errors import SkatemodError
-from ...game.formats.hints import did_you_mean, listing, quote
+from ...base.errors import SkatemodError
+from ...base.geometry.transforms import Array
+from ...base.geometry.vectors import Vec3
+from ...base.hints import did_you_mean, listing, quote
 from ...game.formats.rider import Clip
-from ...game.geometry.vectors import Vec3
-from ...sim.rider.clips import Motion
-from ...sim.rider.skeleton import STAND_IN
-from ...sim.rider.transforms import Array
+from ...game.rider.skeleton import STAND_IN
+from ...sim.systems.api1.rider.clips import Motion
 from ...validators.check import check_mod
 from . import layers
 from .bones import map_bones
@@ -29,7 +29,7 @@ from .timing import choose_take, frame_times
 
 _ANCHORS = {"enter": Anchor.END, "exit": Anchor.START}
 """The slots that play once."""
-_LONGEST_NAME_BYTES = 128
+_MAX_NAME_BYTES = 128
 _REACHED_M = 0.005
 _SAME_FRAME = 0.02
 _LOOP_JUMP_M = 0.15
@@ -64,9 +64,7 @@ def import_rider(
     check_range("--fps", fps, 1, 120)
     check_control("--grips", grips)
     check_control("--pedals", pedals)
-    if name is not None and not (
-        name.isprintable() and 0 < len(name.encode()) <= _LONGEST_NAME_BYTES
-    ):
+    if name is not None and not (name.isprintable() and 0 < len(name.encode()) <= _MAX_NAME_BYTES):
         raise SkatemodError(f"a clip cannot be called {quote(name)}", "use 1 to 128 plain letters")
     if animation is None and (flags := edit.flags_given()):
         raise SkatemodError(f"{flags[0]} is for an animation, not for --seated", "leave it out")

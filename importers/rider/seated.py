@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.interpolate import PchipInterpolator
 
-from ...game.geometry.vectors import FORWARD, LEFT, UP
-from ...sim.rider.skeleton import Skeleton
-from ...sim.rider.transforms import Array
+from ...base.geometry.transforms import Array
+from ...base.geometry.vectors import FORWARD, LEFT, UP
+from ...game.rider.skeleton import Skeleton
 from .cockpit import PEDAL_PITCH_DEGREES, Cockpit
 from .ik import ARMS, LEGS, reach
 from .posing import about, posed, positions, turn_branch
@@ -26,7 +26,7 @@ _STANDING_REACH = 0.985
 _ANKLE_HEIGHT = 0.11
 """As a share of the leg's length. A reference need not stand on y = 0."""
 _STANCE_M = 0.11
-_LONGEST_STEP_M, _LONGEST_WALK_M = 0.5, 1.5
+_MAX_STEP_M, _MAX_WALK_M = 0.5, 1.5
 _CLEAR_OF_FLANK_M = 0.22
 _STEP_S, _CLIMB_S, _SIT_S = 0.15, 0.28, 0.22
 
@@ -112,8 +112,8 @@ class Driver:
         beside = np.array([flank_x, ankle_y, 0.2])
         walk = (cockpit.exit - beside) * (1, 0, 1)
         distance = float(np.linalg.norm(walk))
-        walk *= _LONGEST_WALK_M / max(distance, _LONGEST_WALK_M)
-        steps = math.ceil(min(distance, _LONGEST_WALK_M) / _LONGEST_STEP_M)
+        walk *= _MAX_WALK_M / max(distance, _MAX_WALK_M)
+        steps = math.ceil(min(distance, _MAX_WALK_M) / _MAX_STEP_M)
         aboard = np.array([0.0, max(cockpit.pedal[1] - 0.04, ankle_y), 0.2])
         strides = [(beside + walk * n / steps, _STEP_S, 0.06, 3) for n in range(steps)][::-1]
         stance = np.array([leg.mirrored((_STANCE_M, 0, 0)) for leg in LEGS])

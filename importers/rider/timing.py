@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from ...game.errors import SkatemodError
-from ...game.formats.hints import did_you_mean, listing, quote
+from ...base.errors import SkatemodError
+from ...base.geometry.transforms import Array
+from ...base.hints import did_you_mean, listing, quote
 from ...game.formats.rider import MAX_FRAMES
-from ...sim.rider.transforms import Array
 from .choices import ClipEdit
 from .sources.rig import Rig, Take
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
+from ...base.geometry.vectors import FORWARD, LEFT, UP, Vec3, bounds, from_heading, rotate
 from ...game.formats.vehicle import VehicleDefinition
-from ...game.geometry.scene import Scene
-from ...game.geometry.vectors import FORWARD, LEFT, UP, Vec3, bounds, from_heading, rotate
+from ...game.models.geometry import Scene
 from ...project.mod import Mod
 
 

@@ -13,7 +13,7 @@ class Goal(NamedTuple):
     shortfall: Callable[[Driver, float], float]
     """0 when met, given the most tilt that counts as upright; about 1 when it fails outright."""
     suspects: tuple[str, ...]
-    """The fields that most often cure it."""
+    """The fields that most often fix it."""
 
 
 def goals_for(inclines: Sequence[float]) -> list[Goal]:

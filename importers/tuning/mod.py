@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ...game.errors import Refusal, SkatemodError
+from ...base.errors import SkatemodError
+from ...base.worker.client import ModStuck, Worker
+from ...game.errors import Refusal
 from ...project.atomic import write_file
 from ...project.bundle.build import refresh_entry
 from ...project.mod import Mod
+from ...sim.systems.api1.vehicles.vehicle import TUNABLE_FIELDS
 from ...sim.trials.run import required_inclines
-from ...sim.vehicles.vehicle import TUNABLE_FIELDS
-from ...sim.worker.client import ModStuck, Worker
 from .overrides import played_overrides, suspected_overrides
 from .result import Override, Tuning
 from .vehicle import tune_vehicle, with_definition

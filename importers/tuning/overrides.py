@@ -5,15 +5,15 @@ import re
 from collections.abc import Collection
 
 from ...project.mod import Mod
-from ...sim.host.game import Game
-from ...sim.host.system import Command
-from ...sim.options import GameOptions
-from ...sim.session import Session
-from ...sim.vehicles.host import VehicleHost
+from ...sim.core.game import Game
+from ...sim.core.options import GameOptions
+from ...sim.core.system import Command
+from ...sim.run.session import Session
+from ...sim.systems.api1.vehicles.host import VehicleHost
 from .result import Override
 
 _TICKS_PER_KEY = 5
-_MOST_KEYS = 32
+_MAX_KEYS = 32
 
 
 def played_overrides(package: Mod, path: str, fields: Collection[str]) -> list[Override] | None:
@@ -41,7 +41,7 @@ def played_overrides(package: Mod, path: str, fields: Collection[str]) -> list[O
                 file, line = game.mods[command.mod].place(command.line)
                 message = (
                     f"sdk.vehicle.tune sets {field} to {value:g}, so the tuned {tuned:g} has no "
-                    f"effect in the game; {_cure(package, value, tuned)}"
+                    f"effect in the game; {_help_for(package, value, tuned)}"
                 )
                 found.setdefault(field, Override(field, file, line, message))
 
@@ -54,7 +54,7 @@ def played_overrides(package: Mod, path: str, fields: Collection[str]) -> list[O
 def _press_polled_keys(game: Game) -> None:
     pressed: set[str] = set()
     game.run(_TICKS_PER_KEY)
-    for _ in range(_MOST_KEYS):
+    for _ in range(_MAX_KEYS):
         key = next((key for key in game.input.polled if key not in pressed), None)
         if key is None:
             return
@@ -65,7 +65,7 @@ def _press_polled_keys(game: Game) -> None:
         game.run(_TICKS_PER_KEY)
 
 
-def _cure(package: Mod, value: float, tuned: float) -> str:
+def _help_for(package: Mod, value: float, tuned: float) -> str:
     for key, setting in package.manifest.settings.items():
         default = setting.default
         if type(default) in (int, float) and math.isclose(float(default), value, rel_tol=1e-6):

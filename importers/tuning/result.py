@@ -43,7 +43,7 @@ class Tuning:
     """The goals that even the best candidate misses."""
     candidates: int = 0
     obstacle: Finding | None = None
-    """A fault that no number can cure, so that nothing was searched."""
+    """A fault that no number can fix, so that nothing was searched."""
     overrides: tuple[Override, ...] = ()
 
     @property

@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping
 
 from ...game.builds import Build
-from ...game.formats.jsontext import Node
 from ...game.formats.vehicle import read_vehicle
 from ...game.numbers import f32
+from ...game.schema.jsontext import Node
 from .result import FieldValue, value_text
 
 _Splice = tuple[int, int, str]

@@ -8,8 +8,8 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from ...base.geometry.vectors import Vec3, add, sub
 from ...game.formats.vehicle import MAX_ROUNDING_RATIO, VehicleDefinition, field_range
-from ...game.geometry.vectors import Vec3, add, sub
 from ...game.numbers import f32
 from ...sim.trials.stance import G, one_g_brake_impulse
 from .envelope import Envelope

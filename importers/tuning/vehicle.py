@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from ...game.formats.limits import VEHICLE_BYTES
+from ...base.worker.job import tell
+from ...game.limits import VEHICLE_BYTES
 from ...project.mod import Mod
 from ...sim.trials.run import driver_for, run_vehicle_trials
-from ...sim.worker.job import tell
 from .envelope import model_envelope
 from .goals import goals_for
 from .result import Change, Tuning

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...game.errors import SkatemodError
-from ...game.formats.limits import ENTRY_BYTES, size_text
-from ...game.formats.paths import resolve
-from ...game.formats.problems import Problem
-from ...game.formats.source import Span
+from ...base.errors import SkatemodError
+from ...base.source import Span
+from ...game.limits import ENTRY_BYTES, size_text
+from ...game.paths import resolve
+from ...game.problems import Problem
 from ..atomic import write_file
 from ..config import CONFIG_FILE
 from ..mod import Mod, open_mod
@@ -53,8 +53,8 @@ def _size_problems(entry: str, built: Bundle) -> tuple[Problem, ...]:
     if size <= ENTRY_BYTES:
         return ()
     message = f"{entry} would be {size:,} bytes, over the limit of {size_text(ENTRY_BYTES)}"
-    cure = "require less, or read large data with sdk.read_text"
-    return (Problem("file-too-large", Span(entry), message, cure),)
+    help_text = "require less, or read large data with sdk.read_text"
+    return (Problem("file-too-large", Span(entry), message, help_text),)
 
 
 def _keep_a_copy(folder: Path, entry: str, content: bytes) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ...game.formats.problems import Problem, raise_first
-from ...game.formats.source import Source
+from ...base.source import Source
+from ...game.problems import Problem, raise_first
 from .data import lua_string
 from .entry import STAMP_LINES, stamped
 from .library import LIBRARY_PREFIX

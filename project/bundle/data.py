@@ -2,9 +2,9 @@
 
 import re
 
-from ...game.formats.jsontext import Node, parse_json
-from ...game.formats.problems import raise_first
-from ...game.formats.source import Source
+from ...base.source import Source
+from ...game.problems import raise_first
+from ...game.schema.jsontext import Node, parse_json
 
 _WIDTH = 100
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")

@@ -5,8 +5,8 @@ import re
 from enum import StrEnum
 from pathlib import Path
 
-from ...game.formats.problems import Problem
-from ...game.formats.source import Span
+from ...base.source import Span
+from ...game.problems import Problem
 from .text import with_lf
 
 FORMAT_VERSION = 1
@@ -51,7 +51,7 @@ def read_entry(path: Path) -> bytes | None:
 def entry_problem(entry: str, state: EntryState) -> Problem:
     """What to tell the author of an entry file that is not current."""
     rebuild = "run `skatemod build`"
-    code, complaint, cure = {
+    code, complaint, help_text = {
         EntryState.MISSING: (
             "entry-stale",
             "has not been built, so the game cannot load it",
@@ -68,4 +68,4 @@ def entry_problem(entry: str, state: EntryState) -> Problem:
             "move the edits into src/, then run `skatemod build --force`",
         ),
     }[state]
-    return Problem(code, Span(entry), f"{entry} {complaint}", cure, refused=False)
+    return Problem(code, Span(entry), f"{entry} {complaint}", help_text, refused=False)

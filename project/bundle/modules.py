@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
-from ...game.formats.problems import FileRefusal, Problem
-from ...game.formats.source import Source, Span
+from ...base.source import Source, Span
+from ...game.problems import FileRefusal, Problem
 from ..shipping import SOURCE_FOLDER
 from .data import json_as_lua
 from .library import LIBRARY_PREFIX, NAMESPACE, is_library, library_names, read_library
@@ -52,7 +52,7 @@ def candidate_files(name: str) -> list[str]:
     return [f"{stem}.lua", f"{stem}/init.lua"]
 
 
-def _cure_for_missing(name: str) -> str:
+def _help_for_missing(name: str) -> str:
     files = candidate_files(name)
     dotted = re.sub(r"[/\\]+", ".", name.removesuffix(".lua")).strip(".")
     dotted = dotted.removeprefix(f"{SOURCE_FOLDER}.")
@@ -78,8 +78,8 @@ class _Walk:
     def run(self, root: str) -> None:
         if not self._enter("", [root]):
             message = f"{root} is missing, and [build] in skatemod.toml starts from it"
-            cure = f"move the mod's Lua to {root}, or remove [build]"
-            self.graph.problems.append(Problem("require-missing", Span(root), message, cure))
+            help_text = f"move the mod's Lua to {root}, or remove [build]"
+            self.graph.problems.append(Problem("require-missing", Span(root), message, help_text))
         while self._open:
             if require := next(self._open[-1][1], None):
                 self._follow(require)
@@ -105,8 +105,8 @@ class _Walk:
         return False
 
     def _follow(self, require: Require) -> None:
-        def report(code: str, message: str, cure: str) -> None:
-            self.graph.problems.append(Problem(code, require.span, message, cure))
+        def report(code: str, message: str, help_text: str) -> None:
+            self.graph.problems.append(Problem(code, require.span, message, help_text))
 
         name = require.name
         if name is None:
@@ -125,7 +125,7 @@ class _Walk:
                 "move what they share into a module of its own, or pass it as an argument",
             )
         elif not files or not (name in self._seen or self._enter(name, files)):
-            report("require-missing", f'there is no module "{name}"', _cure_for_missing(name))
+            report("require-missing", f'there is no module "{name}"', _help_for_missing(name))
 
 
 def collect_modules(read: Reader, root: str) -> ModuleGraph:

@@ -7,9 +7,9 @@ from functools import lru_cache
 import tree_sitter_lua
 from tree_sitter import Language, Node, Parser
 
+from ...base.source import Source, Span
 from ...game.formats.entry import syntax_problem
-from ...game.formats.problems import FileRefusal
-from ...game.formats.source import Source, Span
+from ...game.problems import FileRefusal
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import re
 
-from ...game.formats.problems import encoding_problems, raise_first
-from ...game.formats.source import Source
+from ...base.source import Source
+from ...game.problems import encoding_problems, raise_first
 
 _LINE_END = re.compile(r"\r\n|\n\r|\r")  # all that Lua counts as one line end
 

@@ -5,8 +5,8 @@ import stat
 import zipfile
 from pathlib import Path
 
-from ...game.errors import SkatemodError
-from ...game.formats.files import PackageFiles
+from ...base.errors import SkatemodError
+from ...game.package.files import PackageFiles
 from ..atomic import creating
 from ..mod import Mod
 from .names import file_stem, would_ship

@@ -9,10 +9,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...game.errors import SkatemodError
-from ...game.formats.files import PackageFiles
-from ...game.formats.folder import FolderFiles, is_link
-from ...game.formats.hints import listing
+from ...base.errors import SkatemodError
+from ...base.hints import listing
+from ...game.package.files import PackageFiles
+from ...game.package.folder import FolderFiles, is_link
 from ..atomic import (
     SCRATCH_NAMES,
     creating,

@@ -4,12 +4,12 @@ import os
 from itertools import count
 from pathlib import Path
 
-from ...game.errors import SkatemodError
-from ...game.formats.archive import ZipFiles
-from ...game.formats.folder import only_file
-from ...game.formats.limits import MODS_PER_FOLDER
+from ...base.errors import SkatemodError
 from ...game.formats.manifest import MANIFEST_FILE
-from ...game.formats.problems import FileRefusal
+from ...game.limits import MODS_PER_FOLDER
+from ...game.package.archive import ZipFiles
+from ...game.package.folder import only_file
+from ...game.problems import FileRefusal
 from ..mod import Mod
 from ..package import manifest_tree, scanned_children
 from .names import file_stem, would_ship

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from ...game.formats.paths import resolve
+from ...game.paths import resolve
 from ..mod import Mod
 from ..shipping import Shipping
 

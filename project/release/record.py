@@ -7,7 +7,7 @@ import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
 from ..atomic import write_file
 
 RECORD_VERSION = 1

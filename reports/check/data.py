@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from ...game.formats.folder import WHOLE_PACKAGE
+from ...game.package.folder import WHOLE_PACKAGE
 from ...validators.catalog import all_rules
 from ...validators.check import CheckReport
 from ...validators.rules import Diagnostic, Severity

@@ -13,11 +13,11 @@ from ...game.builds import (
 )
 from ...importers.models.scene import Json
 from ...sim.recording.replay import BudgetUse, Replay, Take, TrialTake
-from ...sim.result import SimResult
+from ...sim.run.result import SimResult
 from ...sim.trials.result import TrialResult
 from ..replay.scenery import Scenery
 from ..terminal import count, plain
-from ..trials import figures_text, verdict
+from ..text.trials import figures_text, verdict
 from .geometry import Geometry, differences
 from .lists import journal_lists, lines
 from .profile import profiles

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...importers.models.scene import Json
-from ...sim.host.journal import Entry
-from ...sim.result import SimResult
-from ..sim_text import value_text
+from ...sim.core.journal import Entry
+from ...sim.run.result import SimResult
 from ..terminal import plain
+from ..text.sim import value_text
 
 
 class Row(NamedTuple):
@@ -62,12 +62,12 @@ _ROWS: dict[str, Callable[[Entry], Row]] = {
     "receipts": _receipt,
     "contacts": _contact,
 }
-_LONGEST_TEXT = 2000
+_MAX_TEXT_LENGTH = 2000
 
 
 def lines(text: str) -> str:
     """`text` with its line breaks, and other control characters spelt out."""
-    cut = text if len(text) <= _LONGEST_TEXT else text[:_LONGEST_TEXT] + "…"
+    cut = text if len(text) <= _MAX_TEXT_LENGTH else text[:_MAX_TEXT_LENGTH] + "…"
     return "\n".join(map(plain, cut.split("\n")))
 
 

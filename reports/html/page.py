@@ -13,7 +13,7 @@ from msgspec import json
 
 from ...project.atomic import write_file
 from ...sim.recording.replay import Replay
-from ...sim.result import SimResult
+from ...sim.run.result import SimResult
 from ..replay.destination import check_destination
 from .content import Failure, page_content
 

@@ -10,7 +10,7 @@ from ...importers.models.scene import Array, Json
 from ...sim.recording.replay import TrialTake
 from ..replay.keys import blendable, steps
 
-_MOST_POINTS = 160
+_MAX_POINTS = 160
 _GHOSTS = 7
 _SIDE, _ABOVE = [2, 1], [2, 0]
 _LOWEST_Y = -1.0
@@ -29,7 +29,7 @@ def profiles(trial: TrialTake) -> list[Json]:
 
 
 def _view(title: str, trial: TrialTake, ticks: Array, poses: Array, axes: list[int]) -> Json:
-    every = np.unique(np.linspace(0, len(ticks) - 1, _MOST_POINTS).astype(int))
+    every = np.unique(np.linspace(0, len(ticks) - 1, _MAX_POINTS).astype(int))
     travelled = np.cumsum(
         np.linalg.norm(np.diff(poses[:, axes], axis=0, prepend=poses[:1, axes]), axis=1)
     )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
 from ...project.atomic import explain_write_errors
 
 _HEAD_BYTES = 512

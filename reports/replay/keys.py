@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...game.geometry.vectors import IDENTITY
+from ...base.geometry.vectors import IDENTITY
 from ...importers.models.geometry import unit
 from ...importers.models.scene import Array
 from ...sim.recording.tracks import Track

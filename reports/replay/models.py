@@ -8,13 +8,14 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from ...game.errors import Refusal, SkatemodError
-from ...game.formats.files import PackageFiles
-from ...game.formats.glb import parse_glb
-from ...game.formats.limits import GLB_BYTES
-from ...game.formats.problems import raise_first
-from ...game.formats.scene_load import load_problems
-from ...game.geometry.vectors import IDENTITY, ZERO
+from ...base.errors import SkatemodError
+from ...base.geometry.vectors import IDENTITY, ZERO
+from ...game.errors import Refusal
+from ...game.limits import GLB_BYTES
+from ...game.models.glb import parse_glb
+from ...game.models.scene_load import load_problems
+from ...game.package.files import PackageFiles
+from ...game.problems import raise_first
 from ...importers.models.download import Download
 from ...importers.models.gltf.document import Document
 from ...importers.models.gltf.reader import read_gltf

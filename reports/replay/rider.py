@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ...game.geometry.shapes import Capsule, Shape, Sphere
-from ...game.geometry.vectors import LEFT, UP
+from ...base.geometry.shapes import Capsule, Shape, Sphere
+from ...base.geometry.vectors import LEFT, UP
+from ...game.rider.skeleton import BODY
 from ...importers.models.geometry import unit
 from ...importers.models.scene import Array, Material
 from ...sim.physics.specs import ColliderSpec
 from ...sim.recording.looks import colour_of, garment_on
-from ...sim.rider.skeleton import BODY
 from .keys import Keys, blendable, multiplied
 from .prop import Prop
 from .solids import draw_solids

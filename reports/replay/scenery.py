@@ -4,10 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from ...game.errors import Refusal, SkatemodError
-from ...game.formats.limits import PNG_BYTES
-from ...game.geometry.shapes import Box
-from ...game.geometry.vectors import lerp, scale, sub
+from ...base.errors import SkatemodError
+from ...base.geometry.shapes import Box
+from ...base.geometry.vectors import lerp, scale, sub
+from ...game.errors import Refusal
+from ...game.limits import PNG_BYTES
 from ...importers.models.pictures import UnusableImage, game_picture
 from ...importers.models.scene import BASE_COLOUR, Primitive, Texture
 from ...sim.maps.game_map import GameMap

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ...game.geometry.shapes import Box, Capsule, Compound, Hull, Shape, Sphere, TriangleMesh
+from ...base.geometry.shapes import Box, Capsule, Compound, Hull, Shape, Sphere, TriangleMesh
 from ...importers.models.geometry import compose, transformed, unit
 from ...importers.models.scene import Array, Material, Primitive
 from ...sim.physics.hulls import hull_surface

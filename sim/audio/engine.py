@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.signal import lfilter
 
-from ..vehicles.vehicle import Vehicle
+from ..systems.api1.vehicles.vehicle import Vehicle
 from .wav_file import SAMPLE_RATE
 
 FUNDAMENTAL_HZ = 80
@@ -20,7 +20,7 @@ _BLOCK = 8 * SAMPLE_RATE // FUNDAMENTAL_HZ
 """Whole cycles, so that every block has the same tone."""
 
 _PITCH_RATE, _GAIN_RATE = 7.0, 12.0
-_LONGEST_STEP_S = 0.1
+_MAX_STEP_S = 0.1
 _PITCH_WITHOUT_VEHICLE, _LOWEST_PITCH = 0.7, 0.25
 _INAUDIBLE = 0.001
 
@@ -76,7 +76,7 @@ class EngineVoice:
         """One frame's samples, or None for silence. `vehicle` is the occupied one."""
         running = vehicle is not None and vehicle.definition.engine_audio.enabled
         pitch, gain = _targets(vehicle) if vehicle and running else (_PITCH_WITHOUT_VEHICLE, 0.0)
-        dt = min(dt, _LONGEST_STEP_S)
+        dt = min(dt, _MAX_STEP_S)
         self._pitch += (pitch - self._pitch) * -math.expm1(-_PITCH_RATE * dt)
         self._gain += ((0.0 if muted else gain) - self._gain) * -math.expm1(-_GAIN_RATE * dt)
         if running and self._synth is None:

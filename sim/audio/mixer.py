@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ...game.formats.hints import listing
-from ..presentation.audio import Audio
-from ..presentation.camera import Camera
-from ..vehicles.host import VehicleHost
+from ...base.hints import listing
+from ..systems.api1.vehicles.host import VehicleHost
+from ..systems.api2.presentation.audio import Audio
+from ..systems.api2.presentation.camera import Camera
 from .voices import ear_gains, voice_samples
 from .wav_file import CHANNELS, FULL_SCALE, SAMPLE_RATE
 
 if TYPE_CHECKING:
-    from ..host.game import Game
+    from ..core.game import Game
     from .engine import EngineVoice
 
 _Samples = NDArray[np.float64]

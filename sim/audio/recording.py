@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ...base.errors import SkatemodError
 from ...game.builds import TICKS_PER_SECOND
-from ...game.errors import SkatemodError
 from ...project.atomic import explain_write_errors, move, scratch_in
 from ...project.release.names import would_ship
-from .wav_file import MOST_SAMPLES, SAMPLE_RATE, check_audio_path, wav_header
+from .wav_file import MAX_SAMPLES, SAMPLE_RATE, check_audio_path, wav_header
 
 if TYPE_CHECKING:
-    from ..session import Session
+    from ..run.session import Session
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,8 @@ def recording_audio(path: Path | None, ticks: int) -> Iterator[tuple[AudioRecord
     if path is None:
         yield ()
         return
-    if ticks * SAMPLE_RATE > MOST_SAMPLES * TICKS_PER_SECOND:
-        most = MOST_SAMPLES * TICKS_PER_SECOND // SAMPLE_RATE
+    if ticks * SAMPLE_RATE > MAX_SAMPLES * TICKS_PER_SECOND:
+        most = MAX_SAMPLES * TICKS_PER_SECOND // SAMPLE_RATE
         raise SkatemodError(f"a WAV file cannot hold {ticks:,} ticks", f"run at most {most:,}")
     with explain_write_errors(path):
         check_audio_path(path)

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ...game.geometry.vectors import FORWARD, LEFT, UP, Vec3, add_scaled, cross, normalized, sub
-from ..presentation.camera import View
-from ..presentation.voice import Voice
+from ...base.geometry.vectors import FORWARD, LEFT, UP, Vec3, add_scaled, cross, normalized, sub
+from ..systems.api2.presentation.camera import View
+from ..systems.api2.presentation.voice import Voice
 from .wav_file import FULL_SCALE, SAMPLE_RATE
 
 _EAR_GAP_M = 0.2

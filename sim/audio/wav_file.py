@@ -3,7 +3,7 @@
 import struct
 from pathlib import Path
 
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
 
 SAMPLE_RATE = 48_000
 FULL_SCALE = 32768
@@ -12,7 +12,7 @@ _FRAME_BYTES = 2 * CHANNELS
 _SIGNATURE = b"LIST" + struct.pack("<I4s4sI10s", 22, b"INFO", b"ISFT", 10, b"skatemod")
 """The chunk that names the software. It tells our recordings from a mod's own sounds."""
 _SIGNATURE_AT = 36
-MOST_SAMPLES = (2**32 - 1024) // _FRAME_BYTES
+MAX_SAMPLES = (2**32 - 1024) // _FRAME_BYTES
 
 
 def wav_header(samples: int) -> bytes:

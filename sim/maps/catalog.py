@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
 from .game_map import GameMap
 from .grounds import flat, level, ramp
 from .park import park

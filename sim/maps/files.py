@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ...game.errors import SkatemodError
-from ...game.formats.source import Source
-from ...game.geometry.triangles import face_normals
-from ...game.geometry.vectors import Vec3
-from ...game.sdk.spelling import closest
+from ...base.errors import SkatemodError
+from ...base.geometry.triangles import face_normals
+from ...base.geometry.vectors import Vec3
+from ...base.source import Source
+from ...base.spelling import closest
 from .game_map import GameMap
 from .surfaces import grid_points, grid_triangles
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from ...game.geometry.shapes import TriangleMesh, shape_bounds
-from ...game.geometry.vectors import ZERO, Vec3
+from ...base.geometry.shapes import TriangleMesh, shape_bounds
+from ...base.geometry.vectors import ZERO, Vec3
 
 if TYPE_CHECKING:
     import numpy as np

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ...game.geometry.triangles import welded
+from ...base.geometry.triangles import welded
 from .game_map import GameMap, Water
 from .grounds import terrain
 from .surfaces import extrusion, grid_points, grid_triangles

@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...game.geometry.triangles import face_normals
-from ...game.geometry.vectors import Vec3
+from ...base.geometry.triangles import face_normals
+from ...base.geometry.vectors import Vec3
 
 
 def grid_triangles(rows: int, columns: int) -> np.ndarray:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple, Protocol
 
-from ...game.geometry.shapes import Capsule
-from ...game.geometry.vectors import Vec3
+from ...base.geometry.shapes import Capsule
+from ...base.geometry.vectors import Vec3
 from .world import Collider, Hit, World
 
 SCENERY_GROUP = 0x1

@@ -3,8 +3,8 @@
 import numpy as np
 import rapier3d as rp
 
-from ...game.geometry.shapes import Compound, Hull, TriangleMesh, shape_bounds
-from ...game.geometry.vectors import ZERO
+from ...base.geometry.shapes import Compound, Hull, TriangleMesh, shape_bounds
+from ...base.geometry.vectors import ZERO
 from .rapier.shapes import clear_panics, shared_shape
 from .rapier.world import RapierWorld
 from .specs import BodySpec, ColliderSpec, DegenerateShape, MassProperties

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from ...game.geometry.vectors import Vec3
+from ...base.geometry.vectors import Vec3
 from .character import CharacterWorld
 from .specs import BodySpec
 from .world import Body, Collider

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ...game.errors import SkatemodError
-from ...game.geometry.shapes import Shape
-from ...game.geometry.vectors import IDENTITY, ZERO, Quat, Vec3
+from ...base.errors import SkatemodError
+from ...base.geometry.shapes import Shape
+from ...base.geometry.vectors import IDENTITY, ZERO, Quat, Vec3
 
 GRAVITY: Vec3 = (0.0, -9.81, 0.0)
 ALL_GROUPS = 0xFFFFFFFF

@@ -6,7 +6,7 @@ Every wheel hangs along the body's -Y, rolls towards +Z and has its axle along -
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
-from ...game.geometry.vectors import Vec3
+from ...base.geometry.vectors import Vec3
 from .world import Body, Collider, World
 
 MAX_WHEEL_LOAD_N = 6000.0

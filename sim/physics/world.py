@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from ...game.errors import SkatemodError
-from ...game.geometry.shapes import Shape, TriangleMesh
-from ...game.geometry.vectors import Pose, Quat, Vec3, compose, multiply, rotate, unrotate
+from ...base.errors import SkatemodError
+from ...base.geometry.shapes import Shape, TriangleMesh
+from ...base.geometry.vectors import Pose, Quat, Vec3, compose, multiply, rotate, unrotate
 from .specs import (
     GRAVITY,
     BodySpec,
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ..maps.game_map import GameMap
 
 ENGINES = ("rapier", "bullet")
-LONGEST_SUBSTEP_SECONDS = 0.008334
+MAX_SUBSTEP_SECONDS = 0.008334
 
 
 class Collider(Protocol):
@@ -208,7 +208,7 @@ def add_ground(world: World, game_map: "GameMap", tag: Any = None, welded: bool 
 
 def substep_count(seconds: float) -> int:
     """Into how many steps the game divides a tick."""
-    return max(1, min(16, math.ceil(seconds / LONGEST_SUBSTEP_SECONDS)))
+    return max(1, min(16, math.ceil(seconds / MAX_SUBSTEP_SECONDS)))
 
 
 def apply_inertia(body: Body, vector: Vec3, *, inverse: bool = False) -> Vec3:

@@ -3,22 +3,22 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ...game.geometry.vectors import IDENTITY, ZERO, length
-from ..dynamics.mod_body import ModBody
-from ..dynamics.system import Dynamics
+from ...base.geometry.vectors import IDENTITY, ZERO, length
 from ..physics.specs import ColliderSpec
-from ..presentation.effects import Buffer, Effects
-from ..presentation.meshes import Mesh, Meshes
-from ..skater.volumes import Volumes
+from ..systems.api2.presentation.effects import Buffer, Effects
+from ..systems.api2.presentation.meshes import Mesh, Meshes
+from ..systems.dynamics.mod_body import ModBody
+from ..systems.dynamics.system import Dynamics
+from ..systems.skater.volumes import Volumes
 from .cast import Cast, pressed_points, put_touches
 from .looks import cube, linear
 from .replay import ABSOLUTE, NO_OVERRIDE, RELATIVE, Actor, Colliders, Model, Surface
 
 if TYPE_CHECKING:
-    from ..host.game import Game
+    from ..core.game import Game
 
 _VERTICES_PER_HALVING = 20_000
-_LEAST_VERTICES_CHARGED = 200
+_MIN_VERTICES_CHARGED = 200
 
 
 class Api2Scene:
@@ -112,7 +112,7 @@ class Api2Scene:
         surface = Surface(*style, buffer.positions, buffer.indices, buffer.colors, buffer.uvs)
         if known is None or surface != known[0]:
             grown_to = len(known[0].positions) if known else 0
-            self._vertices += max(len(buffer.positions), grown_to, _LEAST_VERTICES_CHARGED)
+            self._vertices += max(len(buffer.positions), grown_to, _MIN_VERTICES_CHARGED)
             known = self._surfaces[mod, key] = (surface, tick)
         return known
 

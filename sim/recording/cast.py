@@ -3,13 +3,13 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
-from ...game.geometry.vectors import Pose, Vec3, to_local
+from ...base.geometry.vectors import Pose, Vec3, to_local
 from ..physics.world import Body, World
 from .replay import Actor, Take
 from .tracks import Reel
 
-MOST_ACTORS = 4000
-_MOST_TOUCHES = 12
+MAX_ACTORS = 4000
+_MAX_TOUCHES = 12
 _SHOWN, _HIDDEN = (1,), (0,)
 
 
@@ -36,7 +36,7 @@ class Cast:
         """The actor with this name, `identity` and parent. `look` is asked only for a new one."""
         actor = self._actors.get((name, identity, parent))
         if actor is None:
-            if len(self._actors) >= MOST_ACTORS:
+            if len(self._actors) >= MAX_ACTORS:
                 self.overflowed = True
                 return Actor(Reel(0), name, None, None)
             actor = Actor(self.take.reel, name, look(), parent)
@@ -60,5 +60,5 @@ def pressed_points(world: World, body: Body) -> list[Vec3]:
 
 def put_touches(actor: Actor, pose: Pose, points: Iterable[Vec3]) -> None:
     """Whole centimetres in the actor's frame, where a steady contact stays the same."""
-    local = [to_local(pose, point) for point in points][:_MOST_TOUCHES]
+    local = [to_local(pose, point) for point in points][:_MAX_TOUCHES]
     actor.tracks["touches"].put([round(value, 2) for point in local for value in point])

@@ -4,23 +4,23 @@ from typing import TYPE_CHECKING
 
 from msgspec import json
 
-from ..api1.scene import Scene
-from ..presentation.screen import Screen
+from ..systems.api1.scene import Scene
+from ..systems.api2.presentation.screen import Screen
 from .replay import Tracks
 from .tracks import Reel, Track
 
 if TYPE_CHECKING:
-    from ..host.game import Game
+    from ..core.game import Game
 
-MOST_ELEMENTS = 1000
-_MOST_BYTES = 6_000_000
+MAX_ELEMENTS = 1000
+_MAX_BYTES = 6_000_000
 
 
 class Hud:
     """It has a reel of its own, so that a busy canvas does not make the motion coarse."""
 
     def __init__(self, game: "Game") -> None:
-        self.reel = Reel(_MOST_BYTES)
+        self.reel = Reel(_MAX_BYTES)
         self.tracks: dict[tuple[str, str, str], Track] = Tracks(self.reel)
         self.overflowed = False
         self._game = game
@@ -31,7 +31,7 @@ class Hud:
         elements = self._elements()
         if elements != self._shown:
             for key in [*elements, *self._shown.keys() - elements.keys()]:
-                if key not in self.tracks and len(self.tracks) >= MOST_ELEMENTS:
+                if key not in self.tracks and len(self.tracks) >= MAX_ELEMENTS:
                     self.overflowed = True
                 elif elements.get(key) != self._shown.get(key):
                     self.tracks[key].put_bytes(json.encode(elements.get(key)))

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ...game.geometry.shapes import Box, Capsule
-from ...game.geometry.vectors import ZERO
+from ...base.geometry.shapes import Box, Capsule
+from ...base.geometry.vectors import ZERO
 from ..physics.specs import ColliderSpec
-from ..skater.rig.anatomy import BOARD, DECK, MEMBERS
-from ..skater.rig.posture import Stance, shape_pose
+from ..systems.skater.anatomy import BOARD, DECK, MEMBERS
+from ..systems.skater.rig.posture import Stance, shape_pose
 from .replay import Figure, Solids
 
 Colour = tuple[float, ...]

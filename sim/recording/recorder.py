@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from ...project.release.names import would_ship
 from ..lua.sandbox import Sandbox
 from .bodies import Api2Scene
-from .cast import MOST_ACTORS, Cast
-from .hud import MOST_ELEMENTS, Hud
+from .cast import MAX_ACTORS, Cast
+from .hud import MAX_ELEMENTS, Hud
 from .replay import BudgetUse, Replay
 from .skaters import Skaters
 from .tracks import Peaks
@@ -17,10 +17,10 @@ from .trials import TrialFilmer
 from .vehicles import Api1Scene
 
 if TYPE_CHECKING:
-    from ..host.game import Game
-    from ..session import Session
+    from ..core.game import Game
+    from ..run.session import Session
 
-MOST_MOTION_BYTES = 16_000_000
+MAX_MOTION_BYTES = 16_000_000
 
 
 class ReplayRecorder:
@@ -31,7 +31,7 @@ class ReplayRecorder:
 
     def attach(self, session: "Session") -> None:
         game = self._game = session.host
-        cast = self._cast = Cast(MOST_MOTION_BYTES)
+        cast = self._cast = Cast(MAX_MOTION_BYTES)
         scene = (Api1Scene if game.build.api == 1 else Api2Scene)(game, cast)
         self._skaters = Skaters(game, cast)
         self._scenes = (scene, self._skaters)
@@ -54,9 +54,9 @@ class ReplayRecorder:
         if self._skaters.showed_rider:
             notes.append("The rider is a figure on the clips' joints, not the game's own skater.")
         if self._cast.overflowed:
-            notes.append(f"The replay shows only the first {MOST_ACTORS:,} things of the run.")
+            notes.append(f"The replay shows only the first {MAX_ACTORS:,} things of the run.")
         if self._hud.overflowed:
-            notes.append(f"The HUD shows only the first {MOST_ELEMENTS:,} texts and canvases.")
+            notes.append(f"The HUD shows only the first {MAX_ELEMENTS:,} texts and canvases.")
         for what, reel in (("Motion", self._cast.take.reel), ("The HUD", self._hud.reel)):
             if reel.stride > 1:
                 notes.append(

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ...game.formats.files import PackageFiles
-from ...game.geometry.vectors import IDENTITY, ZERO, Vec3
+from ...base.geometry.vectors import IDENTITY, ZERO, Vec3
+from ...game.package.files import PackageFiles
 from ..physics.specs import ColliderSpec
 from .tracks import Peaks, Reel, Track
 

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ...base.geometry.vectors import FORWARD, LEFT, UP, Pose, Vec3, from_heading, rotate
 from ...game.builds import TICK_SECONDS
-from ...game.geometry.vectors import FORWARD, LEFT, UP, Pose, Vec3, from_heading, rotate
+from ...game.rider.skeleton import BODY, STAND_IN
 from ..physics.specs import ColliderSpec
-from ..rider.playback import RiderPlayback
-from ..rider.skeleton import BODY, STAND_IN
-from ..skater.capsule import HEIGHT_M, SHAPE
-from ..skater.player import Player
+from ..systems.api1.rider.playback import RiderPlayback
+from ..systems.skater.movement.capsule import HEIGHT_M, SHAPE
+from ..systems.skater.player import Player
 from . import looks
 from .cast import Cast, put_touches
 from .replay import Actor, Colliders
 
 if TYPE_CHECKING:
-    from ..host.game import Game
+    from ..core.game import Game
 
 _BODY_ROWS = [STAND_IN.index[bone] for bone in BODY]
 _CAPSULE = Colliders((ColliderSpec(SHAPE, (0.0, HEIGHT_M / 2, 0.0)),))

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Sequence
 
 _BYTES_PER_KEY = 40  # Python's own, on top of the value
-_MOST_BUCKETS = 4096
+_MAX_BUCKETS = 4096
 
 
 class Reel:
@@ -70,7 +70,7 @@ class Peaks:
         self.values: list[int] = []
 
     def note(self, tick: int, value: int) -> None:
-        while tick >= _MOST_BUCKETS * self.width:
+        while tick >= _MAX_BUCKETS * self.width:
             self.width *= 2
             self.values = [max(self.values[n : n + 2]) for n in range(0, len(self.values), 2)]
         index, values = tick // self.width, self.values

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from ...base.geometry.vectors import Pose
 from ...game.builds import TICK_SECONDS
 from ...game.errors import Refusal
-from ...game.formats.limits import VEHICLE_BYTES
 from ...game.formats.vehicle import VehicleDefinition, parse_vehicle
-from ...game.geometry.vectors import Pose
+from ...game.limits import VEHICLE_BYTES
 from ...project.mod import Mod
 from ..maps.game_map import GameMap
 from ..trials.driver import Run
@@ -15,7 +15,7 @@ from .cast import Cast, put_touches
 from .replay import TrialTake
 from .vehicles import show_vehicle
 
-_MOST_BYTES = 1_000_000
+_MAX_BYTES = 1_000_000
 
 
 class TrialFilmer:
@@ -32,7 +32,7 @@ class TrialFilmer:
         if begins:
             if name == "settle":  # each vehicle's first; two mods may use one file name
                 self._mod, _, self._definition = next(v for v in self._waiting if v[1] == vehicle)
-            self._trial, self._steps, self._cast = name, 0, Cast(_MOST_BYTES)
+            self._trial, self._steps, self._cast = name, 0, Cast(_MAX_BYTES)
         tick, between_ticks = divmod(self._steps, round(TICK_SECONDS / run.step_seconds))
         self._steps += 1
         if between_ticks:

@@ -3,21 +3,21 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ...base.geometry.shapes import Box
+from ...base.geometry.vectors import IDENTITY, Pose, Vec3, from_heading
 from ...game.formats.vehicle import VehicleDefinition
-from ...game.geometry.shapes import Box
-from ...game.geometry.vectors import IDENTITY, Pose, Vec3, from_heading
-from ..api1.scene import Scene
 from ..physics.specs import ColliderSpec
 from ..physics.vehicle import WheelState
+from ..systems.api1.scene import Scene
+from ..systems.api1.vehicles.host import VehicleHost
 from ..trials.driver import WheelPose
-from ..vehicles.host import VehicleHost
 from .cast import Cast, pressed_points, put_touches
 from .looks import cube, linear
 from .replay import Actor, Colliders, Model
 
 if TYPE_CHECKING:
-    from ..host.game import Game
-    from ..vehicles.hosted import Hosted
+    from ..core.game import Game
+    from ..systems.api1.vehicles.hosted import Hosted
 
 
 def show_vehicle(

@@ -2,10 +2,10 @@
 
 import math
 
+from ...base.geometry.vectors import Vec3
 from ...game.formats.vehicle import VehicleDefinition
-from ...game.geometry.vectors import Vec3
 from ..maps.grounds import RAMP_START_Z, flat, trial_ramp
-from ..vehicles.vehicle import LINEAR_DAMPING
+from ..systems.api1.vehicles.vehicle import LINEAR_DAMPING
 from .driver import Driver
 from .evidence import Evidence, gather
 from .manoeuvres import (
@@ -14,9 +14,9 @@ from .manoeuvres import (
     CLIMB_SECONDS,
     DROP_POINT,
     FLAT_HALF_SIZE_M,
-    LEAST_CLIMB_Z,
-    LEAST_SPEED_MPS,
-    MOST_SPEED_AFTER_BRAKING,
+    MAX_SPEED_AFTER_BRAKING,
+    MIN_CLIMB_Z,
+    MIN_SPEED_MPS,
     OVERTURNED_DEGREES,
     RAMP_FOOT,
     Climb,
@@ -43,12 +43,12 @@ _REARED = Finding(
 
 def launch_failure(driver: Driver, straight: Straight) -> Finding:
     definition = driver.definition
-    if definition.max_speed <= 1.2 * LEAST_SPEED_MPS:
-        return _speed_limited(definition, LEAST_SPEED_MPS)
+    if definition.max_speed <= 1.2 * MIN_SPEED_MPS:
+        return _speed_limited(definition, MIN_SPEED_MPS)
     if straight.launch.left_ground:
         return _off_the_edge(definition)
-    needed = definition.mass * LEAST_SPEED_MPS * (1 / ACCELERATE_SECONDS + LINEAR_DAMPING)
-    too_weak = _too_little_force(definition, needed, f"reaching {LEAST_SPEED_MPS:g} m/s in time")
+    needed = definition.mass * MIN_SPEED_MPS * (1 / ACCELERATE_SECONDS + LINEAR_DAMPING)
+    too_weak = _too_little_force(definition, needed, f"reaching {MIN_SPEED_MPS:g} m/s in time")
     if definition.engine_force <= needed:
         return too_weak
     if problem := tilt_problem(definition, straight.launch.tilt, "throttle"):
@@ -66,12 +66,14 @@ def brake_failure(definition: VehicleDefinition, straight: Straight) -> Finding:
         return _off_the_edge(definition)
     if problem := tilt_problem(definition, straight.stop.tilt, "brake"):
         return problem
-    needed_g = (1 - MOST_SPEED_AFTER_BRAKING) * straight.launch.speed / BRAKE_SECONDS / G
+    needed_g = (1 - MAX_SPEED_AFTER_BRAKING) * straight.launch.speed / BRAKE_SECONDS / G
     needed = needed_g * one_g_brake_impulse(definition)
     slowed = f"it only slowed from {straight.launch.speed:.1f} to {straight.stop.speed:.1f} m/s"
     if definition.brake_impulse < _FORCE_MARGIN * needed:
-        cure = f"raise brake_impulse to about {1.5 * needed:.2g}"
-        return Finding("weak-brakes", f"the brakes are weak: {slowed}", cure, ("brake_impulse",))
+        help_text = f"raise brake_impulse to about {1.5 * needed:.2g}"
+        return Finding(
+            "weak-brakes", f"the brakes are weak: {slowed}", help_text, ("brake_impulse",)
+        )
     return Finding(
         "wheels-slipped", f"the wheels skidded: {slowed}", "raise tire_grip", ("tire_grip",)
     )
@@ -80,12 +82,12 @@ def brake_failure(definition: VehicleDefinition, straight: Straight) -> Finding:
 def steering_failure(definition: VehicleDefinition, swerve: Swerve, accelerates: bool) -> Finding:
     steered = [wheel.position[2] for wheel in definition.wheels if wheel.steering]
     fixed = [wheel.position[2] for wheel in definition.wheels if not wheel.steering]
-    cure = 'set "steering": true on the front wheels only, which are those towards +Z'
+    help_text = 'set "steering": true on the front wheels only, which are those towards +Z'
     if not steered:
-        return Finding("no-steering", "no wheel steers", cure, ("wheels",))
+        return Finding("no-steering", "no wheel steers", help_text, ("wheels",))
     if fixed and max(steered) < max(fixed):
         message = "the steering wheels are at the back, so it turns the wrong way"
-        return Finding("rear-steering", message, cure, ("wheels",))
+        return Finding("rear-steering", message, help_text, ("wheels",))
     if problem := tilt_problem(definition, swerve.tilt, "steering"):
         return problem
     if not accelerates:
@@ -115,7 +117,7 @@ def climb_failure(driver: Driver, attempt: Climb) -> Finding:
     if _slipped(evidence):
         return _wheels_slipped(definition, evidence)
     mark_z = max(
-        LEAST_CLIMB_Z, RAMP_START_Z + climb_mark_y(degrees) / math.tan(math.radians(degrees))
+        MIN_CLIMB_Z, RAMP_START_Z + climb_mark_y(degrees) / math.tan(math.radians(degrees))
     )
     slowest_mps = (mark_z - RAMP_FOOT[2]) / math.cos(math.radians(degrees)) / CLIMB_SECONDS
     if definition.max_speed < 3 * slowest_mps:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
 
+from ...base.geometry.vectors import Pose, Vec3
 from ...game.formats.vehicle import VehicleDefinition
-from ...game.geometry.vectors import Pose, Vec3
 from ..maps.game_map import GameMap
-from ..vehicles.controls import Controls
+from ..systems.api1.vehicles.controls import Controls
 
 
 class WheelReading(NamedTuple):

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ...game.geometry.vectors import Vec3, tilt_degrees, to_local
+from ...base.geometry.vectors import Vec3, tilt_degrees, to_local
 from ..maps.game_map import GameMap
-from ..vehicles.controls import RELEASED
+from ..systems.api1.vehicles.controls import RELEASED
 from .driver import Driver
 from .manoeuvres import FULL_THROTTLE, OVERTURNED_DEGREES, SETTLE_SECONDS, course
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ...base.geometry.vectors import Pose, Vec3
 from ...game.builds import Build
 from ...game.formats.vehicle import VehicleDefinition
-from ...game.geometry.vectors import Pose, Vec3
 from ...game.numbers import f32
 from ..maps.game_map import GameMap
-from ..vehicles.controls import Controls
-from ..vehicles.simulation import Simulation
-from ..vehicles.vehicle import Vehicle
+from ..systems.api1.vehicles.controls import Controls
+from ..systems.api1.vehicles.simulation import Simulation
+from ..systems.api1.vehicles.vehicle import Vehicle
 from .driver import WheelPose, WheelReading
 
 

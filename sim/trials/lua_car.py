@@ -7,25 +7,25 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from ...base.errors import SkatemodError
+from ...base.geometry.vectors import Pose, Vec3
 from ...game.builds import TICK_SECONDS
-from ...game.errors import SkatemodError
-from ...game.formats.files import PackageFiles
-from ...game.formats.limits import VEHICLE_BYTES
 from ...game.formats.vehicle import parse_vehicle
-from ...game.geometry.vectors import Pose, Vec3
+from ...game.limits import VEHICLE_BYTES
+from ...game.package.files import PackageFiles
 from ...project.bundle.bundler import with_built_entry
 from ...project.bundle.modules import ROOT_SOURCE
 from ...project.config import Config
 from ...project.mod import Mod
-from ..api2.lua_cars import forward_speed
-from ..dynamics.system import Dynamics
-from ..host.game import Game
-from ..host.journal import Journal
-from ..host.start import new_game
+from ..core.game import Game
+from ..core.journal import Journal
+from ..core.options import GameOptions
+from ..games.start import new_game
 from ..maps.game_map import GameMap
-from ..network.published import Published
-from ..options import GameOptions
-from ..vehicles.controls import Controls
+from ..systems.api1.vehicles.controls import Controls
+from ..systems.api2.lua_cars import forward_speed
+from ..systems.dynamics.system import Dynamics
+from ..systems.network.published import Published
 from .driver import WheelPose, WheelReading
 from .host_driver import HostDriver
 

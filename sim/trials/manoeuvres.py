@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from ...game.geometry.vectors import IDENTITY, Pose, Vec3, tilt_degrees
+from ...base.geometry.vectors import IDENTITY, Pose, Vec3, tilt_degrees
 from ..maps.game_map import GameMap
 from ..maps.grounds import RAMP_RUN_M, RAMP_START_Z, flat, trial_ramp
-from ..vehicles.controls import FULL_BRAKE, RELEASED, Controls
+from ..systems.api1.vehicles.controls import FULL_BRAKE, RELEASED, Controls
 from .driver import Driver, Run
 
 UPRIGHT_DEGREES = 15.0
@@ -18,13 +18,13 @@ FLAT_HALF_SIZE_M = 100.0
 RAMP_TOP_Z = RAMP_START_Z + RAMP_RUN_M
 
 REST_HEIGHTS_M = (0.2, 1.0)
-LEAST_SPEED_MPS = 3.0
-LEAST_DISTANCE_M = 3.0
-MOST_SPEED_AFTER_BRAKING = 0.25
+MIN_SPEED_MPS = 3.0
+MIN_DISTANCE_M = 3.0
+MAX_SPEED_AFTER_BRAKING = 0.25
 """As a share of the speed before."""
-LEAST_SWERVE_M = 0.1
-LEAST_CLIMB_Y = 2.0
-LEAST_CLIMB_Z = 7.0
+MIN_SWERVE_M = 0.1
+MIN_CLIMB_Y = 2.0
+MIN_CLIMB_Z = 7.0
 
 SETTLE_SECONDS = 2.0
 ACCELERATE_SECONDS = 3.0
@@ -116,11 +116,11 @@ class Straight:
 
     @property
     def accelerates(self) -> bool:
-        return self.launch.speed > LEAST_SPEED_MPS and self.launch.distance > LEAST_DISTANCE_M
+        return self.launch.speed > MIN_SPEED_MPS and self.launch.distance > MIN_DISTANCE_M
 
     @property
     def brakes(self) -> bool:
-        return abs(self.stop.speed) < MOST_SPEED_AFTER_BRAKING * self.launch.speed
+        return abs(self.stop.speed) < MAX_SPEED_AFTER_BRAKING * self.launch.speed
 
 
 def drive_straight(driver: Driver, watcher: Watcher | None = None) -> Straight:
@@ -149,7 +149,7 @@ class Swerve:
 
     @property
     def passes(self) -> bool:
-        return self.left * self.side / 2 > LEAST_SWERVE_M
+        return self.left * self.side / 2 > MIN_SWERVE_M
 
 
 def steer_name(side: int) -> str:
@@ -199,7 +199,7 @@ class Climb:
 
     @property
     def passes(self) -> bool:
-        return self.max_y > climb_mark_y(self.degrees) and self.max_z > LEAST_CLIMB_Z
+        return self.max_y > climb_mark_y(self.degrees) and self.max_z > MIN_CLIMB_Z
 
     @property
     def reaches_top(self) -> bool:
@@ -212,7 +212,7 @@ def incline_name(degrees: float) -> str:
 
 def climb_mark_y(degrees: float) -> float:
     """The height to reach. A ramp too gentle to rise that far asks for three quarters of it."""
-    return min(LEAST_CLIMB_Y, 0.75 * RAMP_RUN_M * math.tan(math.radians(degrees)))
+    return min(MIN_CLIMB_Y, 0.75 * RAMP_RUN_M * math.tan(math.radians(degrees)))
 
 
 def climb(
@@ -224,7 +224,7 @@ def climb(
     """Settle before a ramp, then hold full throttle. `until` saves time when figures are unused."""
     name = incline_name(degrees)
     enough_y, enough_z = {
-        "mark": (climb_mark_y(degrees), LEAST_CLIMB_Z),
+        "mark": (climb_mark_y(degrees), MIN_CLIMB_Z),
         "top": (climb_mark_y(degrees), RAMP_TOP_Z),
         "end": (math.inf, math.inf),
     }[until]

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
-from ...game.errors import SkatemodError
-from ...game.formats.limits import VEHICLE_BYTES
+from ...base.errors import SkatemodError
+from ...base.geometry.vectors import Pose
 from ...game.formats.vehicle import parse_vehicle
-from ...game.geometry.vectors import Pose
+from ...game.limits import VEHICLE_BYTES
 from ...project.mod import Mod
 from ..maps.catalog import STEEPEST_RAMP_DEGREES
 from ..maps.game_map import GameMap

@@ -111,15 +111,15 @@ def tilt_problem(definition: VehicleDefinition, tilt: float, under: str) -> Find
         return SINGLE_TRACK
     gentle_brake = one_g_brake_impulse(definition)
     if under == "brake" and definition.brake_impulse > 1.5 * gentle_brake:
-        cure = f"lower brake_impulse: {gentle_brake:.2g} already stops it at 1 g"
+        help_text = f"lower brake_impulse: {gentle_brake:.2g} already stops it at 1 g"
         fields = ("brake_impulse", "center_of_mass")
     elif under == "brake":
-        cure, fields = "move center_of_mass down and back", ("center_of_mass", "brake_impulse")
+        help_text, fields = "move center_of_mass down and back", ("center_of_mass", "brake_impulse")
     elif under == "throttle":
-        cure = "move center_of_mass down and forward, or lower engine_force"
+        help_text = "move center_of_mass down and forward, or lower engine_force"
         fields = ("center_of_mass", "engine_force")
     else:
-        cure = "move center_of_mass down, or lower tire_grip or steering_angle"
+        help_text = "move center_of_mass down, or lower tire_grip or steering_angle"
         fields = ("center_of_mass", "tire_grip", "steering_angle")
     code = "overturns" if tilt > OVERTURNED_DEGREES else "tips"
-    return Finding(code, f"it {code} under {under}, tilting by {tilt:.0f}°", cure, fields)
+    return Finding(code, f"it {code} under {under}, tilting by {tilt:.0f}°", help_text, fields)

@@ -5,7 +5,7 @@ import re
 from ...game.formats.manifest import MAX_STRING_CHARACTERS, Setting
 from ...game.sdk.inputs import KEY_NAMES
 from ...project.mod import Mod
-from ...sim.options import SettingValue
+from ...sim.core.options import SettingValue
 from .steps import Step
 
 _TEXTS = ("", "100% [a (b", "Zoë 滑板", "W" * MAX_STRING_CHARACTERS)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from ...sim.host.journal import Entry
+from ...sim.core.journal import Entry
 from ..results import Coverage
 
 

@@ -5,11 +5,11 @@ from random import Random
 from typing import Any
 
 from ...project.mod import Mod
-from ...sim.host.game import Game
-from ...sim.host.input import PAD_INPUTS
-from ...sim.session import Session
-from ...sim.skater.controls import FORWARD_KEYS, JUMP_KEY, LEFT_KEYS
-from ...sim.timeline import menus_of
+from ...sim.core.game import Game
+from ...sim.core.input import PAD_INPUTS
+from ...sim.run.session import Session
+from ...sim.run.timeline import menus_of
+from ...sim.systems.skater.movement.controls import FORWARD_KEYS, JUMP_KEY, LEFT_KEYS
 from .actions import keys_named_in, setting_steps
 from .steps import Memory, Step
 
@@ -17,7 +17,7 @@ _MAPS = ("raised", "park", "ramp:20", "flat")
 _GAPS = (2, 2, 2, 2, 6, 6, 20, 70)
 _HOLDS = (15, 40, 150)
 _WAITS = (90, 200, 420)
-_MOST_PLAYERS = 3
+_MAX_PLAYERS = 3
 _PLAYER_ROOTS = {"player", "skaters", "player_physics"}
 _SKATING = (
     Step("land", ("Kickflip",)),
@@ -165,6 +165,6 @@ class Chooser:
 
 def _comings_and_goings(session: Session, first_peer: str) -> list[Step]:
     guests = [peer for peer in session.games if peer != first_peer]
-    steps = [Step("join")] if len(session.games) < _MOST_PLAYERS else []
+    steps = [Step("join")] if len(session.games) < _MAX_PLAYERS else []
     steps += [Step("leave", (), peer) for peer in guests]
     return steps + [Step("become_host", (), p) for p in guests if p != session.host_id]

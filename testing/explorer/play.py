@@ -3,8 +3,9 @@
 from contextlib import suppress
 from random import Random
 
-from ...game.errors import Refusal, SkatemodError
-from ...sim.worker import job
+from ...base.errors import SkatemodError
+from ...base.worker import job
+from ...game.errors import Refusal
 from ..cases import open_once
 from ..failures import GameFailure
 from ..game.api import Game

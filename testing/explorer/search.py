@@ -11,14 +11,15 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from ...game.errors import Refusal, SkatemodError
+from ...base.errors import SkatemodError
+from ...base.worker.client import ModStuck, Worker
+from ...game.errors import Refusal
 from ...project.atomic import write_file
 from ...project.mod import open_mod
 from ...project.package import inspect_package
-from ...sim.host.journal import Entry
-from ...sim.job import Outcome, Recording
-from ...sim.options import GameOptions
-from ...sim.worker.client import ModStuck, Worker
+from ...sim.core.journal import Entry
+from ...sim.core.options import GameOptions
+from ...sim.run.job import Outcome, Recording
 from ..failures import place_of
 from ..runner import coverage_of, in_worker
 from ..setup import Setup
@@ -34,11 +35,11 @@ _FRESH_RUNS_AT_FIRST = 5
 _SWEEP_WORK_PER_RUN = 900
 _WORK_PER_START = 50
 _LINES_PER_WORK = 300
-_LONGEST_PREFIX = 120
+_MAX_PREFIX_LENGTH = 120
 _SHRINK_ATTEMPTS = 400
 # Each hang takes the watchdog's seconds and a new process.
-_HANG_SHRINK_ATTEMPTS, _MOST_HANGS = 24, 3
-_MOST_FAULTS_A_LINE = 8
+_HANG_SHRINK_ATTEMPTS, _MAX_HANGS = 24, 3
+_MAX_FAULTS_A_LINE = 8
 _KNOWN_FAULT_TRIES = 10
 """Added to the steps that lead to a known fault, so that runs get past it."""
 
@@ -84,7 +85,7 @@ class Search:
             raise SkatemodError(f"cannot make {runs} runs", "use 1 or more")
         done = self._done
         with self._worker:
-            while done["runs"] < runs and done["hangs"] < _MOST_HANGS:
+            while done["runs"] < runs and done["hangs"] < _MAX_HANGS:
                 prefix = self._prefix() if done["runs"] >= _FRESH_RUNS_AT_FIRST else None
                 arguments = (prefix, self._memory, self._seed, done["runs"])
                 self._learn(self._play("wander", self._covered, *arguments))
@@ -105,7 +106,7 @@ class Search:
 
     def _sweep(self, up_to_work: int) -> None:
         done, sweeps = self._done, self._sweeps
-        while sweeps and done["work"] < up_to_work and done["hangs"] < _MOST_HANGS:
+        while sweeps and done["work"] < up_to_work and done["hangs"] < _MAX_HANGS:
             if (sweep := sweeps.next(self._memory.actions)) is None:
                 return
             lines = self._memory.hits.total()
@@ -138,13 +139,13 @@ class Search:
             steps = script.steps[:length]
             if self._sweeps:
                 self._sweeps.note_discovery(script._replace(steps=steps))
-            if length <= _LONGEST_PREFIX and not any(_is_long_wait(step) for step in steps):
+            if length <= _MAX_PREFIX_LENGTH and not any(_is_long_wait(step) for step in steps):
                 self._leads.append(_Lead(script._replace(steps=steps)))
         if trace.error is None:
             return
         identity = _identity(trace.error)
         if identity not in self._faults:
-            if sum(known[:2] == identity[:2] for known in self._faults) >= _MOST_FAULTS_A_LINE:
+            if sum(known[:2] == identity[:2] for known in self._faults) >= _MAX_FAULTS_A_LINE:
                 return
             if (shrunk := self._shrunk(trace, identity)) is None:
                 return

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ...project.bundle.data import lua_string, lua_value
-from ...sim.host.journal import Entry
-from ...sim.job import Outcome
+from ...sim.core.journal import Entry
+from ...sim.run.job import Outcome
 
 
 class Step(NamedTuple):

@@ -41,8 +41,8 @@ _OTHER_GAMES = (*({"pairs_order": order} for order in range(1, 7)), {"fps": 30},
 _REPEATS = 66
 """Past the game's limits on what one mod may hold, most of which are 64 or less."""
 _MIXES = 20
-_LONGEST_COMBINATION = 3
-_LONGEST_OPENING_TICKS = 500
+_MAX_COMBINATION_LENGTH = 3
+_MAX_OPENING_TICKS = 500
 
 
 class Sweep(NamedTuple):
@@ -120,12 +120,12 @@ class Sweeps:
     def note_discovery(self, script: Script) -> None:
         """The steps up to a new line are a situation, and may begin a longer sequence."""
         steps = script.steps
-        if sum(s.args[0] if s.method == "run" else 1 for s in steps) <= _LONGEST_OPENING_TICKS:
+        if sum(s.args[0] if s.method == "run" else 1 for s in steps) <= _MAX_OPENING_TICKS:
             self._discoveries.append(script)
         actions = [s._replace(peer=None) for s in steps if s.method in ("press", "click")]
         if len(steps) > 1 and steps[-2].method in ("press", "click"):
             self._effective[actions[-1]] = None
-            self._combinations[_taps(actions[-_LONGEST_COMBINATION:])] = None
+            self._combinations[_taps(actions[-_MAX_COMBINATION_LENGTH:])] = None
 
     def note_fault(self, cause: Script) -> None:
         """An action that stops the mod all by itself would cut every sweep short."""

@@ -4,16 +4,16 @@ with the docstrings make the editor's annotations and the reference page."""
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ...game.errors import SkatemodError
-from ...game.formats.hints import did_you_mean
-from ...sim.options import SettingValue
+from ...base.errors import SkatemodError
+from ...base.hints import did_you_mean
+from ...sim.core.options import SettingValue
 from .controls import Controls
 from .readings import Past, Readings
 from .skating import Skating
 from .view import Coordinate, Count, Handle, Record, View
 
 if TYPE_CHECKING:
-    from ...sim.network.peers import ScriptedPeer
+    from ...sim.systems.network.peers import ScriptedPeer
     from .stage import Stage
 
 Vector = tuple[Coordinate, Coordinate, Coordinate]
@@ -52,8 +52,8 @@ class World(View):
         known = [name.partition(".")[2] for name in constants if name.startswith("capabilities.")]
         for name, level in (capabilities or {}).items():
             if level == 0 and name not in known:
-                cure = did_you_mean(name, known, f"it has {', '.join(known) or 'none'}")
-                raise SkatemodError(f"the game has no capability {name!r} to take away", cure)
+                help_text = did_you_mean(name, known, f"it has {', '.join(known) or 'none'}")
+                raise SkatemodError(f"the game has no capability {name!r} to take away", help_text)
 
     def change_map(self, name: str) -> None:
         """Take every player to `flat`, `raised`, `park`, `void`, `ramp:DEGREES` or a map file."""
@@ -128,7 +128,7 @@ class Refusals(Past):
 
     def delay_receipts(self, ticks: Count) -> None:
         """Hold every later receipt back for this long. Runs no tick."""
-        from ...sim.api2.receipts import Receipts
+        from ...sim.systems.api2.receipts import Receipts
 
         if self._game.build.api == 1:
             raise SkatemodError("API 1 has no receipts to delay", "a refusal there stops the mod")
@@ -136,7 +136,7 @@ class Refusals(Past):
 
     def block_exit(self, blocked: bool = True) -> None:
         """Leave no room to get out of a vehicle or off a body. Runs no tick."""
-        from ...sim.skater.staging import Staging
+        from .staging import Staging
 
         Staging(self._game).block_exit(blocked)
 

@@ -7,8 +7,8 @@ from typing import Any, get_origin
 
 import msgspec
 
-from ...game.errors import SkatemodError
-from ...game.formats.hints import did_you_mean
+from ...base.errors import SkatemodError
+from ...base.hints import did_you_mean
 from .view import Handle
 
 _Parameter = inspect.Parameter
@@ -35,8 +35,8 @@ def options_of(method: Callable[..., Any]) -> list[str]:
 def method_named(kind: type[Handle], name: str) -> Callable[..., Any]:
     methods = methods_of(kind)
     if name not in methods:
-        cure = did_you_mean(name, methods, f"it has {', '.join(methods)}")
-        raise SkatemodError(f"the game has no method {name!r}", cure)
+        help_text = did_you_mean(name, methods, f"it has {', '.join(methods)}")
+        raise SkatemodError(f"the game has no method {name!r}", help_text)
     return methods[name]
 
 
@@ -78,8 +78,8 @@ def call(target: Any, method: Callable[..., Any], args: Sequence[Any], options: 
     signature = signature_of(method)
     for name in options:
         if name not in signature.parameters:
-            cure = did_you_mean(str(name), options_of(method), f"the form is {usage(method)}")
-            raise SkatemodError(f"{method.__name__} has no option {name!r}", cure)
+            help_text = did_you_mean(str(name), options_of(method), f"the form is {usage(method)}")
+            raise SkatemodError(f"{method.__name__} has no option {name!r}", help_text)
     try:
         bound = signature.bind(*args, **options)
     except TypeError as error:

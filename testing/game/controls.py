@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
+from ...base.errors import SkatemodError
 from ...game.builds import TICKS_PER_SECOND
-from ...game.errors import SkatemodError
-from ...sim.host.input import check_input
-from ...sim.options import SettingValue
-from ...sim.timeline import menus_of
+from ...sim.core.input import check_input
+from ...sim.core.options import SettingValue
+from ...sim.run.timeline import menus_of
 from ..failures import GameFailure
 from .view import Count, Seconds, View, calls_back
 

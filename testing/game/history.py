@@ -2,8 +2,8 @@
 
 from collections import defaultdict, deque
 
-from ...game.errors import SkatemodError
-from ...sim.host.journal import Entry
+from ...base.errors import SkatemodError
+from ...sim.core.journal import Entry
 
 MAX_ENTRIES = 100_000
 

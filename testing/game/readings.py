@@ -2,9 +2,9 @@
 
 from typing import Any, cast
 
-from ...game.errors import SkatemodError
-from ...game.formats.hints import did_you_mean
-from ...sim.host.settings import setting_owners
+from ...base.errors import SkatemodError
+from ...base.hints import did_you_mean
+from ...sim.core.settings import setting_owners
 from .view import Record, View
 
 _COUNTABLE = (
@@ -46,7 +46,7 @@ class Readings(View):
 
     def player(self) -> Record:
         """The fields of `sdk.player.read()`, as the mod last saw them."""
-        from ...sim.skater.player import Player
+        from ...sim.systems.skater.player import Player
 
         self._game.system(Player).relied_on()
         seen = self._game.roots["player"] if self._game.tick else self._game.system(Player).record()
@@ -64,8 +64,8 @@ class Readings(View):
     def count(self, what: str) -> int:
         """How many `bodies`, `joints`, `meshes`, `voices`, `lights` and so on the mod holds."""
         if what not in _COUNTABLE:
-            cure = did_you_mean(what, _COUNTABLE, f"count one of {', '.join(_COUNTABLE)}")
-            raise SkatemodError(f"cannot count {what!r}", cure)
+            help_text = did_you_mean(what, _COUNTABLE, f"count one of {', '.join(_COUNTABLE)}")
+            raise SkatemodError(f"cannot count {what!r}", help_text)
         return len(self.state().get(what, ()))
 
     def state(self) -> Record:
@@ -86,8 +86,8 @@ class Past(View):
     def _check_kind(self, kind: str) -> None:
         kinds = sorted(self._game.sdk.command_kinds)
         if kind not in kinds:
-            cure = did_you_mean(kind, kinds, f"the kinds are {', '.join(kinds)}")
-            raise SkatemodError(f"{self._game.build.name} has no command {kind!r}", cure)
+            help_text = did_you_mean(kind, kinds, f"the kinds are {', '.join(kinds)}")
+            raise SkatemodError(f"{self._game.build.name} has no command {kind!r}", help_text)
 
     def log(self) -> list[str]:
         """The mod's log lines."""

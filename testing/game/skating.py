@@ -8,9 +8,9 @@ from ..failures import GameFailure
 from .view import View
 
 if TYPE_CHECKING:
-    from ...sim.skater.staging import Staging
+    from .staging import Staging
 
-_LONGEST_MOVE_SECONDS = 120
+_MAX_MOVE_SECONDS = 120
 
 
 def _given(**arguments: float | None) -> dict[str, float]:
@@ -22,20 +22,20 @@ class Skating(View):
 
     @property
     def _staging(self) -> "Staging":
-        from ...sim.skater.staging import Staging
+        from .staging import Staging
 
         return Staging(self._game)
 
     def _play_out(self, what: str) -> None:
-        from ...sim.skater.player import Player
+        from ...sim.systems.skater.player import Player
 
         game, staging = self._game, self._staging
         player = game.system(Player)
-        for _ in range(_LONGEST_MOVE_SECONDS * TICKS_PER_SECOND):
+        for _ in range(_MAX_MOVE_SECONDS * TICKS_PER_SECOND):
             self._stage.run(1)
             if not staging.busy or game.paused or game.replay or player.carried or player.suspended:
                 return
-        raise GameFailure(f"the player did not {what} within {_LONGEST_MOVE_SECONDS} s")
+        raise GameFailure(f"the player did not {what} within {_MAX_MOVE_SECONDS} s")
 
     def place(
         self,

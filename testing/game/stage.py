@@ -9,18 +9,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from ...game.errors import Refusal, SkatemodError
-from ...game.formats.source import Source
+from ...base.errors import SkatemodError
+from ...base.source import Source
+from ...game.errors import Refusal
 from ...project.mod import Mod, open_mod
 from ...project.stand_ins import with_stand_ins
-from ...sim.host.faults import error_fields, load_fault
-from ...sim.host.game import Game as PeerGame
-from ...sim.host.journal import Entry
-from ...sim.host.mod_run import ModRun
-from ...sim.host.system import Command
-from ...sim.job import Outcome, Recording, summarise
-from ...sim.result import SimResult
-from ...sim.session import Session
+from ...sim.core.faults import error_fields, load_fault
+from ...sim.core.game import Game as PeerGame
+from ...sim.core.journal import Entry
+from ...sim.core.mod_run import ModRun
+from ...sim.core.system import Command
+from ...sim.run.job import Outcome, Recording, summarise
+from ...sim.run.result import SimResult
+from ...sim.run.session import Session
 from ..failures import GameFailure, mod_stopped, out_of_time
 from ..setup import Setup
 from .history import History

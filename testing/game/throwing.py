@@ -1,9 +1,9 @@
 """Moving a mod's body or vehicle from outside, to stage a jump, a roll-over or a crash."""
 
-from ...game.errors import SkatemodError
-from ...game.formats.hints import listing
-from ...game.geometry.vectors import FORWARD, ZERO, Vec3, axis_angle, compose, from_heading
-from ...sim.host.game import Game
+from ...base.errors import SkatemodError
+from ...base.geometry.vectors import FORWARD, ZERO, Vec3, axis_angle, compose, from_heading
+from ...base.hints import listing
+from ...sim.core.game import Game
 
 
 def throw(
@@ -14,11 +14,11 @@ def throw(
     if key not in known:
         raise SkatemodError(f"the mod has no body or vehicle {key!r}", f"it has {listing(known)}")
     if game.build.api == 1:
-        from ...sim.vehicles.host import VehicleHost
+        from ...sim.systems.api1.vehicles.host import VehicleHost
 
         body = game.system(VehicleHost).vehicles[mod, key].vehicle.body
     else:
-        from ...sim.dynamics.system import Dynamics
+        from ...sim.systems.dynamics.system import Dynamics
 
         dynamics = game.system(Dynamics)
         record = dynamics.require(mod, key)

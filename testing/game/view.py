@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from msgspec import Meta
 
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
 
 if TYPE_CHECKING:
-    from ...sim.host.game import Game as PeerGame
+    from ...sim.core.game import Game as PeerGame
     from .stage import Stage
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])

@@ -9,9 +9,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
-from ...game.builds import MIB
-from ...game.errors import SkatemodError
-from ...game.formats.hints import did_you_mean
+from ...base.errors import SkatemodError
+from ...base.hints import did_you_mean
+from ...base.units import MIB
 from ...project.bundle.data import json_as_lua
 from ...project.bundle.library import is_library, read_library
 from ...project.bundle.modules import candidate_files
@@ -122,9 +122,9 @@ class Script:
                 places = places[places.index(place) :] if place in places else (place, *places)
             if named or position[1] == "skatemod":
                 message = message[position.end() :]
-        for names, cure in _ABSENT_GLOBALS.items():
+        for names, help_text in _ABSENT_GLOBALS.items():
             if re.search(rf"a nil value \(global '({names})'\)$", message):
-                message += f"\nhelp: {cure}"
+                message += f"\nhelp: {help_text}"
         return Verdict(status, message, places)
 
     def _found(self, name: bytes, stack: bytes) -> None:
@@ -142,8 +142,8 @@ class Script:
         if module := self._module_of_the_mod(name):
             return module[0].encode(), module[1].encode()
         known = [f.removeprefix("tests/").removesuffix(".lua") for f in self._sources]
-        cure = did_you_mean(path, known, _REQUIRABLE)
-        return None, f"there is no module {name!r} ({cure})".encode()
+        help_text = did_you_mean(path, known, _REQUIRABLE)
+        return None, f"there is no module {name!r} ({help_text})".encode()
 
     def _module_of_the_mod(self, name: str) -> tuple[str, str] | None:
         """The file and the Lua of a library, or of a module that the mod has built in."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from lupa.lua54 import lua_type
 
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
 
 _MAX_DEPTH = 32
 _MAX_VALUES = 100_000

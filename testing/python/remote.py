@@ -9,9 +9,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any, cast
 
-from ...game.errors import SkatemodError
+from ...base.errors import SkatemodError
+from ...base.worker.client import ModStuck, Worker
 from ...project.package import inspect_package
-from ...sim.worker.client import ModStuck, Worker
 from ..failures import GameFailure, log_rows, mod_stopped
 from ..game.api import Game
 from ..game.calls import call, method_named, methods_of

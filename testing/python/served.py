@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from ...sim.worker import job
+from ...base.worker import job
 from ..failures import GameFailure, log_rows
 from ..game.api import Game
 from ..game.calls import call, method_named, plain_data

@@ -5,7 +5,7 @@ import json
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from skatemod.game.formats.skeleton import BONES
+from skatemod.game.rider.bones import BONES
 from support.gltf_files import GltfFile
 
 _TRUNK = [

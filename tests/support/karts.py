@@ -3,10 +3,10 @@
 import json
 
 from skatemod.game.builds import API1
-from skatemod.game.formats.skeleton import BONES
 from skatemod.game.formats.vehicle import parse_vehicle
+from skatemod.game.rider.bones import BONES
 from skatemod.sim.maps.grounds import flat
-from skatemod.sim.vehicles.simulation import Simulation
+from skatemod.sim.systems.api1.vehicles.simulation import Simulation
 from skatemod.templates.assets.glb import Paint, Part, write_glb
 from skatemod.templates.assets.shapes import rounded_box
 from support.mods import write_mod

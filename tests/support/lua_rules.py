@@ -1,9 +1,9 @@
 """Runs the Lua rules on a snippet."""
 
+from skatemod.base.source import Source
 from skatemod.game.builds import API2
 from skatemod.game.formats.entry import syntax_problem
 from skatemod.game.formats.manifest import Setting
-from skatemod.game.formats.source import Source
 from skatemod.validators.lua.run import check_lua
 from skatemod.validators.script import Script
 

@@ -9,11 +9,11 @@ import zipfile
 
 from PIL import Image
 
+from skatemod.base.source import Source
 from skatemod.game.errors import Refusal
 from skatemod.game.formats.entry import is_expression, syntax_problem
-from skatemod.game.formats.skeleton import BONES
-from skatemod.game.formats.source import Source
 from skatemod.game.formats.spawn import load_vehicle
+from skatemod.game.rider.bones import BONES
 from skatemod.project.mod import open_mod
 from skatemod.validators.check import check_mod
 from support.mods import write_mod

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from skatemod.game.geometry.vectors import IDENTITY, ZERO
+from skatemod.base.geometry.vectors import IDENTITY, ZERO
 from skatemod.importers.models.geometry import compose
 from skatemod.project.mod import open_mod
-from skatemod.reports.replay_glb import write_replay
-from skatemod.sim.options import GameOptions
+from skatemod.reports.replay.glb import write_replay
+from skatemod.sim.core.options import GameOptions
 from skatemod.sim.recording.recorder import ReplayRecorder
-from skatemod.sim.session import Session
+from skatemod.sim.run.session import Session
 from support.gltf_files import GltfFile, image_bytes
 
 DRIVE = """

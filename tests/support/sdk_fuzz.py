@@ -6,7 +6,7 @@ import random
 
 from skatemod.game.builds import BUILDS
 from skatemod.game.sdk.catalog import sdk_for
-from skatemod.sim.job import summarise
+from skatemod.sim.run.job import summarise
 from support.karts import kart_files
 from support.mods import write_mod
 from support.scripted import blank_png, silence

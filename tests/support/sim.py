@@ -1,8 +1,8 @@
 """Games that run inside the test's own process."""
 
 from skatemod.project.mod import open_mod
-from skatemod.sim.options import GameOptions
-from skatemod.sim.session import Session
+from skatemod.sim.core.options import GameOptions
+from skatemod.sim.run.session import Session
 from support.mods import write_mod
 
 

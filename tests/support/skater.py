@@ -2,9 +2,9 @@
 
 import math
 
-from skatemod.game.geometry.vectors import rotate, unrotate
+from skatemod.base.geometry.vectors import rotate, unrotate
 from skatemod.sim.lua import wire
-from skatemod.sim.skater.rig.anatomy import JOINTS
+from skatemod.sim.systems.skater.anatomy import JOINTS
 from support.scripted import errors, scripted_session
 
 GRAVITY = 9.81

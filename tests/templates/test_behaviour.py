@@ -8,11 +8,11 @@ import pytest
 import trimesh
 
 from skatemod.project.mod import open_mod
-from skatemod.sim.presentation.menus import Menus
-from skatemod.sim.skater.player import Player
-from skatemod.sim.skater.staging import Staging
+from skatemod.sim.systems.api2.presentation.menus import Menus
+from skatemod.sim.systems.skater.player import Player
 from skatemod.sim.trials.run import run_trials
 from skatemod.templates.scaffold import create_mod, template_files
+from skatemod.testing.game.staging import Staging
 from support.sim import start_session
 
 

@@ -9,13 +9,13 @@ from support.scripted import errors
 from support.sim import play_mods
 
 pytestmark = pytest.mark.parametrize("template", template_names())
-LONGEST_NAME = "Zoë's 100% [mod] " + "é" * 60
+MAX_NAME_LENGTH = "Zoë's 100% [mod] " + "é" * 60
 
 
 @pytest.fixture
 def folder(tmp_path, template):
-    create_mod(tmp_path / LONGEST_NAME, template)
-    return tmp_path / LONGEST_NAME
+    create_mod(tmp_path / MAX_NAME_LENGTH, template)
+    return tmp_path / MAX_NAME_LENGTH
 
 
 def test_it_is_complete_and_repeatable(template):

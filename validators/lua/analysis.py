@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from ...game.formats.source import Span
+from ...base.source import Span
 from ...game.sdk.catalog import sdk_for
 from ...game.sdk.model import Function, Queues
 from ...game.sdk.spec.base import Spec

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from ...game.formats.paths import package_path_problem
-from ...game.formats.source import Span
+from ...base.source import Span
+from ...game.paths import package_path_problem
 from ...game.sdk.spec.base import Spec
 from ...game.sdk.spec.scalars import Text
 from ..script import AssetKind, ColliderShape, Reference

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import get_args
 
-from ...game.formats.source import Span
+from ...base.source import Span
 from ..rules import Group, Severity, rule
 from ..script import AssetKind, LuaFindings, Script
 from .analysis import Analysis

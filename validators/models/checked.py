@@ -6,14 +6,14 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from ...base.hints import quote
+from ...base.source import Span
 from ...game.builds import Build
-from ...game.formats.files import PackageFiles
-from ...game.formats.glb import Glb
-from ...game.formats.hints import quote
-from ...game.formats.problems import Problem
-from ...game.formats.scene import Placed, scene_nodes
-from ...game.formats.source import Span
 from ...game.formats.spawn import read_model
+from ...game.models.glb import Glb
+from ...game.models.scene import Placed, scene_nodes
+from ...game.package.files import PackageFiles
+from ...game.problems import Problem
 from ..rules import Diagnostic, Severity, as_warnings, diagnose
 from ..script import Reference
 from .content import check_content, check_named_nodes

@@ -1,7 +1,7 @@
 """Whether the game can cut a physics shape from a model."""
 
 from ...game.errors import Refusal
-from ...game.formats.files import PackageFiles
+from ...game.package.files import PackageFiles
 from ..rules import Group, Severity, rule
 from ..script import ColliderShape
 
@@ -19,8 +19,8 @@ COLLIDER = rule(
 
 
 def collider_refusal(files: PackageFiles, path: str, shape: ColliderShape) -> Refusal | None:
-    from ...game.geometry.colliders import mesh_hull, model_triangles
-    from ...game.geometry.scene import Scene
+    from ...game.models.colliders import mesh_hull, model_triangles
+    from ...game.models.geometry import Scene
 
     try:
         if shape.type == "mesh":

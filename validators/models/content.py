@@ -4,20 +4,20 @@ import struct
 from array import array
 from collections.abc import Iterator
 
+from ...base.hints import did_you_mean, listing, quote
+from ...base.source import Span
 from ...game.builds import API1, Build
-from ...game.formats.glb import Glb
-from ...game.formats.gltf import COMPONENT_FORMATS, Accessor
-from ...game.formats.gltf_structure import (
+from ...game.limits import KIB
+from ...game.models.glb import Glb
+from ...game.models.gltf import COMPONENT_FORMATS, Accessor
+from ...game.models.gltf_structure import (
     REEXPORT,
     SUPPORTED,
     element_size,
     light_index,
     position_accessors,
 )
-from ...game.formats.hints import did_you_mean, listing, quote
-from ...game.formats.limits import KIB
-from ...game.formats.scene import Placed, spawned_names
-from ...game.formats.source import Span
+from ...game.models.scene import Placed, spawned_names
 from ..rules import Diagnostic, Group, Severity, rule
 from ..script import Reference
 from .refusals import ACCESSOR_BOUNDS, MODEL_SCENE

@@ -1,6 +1,6 @@
 """The rules that the readers of models report."""
 
-from ...game.formats.gltf_structure import MAY_BE_REQUIRED
+from ...game.models.gltf_structure import MAY_BE_REQUIRED
 from ..rules import Group, Severity, rule
 
 rule(

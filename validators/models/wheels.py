@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ...game.formats.glb import Glb
-from ...game.formats.hints import quote
-from ...game.formats.scene import Frame, Placed, frame_of, spawned_names, subtree_centre
+from ...base.geometry import vectors as v
+from ...base.hints import quote
 from ...game.formats.vehicle import VehicleDocument
-from ...game.geometry import vectors as v
+from ...game.models.glb import Glb
+from ...game.models.scene import Frame, Placed, frame_of, spawned_names, subtree_centre
 from ..rules import Diagnostic, Group, Severity, rule
 from .content import node_missing
 

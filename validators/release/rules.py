@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import IO
 
-from ...game.builds import MIB
-from ...game.formats.hints import quote
-from ...game.formats.paths import resolve
-from ...game.formats.source import Span
+from ...base.hints import quote
+from ...base.source import Span
+from ...base.units import MIB
+from ...game.paths import resolve
 from ...project.config import CONFIG_FILE
 from ...project.mod import Mod
 from ..files import STAND_IN
@@ -67,7 +67,7 @@ def _stand_ins(mod: Mod) -> Iterator[Diagnostic]:
 
 
 def _names(mod: Mod) -> Iterator[Diagnostic]:
-    from ...game.formats.archive import api1_name_problem
+    from ...game.package.archive import api1_name_problem
 
     for name in mod.files.names():
         garbled = name.encode(errors="replace").decode() != name

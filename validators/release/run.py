@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...game.errors import Refusal, SkatemodError
-from ...game.formats.archive import ZipFiles
-from ...game.formats.files import PackageFiles
-from ...game.formats.fingerprint import fingerprint
+from ...base.errors import SkatemodError
+from ...game.errors import Refusal
+from ...game.package.archive import ZipFiles
+from ...game.package.files import PackageFiles
+from ...game.package.fingerprint import fingerprint
 from ...project.atomic import explain_write_errors, move, scratch_in
 from ...project.mod import Mod, open_mod
 from ...project.release.archive import write_zip, zip_path

@@ -1,7 +1,7 @@
 """The commands and functions of API 1."""
 
 from ...builds import Build
-from ...formats.limits import PATH_BYTES
+from ...limits import PATH_BYTES
 from ..common import (
     BOOLEAN,
     CALLBACKS,

@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ...formats.limits import PATH_BYTES
+from ...limits import PATH_BYTES
 from ..common import BOOLEAN, FRACTION, KEY, RGB, TEXT, file_param, within
 from ..model import Command, Function, Immediate
 from ..spec.base import Also, Anything

@@ -3,7 +3,7 @@
 import math
 from dataclasses import replace
 
-from ...formats.limits import PATH_BYTES
+from ...limits import PATH_BYTES
 from ..common import BOOLEAN, KEY, NUMBER, POINT, VECTOR, within
 from ..model import Command, Function
 from ..spec.base import Also, Late, Spec

@@ -3,7 +3,7 @@
 import math
 import re
 
-from ...formats.paths import CONTROL_CHARACTER
+from ...paths import CONTROL_CHARACTER
 from ..common import KEY, POINT, SCALE, package_path, within
 from ..spec.base import Also, Spec
 from ..spec.lists import Vector

@@ -3,14 +3,14 @@
 import re
 from typing import Any
 
+from ....base.spelling import suggestion
 from ...keys import KEY_RULE, key_problem
 from ...numbers import f32
-from ..spelling import suggestion
 from ..values import Fault, Mismatch, Unknown, show
 from .base import Converter, Spec, Stage
 
-LARGEST_F32 = 3.4028234663852886e38
-_SMALLEST_F32 = 1.401298464324817e-45
+MAX_F32 = 3.4028234663852886e38
+_MIN_F32 = 1.401298464324817e-45
 _REMEMBERED_KEYS = 4096
 
 
@@ -45,10 +45,10 @@ class Number(Spec):
     @property
     def bounds(self) -> tuple[float, float]:
         """The least and the greatest binary32 value that fit."""
-        high = LARGEST_F32 if self.high is None else f32(self.high)
+        high = MAX_F32 if self.high is None else f32(self.high)
         if self.above is not None:
-            return f32(self.above) * (1 + 2**-30) or _SMALLEST_F32, high
-        return (-LARGEST_F32 if self.low is None else f32(self.low)), high
+            return f32(self.above) * (1 + 2**-30) or _MIN_F32, high
+        return (-MAX_F32 if self.low is None else f32(self.low)), high
 
     def converter(self, stage: Stage) -> Converter:
         low, high = self.bounds
@@ -160,7 +160,7 @@ class Key(Text):
                 return self.other_type(value, ("string",), "a string")
             if value not in valid:
                 if problem := key_problem(value):
-                    raise Mismatch(Fault.KEY, f"{show(value)} {problem}", _key_cure(value))
+                    raise Mismatch(Fault.KEY, f"{show(value)} {problem}", _key_help(value))
                 if len(valid) < _REMEMBERED_KEYS:
                     valid.add(value)
             return value
@@ -168,7 +168,7 @@ class Key(Text):
         return convert
 
 
-def _key_cure(key: str) -> str:
+def _key_help(key: str) -> str:
     repaired = re.sub(r"[^a-z0-9_.-]+", "_", re.sub(r"(?<=[a-z])(?=[A-Z])", "_", key).lower())
     example = "" if key_problem(repaired) else f', such as "{repaired}"'
     return f"a key has {KEY_RULE}{example}"

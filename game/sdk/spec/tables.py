@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
-from ..spelling import suggestion
+from ....base.spelling import suggestion
 from ..values import UNKNOWN, Fault, Mismatch, OpenTable, Unknown, show
 from .base import Converter, Spec, Stage
 from .scalars import Choice
@@ -169,7 +169,7 @@ class Tagged(Spec):
     """One of several tables, told apart by the field `tag`.
 
     It converts to a dict that keeps the tag, or with `as_pair` to (tag, the other fields).
-    `barred` has the cure for each tag that the game knows but does not take here.
+    `barred` has the help for each tag that the game knows but does not take here.
     """
 
     def __init__(

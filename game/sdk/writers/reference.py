@@ -51,7 +51,9 @@ def reference_page(api: int) -> str:
             ),
         ),
         "## What standard Lua has and a mod lacks",
-        _grid(("Name", "Instead"), ((f"`{n}`", cure) for n, cure in REMOVED_GLOBALS.items())),
+        _grid(
+            ("Name", "Instead"), ((f"`{n}`", help_text) for n, help_text in REMOVED_GLOBALS.items())
+        ),
     ]
     return "\n\n".join(blocks) + "\n"
 

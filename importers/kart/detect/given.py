@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import numpy as np
 
-from ....game.errors import SkatemodError
+from ....base.errors import SkatemodError
 from ...models.scene import Array
 from ...models.surface import Surface, per_triangle
 from ..choices import Choices, axis_name

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ....game.errors import SkatemodError
+from ....base.errors import SkatemodError
 from ...models.raster import Painter
 from ...models.scene import Array
 from ...models.surface import Surface

@@ -11,8 +11,8 @@ from urllib.parse import unquote
 import msgspec
 import numpy as np
 
-from ....game.builds import MIB
-from ....game.errors import SkatemodError
+from ....base.errors import SkatemodError
+from ....base.units import MIB
 from ..download import Download
 from ..limits import MAX_DECODED_BYTES, CorruptModel
 from ..scene import Array

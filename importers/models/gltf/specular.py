@@ -9,7 +9,7 @@ from ..scene import BASE_COLOUR, PBR, Array, Material, Texture
 SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 _DIELECTRIC = 0.04
 _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
-_LARGEST_SIDE = 2048
+_MAX_SIDE = 2048
 
 
 def convert_specular_glossiness(material: Material) -> None:
@@ -45,7 +45,7 @@ def _convert_pixels(
 ) -> None:
     maps = [source, diffuse_map] if diffuse_map else [source]
     images = [eight_bit(decode(texture.picture.data)).convert("RGBA") for texture in maps]
-    width, height = np.minimum(np.max([i.size for i in images], axis=0), _LARGEST_SIDE).tolist()
+    width, height = np.minimum(np.max([i.size for i in images], axis=0), _MAX_SIDE).tolist()
     pixels = [_linear(image, (width, height)) for image in images]
     shine = pixels[0] * specular
     paint = pixels[1] * diffuse if diffuse_map else np.broadcast_to(diffuse, shine.shape)

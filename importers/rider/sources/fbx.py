@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ....game.errors import SkatemodError
-from ....sim.rider.transforms import Array, assemble, from_quaternions
-from ....sim.worker.client import ModStuck, Worker
+from ....base.errors import SkatemodError
+from ....base.geometry.transforms import Array, assemble, from_quaternions
+from ....base.worker.client import ModStuck, Worker
 from ...models.limits import DECODER_SECONDS, CorruptModel
 from .rig import Rig, Take
 

@@ -7,8 +7,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from ....game.formats.hints import quote
-from ....sim.rider.transforms import Array, assemble, from_quaternions
+from ....base.geometry.transforms import Array, assemble, from_quaternions
+from ....base.hints import quote
 from ...models.gltf import schema
 from ...models.gltf.document import Document, item
 from ...models.gltf.reader import read_gltf

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ....game.errors import SkatemodError
+from ....base.errors import SkatemodError
 from ...models.download import Download
 from ...models.gltf.document import Document
 from ...models.limits import CorruptModel
@@ -33,7 +33,7 @@ def opened_rig(path: Path) -> Iterator[Rig]:
             else:
                 yield read_gltf_rig(Document(download, path.name))
     except CorruptModel as fault:
-        cure = "download or export it again"
+        help_text = "download or export it again"
         if download.read(path.name).startswith(b"version https://git-lfs"):
-            cure = "it is only a Git LFS pointer: run `git lfs pull`"
-        raise SkatemodError(f"cannot read {path.name}: {fault}", cure) from fault
+            help_text = "it is only a Git LFS pointer: run `git lfs pull`"
+        raise SkatemodError(f"cannot read {path.name}: {fault}", help_text) from fault

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ....game.errors import SkatemodError
-from ....sim.rider.transforms import Array
+from ....base.errors import SkatemodError
+from ....base.geometry.transforms import Array
 
 Y_UP = np.array([0.0, 1.0, 0.0])
 

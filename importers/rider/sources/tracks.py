@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ....sim.rider.transforms import Array
+from ....base.geometry.transforms import Array
 from ...models.geometry import unit
 
 Interpolation = Literal["STEP", "LINEAR", "CUBICSPLINE"]

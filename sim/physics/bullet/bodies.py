@@ -8,9 +8,9 @@ import math
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from ....game.geometry import vectors as v
-from ....game.geometry.shapes import Capsule, Shape
-from ....game.geometry.vectors import IDENTITY, ZERO, Pose, Quat, Vec3
+from ....base.geometry import vectors as v
+from ....base.geometry.shapes import Capsule, Shape
+from ....base.geometry.vectors import IDENTITY, ZERO, Pose, Quat, Vec3
 from ..hulls import mass_properties_of
 from ..specs import BodySpec, ColliderSpec, MassProperties, State
 from .client import silenced
@@ -20,9 +20,9 @@ from .shapes import Part, parts_of
 if TYPE_CHECKING:
     from .queries import BulletScene
 
-_FASTEST_MPS = 400.0
+_MAX_SPEED_MPS = 400.0
 _WIDEST_TURN_RAD = math.pi / 4
-_LARGEST_F32 = 3.4e38
+_MAX_F32 = 3.4e38
 _Z_TO_Y: Quat = v.axis_angle(v.LEFT, math.pi / 2)
 
 
@@ -91,7 +91,7 @@ class BulletBody:
             )
         self._world.body_of[uid] = self
         client.changeDynamics(
-            uid, -1, linearDamping=0, angularDamping=0, maxJointVelocity=_FASTEST_MPS
+            uid, -1, linearDamping=0, angularDamping=0, maxJointVelocity=_MAX_SPEED_MPS
         )
         if self._dynamic:
             client.changeDynamics(uid, -1, localInertiaDiagonal=mass.inertia)
@@ -123,12 +123,12 @@ class BulletBody:
             turn = v.rotation_vector(v.compose(turned, v.inverse(self._rotation)))
             self._angvel = v.scale(turn, 1 / seconds)
         if not self.overflowed():
-            self._linvel = _capped(self._linvel, _FASTEST_MPS)
+            self._linvel = _capped(self._linvel, _MAX_SPEED_MPS)
             self._angvel = _capped(self._angvel, _WIDEST_TURN_RAD / seconds)
             self._client.resetBaseVelocity(self.uid, self._linvel, self._angvel)
 
     def overflowed(self) -> bool:
-        return not math.hypot(*self.state()) < _LARGEST_F32
+        return not math.hypot(*self.state()) < _MAX_F32
 
     def after_step(self, seconds: float) -> None:
         if not self._dynamic:

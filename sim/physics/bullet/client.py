@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from ....game.errors import SkatemodError
+from ....base.errors import SkatemodError
 
 
 @contextmanager

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from ....game.errors import SkatemodError
+from ....base.errors import SkatemodError
 from ..specs import BodyKind, ColliderSpec
 from ..world import Filter
 
 _RAY_BIT = 1  # a ray is in this group, and sees only colliders that have it in their mask
-_MOST_CLASSES = 30
+_MAX_CLASSES = 30
 
 
 class ColliderClass(NamedTuple):
@@ -35,9 +35,9 @@ class Groups:
         """Says whether the class is new, which changes the others' masks."""
         if new in self._bits:
             return False
-        if len(self._bits) == _MOST_CLASSES:
+        if len(self._bits) == _MAX_CLASSES:
             raise SkatemodError(
-                f"the bullet engine takes {_MOST_CLASSES} combinations of body type, sensor, "
+                f"the bullet engine takes {_MAX_CLASSES} combinations of body type, sensor, "
                 "membership and filter",
                 "run this mod without --engine",
             )

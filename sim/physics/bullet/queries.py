@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import count
 from typing import Any
 
-from ....game.geometry.shapes import Shape, Sphere, TriangleMesh, shape_bounds
-from ....game.geometry.vectors import IDENTITY, ZERO, Pose, Vec3, add_scaled, dot, length
+from ....base.geometry.shapes import Shape, Sphere, TriangleMesh, shape_bounds
+from ....base.geometry.vectors import IDENTITY, ZERO, Pose, Vec3, add_scaled, dot, length
 from ..world import EVERYTHING, Collider, Filter, Hit
 from .bodies import BulletBody, BulletCollider, part_frame
 from .client import Client
@@ -14,9 +14,9 @@ from .groups import Groups
 from .shapes import Shapes, parts_of
 
 _POINT = Sphere(1e-6)
-_LONGEST_RAY_M = 1e6
+_MAX_RAY_M = 1e6
 _CLOSE_ENOUGH_M = 1e-4
-_MOST_ADVANCES = 64
+_MAX_ADVANCES = 64
 
 
 class BulletScene:
@@ -41,7 +41,7 @@ class BulletScene:
                 found = self._closest(_POINT, (origin, IDENTITY), 0.0, inside)
                 if any(gap <= 0 for gap, _, _ in found):
                     return Hit(inside, 0.0, origin, ZERO)
-        reach = min(reach, _LONGEST_RAY_M)
+        reach = min(reach, _MAX_RAY_M)
         ray = (origin, add_scaled(origin, direction, reach))
         mask = self.groups.ray_mask(only)
         nearest = self._hit(self.client.rayTest(*ray, collisionFilterMask=mask)[0], reach)
@@ -69,7 +69,7 @@ class BulletScene:
         middle = add_scaled(start[0], direction, reach / 2)
         colliders = self._near(middle, reach / 2 + _radius(shape), only)
         travelled = 0.0
-        for _ in range(_MOST_ADVANCES):
+        for _ in range(_MAX_ADVANCES):
             pose = (add_scaled(start[0], direction, travelled), start[1])
             room = math.inf
             for collider in colliders:

@@ -4,15 +4,15 @@ from itertools import product
 
 import numpy as np
 
-from ....game.geometry.shapes import Box, Capsule, Compound, Hull, Shape, Sphere, TriangleMesh
-from ....game.geometry.triangles import halves, welded
-from ....game.geometry.vectors import Pose, Vec3, add_scaled, multiply, normalized
+from ....base.geometry.shapes import Box, Capsule, Compound, Hull, Shape, Sphere, TriangleMesh
+from ....base.geometry.triangles import halves, welded
+from ....base.geometry.vectors import Pose, Vec3, add_scaled, multiply, normalized
 from .client import Client, silenced
 
 Part = Box | Sphere | Capsule | Hull | TriangleMesh
 
 _TRIANGLES_PER_PART = 40_000  # pybullet takes 131,072 vertices at once
-_LONGEST_EDGE_M = 8.0
+_MAX_EDGE_M = 8.0
 
 
 def parts_of(shape: Shape) -> list[Part]:
@@ -32,7 +32,7 @@ def _subdivided(corners: np.ndarray) -> np.ndarray:
     while len(corners):
         edges = np.linalg.norm(np.roll(corners, -1, axis=1) - corners, axis=2)
         distance = np.linalg.norm(corners.mean(axis=1)[:, [0, 2]], axis=1)
-        long = edges.max(axis=1) > np.maximum(_LONGEST_EDGE_M, distance / 4)
+        long = edges.max(axis=1) > np.maximum(_MAX_EDGE_M, distance / 4)
         done.append(corners[~long])
         corners = halves(corners[long], edges[long].argmax(axis=1))
     return np.concatenate(done)

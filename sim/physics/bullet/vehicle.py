@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
-from ....game.geometry import vectors as v
-from ....game.geometry.vectors import ZERO, Vec3
+from ....base.geometry import vectors as v
+from ....base.geometry.vectors import ZERO, Vec3
 from ..vehicle import MAX_WHEEL_LOAD_N, Suspension, WheelSpec, WheelState
 from ..world import Body, Filter, Hit, World
 from .bodies import BulletBody

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import combinations, count
 from typing import Any, cast
 
-from ....game.errors import SkatemodError
-from ....game.geometry.shapes import TriangleMesh, shape_bounds
-from ....game.geometry.vectors import Vec3, bounds, lerp, scale
+from ....base.errors import SkatemodError
+from ....base.geometry.shapes import TriangleMesh, shape_bounds
+from ....base.geometry.vectors import Vec3, bounds, lerp, scale
 from ..hulls import mass_properties_of
 from ..specs import BodySpec, ColliderSpec, ContactPoint, JointSpec
 from ..world import Body, Collider, Contact, Joint

@@ -5,8 +5,8 @@ from typing import Any
 
 import rapier3d as rp
 
-from ....game.geometry.shapes import Shape
-from ....game.geometry.vectors import Pose, Quat, Vec3
+from ....base.geometry.shapes import Shape
+from ....base.geometry.vectors import Pose, Quat, Vec3
 from ..specs import BodySpec, ColliderSpec, JointSpec, MassProperties, Motor, State
 from .shapes import shared_shape
 

@@ -4,8 +4,8 @@ from functools import lru_cache
 
 import rapier3d as rp
 
-from ....game.geometry.shapes import TriangleMesh
-from ....game.geometry.vectors import Vec3
+from ....base.geometry.shapes import TriangleMesh
+from ....base.geometry.vectors import Vec3
 from ..character import SCENERY_GROUP, Gait, Movement, Surface
 from ..specs import GRAVITY
 from ..world import SOLIDS, Filter, Hit

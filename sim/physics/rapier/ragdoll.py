@@ -6,7 +6,7 @@ from typing import cast
 
 import rapier3d as rp
 
-from ....game.geometry.vectors import Vec3, add_scaled, cross, scale, to_world
+from ....base.geometry.vectors import Vec3, add_scaled, cross, scale, to_world
 from ..character import CharacterWorld
 from ..ragdoll import BallJoint, LimbContact
 from ..specs import BodySpec

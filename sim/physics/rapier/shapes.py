@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import rapier3d as rp
 
-from ....game.geometry.shapes import Box, Capsule, Compound, Hull, Shape, Sphere, TriangleMesh
-from ....game.geometry.vectors import IDENTITY, ZERO, Vec3, compose, inverse, to_local
+from ....base.geometry.shapes import Box, Capsule, Compound, Hull, Shape, Sphere, TriangleMesh
+from ....base.geometry.vectors import IDENTITY, ZERO, Vec3, compose, inverse, to_local
 from ..specs import ColliderSpec, DegenerateShape, MassProperties, PhysicsError
 
 

@@ -5,7 +5,7 @@ from typing import cast
 
 import rapier3d as rp
 
-from ....game.geometry.vectors import DOWN, Vec3
+from ....base.geometry.vectors import DOWN, Vec3
 from ..vehicle import Suspension, WheelSpec, WheelState
 from ..world import Body, World
 from .bodies import RapierBody

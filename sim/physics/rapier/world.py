@@ -9,8 +9,8 @@ from typing import Any, cast
 
 import rapier3d as rp
 
-from ....game.geometry.shapes import Shape
-from ....game.geometry.vectors import Pose, Vec3, lerp, scale
+from ....base.geometry.shapes import Shape
+from ....base.geometry.vectors import Pose, Vec3, lerp, scale
 from ..specs import BodySpec, ColliderSpec, ContactPoint, JointSpec
 from ..world import EVERYTHING, Body, Collider, Contact, Filter, Hit, Joint
 from .bodies import RapierBody, RapierCollider, RapierJoint

@@ -18,7 +18,7 @@ from .values import (
     ANY,
     ELSEWHERE,
     INTEGER,
-    MOST_POSSIBILITIES,
+    MAX_POSSIBILITIES,
     Builtin,
     Constant,
     Data,
@@ -40,7 +40,7 @@ _BUNDLED_MODULES = "skatemod_modules"
 _DEEPEST = 60
 _SHALLOW = 3
 _DEEPEST_CALL = 4
-_MOST_COUNTED = 32
+_MAX_COUNTED = 32
 _STEPS_PER_EXPRESSION = 30
 _SPARE_STEPS = 50_000
 
@@ -143,7 +143,7 @@ class Evaluator:
             return tuple(
                 ELSEWHERE if is_falsy(value) else value for value in self.values(*given[0])
             )
-        values = union(self.values(*source) for source in given[:MOST_POSSIBILITIES])
+        values = union(self.values(*source) for source in given[:MAX_POSSIBILITIES])
         return blurred(values, keep_type=True)
 
     def _parameter(self, function: nodes.Function, position: int, frame: Frame | None) -> Values:
@@ -213,7 +213,7 @@ class Evaluator:
 
     def _members(self, owners: Values, keys: Values, node: Node) -> Values:
         names = [key.value if isinstance(key, Constant) else None for key in likely(keys)] or [None]
-        if len(owners) * len(names) > MOST_POSSIBILITIES:
+        if len(owners) * len(names) > MAX_POSSIBILITIES:
             names = [None]
         self._steps_left -= len(owners) * len(names)
         groups = (self.member(owner, name, node) for owner in owners for name in names)
@@ -272,11 +272,11 @@ class Evaluator:
         stores = self.stores(table)
         keys = [k for k in {**table.node.fields, **stores} if k is not None]
         keys = [key for key in keys if type(key) is int or not listed]
-        groups = [self._remembered(self._field, table, key) for key in keys[:MOST_POSSIBILITIES]]
+        groups = [self._remembered(self._field, table, key) for key in keys[:MAX_POSSIBILITIES]]
         if added := stores.get(None):
             groups.append(blurred(self._assigned([(store.value, table.frame) for store in added])))
         untraced = not table.node.complete or table.node in self.facts.reshaped
-        if untraced or len(keys) > MOST_POSSIBILITIES:
+        if untraced or len(keys) > MAX_POSSIBILITIES:
             groups.append((ANY,))
         return union(groups or [[ELSEWHERE]])
 
@@ -328,7 +328,7 @@ def _is_picked(node: Node) -> bool:
 def _counted(first: Value, last: Value) -> Values:
     match first, last:
         case Constant(value=int(low)), Constant(value=int(high), node=place) if low <= high:
-            if high - low >= _MOST_COUNTED:
+            if high - low >= _MAX_COUNTED:
                 return (first, last, INTEGER)
             return (first, *(Constant(each, place) for each in range(low + 1, high + 1)))
     return (Typed("number"),)

@@ -41,7 +41,7 @@ _ARITHMETIC: dict[str, Callable[[Any, Any], Any]] = {
     "^": math.pow,
 }
 _COMPARISONS = frozenset(["==", "~=", "<", "<=", ">", ">=", "not"])
-_LONGEST_TEXT = 4096
+_MAX_TEXT_LENGTH = 4096
 _RESULTS = {
     name: Typed(lua_type)
     for lua_type, names in {
@@ -132,7 +132,7 @@ def _format(pattern: Values, parts: list[Values], node: Node) -> Values:
     options = [likely(part) for part in parts]
     if form is None or not form.count("%") == len(letters) == len(options):
         return ()
-    if sum(len(each) != 1 for each in options) > 1 or len(form) > _LONGEST_TEXT:
+    if sum(len(each) != 1 for each in options) > 1 or len(form) > _MAX_TEXT_LENGTH:
         return ()
     fillings = [
         [_filling(letter, value) for value in values]
@@ -148,15 +148,15 @@ def _filling(letter: str, value: Value) -> str | int | None:
     if letter == "d":
         return value.value if isinstance(value, Constant) and type(value.value) is int else None
     text = _text(value)
-    return text if text is not None and len(text) < _LONGEST_TEXT else None
+    return text if text is not None and len(text) < _MAX_TEXT_LENGTH else None
 
 
 def _concatenate(left: Values, right: Values, node: Node) -> Values:
     # Two sides with several values each may go together in ways that do not show here.
     lefts, rights = likely(left), likely(right)
     texts = [_text(value) for value in (*lefts, *rights)]
-    foldable = all(text is not None and len(text) < _LONGEST_TEXT for text in texts)
+    foldable = all(text is not None and len(text) < _MAX_TEXT_LENGTH for text in texts)
     if not foldable or min(len(lefts), len(rights)) != 1:
-        return (Typed("string", (_fragment(left) + _fragment(right))[:_LONGEST_TEXT]),)
+        return (Typed("string", (_fragment(left) + _fragment(right))[:_MAX_TEXT_LENGTH]),)
     joined = [Constant(f"{_text(a)}{_text(b)}", node) for a in lefts for b in rights]
     return union([joined, [ELSEWHERE] if len(left) + len(right) > 2 else []])

@@ -9,7 +9,7 @@ from .conditions import Known, known_parameters, may_run, stays
 from .evaluator import Evaluator
 from .values import Data, OwnFunction, likely
 
-_MOST_PATHS = 4
+_MAX_PATHS = 4
 
 
 def reachable(evaluator: Evaluator, functions: list[Function], given: Known) -> Iterator[Call]:
@@ -24,7 +24,7 @@ def reachable(evaluator: Evaluator, functions: list[Function], given: Known) -> 
             for callee in _callees(evaluator, call):
                 passed = {**given, **_passed(evaluator, call, callee, known)}
                 paths = seen.setdefault(callee, [])
-                if passed not in paths and len(paths) < _MOST_PATHS:
+                if passed not in paths and len(paths) < _MAX_PATHS:
                     paths.append(passed)
                     waiting.append((callee, passed))
 

@@ -6,7 +6,7 @@ from .facts import Facts
 from .game_values import GameValues
 from .values import Builtin, Data, OwnFunction, OwnTable, likely
 
-_MOST_ROUNDS = 6
+_MAX_ROUNDS = 6
 _RESHAPING = frozenset(
     map(Builtin, ["setmetatable", "rawset", "table.insert", "table.remove", "table.sort"])
 )
@@ -16,7 +16,7 @@ _RESHAPING_LAST = Builtin("table.move")
 def survey(chunk: Chunk, game: GameValues) -> Evaluator:
     """An evaluator that knows the file's calls and assignments."""
     evaluator = Evaluator(chunk, game, Facts(), {})
-    for _ in range(_MOST_ROUNDS):
+    for _ in range(_MAX_ROUNDS):
         facts = _gather(evaluator)
         if facts == evaluator.facts:
             break

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from ..syntax.nodes import Call, Constructor, Function, Node
 
-MOST_POSSIBILITIES = 128
+MAX_POSSIBILITIES = 128
 _PLAIN_TYPES = {int: "number", float: "number", str: "string", bool: "boolean"}
 
 
@@ -100,8 +100,8 @@ def union(groups: Iterable[Iterable[Value]]) -> Values:
     for group in groups:
         for value in group:
             seen[value] = None
-        if len(seen) > MOST_POSSIBILITIES:
-            return (*list(seen)[: MOST_POSSIBILITIES - 1], ANY)
+        if len(seen) > MAX_POSSIBILITIES:
+            return (*list(seen)[: MAX_POSSIBILITIES - 1], ANY)
     return tuple(seen) or (ANY,)
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from ....game.formats.hints import quote
+from ....base.hints import quote
+from ....base.spelling import closest, suggestion
 from ....game.keys import KEY_RULE, key_problem
 from ....game.sdk.model import Immediate, Local, Queues
 from ....game.sdk.names import explain_newer
 from ....game.sdk.spec.scalars import Boolean, Key
 from ....game.sdk.spec.tables import Table
-from ....game.sdk.spelling import closest, suggestion
 from ....game.sdk.values import UNKNOWN, ArgumentError, Fault, LateRefusal, Path, show
 from ...rules import Diagnostic, Severity
 from ..analysis import Analysis, SdkCall
@@ -21,7 +21,7 @@ from ..syntax.nodes import Node
 from . import argument_rules as rules
 from .integers import as_integer
 
-_MOST_PROBLEMS = 12
+_MAX_PROBLEMS = 12
 _PARTS_FOR_ALTERNATIVES = 4000
 
 Changes = dict[Path, Argument | None]
@@ -72,7 +72,7 @@ def _root(call: SdkCall) -> Argument:
 def _check(analysis: Analysis, call: SdkCall, changes: Changes) -> Iterator[Diagnostic]:
     """Reports one problem after another, putting each right in `changes` to see the next."""
     root = _root(call)
-    for _ in range(_MOST_PROBLEMS):
+    for _ in range(_MAX_PROBLEMS):
         problem = _first_problem(analysis, call, root.lua(changes, ()))
         if problem is None:
             return
@@ -105,10 +105,10 @@ def _first_problem(analysis: Analysis, call: SdkCall, args: list[Any]) -> _Probl
     except LateRefusal as refusal:
         if not prefix and refusal.path[0] not in call.arguments:
             prefix = (function.params[-1].name,)  # the table that is spread into the command
-        fact, _, cure = refusal.help.partition("; ")
+        fact, _, help_text = refusal.help.partition("; ")
         message = f"sdk.{function.name}: {fact} [{refusal.text}]"
         stops = isinstance(effect, Queues) and effect.kind != "request"
-        return _Problem((*prefix, *refusal.path), message, cure, None, stops)
+        return _Problem((*prefix, *refusal.path), message, help_text, None, stops)
     return None
 
 

@@ -4,14 +4,14 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from ....game.formats.hints import quote
+from ....base.hints import quote
+from ....base.spelling import closest, suggestion
 from ....game.sdk import branches
 from ....game.sdk.inputs import KEY_NAMES, suggest_key
 from ....game.sdk.names import explain_newer
 from ....game.sdk.spec.lists import ListOf, MapOf, Vector
 from ....game.sdk.spec.scalars import Choice, Text
 from ....game.sdk.spec.tables import Table
-from ....game.sdk.spelling import closest, suggestion
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.values import Constant, Data, OwnTable, SettingValue, Value, strings

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
-from ....game.formats.source import Span
+from ....base.source import Span
+from ....base.spelling import closest
 from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES, REMOVED_GLOBALS
-from ....game.sdk.spelling import closest
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.game_values import described_type
@@ -46,8 +46,8 @@ UNKNOWN_LIBRARY_FUNCTION = rule(
     """,
 )
 
-_MOST_SUGGESTIONS = 50
-_MOST_CANDIDATES = 1000
+_MAX_SUGGESTIONS = 50
+_MAX_CANDIDATES = 1000
 _OLDER_LUA = {
     "unpack": "use table.unpack",
     "loadstring": REMOVED_GLOBALS["load"],
@@ -73,11 +73,11 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
     fallbacks = {each.operands[1] for each in chunk.operations if each.operator == "or"}
     tested = {n.variable.name for n in undefined if n.use is Use.TESTED or n in fallbacks}
     defined = [name for name, variable in chunk.globals.items() if variable.sources]
-    candidates = [*KEPT_GLOBALS, *defined, *chunk.locals][:_MOST_CANDIDATES]
+    candidates = [*KEPT_GLOBALS, *defined, *chunk.locals][:_MAX_CANDIDATES]
 
     @cache
     def meant(name: str) -> str | None:
-        spent = meant.cache_info().currsize >= _MOST_SUGGESTIONS
+        spent = meant.cache_info().currsize >= _MAX_SUGGESTIONS
         return None if spent else closest(name, (each for each in candidates if each != name))
 
     read = chunk.globals_read()

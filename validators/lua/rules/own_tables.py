@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ....game.formats.hints import quote
-from ....game.sdk.spelling import closest
+from ....base.hints import quote
+from ....base.spelling import closest
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.values import OwnTable
@@ -20,13 +20,13 @@ UNDEFINED_FIELD = rule(
     error where the nil is called, indexed, computed with or given to a command.
     """,
 )
-_MOST_SUGGESTIONS = 50
-_MOST_CANDIDATES = 200
+_MAX_SUGGESTIONS = 50
+_MAX_CANDIDATES = 200
 
 
 def check_own_fields(analysis: Analysis) -> Iterator[Diagnostic]:
-    for node, key, table in islice(_never_set(analysis), _MOST_SUGGESTIONS):
-        keys = [*table.node.fields, *analysis.facts.stores.get(table.node, ())][:_MOST_CANDIDATES]
+    for node, key, table in islice(_never_set(analysis), _MAX_SUGGESTIONS):
+        keys = [*table.node.fields, *analysis.facts.stores.get(table.node, ())][:_MAX_CANDIDATES]
         if meant := closest(key, (each for each in keys if isinstance(each, str)), cutoff=0.8):
             message = f"nothing in this file sets a field {quote(key)}"
             stops = analysis.fails_on_nil(node) and None not in analysis.facts.loose_keys

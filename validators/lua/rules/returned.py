@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ....game.formats.hints import did_you_mean, quote
+from ....base.hints import did_you_mean, quote
 from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.survey import returned_tables

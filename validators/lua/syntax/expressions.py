@@ -28,7 +28,7 @@ from .nodes import (
 _WORDS = {"nil": None, "true": True, "false": False}
 _ORDERINGS = frozenset(["<", "<=", ">", ">="])
 _EQUALITIES = frozenset(["==", "~="])
-_MOST_GUARDS = 16
+_MAX_GUARDS = 16
 _CHAINED = frozenset(
     [
         "binary_expression",
@@ -62,7 +62,7 @@ class ExpressionReader(ABC):
     def function_body(self, syntax: Syntax, is_method: bool = False) -> Function: ...
 
     def guard(self, condition: Node, outcome: bool) -> None:
-        self.guards = (*self.guards, Guard(condition, outcome))[-_MOST_GUARDS:]
+        self.guards = (*self.guards, Guard(condition, outcome))[-_MAX_GUARDS:]
 
     def place(self, syntax: Syntax) -> tuple[int, int]:
         return max(syntax.start_byte - self.shift, 0), syntax.end_byte - self.shift

@@ -1,0 +1,1 @@
+"""What knows nothing of the game: errors, text, JSON, geometry, glTF and the process worker."""

@@ -1,0 +1,160 @@
+"""The caller's side of a worker process."""
+
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import Any, Self, TypeVar
+
+from ..errors import SkatemodError
+
+_Result = TypeVar("_Result")
+
+_POLL_SECONDS = 0.2
+_EXIT_SECONDS = 5
+_MAX_SILENT_SECONDS = 120
+"""A worker beats several times a second, unless native code holds the interpreter."""
+
+
+class ModStuck(Exception):
+    """Lua did not return, and the worker was ended. The next call starts a new one."""
+
+    def __init__(self, error: dict[str, Any] | None = None, rescued: Any = None) -> None:
+        super().__init__(error["message"] if error else "the time limit ran out")
+        self.error = error
+        """The journal's entry for the mod, or None when the caller's `timeout` ran out."""
+        self.rescued = rescued
+        """What the job's `on_stuck` function returned."""
+
+
+def _forward(process: "subprocess.Popen[bytes]", inbox: "queue.SimpleQueue[Any]") -> None:
+    assert process.stdout is not None
+    with process.stdout:
+        try:
+            while True:
+                inbox.put(pickle.load(process.stdout))
+        except Exception as error:
+            inbox.put(("ended", error))
+
+
+def _import(module: str) -> None:
+    import_module(module)
+
+
+class Worker:
+    """Runs picklable top-level functions in a spawned process that keeps its state."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self._reader: threading.Thread | None = None
+        self._preloading = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def call(
+        self,
+        function: Callable[..., _Result],
+        *arguments: object,
+        on_message: Callable[[Any], None] = lambda message: None,
+        timeout: float | None = None,
+    ) -> _Result:
+        """`on_message` hears `job.tell`. `timeout` is in CPU seconds since the last message."""
+        try:
+            if self._preloading:
+                self._preloading = False
+                self._wait(on_message, None)  # if the import failed, it fails again in the call
+            self._send((function, arguments))
+            kind, value = self._wait(on_message, timeout)
+        except BaseException:
+            self.close()
+            raise
+        if kind == "raised":
+            raise value
+        return value
+
+    def preload(self, module: str) -> None:
+        """Start the process and have it import `module`, without waiting for either."""
+        if self._process is None:
+            self._send((_import, (module,)))
+            self._preloading = True
+
+    def close(self) -> None:
+        self._preloading = False
+        process, self._process = self._process, None
+        if process is not None:
+            process.kill()
+            process.wait()
+            with suppress(OSError):
+                assert process.stdin is not None
+                process.stdin.close()
+            # In a Windows venv that was only a launcher. The real process follows a moment later,
+            # and holds its files until its pipe closes.
+            if self._reader is not None and self._reader.is_alive():
+                self._reader.join(_EXIT_SECONDS)
+
+    def _send(self, request: object) -> None:
+        requests = [request]
+        if self._process is None:
+            self._process = self._start()
+            requests.insert(0, [entry for entry in sys.path if entry])
+        assert self._process.stdin is not None
+        with suppress(OSError):  # a worker that has died is reported by _wait
+            self._process.stdin.write(b"".join(map(pickle.dumps, requests)))
+            self._process.stdin.flush()
+
+    def _start(self) -> "subprocess.Popen[bytes]":
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.server"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**os.environ, "RAYON_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+            # Ctrl-C reaches only the caller, which then ends the worker.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        self._inbox = queue.SimpleQueue()
+        self._reader = threading.Thread(target=_forward, args=(process, self._inbox), daemon=True)
+        self._reader.start()
+        return process
+
+    def _wait(self, on_message: Callable[[Any], None], timeout: float | None) -> tuple[str, Any]:
+        # Counted in polls, not by the clock, so that a laptop's sleep is no hang.
+        silent = without_message = 0.0
+        while True:
+            try:
+                kind, value = self._inbox.get(timeout=_POLL_SECONDS)
+            except queue.Empty:
+                silent += _POLL_SECONDS
+                if silent > _MAX_SILENT_SECONDS:
+                    raise SkatemodError(
+                        f"the simulation gave no sign of life for {_MAX_SILENT_SECONDS} s",
+                        "try a smaller map or simpler collision models",
+                    ) from None
+                continue
+            silent = 0
+            if kind == "beat":
+                without_message += value
+                if timeout is not None and without_message > timeout:
+                    raise ModStuck
+            elif kind == "message":
+                without_message = 0
+                on_message(value)
+            elif kind == "stuck":
+                raise ModStuck(*value)
+            elif kind == "ended":
+                raise SkatemodError(
+                    "the simulation's process ended unexpectedly",
+                    "the machine may be out of memory; otherwise this is a bug in skatemod",
+                ) from value
+            else:
+                return kind, value

@@ -1,0 +1,1 @@
+"""What the game accepts of a GLB, and what it takes from one."""

@@ -1,0 +1,148 @@
+"""The GLB container, and the game's own test of it when a vehicle spawns."""
+
+import re
+import struct
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, NoReturn
+
+import msgspec
+
+from ...base.hints import quote
+from ...base.source import Span
+from ..limits import GLB_JSON_VALUES, JSON_DEPTH, SCENE_OBJECTS
+from ..package.files import refuse_file
+from ..problems import FileRefusal, Problem, raise_first
+from .gltf import Gltf
+from .gltf_repeats import repeated_fields
+from .gltf_structure import REEXPORT, required_extension_problems, structure_problems
+
+_HEADER_BYTES = 12
+_JSON_START = 20
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_IMPOSTORS = {
+    b"version https://git-lfs": ("a Git LFS pointer", "fetch the real file with `git lfs pull`"),
+    b"{": ("a text .gltf under another name", REEXPORT),
+    b"Kaydara": ("an FBX under another name", REEXPORT),
+    b"PK": ("a ZIP under another name", "unpack it"),
+}
+
+
+@dataclass(frozen=True)
+class Glb:
+    """A model whose indices are all in range. `json` is all of it, `gltf` its typed core."""
+
+    json: dict[str, Any]
+    gltf: Gltf
+    binary: memoryview
+
+    def node_names(self) -> list[str]:
+        return sorted({node.name for node in self.gltf.nodes if node.name is not None})
+
+    def mesh_names(self) -> list[str]:
+        return sorted({mesh.name for mesh in self.gltf.meshes if mesh.name is not None})
+
+
+def parse_glb(data: bytes, path: str) -> Glb:
+    glb, problems = read_glb(data, path, read_json_chunk(data, path))
+    raise_first(problems)
+    assert glb is not None
+    return glb
+
+
+def read_json_chunk(data: bytes, path: str) -> Any:
+    """The model's JSON. This is as far as the game looks before it starts loading."""
+    if len(data) < _JSON_START or data[:4] != b"glTF":
+        known = (found for start, found in _IMPOSTORS.items() if data.startswith(start))
+        what, help = next(known, ("not a GLB" if data else "empty", REEXPORT))
+        refuse_file("model-container", path, f"the model is {what}", help)
+    version, _, length = struct.unpack_from("<III", data, 4)
+    if version != 2:
+        _refuse(path, f"is GLB version {version}, not 2")
+    text = _json_text(data)
+    if len(text) < length:
+        _refuse(path, "is cut short inside its JSON")
+    if sum(map(text.count, (b",", b"[", b"{"))) > GLB_JSON_VALUES:
+        message = f"the model's JSON has more than {GLB_JSON_VALUES:,} values"
+        refuse_file("too-large-to-check", path, message, "join its objects into fewer")
+    try:
+        document = msgspec.json.decode(text)
+    except RecursionError:
+        document = None
+    except ValueError as error:
+        if text.endswith(b"\0"):
+            _refuse(path, "pads its JSON with zero bytes, where only spaces may be")
+        if text.startswith(b"\xef\xbb\xbf"):
+            _refuse(path, "has a byte order mark (BOM) before its JSON")
+        _refuse(path, f"has invalid JSON: {error}")
+    brackets = _STRING.sub(b"", text).translate(None, _NOT_BRACKETS)
+    if max(accumulate(1 if b in b"[{" else -1 for b in brackets), default=0) > JSON_DEPTH:
+        message = f"the model's JSON is nested more than {JSON_DEPTH} deep"
+        refuse_file("json-too-deep", path, message, REEXPORT)
+    for name, table in document.items() if isinstance(document, dict) else ():
+        if isinstance(table, list) and len(table) > SCENE_OBJECTS:
+            message = f"the model has more than {SCENE_OBJECTS:,} items in {quote(name)}"
+            refuse_file("too-large-to-check", path, message, "join its objects into fewer")
+    return document
+
+
+def embedding_problems(document: Any, path: str) -> list[Problem]:
+    """A vehicle's model may not have a `uri` on any buffer or image, not even a data: one."""
+    problems = []
+    for table in ("buffers", "images"):
+        items = document.get(table) if isinstance(document, dict) else None
+        for index, item in enumerate(items if isinstance(items, list) else ()):
+            if isinstance(item, dict) and "uri" in item:
+                message = f"{table}[{index}] has the uri {quote(str(item['uri']))}"
+                help = f"keep all data in the GLB's binary chunk: {REEXPORT}"
+                problems.append(Problem("model-not-embedded", Span(path), message, help))
+    return problems
+
+
+def read_glb(data: bytes, path: str, document: Any) -> tuple[Glb | None, list[Problem]]:
+    """The model if its structure can be relied on, and why the glTF library refuses it."""
+    problems = required_extension_problems(document, path)
+    try:
+        binary = _binary_chunk(data, path)
+        gltf = msgspec.convert(document, Gltf)
+    except FileRefusal as refusal:
+        return None, [*problems, refusal.problem]
+    except msgspec.ValidationError as error:
+        message = f"the model is not valid glTF: {str(error).replace('`$.', '`')}"
+        faults = [Problem("model-structure", Span(path), message, REEXPORT)]
+        return None, problems or faults
+    for place in repeated_fields(_json_text(data), gltf):
+        message = f"the model's JSON gives `{place}` twice"
+        problems.append(Problem("model-structure", Span(path), message, REEXPORT))
+    # A required extension is why core data is absent, so that is not a second mistake.
+    if faults := structure_problems(gltf, len(binary), path):
+        return None, problems or faults
+    return Glb(document, gltf, binary), problems
+
+
+def _json_text(data: bytes) -> bytes:
+    (length,) = struct.unpack_from("<I", data, _HEADER_BYTES)
+    return data[_JSON_START : _JSON_START + length]
+
+
+def _binary_chunk(data: bytes, path: str) -> memoryview:
+    total, length, kind = struct.unpack_from("<II4s", data, 8)
+    if not _HEADER_BYTES <= total <= len(data):
+        _refuse(path, f"is {len(data):,} bytes long, and its header says {total:,}")
+    if kind != b"JSON":
+        _refuse(path, "does not start with a JSON chunk")
+    # The library reads on to the end of the file, whatever length the header gives.
+    rest = memoryview(data)[_JSON_START + length :]
+    if not rest:
+        return rest
+    if rest[4:8] != b"BIN\0":
+        _refuse(path, "has a second chunk that is not binary data")
+    length = int.from_bytes(rest[:4], "little")
+    if length > len(rest) - 8:
+        _refuse(path, "is cut short inside its binary data")
+    return rest[8 : 8 + length]
+
+
+def _refuse(path: str, complaint: str) -> NoReturn:
+    refuse_file("model-container", path, f"the model {complaint}", REEXPORT)

@@ -1,0 +1,1 @@
+"""A mod's folder or ZIP, read as the game reads it."""

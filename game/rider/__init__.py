@@ -1,0 +1,1 @@
+"""The skater's skeleton, as rider clips use it."""

@@ -1,0 +1,67 @@
+"""Test results for the terminal, each as it arrives."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from ...testing.results import CaseResult, SuiteResult
+from ..terminal import count, plain
+from .coverage import print_coverage
+from .sim import print_problem
+
+_WARNINGS_SHOWN = 10
+
+
+def print_indented(out: Console, text: str, indent: int) -> None:
+    for line in text.split("\n"):
+        out.print(" " * indent + plain(line.expandtabs(4)))
+
+
+def print_approximated(out: Console, texts: Sequence[str]) -> None:
+    if texts:
+        out.print(Text("Approximated", style="bold"))
+    for text in texts:
+        out.print("  " + plain(text))
+
+
+class CasePrinter:
+    def __init__(self, out: Console) -> None:
+        self._out = out
+        self._heading = ""
+
+    def __call__(self, test: CaseResult, page: Path | None) -> None:
+        out, heading = self._out, (test.mod / test.file).as_posix()
+        if heading != self._heading:
+            self._heading = heading
+            out.print(Text(plain(heading), style="bold"))
+        mark = ("skip", "yellow") if test.skipped else ("ok  ", "green")
+        out.print(
+            Text.assemble("  ", mark if test.ok else ("FAIL", "bold red"), " ", plain(test.name))
+        )
+        printed = [f"print: {line}" for line in test.output]
+        for text in filter(None, [test.message, *printed, page and f"replay: {page}"]):
+            print_indented(out, text, 7)
+
+
+def print_summary(out: Console, result: SuiteResult, shortfall: str | None) -> None:
+    """`shortfall` says that the coverage is too low, if it is."""
+    print_approximated(out, result.approximated)
+    for warning in result.warnings[:_WARNINGS_SHOWN]:
+        print_problem(out, (f"warning[{warning['code']}]", "bold yellow"), warning)
+    for note in result.notes:
+        out.print(Text.assemble(("note", "bold yellow"), ": ", plain(note)))
+    if result.coverage is not None:
+        print_coverage(out, result.coverage)
+    failed = sum(not test.ok for test in result.tests)
+    skipped = sum(test.skipped for test in result.tests)
+    parts = [
+        f"{len(result.tests) - failed - skipped} of {count(len(result.tests), 'test')} passed",
+        failed and f"{failed} failed",
+        skipped and f"{skipped} skipped",
+        result.warnings and count(len(result.warnings), "warning"),
+        shortfall,
+    ]
+    word = ("OK", "bold green") if result.ok and not shortfall else ("FAILED", "bold red")
+    out.print(Text.assemble(word, ": ", ", ".join(str(part) for part in parts if part)))

@@ -1,0 +1,166 @@
+"""The host's side of one Lua state's calls to `sdk`."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ...base.spelling import closest
+from ...game.builds import COMMANDS_PER_CALLBACK, MAX_TIMERS
+from ...game.errors import Refusal
+from ...game.sdk.inputs import KEY_NAMES, suggest_key
+from ...game.sdk.model import Immediate
+from ...game.sdk.names import explain_unknown
+from ...game.sdk.values import ArgumentError
+from ..lua import wire
+from .input import ACTION_INPUTS
+from .lua_config import numbered_functions
+from .snapshots import Snapshots
+from .system import Command, during
+
+if TYPE_CHECKING:
+    from .game import Game
+
+Binder = Callable[[list[Any]], tuple[str, dict[str, Any]]]
+
+# The game repacks mesh data in Lua, at the mod's cost. Estimated instructions per item.
+_REPACKING_COST = {"positions": 14, "normals": 14, "indices": 12, "uvs": 5, "colors": 5}
+_REPACKED_KINDS = ("graphics_mesh_buffer_write", "graphics_mesh_buffer_append")
+
+
+def _in_key_order(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _in_key_order(value[key]) for key in sorted(value, key=str)}
+    return [_in_key_order(item) for item in value] if isinstance(value, list) else value
+
+
+class Bridge:
+    def __init__(self, game: "Game", mod: str) -> None:
+        self.game = game
+        self.mod = mod
+        self.callback = "load"
+        self.batch: list[Command] = []
+        """The commands of the callback that is running."""
+        self.missing_names: dict[str, int | None] = {}
+        self.snapshots = Snapshots(game)
+        self.snapshot_root = self.snapshots.root
+        self.snapshot_roots = self.snapshots.names
+        self.whole_snapshot = self.snapshots.whole
+        self._functions = numbered_functions(game.build)
+        self._last_calls: dict[int, tuple[bytes, tuple[str, dict[str, Any]]]] = {}
+        self._binders: dict[int, Binder] = {}
+        self._token = 0
+
+    def queue(self, function: int, line: int | None, data: bytes) -> tuple[int, int | None]:
+        """Returns the instructions to charge, and the token if this is a request."""
+        kind, fields = self._bind(function, data)
+        if len(self.batch) == COMMANDS_PER_CALLBACK:
+            raise Refusal(
+                f"{COMMANDS_PER_CALLBACK} commands per callback maximum",
+                "spread the work over several ticks; sdk.log counts too",
+            )
+        cost, token = 0, None
+        if kind == "request":
+            token = self._token = self._token + 1
+            fields = {**fields, "token": token}
+        elif kind in _REPACKED_KINDS:
+            cost = sum(len(fields["data"][name] or ()) * n for name, n in _REPACKING_COST.items())
+        self.batch.append(Command(kind, fields, self.mod, self.callback, line, self.game.tick))
+        return cost, token
+
+    def query(self, function: int, line: int | None, data: bytes) -> bytes | None:
+        kind, fields = self._bind(function, data)
+        if self.callback != "on_fixed_update":
+            effect = self._functions[function].effect
+            if isinstance(effect, Immediate) and effect.fixed_only:
+                return self._note_outside_fixed(function, line)
+        command = Command(kind, fields, self.mod, self.callback, line, self.game.tick)
+        answer = self.game.handlers[kind](command)
+        return None if answer is None else wire.encode(answer)
+
+    def notes(self) -> dict[str, Callable[..., None]]:
+        return {
+            "note_key": self._note_key,
+            "note_action": lambda action: self.game.input.watch(ACTION_INPUTS[action]),
+            "note_missing": self._note_missing,
+            "note_dropped": self._note_dropped,
+            "note_outside_fixed": self._note_outside_fixed,
+            "note_timers": self._note_timers,
+            "note_receipt_read": self._note_receipt_read,
+            "note_finalizer": lambda: self.game.approximate("__gc finalizers never run"),
+        }
+
+    def give_up(self, line: int | None, seconds: float) -> dict[str, Any]:
+        """Record that this mod hangs, and return the journal's entry."""
+        self.game.mods[self.mod].abandon(
+            f"Lua did not return within {seconds:g} s; the game would freeze here",
+            "no budget stops a backtracking pattern, or work on a huge string or list; "
+            "simplify the pattern or shorten the data",
+            line,
+        )
+        return self.game.journal.errors[-1]
+
+    def warn_of_missing_names(self) -> None:
+        for name, line in self.missing_names.items():
+            message = f"sdk.{name} is nil on {self.game.build.name}"
+            self._warn("unknown-sdk-name", f"{message}: {self.explain_missing(name)}", line)
+        self.missing_names.clear()
+
+    def explain_missing(self, name: str) -> str:
+        if name.removeprefix("capabilities.") in self.game.options.capabilities:
+            return "this run took it away"
+        return explain_unknown(name, self.game.build)
+
+    def _bind(self, function: int, data: bytes) -> tuple[str, dict[str, Any]]:
+        last = self._last_calls.get(function)
+        if last is not None and last[0] == data:
+            return last[1]
+        binder = self._binders.get(function)
+        if binder is None:
+            binder = self._binders[function] = self.game.sdk.binder(self._functions[function].name)
+        arguments = wire.decode(data)
+        try:
+            bound = binder(arguments)
+        except ArgumentError:
+            # Lua's table order varies, and with it which of several faults is found first.
+            bound = binder(_in_key_order(arguments))
+        self._last_calls[function] = (data, bound)
+        return bound
+
+    def _warn(self, code: str, message: str, line: int | None) -> None:
+        self.game.warn(code, message, mod=self.mod, line=line)
+
+    def _note_key(self, raw: bytes, line: int | None = None) -> None:
+        name = raw.decode(errors="replace")
+        if name in KEY_NAMES:
+            self.game.input.watch(name)
+        elif guess := suggest_key(name):
+            message = f"no key is named {name!r}, so it is never down; did you mean {guess!r}?"
+            self._warn("unknown-key", message, line)
+
+    def _note_missing(self, name: bytes, line: int | None = None) -> None:
+        self.missing_names[name.decode(errors="replace")] = line
+
+    def _note_dropped(self, number: int, place: int, raw: bytes, line: int | None = None) -> None:
+        function, name = self._functions[number], raw.decode(errors="replace")
+        parameter = function.params[place - 1]
+        if parameter.name == "ref":  # a whole rig part is meant to serve as a reference
+            return
+        known = parameter.picks or ()
+        guess = closest(name, known)
+        help_text = f"did you mean {guess!r}?" if guess else f"it reads {', '.join(known)}"
+        self._warn("option-ignored", f"sdk.{function.name} ignores {name!r}; {help_text}", line)
+
+    def _note_outside_fixed(self, function: int, line: int | None = None) -> None:
+        where = during(self.callback)
+        self._warn(
+            "query-outside-fixed-update",
+            f"sdk.{self._functions[function].name} finds nothing {where}: the physics world "
+            "answers only in on_fixed_update, so call it there",
+            line,
+        )
+
+    def _note_timers(self, pending: int, line: int | None = None) -> None:
+        command = Command("timer", {}, self.mod, self.callback, line)
+        self.game.usage(command, "timers", pending, MAX_TIMERS)
+
+    def _note_receipt_read(self, key: bytes | None = None) -> None:
+        self.game.note_receipt_read(self.mod, None if key is None else key.decode(errors="replace"))

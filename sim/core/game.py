@@ -1,0 +1,349 @@
+"""One player's game: the mods, the systems and the frame loop that both APIs share."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from msgspec import msgpack
+
+from ...base.errors import SkatemodError
+from ...game.builds import TICK_SECONDS, TICKS_PER_SECOND
+from ...game.errors import Refusal
+from ...game.numbers import f32
+from ...game.sdk.catalog import sdk_for
+from ...project.mod import Mod
+from ..maps.catalog import load_map
+from .faults import Fault
+from .input import Input
+from .journal import Journal
+from .mod_run import ModRun
+from .options import GameOptions, SettingValue
+from .recorder import Recorder
+from .settings import menu_value, setting_owners, starting_settings
+from .system import Command, Handler, Roots, System
+
+_System = TypeVar("_System", bound=System)
+
+_MAX_FRAME_SECONDS = 0.25
+_ADDRESS = re.compile(rb"0x[0-9a-f]{9,12}|0000[0-9A-F]{12}")  # as %p prints one, and on Windows
+# The game looks a key up, or drops what had it, before it checks the values of these.
+_CHECKED_BY_HANDLER = frozenset(
+    {
+        "physics_spawn",
+        "physics_add_collider",
+        "physics_revolute",
+        "physics_prismatic",
+        "graphics_mesh_buffer_append",
+    }
+)
+_canonical = msgpack.Encoder(order="deterministic").encode
+
+
+class Game(Recorder, ABC):
+    """`start()` loads the mods, which is tick 0. Each `step()` is one more tick."""
+
+    def __init__(
+        self,
+        mods: Sequence[Mod],
+        options: GameOptions,
+        journal: Journal,
+        peer: str = "0",
+        link: Any = None,
+    ) -> None:
+        packages = sorted(mods, key=lambda mod: mod.manifest.id)
+        super().__init__(journal, peer, names_peers=options.peers > 1)
+        self.build = packages[0].build
+        self.sdk = sdk_for(self.build)
+        self.options = options
+        self.link = link
+        self.paused = False
+        self.replay = False
+        self.input = Input()
+        self.map = load_map(options.map)
+        self.map_root = {"name": self.map.name, "generation": 1}
+        self.roots: Roots = {}
+        """The last snapshot built."""
+        self.staged: list[Callable[[], object]] = []
+        """What the player does as the next tick begins."""
+        self.observers: list[Callable[[Game], None]] = []
+        """Each is called after every tick."""
+        self.before_command: list[Callable[[Command], None]] = []
+        """Each sees every command about to be carried out, and may raise `Refusal`."""
+        settings = starting_settings(packages, options.settings)
+        self.mods = {m.manifest.id: ModRun(self, m, settings[m.manifest.id]) for m in packages}
+        self._runs = list(self.mods.values())
+        self._queued_events: list[tuple[str | None, dict[str, Any]]] = []
+        self._next_map = None
+        self._frame_dt = f32(min(1 / options.fps, _MAX_FRAME_SECONDS))
+        self._frames = 0
+        self._in_frame = False
+        self.systems = self._make_systems()
+        self.handlers: dict[str, Handler] = {}
+        for system in self.systems:
+            self.handlers.update(system.handlers())
+        self._by_class: dict[type, Any] = {type(system): system for system in self.systems}
+        self._snapshot = self._hooks("snapshot")
+        self._before_mods = self._hooks("before_mods")
+        self._after_snapshot = self._hooks("after_snapshot")
+        self._before_apply = self._hooks("before_apply")
+        self._steps = self._hooks("step") + self._hooks("after_step")
+        self._end_frame = self._hooks("end_frame")
+        self._state = self._hooks("state")
+        for system in self.systems:
+            system.connect()
+
+    @abstractmethod
+    def _make_systems(self) -> list[System]: ...
+
+    @abstractmethod
+    def _first_snapshot(self) -> Roots:
+        """What mods see when they are first loaded."""
+
+    @abstractmethod
+    def _begin_frame(self) -> None: ...
+
+    @abstractmethod
+    def _fixed_update(self, run: ModRun) -> None: ...
+
+    @abstractmethod
+    def _apply(self) -> None:
+        """Carry out every mod's pending commands."""
+
+    @abstractmethod
+    def _stopped(self, mod: str) -> None: ...
+
+    def _ui_update(self, dt: float) -> None:
+        """Runs in every frame, before `on_update`. Only API 2 has such a callback."""
+
+    @property
+    def running(self) -> list[str]:
+        return [run.id for run in self._runs if run.running]
+
+    def system(self, kind: type[_System]) -> _System:
+        if kind not in self._by_class:
+            self._by_class[kind] = next(s for s in self.systems if isinstance(s, kind))
+        return self._by_class[kind]
+
+    def start(self, tick: int = 0) -> None:
+        """Load the mods. `tick` is for a peer who joins a run that is under way."""
+        self.tick = tick
+        self._frames = self._frame_of(tick)
+        self.roots = self._first_snapshot()
+        for run in self._runs:
+            run.start(self.roots)
+        self._apply()
+
+    def step(self) -> None:
+        """Run one fixed tick, and the frames that `fps` puts around it."""
+        self.tick += 1
+        while self.staged:
+            self.staged.pop(0)()
+        frame = self._frame_of(self.tick)
+        if not self._in_frame:
+            self._begin_frame()
+            while self._frames + 1 < frame:  # too short to reach this tick
+                self._finish_frame()
+                self._begin_frame()
+            self._in_frame = True
+        if not self.paused:
+            self._fixed_tick()
+        if self._frame_of(self.tick + 1) > frame:
+            self._finish_frame()
+        for observer in self.observers:
+            observer(self)
+
+    def run(self, ticks: int) -> None:
+        for _ in range(ticks):
+            self.step()
+
+    def set(self, name: str, value: SettingValue) -> None:
+        """Change the setting `KEY` or `MOD/KEY` in the game's menu."""
+        owners, key = setting_owners((run.package for run in self._runs), name)
+        for package in owners:
+            self._change_setting(
+                self.mods[package.manifest.id], key, menu_value(package, key, value)
+            )
+
+    def reset_settings(self, mod: str | None = None) -> None:
+        for run in self._chosen(mod):
+            settings = run.package.manifest.settings
+            for key in sorted(settings):
+                self._change_setting(run, key, settings[key].default)
+
+    def change_map(self, spec: str) -> None:
+        """Load another map. The mods learn of it when the next frame begins."""
+        self._next_map = load_map(spec)
+
+    def reload(self, mod: str | None = None) -> None:
+        """Restart one mod, or all, as a changed file or turning it on in the menu does."""
+        for run in self._chosen(mod):
+            self.stop(run.id)
+            self._stopped(run.id)
+            run.start(self.roots)
+        self._apply()
+
+    def disable(self, mod: str | None = None) -> None:
+        for run in self._chosen(mod):
+            self.stop(run.id)
+        self._apply()
+
+    def stop(self, mod: str) -> None:
+        run = self.mods[mod]
+        if not run.running:
+            return
+        run.stop(self.roots)
+        self._stopped(mod)
+
+    def fail(self, mod: str, refusal: Refusal, command: Command | None = None) -> None:
+        """Stop a mod because the game turned something down."""
+        run = self.mods[mod]
+        if run.running:
+            line, callback = (command.line, command.callback) if command else (None, "host")
+            run.record(Fault(refusal.text, refusal.help, line), callback)
+            self.stop(mod)
+
+    def send_event(self, name: str, to: str | None = None, **fields: Any) -> None:
+        """Call `on_event` now, in every running mod or only in `to`."""
+        self.record_event(name, **fields)
+        self._deliver(to, {"name": name, **fields})
+
+    def queue_event(self, name: str, to: str | None = None, **fields: Any) -> None:
+        """Call `on_event` when the next frame begins."""
+        self.record_event(name, **fields)
+        self._queued_events.append((to, {"name": name, **fields}))
+
+    def describe(self, mod: str) -> dict[str, Any]:
+        """A mod's entry under `mods` in the report."""
+        run = self.mods[mod]
+        entry: dict[str, Any] = {"running": run.running, "text": {}, "bodies": {}, "vehicles": {}}
+        for system in self.systems:
+            entry.update(system.describe(mod))
+        entry["peak"] = {
+            "instructions": run.peak_instructions,
+            "commands": run.peak_commands,
+            "memory": run.peak_memory,
+        }
+        return entry
+
+    def settle(self) -> None:
+        """Before a report: clean up after stopped mods and give the end-of-run warnings."""
+        self._apply()
+        for run in self._runs:
+            run.sample_memory()
+
+    def try_unloading(self) -> None:
+        """End a run by calling `on_unload`, which few runs would reach. No tick may follow."""
+        for run in self._runs:
+            run.try_unloading(self.roots)
+
+    def _frame_of(self, tick: int) -> int:
+        """The frame that runs `tick`: the first to end at or after its time."""
+        return math.ceil(tick * self.options.fps / TICKS_PER_SECOND - 1e-9)
+
+    def _hooks(self, name: str) -> list[Callable[..., Any]]:
+        default = getattr(System, name)
+        return [getattr(s, name) for s in self.systems if getattr(type(s), name) is not default]
+
+    def _chosen(self, mod: str | None) -> list[ModRun]:
+        if mod is not None and mod not in self.mods:
+            raise SkatemodError(f"no mod has the id {mod!r}", f"loaded: {', '.join(self.mods)}")
+        return self._runs if mod is None else [self.mods[mod]]
+
+    def _change_setting(self, run: ModRun, key: str, value: SettingValue) -> None:
+        run.settings = {**run.settings, key: value}
+        run.send("on_settings", {"key": key, "value": value, "settings": run.settings}, self.roots)
+
+    def _build_snapshot(self) -> None:
+        roots = self.roots = {
+            "keys": self.input.roots["keys"],
+            "actions": self.input.actions,
+            "map": self.map_root,
+            "paused": self.paused,
+            "replay": self.replay,
+        }
+        for add_roots in self._snapshot:
+            add_roots(roots)
+
+    def _enter_next_map(self) -> None:
+        assert self._next_map is not None
+        self.map, self._next_map = self._next_map, None
+        self.map_root = {"name": self.map.name, "generation": self.map_root["generation"] + 1}
+        for system in self.systems:
+            system.change_world()
+        self._queued_events = []
+        for run in self._runs:
+            run.pending = []
+        self._build_snapshot()
+        self.send_event("world_changed", map=self.map_root)
+
+    def _send_queued_events(self) -> None:
+        events, self._queued_events = self._queued_events, []
+        for to, event in events:
+            self._deliver(to, event)
+
+    def _deliver(self, to: str | None, event: dict[str, Any]) -> None:
+        for run in self._chosen(to):
+            run.send("on_event", event, self.roots)
+
+    def _fixed_tick(self) -> None:
+        self.input.publish()
+        if self.replay:
+            return
+        for hook in self._before_mods:
+            hook(TICK_SECONDS)
+        self._build_snapshot()
+        for hook in self._after_snapshot:
+            hook()
+        for run in self._runs:
+            if run.sandbox is not None and run.sandbox.wants_fixed_update:
+                self._fixed_update(run)
+        for hook in self._before_apply:
+            hook()
+        self._apply()
+        for hook in self._steps:
+            hook(TICK_SECONDS)
+        self.journal.hash.update(b"\n")  # an idle tick counts too
+        for state in self._state:
+            self.journal.hash.update(state())
+
+    def _finish_frame(self) -> None:
+        dt = self._frame_dt
+        self._frames += 1
+        self._in_frame = False
+        self._build_snapshot()
+        self._ui_update(dt)
+        if not (self.paused or self.replay):
+            for run in self._runs:
+                if run.sandbox is not None and run.sandbox.wants_update:
+                    run.invoke("on_update", self.roots, dt)
+                run.elapsed += dt
+        self._apply()
+        for hook in self._end_frame:
+            hook(dt)
+
+    def _carry_out(self, run: ModRun, commands: list[Command]) -> None:
+        """Run a mod's commands in order. The first refusal stops the mod."""
+        data = _canonical([self.tick, run.id, [command[:2] for command in commands]])
+        # An address that string.format put into a text differs in every process.
+        self.journal.hash.update(
+            _ADDRESS.sub(b"", data) if b"0x" in data or b"0000" in data else data
+        )
+        for command in commands:
+            try:
+                self.execute(command)
+            except Refusal as refusal:
+                self.fail(run.id, refusal, command)
+                return
+
+    def execute(self, command: Command) -> object:
+        for observer in self.before_command:
+            observer(command)
+        if command.kind not in _CHECKED_BY_HANDLER:
+            self.sdk.check_execution(command.kind, command.fields)
+        return self.handlers[command.kind](command)
+
+    def _release(self, mod: str) -> None:
+        for system in self.systems:
+            system.release(mod)

@@ -1,0 +1,1 @@
+"""The frame loop of each API, and the systems that it runs."""

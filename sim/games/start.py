@@ -1,0 +1,55 @@
+"""Choosing the game for a set of mods."""
+
+import dataclasses
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from ...base.errors import SkatemodError
+from ...game.builds import BUILDS
+from ...project.mod import Mod
+from ..core.game import Game
+from ..core.journal import Journal
+from ..core.options import GameOptions
+from ..physics.world import new_world
+
+MAX_FPS = 1000
+
+
+def on_one_build(mods: Sequence[Mod]) -> list[Mod]:
+    """The mods, all set to the newest build that any of them needs."""
+    ids = [mod.manifest.id for mod in mods]
+    for mod in mods:
+        if ids.count(mod.manifest.id) > 1:
+            raise SkatemodError(
+                f"{mod.path} shares the id {mod.manifest.id!r} with another mod",
+                "the game rejects every copy of such an id; keep one",
+            )
+    newest = max(mods, key=lambda mod: list(BUILDS).index(mod.build.name))
+    for mod in mods:
+        if mod.build.api != newest.build.api:
+            raise SkatemodError(
+                f"{mod.path} is an API {mod.build.api} mod and {newest.path} an API "
+                f"{newest.build.api} mod",
+                "no game build runs both; simulate them apart",
+            )
+    return [dataclasses.replace(mod, build=newest.build) for mod in mods]
+
+
+def new_game(
+    mods: Sequence[Mod], options: GameOptions, journal: Journal, peer: str = "0", link: Any = None
+) -> Game:
+    """A game that has not loaded its mods yet: call `start()`."""
+    if not (math.isfinite(options.fps) and 1 <= options.fps <= MAX_FPS):
+        raise SkatemodError(f"fps cannot be {options.fps:g}", f"use 1 to {MAX_FPS}")
+    if options.engine != "rapier":
+        new_world(options.engine).close()  # fails now, even if no mod ever needs physics
+        journal.approximate(f"physics: {options.engine} stands in for Rapier, the game's engine")
+    mods = on_one_build(mods)
+    if mods[0].build.api == 1:
+        from .api1 import Api1Game
+
+        return Api1Game(mods, options, journal, peer, link)
+    from .api2 import Api2Game
+
+    return Api2Game(mods, options, journal, peer, link)

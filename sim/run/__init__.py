@@ -1,0 +1,1 @@
+"""One whole run: its session, its staged input and its result."""

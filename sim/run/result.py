@@ -1,0 +1,55 @@
+"""What a simulation found."""
+
+import math
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from ..core.journal import LISTS, Entry
+
+if TYPE_CHECKING:
+    from ..trials.result import TrialResult
+
+
+def _finite(value: Any) -> Any:
+    """`value` as JSON data, which has no NaN or infinity."""
+    if isinstance(value, dict):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+@dataclass
+class SimResult:
+    """The fields are those of `skatemod sim --format json`."""
+
+    ticks: int = 0
+    game: str | None = None
+    engine: str = "rapier"
+    digest: str | None = None
+    log: list[Entry] = field(default_factory=list)
+    errors: list[Entry] = field(default_factory=list)
+    warnings: list[Entry] = field(default_factory=list)
+    receipts: list[Entry] = field(default_factory=list)
+    contacts: list[Entry] = field(default_factory=list)
+    events: list[Entry] = field(default_factory=list)
+    mods: dict[str, dict[str, Any]] = field(default_factory=dict)
+    trials: list["TrialResult"] = field(default_factory=list)
+    approximated: list[str] = field(default_factory=list)
+    cut: dict[str, int] = field(default_factory=dict)
+    """How many entries were left out of the middle of each list that grew too long."""
+    polled: list[str] = field(default_factory=list)
+    """The keys and pad inputs that the mods looked at."""
+    clickable: list[str] = field(default_factory=list)
+    """The menu items that were enabled at the end, as MENU/ITEM."""
+
+    @property
+    def ok(self) -> bool:
+        return not self.errors and all(trial.ok for trial in self.trials)
+
+    def to_json(self) -> dict[str, Any]:
+        names = ("ticks", "game", "engine", "digest", *LISTS, "mods")
+        fields = {name: getattr(self, name) for name in names}
+        fields["trials"] = [trial.to_json() for trial in self.trials]
+        fields |= {n: getattr(self, n) for n in ("approximated", "cut", "polled", "clickable")}
+        return _finite(fields)

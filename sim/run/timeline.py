@@ -1,0 +1,146 @@
+"""Input staged at fixed ticks: what `sim`'s flags describe."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from ...base.errors import SkatemodError
+from ...base.worker import job
+from ..core.input import check_input
+
+if TYPE_CHECKING:
+    from ..core.game import Game
+    from ..systems.api2.presentation.menus import Menus
+    from .session import Session
+
+_PRESS = re.compile(r"([^=@]+)(?:=([^@]+))?@(\d{1,12})(?:-(\d{1,12}))?")
+_AT_TICK = re.compile(r"(.+)@(\d{1,12})", re.DOTALL)
+_TICKS_PER_PROGRESS_REPORT = 1000
+
+
+def _positive(tick: str | int, text: object) -> int:
+    if int(tick) < 1:
+        raise SkatemodError(f"{text!r} names tick {tick}", "ticks count from 1; loading is tick 0")
+    return int(tick)
+
+
+def split_tick(text: str) -> tuple[str, int | None]:
+    """`WHAT@TICK` as its two parts. The tick is None if there is none."""
+    match = _AT_TICK.fullmatch(text)
+    return (match[1], _positive(match[2], text)) if match else (text, None)
+
+
+@dataclass(frozen=True)
+class _Press:
+    name: str
+    value: float
+    first: int
+    last: int
+
+
+def _parse_press(text: str) -> _Press:
+    match = _PRESS.fullmatch(text.strip())
+    try:
+        value = float(match[2] or 1) if match else None
+    except ValueError:
+        value = None
+    if match is None or value is None:
+        raise SkatemodError(
+            f"cannot read the press {text!r}",
+            "write KEY@TICK or KEY@FIRST-LAST, such as F10@5, KeyW@200-600 or PadLeftX=0.5@10-70",
+        )
+    check_input(match[1], value)
+    first, last = _positive(match[3], text), int(match[4] or match[3])
+    if last < first:
+        raise SkatemodError(f"the press {text!r} ends before it starts", "write KEY@FIRST-LAST")
+    return _Press(match[1], value, first, last)
+
+
+def _parse_timed(text: str, form: str, needs: str = "") -> tuple[str, int]:
+    what, tick = split_tick(text)
+    if tick is None or needs not in what:
+        raise SkatemodError(f"cannot read {text!r}", f"write {form}")
+    return what, tick
+
+
+class Timeline:
+    """Runs a session for a number of ticks. The input is the hosting player's."""
+
+    def __init__(
+        self,
+        ticks: int,
+        *,
+        press: Sequence[str] = (),
+        click: Sequence[str] = (),
+        change_setting: Sequence[str] = (),
+        change_map: Sequence[str] = (),
+        reload: Sequence[int] = (),
+    ) -> None:
+        if ticks < 0:
+            raise SkatemodError(f"cannot run {ticks} ticks", "use 0 or more; 60 make a second")
+        self._ticks = ticks
+        self._presses = [_parse_press(text) for text in press]
+        self._clicks = [_parse_timed(text, "MENU/ITEM@TICK", "/") for text in click]
+        self._settings = [_parse_timed(text, "KEY=VALUE@TICK", "=") for text in change_setting]
+        self._maps = [_parse_timed(text, "MAP@TICK") for text in change_map]
+        self._reloads = [_positive(tick, "reload") for tick in reload]
+
+    def __call__(self, session: "Session") -> None:
+        due = self._schedule(session)
+        for tick in range(1, self._ticks + 1):
+            if tick in due:
+                session.host.staged += due[tick]
+            session.step()
+            if tick % _TICKS_PER_PROGRESS_REPORT == 0:
+                job.tell(tick / self._ticks)
+        starts = {press.first for press in self._presses} | set(self._reloads)
+        starts |= {tick for _, tick in (*self._clicks, *self._settings, *self._maps)}
+        if late := sorted(tick for tick in starts if tick > self._ticks):
+            message = f"input staged for tick {late[0]} never came; raise --ticks to {late[-1]}"
+            session.host.warn("input-after-last-tick", message + " or more")
+
+    def _schedule(self, session: "Session") -> dict[int, list[Callable[[], object]]]:
+        host = session.host
+        due: defaultdict[int, list[Callable[[], object]]] = defaultdict(list)
+        for press in self._presses:
+            for tick in (press.first, press.last + 1):
+                due[tick].append(partial(self._set_input, host, press.name, tick))
+        for text, tick in self._settings:
+            name, _, value = text.partition("=")
+            due[tick].append(partial(host.set, name, value))
+        for path, tick in self._clicks:
+            due[tick].append(partial(_click, host, path))
+        for spec, tick in self._maps:
+            due[tick].append(partial(session.change_map, spec))
+        for tick in self._reloads:
+            due[tick].append(host.reload)
+        return due
+
+    def _set_input(self, game: "Game", name: str, tick: int) -> None:
+        """Presses of one input may overlap; the last one given wins."""
+        held = [p for p in self._presses if p.name == name and p.first <= tick <= p.last]
+        if held:
+            game.input.hold(name, held[-1].value)
+        else:
+            game.input.release(name)
+
+
+def menus_of(game: "Game") -> "Menus":
+    from ..systems.api2.presentation.menus import Menus
+
+    if game.build.api == 1:
+        raise SkatemodError("API 1 mods have no menus to click", "press a key instead")
+    return game.system(Menus)
+
+
+def _click(game: "Game", path: str) -> None:
+    *mod, menu, item = path.rsplit("/", 2)
+    try:
+        menus_of(game).click(next(iter(mod), None), menu, item)
+    except SkatemodError:
+        # A mod that has stopped has lost its menus, and its error is what the author needs to see.
+        if not game.journal.errors:
+            raise

@@ -1,0 +1,60 @@
+"""API 1's view of the skater's animation, and `sdk.animation.replace`."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ....game.errors import Refusal
+from ....game.formats.rider import load_animation
+from ....game.rider.bones import BONES, REPLACEABLE_CLIPS
+from ...core.system import Command, Handler, Roots, System
+
+if TYPE_CHECKING:
+    from ...core.game import Game
+
+# The real rates and lengths are in the player's own copy of the retail animations.
+_STAND_IN_SLOT = {"fps": 30.0, "frame_count": 30}
+
+
+class Animation(System):
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self._owners: dict[str, str] = {}
+        self._root: dict[str, Any] | None = None
+        note = "sdk.animation.info() has stand-in clip lengths, and bone names unchecked in a game"
+        game.on_first_read("animation", lambda: game.approximate(note))
+
+    def handlers(self) -> Mapping[str, Handler]:
+        return {"animation": self._replace}
+
+    def snapshot(self, roots: Roots) -> None:
+        if self._root is None:
+            configured = (run.package.config.bones for run in self.game.mods.values())
+            self._root = {
+                "bone_names": next(filter(None, configured), BONES),
+                "slots": dict.fromkeys(sorted(REPLACEABLE_CLIPS), _STAND_IN_SLOT),
+            }
+        roots["animation"] = self._root
+
+    def _replace(self, command: Command) -> None:
+        package = self.game.mods[command.mod].package
+        clips = load_animation(package.files, command.fields["path"], package.config.bones)
+        for name in clips:
+            if self._owners.get(name, command.mod) != command.mod:
+                raise Refusal(
+                    f"the animation {name} is held by the mod {self._owners[name]}",
+                    "enable only one mod that replaces it",
+                )
+        self._owners.update(dict.fromkeys(clips, command.mod))
+        self.game.approximate(
+            "replaced animations are not played, and their fps and frame counts cannot be "
+            "compared with the game's, which must match"
+        )
+
+    def release(self, mod: str) -> None:
+        self._owners = {name: owner for name, owner in self._owners.items() if owner != mod}
+
+    def change_world(self) -> None:
+        self._owners = {}
+
+    def describe(self, mod: str) -> dict[str, Any]:
+        return {"animations": sorted(name for name, owner in self._owners.items() if owner == mod)}

@@ -1,0 +1,246 @@
+"""The `sdk.vehicle` commands, and what the game does with its vehicles in each tick."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from .....game.errors import Refusal
+from .....game.formats.spawn import LoadedVehicle, load_vehicle
+from ....core.system import Command, Handler, Roots, System
+from ....physics.specs import State
+from ....physics.world import Body
+from ...dynamics.impacts import ImpactTracker
+from ...network.records import MAX_SHARED_RECORDS, SharedRecords
+from . import mishaps
+from .controls import FULL_BRAKE, PARKING_BRAKE, Controls
+from .hosted import DRIVING, Hosted
+from .seat import Seat, announce
+from .simulation import Simulation
+from .vehicle import TUNABLE_FIELDS
+
+if TYPE_CHECKING:
+    from ....core.game import Game
+
+MAX_PER_MOD = 8
+MAX_IN_ALL = 32
+
+
+class VehicleHost(System):
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self._files: dict[tuple[str, str], LoadedVehicle] = {}
+        self.on_frame: list[Callable[[float], None]] = []
+        """Called at the end of every frame with its length."""
+        self.change_world()
+
+    def change_world(self) -> None:
+        self.vehicles: dict[tuple[str, str], Hosted] = {}
+        self.seat = Seat(self.game)
+        self._physics: tuple[Simulation, ImpactTracker] | None = None
+        self._clock = 0.0
+        self._loading: list[Hosted] = []
+        self._models_let_go: set[tuple[str, str]] = set()
+        """Bevy frees a model only after the frame in which its last vehicle went."""
+        self._root: dict[str, dict[str, Any]] | None = None
+        self._records = b""
+
+    def handlers(self) -> Mapping[str, Handler]:
+        return {
+            "vehicle_spawn": self._spawn,
+            "vehicle_control": self._control,
+            "vehicle_tune": self._tune,
+            "vehicle_reset": self._reset,
+            "vehicle_enter": self._enter,
+            "vehicle_exit": self._exit,
+            "vehicle_remove": self._remove,
+        }
+
+    def snapshot(self, roots: Roots) -> None:
+        roots["vehicles"] = self._publish() if self._root is None else self._root
+
+    def state(self) -> bytes:
+        if self._root is None:
+            self._publish()
+        return self._records
+
+    def describe(self, mod: str) -> dict[str, Any]:
+        return {"vehicles": {hosted.key: hosted.describe() for hosted in self._owned(mod)}}
+
+    def step(self, dt: float) -> None:
+        self._clock += dt
+        if self._physics is None or not self.vehicles:
+            return
+        simulation, impacts = self._physics
+        vehicles, seated = self.vehicles.values(), self.seat.hosted
+        for hosted in vehicles:
+            vehicle = hosted.vehicle
+            if vehicle.occupied != (hosted is seated):
+                vehicle.set_occupied(hosted is seated)
+            if hosted is seated and hosted.phase != DRIVING:
+                vehicle.controls = FULL_BRAKE
+            elif self._clock - hosted.controlled_at > mishaps.CONTROL_TIMEOUT_SECONDS:
+                mishaps.note_lapse(self.game, hosted)
+                vehicle.controls = PARKING_BRAKE
+        simulation.step(dt)
+        for hosted in vehicles:
+            hosted.state = hosted.vehicle.body.state()
+            mishaps.check_pose(self.game, hosted)
+        self._root = None
+        if seated is not None:
+            self.seat.advance(seated, simulation, dt)
+        if self.game.map.water:
+            impacts.end_tick((hosted.vehicle.body, hosted.state) for hosted in vehicles)
+        while simulation.blown_up:
+            mishaps.note_blow_up(self.game, self._hosted_of(simulation.blown_up.pop()))
+
+    def end_frame(self, dt: float) -> None:
+        for listener in self.on_frame:
+            listener(dt)
+        if self._models_let_go:
+            self._models_let_go.clear()
+        while self._loading:
+            hosted = self._loading[0]
+            if problem := hosted.loaded.model_problem:
+                text = f"Vehicle {hosted.key} model failed: {problem.text}"
+                # This also drops it from the list.
+                self.game.fail(hosted.mod, Refusal(text, problem.help), hosted.spawn)
+            else:
+                self._loading.pop(0).ready = True
+                self._root = None
+
+    def release(self, mod: str) -> None:
+        for hosted in self._owned(mod):
+            self._drop(hosted)
+        self._files = {slot: loaded for slot, loaded in self._files.items() if slot[0] != mod}
+
+    def _publish(self) -> dict[str, dict[str, Any]]:
+        root: dict[str, dict[str, Any]] = {}
+        records = b""
+        for (mod, key), hosted in self.vehicles.items():
+            record = root.setdefault(mod, {})[key] = hosted.record()
+            records += record.data
+        self._root, self._records = root, records
+        return root
+
+    def _owned(self, mod: str) -> list[Hosted]:
+        return [hosted for hosted in self.vehicles.values() if hosted.mod == mod]
+
+    def _hosted_of(self, body: Body) -> Hosted:
+        return next(hosted for hosted in self.vehicles.values() if hosted.vehicle.body is body)
+
+    def _require(self, command: Command) -> Hosted:
+        key = command.fields["key"]
+        if hosted := self.vehicles.get((command.mod, key)):
+            return hosted
+        raise Refusal(
+            "Unknown vehicle",
+            f"this mod has no vehicle {key!r}: spawn it first, or test sdk.vehicle.read; "
+            "a map change removes every vehicle",
+        )
+
+    def _simulation(self) -> Simulation:
+        if self._physics is None:
+            game = self.game
+            simulation = Simulation(game.build, game.map, game.options.engine)
+            impacts = ImpactTracker(simulation.world, game.map, game.record_contact)
+            simulation.after_substep = partial(impacts.after_step, self._state_before)
+            self._physics = (simulation, impacts)
+            game.approximate("a vehicle's model is ready one frame after its spawn")
+        return self._physics[0]
+
+    def _state_before(self, body: Body) -> State:
+        return self._hosted_of(body).state if body.spec.kind == "dynamic" else body.state()
+
+    def _load(self, mod: str, path: str) -> LoadedVehicle:
+        if (mod, path) not in self._files:
+            package = self.game.mods[mod].package
+            loaded = load_vehicle(package.files, path, self.game.build, package.config.bones)
+            self._files[mod, path] = loaded
+        return self._files[mod, path]
+
+    def _spawn(self, command: Command) -> None:
+        mod, fields = command.mod, command.fields
+        key, path, owned = fields["key"], fields["definition"], self._owned(mod)
+        if (mod, key) in self.vehicles:
+            raise Refusal(
+                "Vehicle key already spawned; remove it before respawning",
+                f"call sdk.vehicle.remove({key!r}) first; that is harmless when there is none",
+            )
+        if len(owned) >= MAX_PER_MOD or len(self.vehicles) >= MAX_IN_ALL:
+            raise Refusal(
+                f"Vehicle limit: {MAX_PER_MOD} per mod, {MAX_IN_ALL} total",
+                "remove a vehicle before spawning another",
+            )
+        loaded = self._load(mod, path)
+        position, heading = fields["position"], fields["heading"]
+        vehicle = self._simulation().spawn(loaded.definition, position, heading, key)
+        hosted = self.vehicles[mod, key] = Hosted(command, loaded, vehicle)
+        hosted.controlled_at = self._clock
+        model = loaded.definition.model
+        hosted.ready = (mod, model) in self._models_let_go or any(
+            other.ready and other.loaded.definition.model == model for other in owned
+        )
+        if not hosted.ready:
+            self._loading.append(hosted)
+        self._root = None
+        self.game.usage(command, "vehicles", len(owned) + 1, MAX_PER_MOD)
+        announce(self.game, "vehicle_spawned", hosted)
+
+    def _control(self, command: Command) -> None:
+        hosted, asked = self._require(command), command.fields["controls"]
+        hosted.controlled_at, hosted.controlled_by = self._clock, command
+        hosted.vehicle.controls = Controls(
+            asked["throttle"],
+            asked["steering"],
+            asked["brake"],
+            asked["handbrake"],
+            asked.get("pitch", 0.0),
+        )
+        if asked["throttle"] < 0:
+            mishaps.check_reverse(self.game, hosted, command)
+
+    def _tune(self, command: Command) -> None:
+        hosted, asked = self._require(command), command.fields["tuning"]
+        in_use = self.game.system(SharedRecords).take(hosted.mod, "tuning", hosted.key)
+        self.game.usage(command, "shared records", in_use, MAX_SHARED_RECORDS)
+        changes = {name: asked[name] for name in TUNABLE_FIELDS if asked[name] is not None}
+        hosted.vehicle.tune(engine_volume=asked["engine_volume"], **changes)
+
+    def _reset(self, command: Command) -> None:
+        hosted = self._require(command)
+        hosted.vehicle.reset(command.fields["position"], command.fields["heading"])
+        hosted.state = hosted.vehicle.body.state()
+        self._root = None
+        announce(self.game, "vehicle_reset", hosted)
+
+    def _enter(self, command: Command) -> None:
+        if seated := self.seat.hosted:
+            self.seat.ignore(command, f"the player is already in {seated.key!r} of {seated.mod}")
+        elif self.game.replay:
+            self.seat.ignore(command, "a replay is playing")
+        else:
+            self.seat.enter(self._require(command), command)
+            self._root = None
+
+    def _exit(self, command: Command) -> None:
+        self.seat.exit(self.vehicles.get((command.mod, command.fields["key"])), command)
+        self._root = None
+
+    def _remove(self, command: Command) -> None:
+        if hosted := self.vehicles.get((command.mod, command.fields["key"])):
+            self._drop(hosted)
+            announce(self.game, "vehicle_removed", hosted)
+
+    def _drop(self, hosted: Hosted) -> None:
+        assert self._physics is not None
+        simulation, impacts = self._physics
+        self.seat.force_out(hosted)
+        impacts.forget(hosted.vehicle.body)
+        simulation.remove(hosted.vehicle)
+        del self.vehicles[hosted.mod, hosted.key]
+        self.game.system(SharedRecords).give_back(hosted.mod, "tuning", hosted.key)
+        if hosted.ready:
+            self._models_let_go.add((hosted.mod, hosted.loaded.definition.model))
+        else:
+            self._loading.remove(hosted)
+        self._root = None

@@ -1,0 +1,66 @@
+"""Warnings for what goes wrong with a vehicle while the game says nothing."""
+
+import math
+from typing import TYPE_CHECKING
+
+from ....core.system import Command
+from .hosted import Hosted
+
+if TYPE_CHECKING:
+    from ....core.game import Game
+
+CONTROL_TIMEOUT_SECONDS = 0.25
+_FALLEN_M = 20.0
+_ON_ITS_SIDE = math.sin(math.radians(80) / 2) ** 2
+"""x² + z² of a rotation that tilts by 80°. Every tick tests it, and the angle costs more."""
+
+
+def check_pose(game: "Game", hosted: Hosted) -> None:
+    state, vehicle = hosted.state, hosted.vehicle
+    if state[1] < game.map.bounds[0][1] - _FALLEN_M:
+        game.warn(
+            "vehicle-fell",
+            f"{hosted.key!r} is falling below the map, and the game never brings it back; spawn "
+            "it above the ground near the player, and offer sdk.vehicle.reset",
+            hosted.spawn,
+        )
+    elif (
+        state[3] * state[3] + state[5] * state[5] > _ON_ITS_SIDE
+        and not hosted.wheels_down()
+        and any(vehicle.world.contacts(collider) for collider in vehicle.body.colliders)
+    ):
+        game.warn(
+            "vehicle-overturned",
+            f"{hosted.key!r} has overturned; `skatemod tune` finds handling that stays upright",
+            hosted.spawn,
+        )
+
+
+def check_reverse(game: "Game", hosted: Hosted, command: Command) -> None:
+    if not game.build.tyres and hosted.vehicle.body.is_sleeping():
+        game.warn(
+            "reverse-while-asleep",
+            f"{hosted.key!r} has come to rest, and in this build only forward throttle wakes it, "
+            "so reverse does nothing; send one tick of throttle 0.01 before reversing",
+            command,
+        )
+
+
+def note_lapse(game: "Game", hosted: Hosted) -> None:
+    controls = hosted.vehicle.controls
+    if controls.throttle or controls.steering:
+        game.warn(
+            "controls-lapsed",
+            f"the game drops the controls of {hosted.key!r} and brakes after "
+            f"{CONTROL_TIMEOUT_SECONDS:g} s; call sdk.vehicle.control in every on_fixed_update",
+            hosted.controlled_by,
+        )
+
+
+def note_blow_up(game: "Game", hosted: Hosted) -> None:
+    game.warn(
+        "vehicle-unstable",
+        f"the motion of {hosted.key!r} grew beyond any number and it is frozen; "
+        "look for an extreme suspension or inertia in its definition",
+        hosted.spawn,
+    )

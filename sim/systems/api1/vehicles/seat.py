@@ -1,0 +1,150 @@
+"""The one driver's seat in the game: getting in, getting out and being thrown out."""
+
+import math
+from typing import TYPE_CHECKING, Any
+
+from .....base.geometry.vectors import UP, ZERO, add_scaled, heading_of, to_world
+from .....game.numbers import f32
+from ....core.system import Command
+from ...skater.player import Player
+from .controls import PARKING_BRAKE
+from .hosted import DRIVING, ENTERING, EXITING, PARKED, Hosted
+from .safety import Ejection
+from .simulation import Simulation
+
+if TYPE_CHECKING:
+    from ....core.game import Game
+
+REACH_M = 4.0
+MAX_BOARDING_MPS = 3.0
+_STEP_DOWN_M = 0.15
+_EJECTION_LIFT_M = 0.25
+
+
+def announce(game: "Game", name: str, hosted: Hosted, **fields: Any) -> None:
+    game.queue_event(name, owner=hosted.mod, key=hosted.key, **fields)
+
+
+class Seat:
+    def __init__(self, game: "Game") -> None:
+        self._game = game
+        self.hosted: Hosted | None = None
+        self.seconds = 0.0
+        """How long the present phase has lasted."""
+        self._entry = (ZERO, 0.0)
+
+    def enter(self, hosted: Hosted, command: Command) -> None:
+        """The seat must be free."""
+        player = self._game.system(Player)
+        if obstacle := _entry_obstacle(hosted, player):
+            self.ignore(command, obstacle)
+            return
+        self.hosted = hosted
+        self._entry = (player.position, player.heading)
+        self._begin(hosted, ENTERING)
+        player.carry(hosted.seat_pose)
+        announce(self._game, "vehicle_entering", hosted)
+
+    def exit(self, asked: Hosted | None, command: Command) -> None:
+        hosted = self.hosted
+        if hosted is not None and hosted is not asked:
+            self.ignore(command, f"the player is in {hosted.key!r} of {hosted.mod}")
+        elif hosted is not None and hosted.phase != DRIVING:
+            self.ignore(command, f"the player is still {hosted.phase}")
+        elif asked is not None and abs(asked.vehicle.speed) > MAX_BOARDING_MPS:
+            announce(self._game, "vehicle_exit_blocked", asked)
+        elif hosted is not None:
+            self._begin(hosted, EXITING)
+
+    def ignore(self, command: Command, why: str) -> None:
+        action = command.kind.removeprefix("vehicle_")
+        call = f"sdk.vehicle.{action}({command.fields['key']!r})"
+        self._game.warn(f"{action}-ignored", f"the game silently ignores {call}: {why}", command)
+
+    def advance(self, hosted: Hosted, simulation: Simulation, dt: float) -> None:
+        """After the physics of a tick in which `hosted` was occupied."""
+        rider = hosted.vehicle.rider
+        if rider and rider.ejection:
+            self._eject(hosted, rider.ejection)
+            return
+        self.seconds = f32(self.seconds + dt)
+        if hosted.phase == DRIVING or self.seconds < _transition_seconds(hosted):
+            return
+        if hosted.phase == ENTERING:
+            self._begin(hosted, DRIVING)
+            announce(self._game, "vehicle_entered", hosted)
+        else:
+            self._step_out(hosted, simulation)
+
+    def force_out(self, hosted: Hosted) -> None:
+        """Put the player back where they got in, if they are in `hosted`."""
+        if hosted is self.hosted:
+            self._vacate(hosted)
+            self._game.system(Player).set_down(*self._entry)
+            announce(self._game, "vehicle_exited", hosted)
+
+    def _begin(self, hosted: Hosted, phase: str) -> None:
+        hosted.phase = phase
+        self.seconds = 0.0
+
+    def _vacate(self, hosted: Hosted) -> None:
+        self._begin(hosted, PARKED)
+        self.hosted = None
+
+    def _step_out(self, hosted: Hosted, simulation: Simulation) -> None:
+        floor = simulation.floor_near(to_world(hosted.pose, hosted.vehicle.definition.exit))
+        player = self._game.system(Player)
+        if floor is None or player.exit_blocked:
+            self._game.warn(
+                "exit-obstructed",
+                f"there is no ground or no room at the `exit` offset of {hosted.key!r}, so the "
+                "game returns the player to where they got in",
+                hosted.spawn,
+            )
+            self.force_out(hosted)
+            return
+        self._vacate(hosted)
+        player.set_down(add_scaled(floor, UP, _STEP_DOWN_M), heading_of(hosted.pose[1]))
+        announce(self._game, "vehicle_exited", hosted)
+
+    def _eject(self, hosted: Hosted, ejection: Ejection) -> None:
+        self._vacate(hosted)
+        hosted.vehicle.set_occupied(False)
+        hosted.vehicle.controls = PARKING_BRAKE
+        reason, *vectors = ejection
+        self._game.system(Player).eject(
+            add_scaled(ejection.position, UP, _EJECTION_LIFT_M),
+            heading_of(hosted.pose[1]),
+            ejection.velocity,
+            ejection.angular_velocity,
+        )
+        position, velocity, spin = ([f32(value) for value in vector] for vector in vectors)
+        announce(
+            self._game,
+            "vehicle_bailed",
+            hosted,
+            reason=reason,
+            position=position,
+            velocity=velocity,
+            angular_velocity=spin,
+        )
+
+
+def _entry_obstacle(hosted: Hosted, player: Player) -> str | None:
+    if not hosted.ready:
+        return "its model is still loading; wait until sdk.vehicle.read gives `ready`"
+    if player.teleport_pending:
+        return "the player is being teleported"
+    if player.bailing:
+        return "the player is bailing"
+    if (distance := math.dist(player.position, hosted.pose[0])) > REACH_M:
+        return f"the player is {distance:.1f} m from it, and the limit is {REACH_M:g} m"
+    if (speed := abs(hosted.vehicle.speed)) > MAX_BOARDING_MPS:
+        return f"it moves at {speed:.1f} m/s, and the limit is {MAX_BOARDING_MPS:g} m/s"
+    return None
+
+
+def _transition_seconds(hosted: Hosted) -> float:
+    slots = hosted.loaded.definition.animations
+    clip = slots.enter if hosted.phase == ENTERING else slots.exit
+    return 0.0 if clip is None else f32(hosted.loaded.clips[clip].duration)

@@ -1,0 +1,134 @@
+"""One vehicle: a chassis on raycast wheels."""
+
+from dataclasses import replace
+from typing import Protocol
+
+from .....base.geometry.shapes import Box, box_inertia
+from .....base.geometry.vectors import ZERO, Vec3, from_heading
+from .....game.builds import Build
+from .....game.formats.vehicle import VehicleDefinition
+from ....physics.specs import BodySpec, ColliderSpec, MassProperties
+from ....physics.vehicle import Suspension, WheelSpec, WheelState, attach_wheels
+from ....physics.world import World
+from .arcade import ArcadeHandling
+from .controls import RELEASED, Controls
+from .safety import Rider
+from .tyres import TyreHandling
+
+LINEAR_DAMPING = 0.08
+ANGULAR_DAMPING = 0.5
+TUNABLE_FIELDS = ("engine_force", "max_speed", "brake_impulse", "steering_angle", "tire_grip")
+"""Those of a definition that `sdk.vehicle.tune` can change, besides the engine's volume."""
+
+
+class Handling(Protocol):
+    """Turns controls into impulses on the chassis."""
+
+    def drive(self, seconds: float) -> None:
+        """Act on the vehicle before a step of the world."""
+
+    def speed(self) -> float:
+        """The speed that Lua sees."""
+        ...
+
+    def wheel_states(self) -> list[WheelState]: ...
+
+    def slipping(self) -> list[bool]: ...
+
+    def retune(self) -> None:
+        """The vehicle has a new definition."""
+
+    def reset(self) -> None: ...
+
+
+def chassis_collider(definition: VehicleDefinition, build: Build) -> ColliderSpec:
+    inertia_box = definition.inertia_half_extents or definition.half_extents
+    return ColliderSpec(
+        Box(definition.half_extents, definition.collider_rounding),
+        offset=definition.collider_offset,
+        mass=MassProperties(
+            definition.mass, definition.center_of_mass, box_inertia(definition.mass, inertia_box)
+        ),
+        friction=definition.chassis_friction,
+        lowest_friction=build.tyres,
+    )
+
+
+class Vehicle:
+    def __init__(
+        self,
+        world: World,
+        build: Build,
+        definition: VehicleDefinition,
+        position: Vec3,
+        heading_rad: float,
+        label: str,
+    ) -> None:
+        self.world = world
+        self.build = build
+        self.definition = definition
+        self.controls: Controls = RELEASED
+        self.occupied = False
+        self.rider: Rider | None = None
+        """Only while someone who can be thrown out is aboard."""
+        chassis = BodySpec(
+            "dynamic",
+            (chassis_collider(definition, build),),
+            position,
+            from_heading(heading_rad),
+            LINEAR_DAMPING,
+            ANGULAR_DAMPING,
+            ccd=True,
+        )
+        self.body = world.add_body(chassis, label)
+        self.wheels = attach_wheels(
+            world,
+            self.body,
+            [WheelSpec(wheel.position, wheel.radius) for wheel in definition.wheels],
+            Suspension(
+                definition.suspension_length,
+                definition.suspension_stiffness,
+                definition.suspension_damping,
+            ),
+            0.0 if build.tyres else definition.tire_grip,
+        )
+        self.handling: Handling = TyreHandling(self) if build.tyres else ArcadeHandling(self)
+
+    @property
+    def speed(self) -> float:
+        return self.handling.speed()
+
+    def wheel_states(self) -> list[WheelState]:
+        return self.handling.wheel_states()
+
+    def wheel_speed(self) -> float:
+        """The driven wheels' mean rate in rad/s, which only the later tyres have."""
+        return self.handling.driven_rate() if isinstance(self.handling, TyreHandling) else 0.0
+
+    def tune(self, *, engine_volume: float | None = None, **fields: float) -> None:
+        tuned = replace(self.definition, **fields)
+        if engine_volume is not None:
+            tuned = replace(tuned, engine_audio=replace(tuned.engine_audio, volume=engine_volume))
+        if tuned != self.definition:
+            self.definition = tuned
+            self.handling.retune()
+
+    def set_occupied(self, occupied: bool) -> None:
+        if occupied == self.occupied:
+            return
+        self.occupied = occupied
+        if not self.build.rider_safety:
+            return
+        self.body.wake()
+        if self.rider:
+            self.world.remove_collider(self.rider.capsule)
+        self.rider = Rider(self) if occupied and self.definition.rider_safety.enabled else None
+
+    def reset(self, position: Vec3, heading_rad: float) -> None:
+        self.body.set_pose(position, from_heading(heading_rad))
+        self.body.set_linvel(ZERO)
+        self.body.set_angvel(ZERO)
+        self.controls = RELEASED
+        self.handling.reset()
+        if self.rider:
+            self.rider.reset()

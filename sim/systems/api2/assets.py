@@ -1,0 +1,31 @@
+"""`sdk.assets.objects`: the names inside a package's GLB."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ....game.errors import Refusal
+from ....game.limits import GLB_BYTES
+from ....game.models.glb import parse_glb
+from ...core.system import Command, Handler, System
+
+if TYPE_CHECKING:
+    from ...core.game import Game
+
+
+class Assets(System):
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self._names: dict[tuple[str, str], dict[str, list[str]]] = {}
+
+    def handlers(self) -> Mapping[str, Handler]:
+        return {"assets.objects": self._objects}
+
+    def _objects(self, command: Command) -> dict[str, list[str]]:
+        path = command.fields["path"]
+        if (command.mod, path) not in self._names:
+            files = self.game.mods[command.mod].package.files
+            if files.size(files.find(path)) > GLB_BYTES:
+                raise Refusal("GLB exceeds 64 MiB", f"make {path} smaller")
+            glb = parse_glb(files.read(path, GLB_BYTES), path)
+            self._names[command.mod, path] = {"nodes": glb.node_names(), "meshes": glb.mesh_names()}
+        return self._names[command.mod, path]

@@ -1,0 +1,49 @@
+"""Warns of set-up that only `on_load` does, because a reload drops that callback's commands."""
+
+from ...core.game import Game
+from ...core.system import Command
+
+_LOAD_CALLBACKS = ("load", "on_load")
+
+
+def _subject(command: Command) -> tuple[str, str, object]:
+    return command.mod, command.kind, command.fields.get("key")
+
+
+def _sets_something_up(command: Command) -> bool:
+    return command.kind not in ("log", "audio_preload") and not command.only_clears()
+
+
+class LoadWork:
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        self._unrepeated: dict[tuple[str, str, object], Command] = {}
+        self._warned: set[str] = set()
+
+    def follow(self, commands: list[Command]) -> None:
+        """Note a batch that is being applied."""
+        if not self._unrepeated and commands[0].callback not in _LOAD_CALLBACKS:
+            return
+        for command in commands:
+            if command.callback in _LOAD_CALLBACKS:
+                self._unrepeated[_subject(command)] = command
+            elif command.callback in ("on_fixed_update", "on_update", "on_ui_update"):
+                self._unrepeated.pop(_subject(command), None)
+
+    def warn_of_unrepeated(self) -> None:
+        for mod in self._game.running:
+            self.warn_of([command for command in self._unrepeated.values() if command.mod == mod])
+
+    def warn_of(self, commands: list[Command]) -> None:
+        """Warn once of one mod's load-time commands."""
+        lost = [command for command in commands if _sets_something_up(command)]
+        if not lost or lost[0].mod in self._warned:
+            return
+        self._warned.add(lost[0].mod)
+        kinds = ", ".join(dict.fromkeys(command.kind for command in lost))
+        self._game.warn(
+            "load-work-lost-on-reload",
+            f"the game drops on_load's commands ({kinds}) when the mod is reloaded or turned on "
+            "in the menu; do this set-up in the first on_fixed_update instead",
+            lost[0],
+        )

@@ -1,0 +1,125 @@
+"""Cached clips and the voices that play them."""
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from .....base.geometry.vectors import Vec3, add, to_world
+from .....base.units import MIB
+from .....game.errors import Refusal
+from .....game.formats.wav import Wav, load_wav
+from ....core.system import Command, Handler
+from ...dynamics.system import Dynamics
+from .slots import Limit, Slots, SlotSystem
+from .voice import FadeOut, Voice
+
+if TYPE_CHECKING:
+    from ....core.game import Game
+
+VOICES = Limit("voices", "Audio voice limit reached (32 voices/mod, 128 total)", 32, 128)
+CLIPS = Limit("audio clips", "Audio cache limit reached (32 clips/mod, 128 total)", 32, 128)
+CLIP_BYTES = Limit(
+    "bytes of audio clips",
+    "Audio cache byte limit reached (32 MiB/mod, 128 MiB total)",
+    32 * MIB,
+    128 * MIB,
+)
+_WAV_HEADER_BYTES = 44  # the game caches a clip without its other chunks
+
+
+class Audio(SlotSystem):
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self.clips: Slots[Wav] = self.slots(CLIPS)
+        self.voices: Slots[Voice] = self.slots(VOICES)
+        self.on_frame: list[Callable[[float, list[Voice]], None]] = []
+        """Called in every frame with its length and the voices, before their playheads move."""
+
+    def connect(self) -> None:
+        self._dynamics = self.game.system(Dynamics)
+        self._dynamics.on_remove.append(self._body_removed)
+
+    def handlers(self) -> Mapping[str, Handler]:
+        return {
+            "audio_preload": self._preload,
+            "audio_play": self._play,
+            "audio_update": self._update,
+            "audio_stop": self._stop,
+            "audio_stop_all": lambda command: self.voices.release(command.mod),
+        }
+
+    def _preload(self, command: Command) -> None:
+        self._clip(command, command.fields["path"])
+
+    def _clip(self, command: Command, path: str) -> Wav:
+        if path not in self.clips.of(command.mod):
+            self.clips.check_room(command, path)
+            clip = load_wav(self.game.mods[command.mod].package.files, path)
+            sizes = [
+                (mod, _WAV_HEADER_BYTES + len(each.samples))
+                for mod, _, each in (*self.clips, (command.mod, path, clip))
+            ]
+            own = sum(size for mod, size in sizes if mod == command.mod)
+            CLIP_BYTES.admit(self.game, command, own, sum(size for _, size in sizes))
+            self.clips.put(command, path, clip)
+        return self.clips.of(command.mod)[path]
+
+    def _play(self, command: Command) -> None:
+        key, options = command.fields["key"], command.fields["options"]
+        if options["body"] and not self._dynamics.find(command.mod, options["body"]):
+            raise Refusal(
+                "Audio emitter body does not exist", f"spawn the body {options['body']!r} first"
+            )
+        self.voices.check_room(command, key)
+        self.voices.put(command, key, Voice(self._clip(command, options["path"]), options))
+
+    def _update(self, command: Command) -> None:
+        if voice := self.voices.of(command.mod).get(command.fields["key"]):
+            voice.update(command.fields["options"])
+
+    def _stop(self, command: Command) -> None:
+        key, seconds = command.fields["key"], command.fields["fade_out"]
+        if seconds == 0:
+            self.voices.remove(command.mod, key)
+        elif (voice := self.voices.of(command.mod).get(key)) and not voice.fade_out:
+            voice.fade_out = FadeOut(seconds, left=seconds)
+
+    def _body_removed(self, mod: str, body: str) -> None:
+        for key, voice in list(self.voices.of(mod).items()):
+            if voice.options["body"] == body:
+                self.voices.remove(mod, key)
+
+    def _emitter(self, mod: str, options: Mapping[str, Any]) -> Vec3 | None:
+        if options["body"] is None:
+            return add(options["position"], options["offset"])
+        body = self._dynamics.find(mod, options["body"])
+        return to_world(body.pose, options["offset"]) if body else None
+
+    def end_frame(self, dt: float) -> None:
+        if not self.voices and not self.on_frame:
+            return
+        for mod, key, voice in self.voices:
+            if emitter := self._emitter(mod, voice.options):
+                voice.emitter = emitter
+                voice.begin_frame(dt, self.game.paused or self.game.replay)
+            else:
+                self.voices.remove(mod, key)
+        for listener in self.on_frame:
+            listener(dt, [voice for _, _, voice in self.voices])
+        for mod, key, voice in self.voices:
+            if not voice.end_frame(dt):
+                self.voices.remove(mod, key)
+
+    def describe(self, mod: str) -> dict[str, Any]:
+        return {
+            "clips": sorted(self.clips.of(mod)),
+            "voices": {
+                key: {
+                    **voice.options,
+                    "position": self._emitter(mod, voice.options),
+                    "playhead": voice.playhead,
+                    "gain": voice.gain,
+                    "stopping": voice.fade_out is not None,
+                }
+                for key, voice in sorted(self.voices.of(mod).items())
+            },
+        }

@@ -1,0 +1,162 @@
+"""The one camera, which a mod can take over, and the extra ones that draw into textures."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from .....base.geometry.vectors import UP, Vec3, add_scaled, from_heading, heading_of, to_world
+from .....game.errors import Refusal
+from .....game.numbers import f32
+from ....core.system import Command, Handler, Roots
+from ...dynamics.mod_body import ModBody
+from ...dynamics.system import Dynamics
+from ...skater.player import Player
+from .slots import Limit, Slots, SlotSystem
+
+if TYPE_CHECKING:
+    from ....core.game import Game
+
+CAPTURES = Limit("camera captures", "Camera capture limit reached (2/mod, 4 total)", 2, 4)
+_FOLLOW_AIM_HEIGHT_M = 0.5
+_BEHIND_SKATER: Vec3 = (0.0, 1.6, -3.0)
+_SKATER_AIM_HEIGHT_M = 1.0
+
+View = tuple[Vec3, Vec3 | None]
+"""The eye, and the point that it looks at."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A mod's hold on the camera."""
+
+    mod: str
+    mode: str
+    """`follow`, `fixed`, `rig` or `watch`."""
+    fields: dict[str, Any]
+
+
+class Camera(SlotSystem):
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self.claim: Claim | None = None
+        self.captures: Slots[dict[str, Any]] = self.slots(CAPTURES)
+        game.on_first_read("camera", self._admit_stand_in)
+
+    def connect(self) -> None:
+        self._dynamics = self.game.system(Dynamics)
+        self._player = self.game.system(Player)
+        self._dynamics.on_remove.append(self._body_removed)
+        self._player.on_detach.append(self._give_back)
+
+    def handlers(self) -> Mapping[str, Handler]:
+        return {
+            "camera_follow": self._follow,
+            "camera_set": lambda command: self._take(command, "fixed"),
+            "camera_rig": lambda command: self._take(command, "rig"),
+            "camera_watch": self._watch,
+            "camera_capture": lambda c: self.captures.put(c, c.fields["key"], c.fields["options"]),
+            "camera_clear_capture": lambda c: self.captures.remove(c.mod, c.fields["key"]),
+        }
+
+    def _take(self, command: Command, mode: str) -> None:
+        if "body" in command.fields:
+            self._dynamics.require(command.mod, command.fields["body"])
+        if self.claim and self.claim.mod != command.mod:
+            raise Refusal(
+                "camera is owned by another mod",
+                f"{self.claim.mod} has it; ask with sdk.commands.request to survive a refusal",
+            )
+        self.claim = Claim(command.mod, mode, command.fields)
+
+    def _follow(self, command: Command) -> None:
+        if command.fields["body"] is None:
+            self._give_back(command.mod)
+        else:
+            self._take(command, "follow")
+
+    def _watch(self, command: Command) -> None:
+        if command.fields["peer"]:
+            self._take(command, "watch")
+        elif self.claim and self.claim.mode == "watch":
+            self._give_back(command.mod)
+
+    def _give_back(self, mod: str) -> None:
+        if self.claim and self.claim.mod == mod:
+            self.claim = None
+
+    def _body_removed(self, mod: str, key: str) -> None:
+        if self.claim and self.claim.fields.get("body") == key:
+            self._give_back(mod)
+
+    def end_frame(self, dt: float) -> None:
+        claim = self.claim
+        if claim is None:
+            return
+        if claim.mode == "watch":
+            if _watched(claim) == self.game.peer:
+                self.claim = None
+        elif "body" in claim.fields and not self._dynamics.find(claim.mod, claim.fields["body"]):
+            self.claim = None
+
+    def view(self) -> View:
+        skater = self._player.record()
+        if (claim := self.claim) and not self.game.replay:
+            fields = claim.fields
+            if claim.mode == "fixed":
+                return fields["position"], fields["look_at"]
+            if claim.mode == "watch":
+                skater = self._player.remote_skaters.get(_watched(claim), skater)
+            elif body := self._dynamics.find(claim.mod, fields["body"]):
+                if claim.mode == "rig":
+                    return _settled_rig(body, fields["options"])
+                aim = add_scaled(body.position, UP, _FOLLOW_AIM_HEIGHT_M)
+                return to_world(body.pose, fields["offset"]), aim
+        feet = skater["position"]
+        eye = to_world((feet, from_heading(skater["heading"])), _BEHIND_SKATER)
+        return eye, add_scaled(feet, UP, _SKATER_AIM_HEIGHT_M)
+
+    def snapshot(self, roots: Roots) -> None:
+        roots["camera"] = self._root
+
+    def _root(self) -> dict[str, Any]:
+        return {"position": [f32(value) for value in self.view()[0]]}
+
+    def _admit_stand_in(self) -> None:
+        self.game.approximate(
+            "camera position: the game's own camera sits rigidly behind the skater, and a chase "
+            "rig has no lag and avoids no walls"
+        )
+
+    def release(self, mod: str) -> None:
+        super().release(mod)
+        self._give_back(mod)
+
+    def change_world(self) -> None:
+        super().change_world()
+        self.claim = None
+
+    def describe(self, mod: str) -> dict[str, Any]:
+        camera = None
+        if self.claim and self.claim.mod == mod:
+            eye, aim = self.view()
+            camera = {"mode": self.claim.mode, **self.claim.fields, "position": eye, "look_at": aim}
+        return {"camera": camera, "captures": dict(sorted(self.captures.of(mod).items()))}
+
+
+def _watched(claim: Claim) -> str:
+    """The game reads the id as a number, so leading zeros do not matter."""
+    return str(int(claim.fields["peer"]))
+
+
+def _settled_rig(body: ModBody, options: Mapping[str, Any]) -> View:
+    """Where the rig comes to rest when the body keeps its speed in a straight line."""
+    if options["mode"] == "hood":
+        x, y, z = options["hood_offset"]
+        return to_world(body.pose, (x, y, z)), to_world(body.pose, (x, y, z + 1))
+    share = min(1.0, math.hypot(body.linvel[0], body.linvel[2]) / options["speed_reference"])
+    eased = share * share * (3 - 2 * share)
+    height, distance = (options[n] + eased * options[f"{n}_gain"] for n in ("height", "distance"))
+    level = (body.position, from_heading(heading_of(body.rotation)))
+    aim = add_scaled(body.position, UP, options["target_height"])
+    return to_world(level, (0.0, height, -distance)), aim

@@ -1,0 +1,140 @@
+"""Cubes and GLB models, and overrides of a model's nodes."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from .....base.geometry.vectors import IDENTITY, ZERO, Pose, compose, to_world, unit_quat
+from .....base.spelling import closest
+from .....game.builds import TICKS_PER_SECOND
+from ....core.system import Command, Handler
+from ...dynamics.system import Dynamics
+from .models import read_node_names
+from .slots import Limit, Slots, SlotSystem
+
+if TYPE_CHECKING:
+    from ....core.game import Game
+
+MESHES = Limit("meshes", "64 graphics instances per owner maximum", 64)
+NODES = Limit("node overrides of one mesh", "64 node overrides per graphics instance maximum", 64)
+_UNKNOWN = "unknown graphics key"
+_PLACEMENT = {"position": ZERO, "rotation": IDENTITY, "scale": (1.0, 1.0, 1.0)}
+_AT_REST = {"linear_velocity": ZERO, "angular_velocity": ZERO}
+
+
+def given(fields: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in fields.items() if value is not None}
+
+
+@dataclass
+class Mesh:
+    fields: dict[str, Any]
+    """Those of `sdk.graphics.mesh`, kept current. The transform is the body's own when bound."""
+    command: Command
+    node_names: Counter[str]
+    nodes: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+
+class Meshes(SlotSystem):
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self.meshes: Slots[Mesh] = self.slots(MESHES)
+        self._models: Slots[Counter[str]] = self.slots()
+        self._awaiting_body: Slots[Mesh] = self.slots()
+
+    def connect(self) -> None:
+        self._dynamics = self.game.system(Dynamics)
+        self._dynamics.on_remove.append(self._body_removed)
+
+    def handlers(self) -> Mapping[str, Handler]:
+        return {
+            "graphics_mesh": self._create,
+            "graphics_transform": self._transform,
+            "graphics_node": self._override_node,
+            "graphics_reset_node": self._reset_node,
+            "graphics_visibility": self._set_visible,
+        }
+
+    def _create(self, command: Command) -> None:
+        fields = {"body": None, **_PLACEMENT, **given(command.fields)}
+        key = fields.pop("key")
+        self.meshes.check_room(command, key)
+        mesh = Mesh(fields, command, self._node_names(command, fields["path"]))
+        self.meshes.put(command, key, mesh)
+        if self.pose(command.mod, mesh) is None:
+            self._awaiting_body.put(command, key, mesh)
+
+    def _node_names(self, command: Command, path: str) -> Counter[str]:
+        if path not in self._models.of(command.mod):
+            names = read_node_names(self.game, command, path) if path else Counter[str]()
+            self._models.put(command, path, names)
+        return self._models.of(command.mod)[path]
+
+    def _transform(self, command: Command) -> None:
+        mesh = self.meshes.require(command.mod, command.fields["key"], _UNKNOWN)
+        mesh.fields |= given(command.fields["options"])
+
+    def _override_node(self, command: Command) -> None:
+        mesh = self.meshes.require(command.mod, command.fields["key"], _UNKNOWN)
+        node = command.fields["node"]
+        if node not in mesh.nodes:
+            NODES.admit(self.game, command, len(mesh.nodes) + 1)
+            mesh.nodes[node] = {**_PLACEMENT, "relative": True}
+            if mesh.node_names[node] != 1:
+                self._warn_of_node(command, mesh, node)
+        mesh.nodes[node] |= _AT_REST | given(command.fields["options"])
+
+    def _warn_of_node(self, command: Command, mesh: Mesh, node: str) -> None:
+        model, matches = mesh.fields["path"] or "a cube", mesh.node_names[node]
+        message = f"{model} has {matches or 'no'} nodes named {node!r}, so the override is ignored"
+        if not matches and (likely := closest(node, mesh.node_names)):
+            message += f"; did you mean {likely!r}?"
+        self.game.warn("node-not-matched", message, command)
+
+    def _reset_node(self, command: Command) -> None:
+        if mesh := self.meshes.of(command.mod).get(command.fields["key"]):
+            mesh.nodes.pop(command.fields["node"], None)
+
+    def _set_visible(self, command: Command) -> None:
+        if mesh := self.meshes.of(command.mod).get(command.fields["key"]):
+            mesh.fields["visible"] = command.fields["visible"]
+
+    def _body_removed(self, mod: str, body: str) -> None:
+        for key, mesh in list(self.meshes.of(mod).items()):
+            if mesh.fields["body"] == body:
+                self.meshes.remove(mod, key)
+
+    def pose(self, mod: str, mesh: Mesh) -> Pose | None:
+        """The mesh's place in the world; None while its body does not exist, which hides it."""
+        position, rotation = mesh.fields["position"], unit_quat(mesh.fields["rotation"])
+        if mesh.fields["body"] is None:
+            return position, rotation
+        body = self._dynamics.find(mod, mesh.fields["body"])
+        return (to_world(body.pose, position), compose(body.rotation, rotation)) if body else None
+
+    def end_frame(self, dt: float) -> None:
+        if not self._awaiting_body:
+            return
+        for mod, key, mesh in self._awaiting_body:
+            if self.meshes.of(mod).get(key) is not mesh or self.pose(mod, mesh):
+                self._awaiting_body.remove(mod, key)
+            elif self.game.tick - mesh.command.tick >= TICKS_PER_SECOND:
+                self._awaiting_body.remove(mod, key)
+                self.game.warn(
+                    "mesh-without-body",
+                    f"the mesh {key!r} stays hidden: there is no body {mesh.fields['body']!r}",
+                    mesh.command,
+                )
+
+    def describe(self, mod: str) -> dict[str, Any]:
+        return {
+            "meshes": {
+                key: {
+                    **mesh.fields,
+                    "visible": mesh.fields["visible"] and self.pose(mod, mesh) is not None,
+                    "nodes": {name: dict(node) for name, node in sorted(mesh.nodes.items())},
+                }
+                for key, mesh in sorted(self.meshes.of(mod).items())
+            }
+        }

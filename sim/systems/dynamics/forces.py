@@ -1,0 +1,125 @@
+"""The commands that push bodies: forces, impulses and velocities."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ....base.geometry.vectors import ZERO, Vec3, add, cross, sub
+from ....game.errors import Refusal
+from ...core.system import Command, Handler, System
+from .mod_body import ModBody
+from .system import Dynamics
+
+if TYPE_CHECKING:
+    from ...core.game import Game
+
+
+class Forces(System):
+    """A body has one force and one torque, which last for one tick."""
+
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self._moments: dict[ModBody, Vec3] = {}
+        """The whole torque on each body that has had a force or a torque since the last clear."""
+        self._step_follows = False
+
+    @cached_property
+    def _dynamics(self) -> Dynamics:
+        return self.game.system(Dynamics)
+
+    def handlers(self) -> Mapping[str, Handler]:
+        return {
+            "physics_force": self._force,
+            "physics_torque": self._torque,
+            "physics_impulse": self._impulse,
+            "physics_torque_impulse": self._torque_impulse,
+            "physics_set_linvel": self._set_velocity,
+            "physics_set_angvel": self._set_velocity,
+        }
+
+    def _dynamic_body(self, command: Command) -> ModBody:
+        record = self._dynamics.require(command.mod, command.fields["key"])
+        if record.kind != "dynamic":
+            raise Refusal(
+                f"{command.kind.removeprefix('physics_')} failed for {record.key}",
+                f"the body is {record.kind}: spawn it as dynamic, or move it with set_pose",
+            )
+        return record
+
+    def _force(self, command: Command) -> None:
+        record = self._dynamic_body(command)
+        force, point = command.fields["force"], command.fields["point"]
+        self._warn_if_wasted(command, record, force, "an earlier force", record.force)
+        record.body.set_force(force)
+        moment = self._moments.setdefault(record, ZERO)
+        if point is not None:
+            arm = sub(point, record.body.center_of_mass())
+            self._moments[record] = moment = add(moment, cross(arm, force))
+            record.body.set_torque(moment)
+        record.force, record.known_snapshot = force, None
+
+    def _torque(self, command: Command) -> None:
+        record, torque = self._dynamic_body(command), command.fields["torque"]
+        earlier = "an earlier torque" if any(record.torque) else "the turning of a force at a point"
+        self._warn_if_wasted(command, record, torque, earlier, self._moments.get(record, ZERO))
+        record.body.set_torque(torque)
+        self._moments[record] = record.torque = torque
+        record.known_snapshot = None
+
+    def _warn_if_wasted(
+        self, command: Command, record: ModBody, value: Vec3, earlier: str, earlier_value: Vec3
+    ) -> None:
+        name = command.kind.removeprefix("physics_")
+        if not self._step_follows:
+            if any(value):
+                self.game.warn(
+                    "force-outside-fixed-update",
+                    f"this {name} on {record.key} moves nothing: the game clears it before the "
+                    f"next step, as it comes from {command.callback}. Queue it from "
+                    "on_fixed_update, or use an impulse",
+                    command,
+                )
+        elif any(earlier_value):
+            self.game.warn(
+                "force-replaced",
+                f"this {name} replaces {earlier} on {record.key} in the same tick. "
+                "Add them up in Lua, or use impulses, which do add",
+                command,
+            )
+
+    def _impulse(self, command: Command) -> None:
+        record = self._dynamic_body(command)
+        record.body.apply_impulse(command.fields["impulse"], command.fields["point"])
+        record.touched()
+
+    def _torque_impulse(self, command: Command) -> None:
+        record = self._dynamic_body(command)
+        record.body.apply_torque_impulse(command.fields["torque"])
+        record.touched()
+
+    def _set_velocity(self, command: Command) -> None:
+        record = self._dynamics.require(command.mod, command.fields["key"])
+        name = command.kind.removeprefix("physics_set_")
+        velocity = command.fields[name]
+        if record.kind == "dynamic":
+            (record.body.set_linvel if name == "linvel" else record.body.set_angvel)(velocity)
+            record.touched()
+        elif any(velocity):
+            self.game.warn(
+                "kinematic-velocity",
+                f"set_{name} does nothing to a {record.kind} body such as {record.key}. "
+                "Move it with set_pose in each tick",
+                command,
+            )
+
+    def before_apply(self) -> None:
+        for record in self._moments:
+            if not record.removed:
+                record.body.clear_forces()
+                record.force = record.torque = ZERO
+                record.known_snapshot = None
+        self._moments.clear()
+        self._step_follows = True
+
+    def step(self, dt: float) -> None:
+        self._step_follows = False

@@ -1,0 +1,229 @@
+"""The one physics world that all API 2 mods share."""
+
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ....base.geometry.vectors import Pose, Vec3, lerp, nlerp
+from ....game.errors import Refusal
+from ...core.system import Command, Roots, System
+from ...physics.specs import BodySpec, ColliderSpec, State
+from ...physics.world import Body, Filter, Hit, World, add_ground, new_world, substep_count
+from .impacts import ImpactTracker
+from .mod_body import ModBody, StandIn
+from .physics_root import GROUND, PairHistory, PhysicsRoot
+
+if TYPE_CHECKING:
+    from ...core.game import Game
+
+_MAX_GLIDE_M = 5.0
+_STATIC = Filter(static_only=True)
+
+
+class Dynamics(System):
+    """Holds the bodies, steps them, and shows each mod its own."""
+
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self.on_remove: list[Callable[[str, str], None]] = []
+        """Called with the mod and the key of each `physics_remove`, before the body goes."""
+        self.after_substep: list[Callable[[float], None]] = []
+        self.revision = 0
+        """Rises when a body is added, removed, placed or reshaped."""
+        self._scene: _Scene | None = None
+        self._empty()
+
+    def _empty(self) -> None:
+        self.bodies: dict[tuple[str, str], ModBody] = {}
+        self.stand_ins: list[StandIn] = []
+        self.overlapping_player: frozenset[int] = frozenset()
+        """The ids of the bodies that the skater touches."""
+        self.moving = False
+        """Some body moved in the last tick."""
+        self.has_stepped = False
+        self.removed_by: dict[tuple[str, str], Command] = {}
+        """The `physics_remove` of each body that has gone since the last step."""
+        self._owned: dict[str, dict[str, ModBody]] = {}
+        self._dynamic: dict[int, ModBody] = {}
+        self._shown_overlapping = self.overlapping_player
+        self._pairs = PairHistory()
+
+    @property
+    def scene(self) -> "_Scene":
+        """Built at first use, so that a mod without bodies never loads an engine."""
+        if self._scene is None:
+            self._scene = _Scene(self.game)
+        return self._scene
+
+    @property
+    def world(self) -> World:
+        return self.scene.world
+
+    @property
+    def ground(self) -> Body:
+        return self.scene.ground
+
+    def ground_ray(self, origin: Vec3, direction: Vec3, reach: float) -> Hit | None:
+        """The nearest hit on the map alone, along a unit `direction`."""
+        world, ground = self.world, self.ground
+        hit = world.cast_ray(origin, direction, reach, _STATIC)
+        if hit is None or hit.collider.body is ground:
+            return hit
+        only_ground = Filter(static_only=True, accept=lambda collider: collider.body is ground)
+        return world.cast_ray(origin, direction, reach, only_ground)
+
+    def owned_by(self, mod: str) -> dict[str, ModBody]:
+        return self._owned.setdefault(mod, {})
+
+    def find(self, mod: str, key: str) -> ModBody | None:
+        return self.bodies.get((mod, key))
+
+    def require(self, mod: str, key: str) -> ModBody:
+        record = self.bodies.get((mod, key))
+        if record is not None:
+            return record
+        help_text = "spawn it first; bodies are lost when the map changes and when the mod reloads"
+        if removal := self.removed_by.get((mod, key)):
+            file, line = self.game.mods[mod].place(removal.line)
+            help_text = (
+                f"{file}:{line} removed it, and the game applies a callback's removals first"
+            )
+        raise Refusal(f"unknown body {key}", help_text)
+
+    def add(self, record: ModBody) -> None:
+        self.bodies[record.mod, record.key] = self.owned_by(record.mod)[record.key] = record
+        if record.kind == "dynamic":
+            self._dynamic[record.id] = record
+        self.revision += 1
+
+    def remove(self, record: ModBody) -> None:
+        del self.bodies[record.mod, record.key], self._owned[record.mod][record.key]
+        self._dynamic.pop(record.id, None)
+        record.known_state = record.state  # whoever still holds the record may read its last pose
+        record.removed = True
+        self.scene.remove(record.body)
+        self.revision += 1
+
+    def add_stand_in(self, colliders: tuple[ColliderSpec, ...], pose: Pose, label: str) -> StandIn:
+        stand_in = StandIn(self.world.add_body(BodySpec("kinematic", colliders, *pose)), label)
+        self.stand_ins.append(stand_in)
+        self.revision += 1
+        return stand_in
+
+    def move_stand_in(self, stand_in: StandIn, pose: Pose) -> None:
+        """Travel there over the next tick, pushing what is in the way. A long jump teleports."""
+        if stand_in in self.stand_ins:
+            if math.dist(stand_in.body.pose()[0], pose[0]) > _MAX_GLIDE_M:
+                stand_in.body.set_pose(*pose)
+            stand_in.target = pose
+
+    def remove_stand_in(self, stand_in: StandIn) -> None:
+        if stand_in in self.stand_ins:
+            self.stand_ins.remove(stand_in)
+            self.scene.remove(stand_in.body)
+            self.revision += 1
+
+    def mod_snapshot(self, mod: str, roots: Roots) -> None:
+        if self.overlapping_player != self._shown_overlapping:
+            self._show_overlaps()
+        roots["physics"] = lambda: PhysicsRoot(self.owned_by(mod), self._pairs)
+
+    def _show_overlaps(self) -> None:
+        self._shown_overlapping = overlapping = self.overlapping_player
+        for record in self.bodies.values():
+            if record.player_overlapping != (record.id in overlapping):
+                record.player_overlapping = record.id in overlapping
+                record.known_snapshot = None
+
+    def step(self, dt: float) -> None:
+        self.has_stepped = True
+        self.removed_by.clear()
+        scene = self._scene
+        if scene is None:
+            return
+        for record in self._dynamic.values():
+            if record.known_state is None:  # the impacts need the speeds from before the step
+                record.known_state = record.body.state()
+                record.asleep = False
+        count = substep_count(dt)
+        for done in range(count):
+            if self.stand_ins:
+                self._glide(1 / (count - done))
+            for broken in scene.world.step(dt / count):
+                self._give_up_on(broken)
+            scene.impacts.after_step(_state_before)
+            for hook in self.after_substep:
+                hook(dt / count)
+        self._read_states()
+        self._pairs.add(scene.world.near_pairs())
+        if self.game.map.water:
+            scene.impacts.end_tick((r.body, r.state) for r in self._dynamic.values())
+
+    def _glide(self, share: float) -> None:
+        for stand_in in self.stand_ins:
+            if stand_in.target is not None:
+                (position, rotation), (there, turned) = stand_in.body.pose(), stand_in.target
+                stand_in.body.move_to(lerp(position, there, share), nlerp(rotation, turned, share))
+                if share == 1:
+                    stand_in.target = None
+
+    def _read_states(self) -> None:
+        self.moving = False
+        for record in self._dynamic.values():
+            if record.asleep and record.body.is_sleeping():
+                continue
+            state = record.body.state()
+            if state == record.known_state:
+                record.asleep = record.body.is_sleeping()
+            else:
+                record.known_state, record.known_snapshot, record.asleep = state, None, False
+                self.moving = True
+
+    def _give_up_on(self, body: Body) -> None:
+        record = body.tag
+        if isinstance(record, ModBody) and not record.removed:
+            self.remove(record)
+            refusal = Refusal(
+                f"the physics engine disabled body {record.key}, whose motion overflowed",
+                "look for a force, an impulse or a joint that is far too strong for its mass",
+            )
+            self.game.fail(record.mod, refusal, record.placed_by)
+
+    def release(self, mod: str) -> None:
+        for record in list(self.owned_by(mod).values()):
+            self.remove(record)
+
+    def change_world(self) -> None:
+        for record in self.bodies.values():
+            record.known_state, record.removed = record.state, True
+        if self._scene is not None:
+            self._scene.world.close()
+            self._scene = None
+        self.revision += 1
+        self._empty()
+
+    def state(self) -> bytes:
+        return b"".join([(r.known_snapshot or r.snapshot()).data for r in self._dynamic.values()])
+
+    def describe(self, mod: str) -> dict[str, Any]:
+        return {"bodies": {key: r.describe() for key, r in sorted(self.owned_by(mod).items())}}
+
+
+class _Scene:
+    """An engine's world with the map in it."""
+
+    def __init__(self, game: "Game") -> None:
+        self.world = new_world(game.options.engine)
+        self.ground = add_ground(self.world, game.map, GROUND)
+        self.world.refresh_queries()
+        self.impacts = ImpactTracker(self.world, game.map, game.record_contact)
+
+    def remove(self, body: Body) -> None:
+        self.impacts.forget(body)
+        self.world.remove_body(body)
+        body.tag = None
+
+
+def _state_before(body: Body) -> State:
+    record = body.tag
+    return record.state if isinstance(record, ModBody) else body.state()

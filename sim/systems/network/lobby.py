@@ -1,0 +1,89 @@
+"""What passes between the games of a session."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ....base.geometry.vectors import Pose
+from ...core.system import System
+from ...physics.specs import ColliderSpec
+
+if TYPE_CHECKING:
+    from ...core.game import Game
+
+OFFLINE_ID = "0"
+
+Values = Mapping[str, Mapping[str, Any]]
+"""Published values by mod and key."""
+
+
+class Roster(NamedTuple):
+    active: bool
+    players: tuple[str, ...]
+    host: str
+
+
+OFFLINE = Roster(False, (OFFLINE_ID,), OFFLINE_ID)
+
+
+class SharedBody(NamedTuple):
+    spawn_id: int
+    colliders: tuple[ColliderSpec, ...]
+    pose: Pose
+
+
+class Term(NamedTuple):
+    """One spell of session authority."""
+
+    number: int
+    holder: str
+
+
+class Move(NamedTuple):
+    """The authority's order to teleport a peer."""
+
+    term: int
+    serial: int
+    options: dict[str, Any]
+
+
+@dataclass
+class Broadcast:
+    """All that one player tells the others. It is the latest state, not a list of messages."""
+
+    fingerprints: Mapping[str, int] = field(default_factory=dict)
+    """Of the mods that are running."""
+    values: Values = field(default_factory=dict)
+    skater: dict[str, Any] | None = None
+    riding: bool = False
+    """The skater is attached to a body, and so is not solid."""
+    bodies: Mapping[tuple[str, str], SharedBody] = field(default_factory=dict)
+    term: Term | None = None
+    """From the host, the current term; from anyone else, the one they ask for."""
+    moves: Mapping[str, Move] = field(default_factory=dict)
+
+
+class Heard(NamedTuple):
+    """Another player's latest broadcast."""
+
+    peer: str
+    broadcast: Broadcast
+    matching_mods: frozenset[str]
+    """The mods that both run, with the same bytes."""
+
+
+class PeerSystem(System):
+    """A system that takes part in the exchange after each tick. Offline there is none."""
+
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self.roster = OFFLINE
+
+    def set_roster(self, roster: Roster) -> None:
+        self.roster = roster
+
+    def send(self, broadcast: Broadcast) -> None:
+        raise NotImplementedError
+
+    def receive(self, others: list[Heard]) -> None:
+        raise NotImplementedError

@@ -1,0 +1,149 @@
+"""`sdk.net`: the values that mods publish, and the snapshot's `network`."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from msgspec.json import encode
+
+from ....game.errors import Refusal
+from ....game.sdk.common import MAX_PUBLISHED_BYTES
+from ...core.system import Command, Handler, Roots
+from .lobby import Broadcast, Heard, PeerSystem, Roster, Values
+from .records import MAX_SHARED_RECORDS, SharedRecords
+
+if TYPE_CHECKING:
+    from ...core.game import Game
+
+MAX_PUBLISHED_KEYS = 128
+_API1_SYNC_SECONDS = 0.05
+
+
+class Published(PeerSystem):
+    """API 2, where a mod reads its own value back from the next snapshot."""
+
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        # These are replaced and never changed, as snapshots and delayed broadcasts hold on to them.
+        self._own: Values = {}
+        self._visible: Values = {}
+        self._remote: dict[str, Values] = {}
+        self._mismatched: list[str] = []
+        self._root: dict[str, Any] | None = None
+
+    def handlers(self) -> Mapping[str, Handler]:
+        return {"network_state": self._publish}
+
+    def _publish(self, command: Command) -> None:
+        key, value = command.fields["key"], command.fields["value"]
+        self._admit(command)
+        size = len(encode(value))
+        self.game.usage(command, "bytes of one published value", size, MAX_PUBLISHED_BYTES)
+        values = {**self._own.get(command.mod, {}), key: value}
+        if value is None:
+            del values[key]
+        self._own = {**self._own, command.mod: values}
+        self._changed()
+
+    def _admit(self, command: Command) -> None:
+        key, value = command.fields["key"], command.fields["value"]
+        if value is None or key in self._own.get(command.mod, {}):
+            return
+        used = sum(map(len, self._own.values())) + 1
+        if used > MAX_PUBLISHED_KEYS:
+            raise Refusal(
+                f"{MAX_PUBLISHED_KEYS} shared net states maximum",
+                "the keys of all mods count together; publish nil to free one",
+            )
+        self.game.usage(command, "published keys of all mods", used, MAX_PUBLISHED_KEYS)
+
+    def _changed(self) -> None:
+        self._sync()
+
+    def _sync(self) -> None:
+        self._visible, self._root = self._own, None
+
+    def snapshot(self, roots: Roots) -> None:
+        if self._root is None:
+            self._root = self._build_root()
+        roots["network"] = self._root
+
+    def _build_root(self) -> dict[str, Any]:
+        return {
+            **self._common_fields(),
+            "host_id": self.roster.host,
+            "players": self.roster.players,
+        }
+
+    def _common_fields(self) -> dict[str, Any]:
+        states: dict[str, dict[str, Any]] = {}
+        for peer, by_mod in {self.game.peer: self._visible, **self._remote}.items():
+            for mod, values in by_mod.items():
+                if values:
+                    states.setdefault(mod, {})[peer] = values
+        return {
+            "active": self.roster.active,
+            "local_id": self.game.peer,
+            "is_host": self.roster.host == self.game.peer,
+            "states": states,
+            "status": self._status(),
+        }
+
+    def _status(self) -> str:
+        if not self.roster.active:
+            return ""
+        if self._mismatched:
+            return f"Mods missing, disabled or different: {', '.join(self._mismatched)}"
+        keys = sum(len(values) for by_mod in self._remote.values() for values in by_mod.values())
+        return f"Matching mods synchronized | {keys} remote net keys"
+
+    def set_roster(self, roster: Roster) -> None:
+        super().set_roster(roster)
+        self._remote = {peer: self._remote[peer] for peer in roster.players if peer in self._remote}
+        self._root = None
+
+    def send(self, broadcast: Broadcast) -> None:
+        broadcast.values = self._visible
+
+    def receive(self, others: list[Heard]) -> None:
+        self._remote, self._root = {}, None
+        mismatched = set()
+        for peer, broadcast, matching in others:
+            self._remote[peer] = {mod: v for mod, v in broadcast.values.items() if mod in matching}
+            mismatched |= {mod for mod, v in broadcast.values.items() if v and mod not in matching}
+        self._mismatched = sorted(mismatched)
+
+    def release(self, mod: str) -> None:
+        self._own = {owner: values for owner, values in self._own.items() if owner != mod}
+        self._sync()
+
+    def change_world(self) -> None:
+        self._own, self._remote = {}, {}
+        self._sync()
+
+    def describe(self, mod: str) -> dict[str, Any]:
+        return {"published": dict(sorted(self._own.get(mod, {}).items()))}
+
+
+class Api1Published(Published):
+    """API 1, where values show only at a periodic sync and a key holds its record for good."""
+
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self._since_sync = 0.0
+
+    def _admit(self, command: Command) -> None:
+        used = self.game.system(SharedRecords).take(command.mod, "state", command.fields["key"])
+        self.game.usage(command, "shared records", used, MAX_SHARED_RECORDS)
+
+    def _changed(self) -> None:
+        """Nothing shows until the next sync."""
+
+    def end_frame(self, dt: float) -> None:
+        self._since_sync += dt
+        if self._since_sync >= _API1_SYNC_SECONDS:
+            self._since_sync = 0.0
+            if self._visible is not self._own:
+                self._sync()
+
+    def _build_root(self) -> dict[str, Any]:
+        return self._common_fields()

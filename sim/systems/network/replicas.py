@@ -1,0 +1,126 @@
+"""Other players' skaters and bodies in this game. Only shapes and poses travel."""
+
+import math
+from dataclasses import replace
+from typing import TYPE_CHECKING, NamedTuple
+
+from ....base.geometry.shapes import Capsule
+from ....base.geometry.vectors import from_heading
+from ...physics.specs import ColliderSpec
+from ..dynamics.mod_body import SKATER_GROUP, ModBody, StandIn
+from ..dynamics.system import Dynamics
+from ..skater.player import Player
+from .lobby import Broadcast, Heard, PeerSystem, SharedBody
+
+if TYPE_CHECKING:
+    from ...core.game import Game
+
+MAX_BODIES_PER_PEER = 32
+_SAME_SPOT_M = 0.25
+_CLEAR_OF_TWIN_M = 5.0
+_SKATER = (
+    ColliderSpec(
+        Capsule(radius=0.3, half_height=0.6), offset=(0.0, 0.9, 0.0), membership=SKATER_GROUP
+    ),
+)
+
+
+class _Replica(NamedTuple):
+    source: SharedBody
+    stand_in: StandIn
+    twin: ModBody | None
+    """This player's own body, spawned on the same spot. The copy is a sensor until they part."""
+
+
+class Replicas(PeerSystem):
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self._replicas: dict[str, _Replica] = {}
+
+    def connect(self) -> None:
+        self._dynamics = self.game.system(Dynamics)
+        self._player = self.game.system(Player)
+
+    def send(self, broadcast: Broadcast) -> None:
+        broadcast.skater = self._player.record()
+        broadcast.riding = self._player.carried
+        bodies = sorted(self._dynamics.bodies.items())
+        broadcast.bodies = {
+            name: SharedBody(body.id, body.colliders, body.pose)
+            for name, body in bodies[:MAX_BODIES_PER_PEER]
+        }
+        for (mod, _), _ in bodies[MAX_BODIES_PER_PEER:]:
+            self.game.warn(
+                "bodies-not-replicated",
+                f"other players get only {MAX_BODIES_PER_PEER} of a player's bodies",
+                mod=mod,
+            )
+
+    def receive(self, others: list[Heard]) -> None:
+        skaters = {}
+        wanted: dict[str, SharedBody] = {}
+        for peer, broadcast, matching in others:
+            if skater := broadcast.skater:
+                skaters[peer] = skater
+                if not skater["suspended"] and not broadcast.riding:
+                    pose = (skater["position"], from_heading(skater["heading"]))
+                    wanted[f"@{peer}"] = SharedBody(0, _SKATER, pose)
+            for (mod, key), body in broadcast.bodies.items():
+                if mod in matching:
+                    wanted[f"@{peer}:{mod}/{key}"] = body
+        if skaters != self._player.remote_skaters:
+            self._player.remote_skaters = skaters
+        self._mirror(wanted)
+
+    def _mirror(self, wanted: dict[str, SharedBody]) -> None:
+        for label, (source, stand_in, twin) in list(self._replicas.items()):
+            body = wanted.get(label)
+            if not body or body.spawn_id != source.spawn_id:
+                self._remove(label)
+                continue
+            parted = twin and (
+                twin.removed or math.dist(twin.position, body.pose[0]) > _CLEAR_OF_TWIN_M
+            )
+            if parted or body.colliders != source.colliders:
+                self._remove(label)
+                self._add(label, body, None if parted else twin)
+            elif body.pose != source.pose:
+                self._dynamics.move_stand_in(stand_in, body.pose)
+                self._replicas[label] = _Replica(body, stand_in, twin)
+        for label, body in wanted.items():
+            if label not in self._replicas:
+                self._add(label, body, self._twin_of(label, body))
+
+    def _add(self, label: str, body: SharedBody, twin: ModBody | None) -> None:
+        colliders = body.colliders
+        if twin:
+            colliders = tuple(replace(collider, sensor=True) for collider in colliders)
+        stand_in = self._dynamics.add_stand_in(colliders, body.pose, label)
+        self._replicas[label] = _Replica(body, stand_in, twin)
+
+    def _remove(self, label: str) -> None:
+        self._dynamics.remove_stand_in(self._replicas.pop(label).stand_in)
+
+    def _twin_of(self, label: str, body: SharedBody) -> ModBody | None:
+        """Our games run in step, so twins would chase each other the same way, ever faster."""
+        mod, _, key = label.partition(":")[2].partition("/")
+        own = self._dynamics.find(mod, key)
+        if own is None or own.kind != "dynamic" or own.sensor:
+            return None
+        if math.dist(own.description["position"], body.pose[0]) > _SAME_SPOT_M:
+            return None
+        self.game.approximate(
+            "bodies that players spawn on one spot pass through each other until they are "
+            f"{_CLEAR_OF_TWIN_M:g} m apart"
+        )
+        self.game.warn(
+            "peer-bodies-overlap",
+            "another player spawns this body on the same spot, and in the game the two would "
+            "collide. Spawn it on the host alone, or give each player a place of their own",
+            own.placed_by,
+        )
+        return own
+
+    def change_world(self) -> None:
+        self._replicas.clear()
+        self._player.remote_skaters = {}

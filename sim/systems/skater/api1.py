@@ -1,0 +1,78 @@
+"""The player in API 1: its snapshot, its events and its teleport."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from ....base.geometry.vectors import heading_of
+from ....game.errors import Refusal
+from ....game.numbers import f32
+from ...core.system import Command, Handler, Roots, System
+from .player import Player
+from .rounding import f32s
+
+if TYPE_CHECKING:
+    from ...core.game import Game
+
+_SHARED_FIELDS = ("position", "heading", "velocity", "state", "category", "on_board", "bailing")
+
+
+class Api1Player(System):
+    def __init__(self, game: "Game", player: Player) -> None:
+        super().__init__(game)
+        self._player = player
+        self._source: dict[str, Any] = {}
+        self._record: dict[str, Any] = {}
+        self._announced: dict[str, Any] = {"state": 0, "bailing": False, "grind": {"active": False}}
+
+    def handlers(self) -> Mapping[str, Handler]:
+        return {"teleport": self._teleport}
+
+    def _teleport(self, command: Command) -> None:
+        player, fields = self._player, command.fields
+        if player.carried:
+            raise Refusal(
+                "Exit the vehicle before teleporting", "or move it with sdk.vehicle.reset"
+            )
+        if self.game.replay:
+            raise Refusal("Cannot teleport during a replay", "check sdk.snapshot.replay first")
+        if player.teleport_pending:
+            raise Refusal(
+                "A reset or teleport is already under way",
+                "teleport once per key press, and wait until the player's state is not 702",
+            )
+        player.teleport(fields["position"], fields["heading"], on_board=fields["on_board"])
+
+    def snapshot(self, roots: Roots) -> None:
+        player = self._player
+        if player.record() is not self._source:
+            self._source = source = player.record()
+            grind = player.skater.grind
+            self._record = {name: source[name] for name in _SHARED_FIELDS}
+            self._record["grind"] = {
+                "active": grind is not None,
+                "name": grind.name if grind else "",
+                "kind": grind.kind if grind else 0,
+                "distance": f32(grind.distance) if grind else 0.0,
+            }
+        roots["tick"] = player.tick
+        roots["player"] = self._seated if player.seat else self._record
+
+    def _seated(self) -> dict[str, Any]:
+        if self._player.seat is None:
+            return self._record
+        position, rotation = self._player.seat()
+        return {**self._record, "position": f32s(position), "heading": f32(heading_of(rotation))}
+
+    def after_snapshot(self) -> None:
+        now, before = self._record, self._announced
+        if now is before:
+            return
+        self._announced = now
+        if now["bailing"] != before["bailing"]:
+            self.game.send_event("bail_changed", bailing=now["bailing"])
+        if now["state"] != before["state"]:
+            self.game.send_event(
+                "player_state_changed", previous=before["state"], state=now["state"]
+            )
+        if now["grind"]["active"] != before["grind"]["active"]:
+            self.game.send_event("grind_changed", grind=now["grind"])

@@ -1,0 +1,1 @@
+"""How the upright skater moves over the map."""

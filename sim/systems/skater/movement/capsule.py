@@ -1,0 +1,305 @@
+"""The upright skater: a capsule that rides, walks, jumps, falls and bumps into things."""
+
+import math
+from typing import NamedTuple
+
+from .....base.geometry.shapes import Capsule
+from .....base.geometry.vectors import (
+    DOWN,
+    IDENTITY,
+    UP,
+    ZERO,
+    Vec3,
+    add,
+    add_scaled,
+    dot,
+    from_heading,
+    length,
+    normalized,
+    rotate,
+    scale,
+    sub,
+)
+from .....game.builds import TICK_SECONDS
+from ....physics.character import Gait
+from ....physics.specs import GRAVITY
+from ....physics.world import SOLIDS, Collider, Hit
+from ..anatomy import TOTAL_MASS_KG
+from .controls import Controls
+from .gaits import along_plane, approach, level, ride, walk
+from .surroundings import Mirror, Surroundings
+
+HEIGHT_M = 1.8
+RADIUS_M = 0.3
+SHAPE = Capsule(HEIGHT_M / 2 - RADIUS_M, RADIUS_M)
+JUMP_SPEED_MPS = 3.5
+
+_SKIN_M = 0.02
+_GAIT = Gait(Capsule(SHAPE.half_height, RADIUS_M - _SKIN_M), _SKIN_M, math.radians(50))
+_WALKABLE_Y = math.cos(_GAIT.steepest_slope_rad)
+_STEP_M = 0.28
+_TURN_RAD_PER_S = 2.5
+MAX_SPEED_MPS = 200.0
+_TAKE_OFF_MPS = 1.0
+_KNEES_MPS2 = 25.0
+"""The legs take a landing's speed off at this rate, so its force is spread over several ticks."""
+_PROBE_HEIGHTS_M = (0.3, 0.6, 0.9, 1.2, 1.5)
+_SQUEEZE_OUT_MPS = 1.0
+_LOAD_IN_OWN_WEIGHTS = 4.0
+"""The most that a mod's body carries: more would drive a light one through the ground."""
+
+
+class Bump(NamedTuple):
+    """A push that the skater got during a step."""
+
+    mirror: Mirror | None
+    friction: float
+    point: Vec3
+    normal: Vec3
+    impulse: Vec3
+    velocity: Vec3
+    """Relative to what was hit, before the push."""
+
+
+class Footing(NamedTuple):
+    mirror: Mirror | None
+    """None on the map."""
+    friction: float = 1.0
+    normal: Vec3 = UP
+
+
+class Mover:
+    """`position` is between the feet. `footing` is None in the air."""
+
+    def __init__(self, surroundings: Surroundings, position: Vec3) -> None:
+        self._surroundings = surroundings
+        self.position = position
+        self.heading = 0.0
+        self.velocity = ZERO
+        self.turn_rate = 0.0
+        self.footing: Footing | None = Footing(None)
+        self.support_impulse = scale(GRAVITY, -TOTAL_MASS_KG * TICK_SECONDS)
+        """What the footing gave the skater in the last step."""
+        self.landing_velocity = ZERO
+        """Relative to the footing, in the step of a touchdown."""
+        self.bumps: list[Bump] = []
+        self.shock_mps = 0.0
+        """The hardest change of speed by a landing or a bump in the last step."""
+        self._carried_at = ZERO
+        self._unabsorbed_mps = 0.0
+        self._unchecked = True
+
+    @property
+    def centre(self) -> Vec3:
+        return add_scaled(self.position, UP, HEIGHT_M / 2)
+
+    @property
+    def at_rest(self) -> bool:
+        still = self.velocity == self.landing_velocity == ZERO and not self.turn_rate
+        return still and self.footing is not None and not self._unabsorbed_mps and not self.bumps
+
+    def place(self, position: Vec3, heading: float, velocity: Vec3) -> None:
+        self.position, self.velocity = position, velocity
+        self.heading = math.remainder(heading, math.tau)
+        self.footing, self.bumps = None, []
+        self._carried_at = self.landing_velocity = ZERO
+        self._unabsorbed_mps = self.turn_rate = 0.0
+        self._unchecked = True
+
+    def nudge(self, change: Vec3) -> None:
+        self.velocity = approach(ZERO, add(self.velocity, change), MAX_SPEED_MPS)
+
+    def step(self, dt: float, controls: Controls, on_board: bool, course: Vec3 | None) -> None:
+        """`course` is a level velocity that takes the place of the controls."""
+        self._surroundings.cover(self.position)
+        self.bumps, self.shock_mps, self.landing_velocity = [], 0.0, ZERO
+        self._ride_platform(dt)
+        if self._unchecked or self._surroundings.mirrors:
+            self._leave_solids(dt)
+        if self._unchecked:
+            self._unchecked = False
+            self._find_footing(on_board)
+        before = self.velocity
+        self._steer(dt, controls, on_board, course)
+        driven = sub(self.velocity, before)
+        if self.footing and dot(self._relative_velocity, self.footing.normal) > _TAKE_OFF_MPS:
+            self.footing = None
+        if self.footing:
+            travel = scale(add(self._relative_velocity, level(self._carried_at)), dt)
+        else:
+            self.nudge(scale(GRAVITY, dt))
+            travel = add_scaled(scale(self.velocity, dt), GRAVITY, -dt * dt / 2)
+        if travel != ZERO:
+            self._move(travel)
+        self._find_footing(on_board)
+        self._load_footing(driven, dt)
+
+    @property
+    def _relative_velocity(self) -> Vec3:
+        return sub(self.velocity, self._carried_at)
+
+    def _ride_platform(self, dt: float) -> None:
+        mirror = self.footing.mirror if self.footing else None
+        if mirror and self._surroundings.mirrors.get(mirror.id) is not mirror:
+            mirror = None
+        carried_at = mirror.velocity_at(self.position) if mirror else ZERO
+        if mirror and mirror.state:
+            self.velocity = add(self._relative_velocity, carried_at)
+            self.heading += mirror.state[11] * dt
+            # The platform has already moved, so it cannot be in the way.
+            self.position = add_scaled(self.position, UP, carried_at[1] * dt)
+        self._carried_at = carried_at
+
+    def _steer(self, dt: float, controls: Controls, on_board: bool, course: Vec3 | None) -> None:
+        self.turn_rate = controls.turn * _TURN_RAD_PER_S
+        if course is not None and course != ZERO:
+            self.heading = math.atan2(course[0], course[2])
+        self.heading = math.remainder(self.heading + self.turn_rate * dt, math.tau)
+        if self.footing is None:
+            return
+        normal, velocity = self.footing.normal, self._relative_velocity
+        rising = dot(velocity, normal)
+        if course is not None:
+            velocity = (course[0], -dot(course, normal) / normal[1], course[2])
+        else:
+            velocity = rotate(from_heading(self.turn_rate * dt), velocity)
+            velocity = (ride if on_board else walk)(velocity, self.heading, normal, controls, dt)
+        if rising > _TAKE_OFF_MPS:
+            velocity = add_scaled(velocity, normal, rising)
+        elif controls.jump:
+            velocity = add_scaled(velocity, UP, JUMP_SPEED_MPS)
+        self.velocity = add(velocity, self._carried_at)
+
+    def _move(self, travel: Vec3) -> None:
+        world = self._surroundings.world
+        # Grazing the ground stalls the controller. Finding the footing undoes each lift.
+        lift = _SKIN_M / 2 if self.footing else 0.0
+        moved = world.move_capsule(_GAIT, add_scaled(self.centre, UP, lift), travel)
+        if steps := [
+            h.point[1] for h in moved.hits if self._is_step(h.collider, h.point, h.normal)
+        ]:
+            lift = max(steps) - self.position[1] + 1.5 * _SKIN_M
+            lift = world.move_capsule(_GAIT, self.centre, scale(UP, lift)).travel[1]
+            moved = world.move_capsule(_GAIT, add_scaled(self.centre, UP, lift), travel)
+        self.position = add_scaled(add(self.position, moved.travel), UP, lift)
+        for hit in moved.hits:
+            if hit.normal[1] < _WALKABLE_Y:
+                self._collide(hit.collider, hit.point, self._as_wall(hit.normal))
+
+    def _is_step(self, collider: Collider, point: Vec3, normal: Vec3) -> bool:
+        """Rapier's own stepping gives up on a kerb nearly as high as the capsule's radius."""
+        mirror: Mirror | None = collider.body.tag
+        kicked_away = mirror and mirror.inverse_mass(point, normal) * TOTAL_MASS_KG > 1
+        if self.footing is None or normal[1] >= _WALKABLE_Y or kicked_away:
+            return False
+        return point[1] - self.position[1] <= _STEP_M and self._top(point, normal) is not None
+
+    def _top(self, point: Vec3, normal: Vec3) -> Hit | None:
+        """The walkable surface just beyond a contact, whose own normal is tilted on an edge."""
+        above = add_scaled(add_scaled(point, level(normal), -_SKIN_M), UP, 0.1)
+        top = self._surroundings.world.cast_ray(above, DOWN, 0.2, SOLIDS)
+        return top if top and top.normal[1] >= _WALKABLE_Y else None
+
+    def _as_wall(self, normal: Vec3) -> Vec3:
+        """On the ground, what is too steep to climb stops the skater and lifts nobody."""
+        return normalized(level(normal), normal) if self.footing and normal[1] > 0 else normal
+
+    def _collide(self, collider: Collider, point: Vec3, normal: Vec3) -> None:
+        """Share the closing speed out by mass, so that a heavy body hardly notices."""
+        mirror: Mirror | None = collider.body.tag
+        relative = sub(self.velocity, mirror.velocity_at(point)) if mirror else self.velocity
+        closing = -dot(relative, normal)
+        if closing <= 0:
+            return
+        yielding = level(normal) if self.footing and normal[1] < 0 else normal
+        inverse_mass = dot(yielding, normal) / TOTAL_MASS_KG
+        inverse_mass += mirror.inverse_mass(point, normal) if mirror else 0.0
+        if inverse_mass <= 0:
+            return
+        strength = closing / inverse_mass
+        self.velocity = add_scaled(self.velocity, yielding, strength / TOTAL_MASS_KG)
+        self.shock_mps = max(self.shock_mps, strength / TOTAL_MASS_KG)
+        impulse = scale(normal, strength)
+        self.bumps.append(Bump(mirror, collider.spec.friction, point, normal, impulse, relative))
+        if mirror:
+            self._surroundings.push(mirror, scale(normal, -strength), point)
+
+    def _leave_solids(self, dt: float) -> None:
+        """Bodies do not see the skater, so they move into the capsule and must be sorted out."""
+        for height in _PROBE_HEIGHTS_M:
+            probe = add_scaled(self.position, UP, height)
+            surface = self._surroundings.world.nearest_surface(probe, RADIUS_M - _SKIN_M / 2)
+            if surface is None:
+                continue
+            away = scale(sub(probe, surface.point), -1.0 if surface.inside else 1.0)
+            depth = RADIUS_M + (length(away) if surface.inside else -length(away))
+            normal = normalized(away, UP)
+            if surface.inside and normal[1] < -_WALKABLE_Y:
+                normal, depth = UP, RADIUS_M
+            if not surface.inside and self._is_step(surface.collider, surface.point, normal):
+                continue
+            mirror: Mirror | None = surface.collider.body.tag
+            if normal[1] < _WALKABLE_Y:
+                self._collide(surface.collider, surface.point, normal)
+            if mirror and mirror.dynamic and normal[1] < _WALKABLE_Y:
+                depth *= self._squeeze_out(mirror, surface.point, normal, depth / dt)
+            yielding = level(normal) if self.footing and normal[1] < 0 else normal
+            self.position = add_scaled(self.position, yielding, min(depth, RADIUS_M))
+
+    def _squeeze_out(self, mirror: Mirror, point: Vec3, normal: Vec3, speed_mps: float) -> float:
+        """Send a body on its way out of the capsule. Returns the share left to the skater."""
+        inverse_mass = mirror.inverse_mass(point, normal)
+        own_share = 1 / (1 + inverse_mass * TOTAL_MASS_KG)
+        leaving = dot(sub(self.velocity, mirror.velocity_at(point)), normal)
+        missing = min(speed_mps / 4, _SQUEEZE_OUT_MPS) * (1 - own_share) - leaving
+        if missing > 0:
+            self._surroundings.push(mirror, scale(normal, -missing / inverse_mass), point)
+        return own_share
+
+    def _find_footing(self, on_board: bool) -> None:
+        was_standing, self.footing = self.footing is not None, None
+        carried_at, self._carried_at = self._carried_at, ZERO
+        world = self._surroundings.world
+        reach = _STEP_M + 3 * _SKIN_M if was_standing else 2 * _SKIN_M
+        hit = world.cast_shape(_GAIT.capsule, (self.centre, IDENTITY), DOWN, reach, SOLIDS)
+        if hit is None:
+            return
+        top = self._top(hit.point, hit.normal)
+        normal = top.normal if top else hit.normal
+        if normal[1] < _WALKABLE_Y:
+            return
+        mirror: Mirror | None = hit.collider.body.tag
+        moving_at = mirror.velocity_at(self.position) if mirror else ZERO
+        relative = sub(self.velocity, carried_at if was_standing else moving_at)
+        rising = dot(relative, normal)
+        if rising > (_TAKE_OFF_MPS if not was_standing or on_board else math.inf):
+            return
+        if not was_standing and rising > 0 and hit.distance > _SKIN_M * 1.5:
+            return
+        x, y, z = self.position
+        flat = top and min(normal[1], hit.normal[1]) > 0.999
+        self.position = (x, top.point[1] if top and flat else y - hit.distance + _SKIN_M, z)
+        self.footing = Footing(mirror, hit.collider.spec.friction, normal)
+        self._carried_at = carried_at if was_standing else moving_at
+        self.velocity = add(along_plane(relative, normal), self._carried_at)
+        if rising < 0:
+            self.shock_mps = max(self.shock_mps, -rising)
+        if rising < 0 and not was_standing:
+            self.landing_velocity = relative
+            self._unabsorbed_mps -= rising
+
+    def _load_footing(self, driven: Vec3, dt: float) -> None:
+        if self.footing is None:
+            self.support_impulse, self._unabsorbed_mps = ZERO, 0.0
+            return
+        absorbed = min(self._unabsorbed_mps, _KNEES_MPS2 * dt)
+        self._unabsorbed_mps -= absorbed
+        change = add_scaled(add_scaled(driven, GRAVITY, -dt), self.footing.normal, absorbed)
+        self.support_impulse = scale(change, TOTAL_MASS_KG)
+        mirror = self.footing.mirror
+        if mirror and mirror.dynamic:
+            bearable = (
+                _LOAD_IN_OWN_WEIGHTS * -GRAVITY[1] * dt / mirror.inverse_mass(self.position, UP)
+            )
+            weight = min(self.support_impulse[1], bearable)
+            self._surroundings.push(mirror, scale(DOWN, weight), self.position)

@@ -1,0 +1,31 @@
+"""The piece of the map around the skater."""
+
+import numpy as np
+
+from .....base.geometry.shapes import TriangleMesh
+from .....base.geometry.triangles import halves, welded
+from .....base.geometry.vectors import Vec3
+from ....maps.game_map import GameMap
+
+PATCH_REACH_M = 48.0
+_MAX_EDGE_M = 40.0
+
+
+def ground_patch(game_map: GameMap, centre: Vec3) -> TriangleMesh | None:
+    """The map above and below a square around `centre`, in triangles of a moderate size.
+
+    In 32-bit floats a capsule sinks 15 cm into a triangle that is kilometres wide.
+    """
+    middle = np.array([centre[0], centre[2]])
+    corners = game_map.vertices[game_map.triangles].astype(np.float64)
+    kept = []
+    while len(corners):
+        plan = corners[:, :, ::2] - middle
+        inside = (plan.min(axis=1) <= PATCH_REACH_M) & (plan.max(axis=1) >= -PATCH_REACH_M)
+        corners = corners[inside.all(axis=1)]
+        edges = np.linalg.norm((np.roll(corners, -1, axis=1) - corners)[:, :, ::2], axis=2)
+        large = edges.max(axis=1) > _MAX_EDGE_M
+        kept.append(corners[~large])
+        corners = halves(corners[large], edges[large].argmax(axis=1))
+    patch = np.concatenate(kept)
+    return TriangleMesh(*welded(patch)) if len(patch) else None

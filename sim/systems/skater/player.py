@@ -1,0 +1,287 @@
+"""The local player, as the other systems see it."""
+
+import math
+import struct
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ....base.errors import SkatemodError
+from ....base.geometry.vectors import ZERO, Pose, Quat, Vec3, from_heading
+from ....game.errors import Refusal
+from ....game.numbers import f32
+from ...core.system import System
+from ..dynamics.system import Dynamics
+from . import stand_ins
+from .movement.controls import IDLE, read_controls
+from .movement.gaits import facing
+from .movement.surroundings import Surroundings
+from .rounding import f32s
+from .skater import ON_FOOT, RIDING, TELEPORTING, WIPEOUT, Skater, Teleport
+
+if TYPE_CHECKING:
+    from ...core.game import Game
+
+OFF_BOARD_CATEGORY = 500
+_STEPS_TO_SETTLE = 2
+"""One more step at rest clears the one-tick flags and turns new contacts into lasting ones."""
+_LOST_DEPTH_M = 50.0
+_DIGEST = struct.Struct("<7d")
+
+
+class PartShape(NamedTuple):
+    """A capsule along its own Y. `half_height` leaves out the caps."""
+
+    name: str
+    position: Vec3
+    rotation: Quat
+    radius: float
+    half_height: float
+
+
+class Player(System):
+    """Runs the skater, which costs next to nothing while it is at rest, carried or suspended."""
+
+    def __init__(self, game: "Game") -> None:
+        super().__init__(game)
+        self.tick = 0
+        """Native steps so far."""
+        self.on_detach: list[Callable[[str], None]] = []
+        """Called with the mod whose attachment has ended."""
+        self.remote_skaters: dict[str, dict[str, Any]] = {}
+        """The other players' records by peer id. Assign a new dict on a change."""
+        self.seat: Callable[[], Pose] | None = None
+        """Where the player is while carried."""
+        self.exit_blocked = False
+        self._name = "Player"
+        self._suspended_by: set[str] = set()
+        self._dynamics: Dynamics | None = None
+        self._keys: frozenset[str] | None = None
+        self._actions: tuple[float, ...] | None = None
+        self._arrive()
+        for root in ("player", "skaters", "player_physics"):
+            game.on_first_read(root, self.relied_on)
+
+    def _arrive(self) -> None:
+        # API 1 cannot see the limbs, so it runs without them where there is no ragdoll.
+        limbless = self.game.build.api == 1 and self.game.options.engine != "rapier"
+        surroundings = Surroundings(self.game.map, self.relied_on)
+        self.skater = Skater(surroundings, self.game.map.spawn, None if limbless else self._limbs)
+        self.seat = None
+        self.errands: list[Callable[[], None]] = []
+        """Run as the next native step begins, so that counters and flags change together."""
+        self._steps_left = 0
+        self._controls = IDLE
+        self._record: dict[str, Any] | None = None
+        self._digest = b""
+
+    def _limbs(self) -> None:
+        if self.game.options.engine != "rapier":
+            raise SkatemodError(
+                f"the ragdoll does not run on the {self.game.options.engine} engine",
+                "use --engine rapier for a bail or a limb without drives",
+            )
+
+    def relied_on(self) -> None:
+        self.game.approximate(stand_ins.PLAYER)
+
+    @property
+    def position(self) -> Vec3:
+        """Between the feet. It stays at the spot of entry while the player is carried."""
+        return self.skater.mover.position
+
+    @property
+    def heading(self) -> float:
+        return self.skater.mover.heading
+
+    @property
+    def velocity(self) -> Vec3:
+        """The board's, as in the game."""
+        return self.skater.board_motion()[0]
+
+    @property
+    def on_board(self) -> bool:
+        return self.record()["on_board"]
+
+    @property
+    def bailing(self) -> bool:
+        return self.skater.bailing
+
+    @property
+    def suspended(self) -> bool:
+        return bool(self._suspended_by)
+
+    @property
+    def carried(self) -> bool:
+        return self.seat is not None
+
+    @property
+    def teleport_pending(self) -> bool:
+        return self.skater.teleport is not None or self.skater.phase is TELEPORTING
+
+    @property
+    def name(self) -> str:
+        return self._name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self._name, self._record = name[:16] or "Player", None
+
+    def wake(self) -> None:
+        """Call this after changing `skater`."""
+        self._steps_left, self._record = _STEPS_TO_SETTLE, None
+
+    def place(self, position: Vec3, heading: float, *, on_board: bool) -> None:
+        """Stand the skater somewhere at once, without the game's teleport."""
+        self.skater.teleport = None
+        self.skater.place(position, heading, ZERO, on_board)
+        self.skater.phase = RIDING if on_board else ON_FOOT
+        self.wake()
+
+    def teleport(
+        self,
+        position: Vec3,
+        heading: float = 0.0,
+        velocity: Vec3 | None = None,
+        *,
+        on_board: bool = True,
+    ) -> None:
+        """The next native step moves the skater, and shows the mode `teleport`."""
+        self.skater.teleport = Teleport(position, heading, velocity or ZERO, on_board)
+        self.wake()
+
+    def travel(self, options: Mapping[str, Any]) -> None:
+        """API 2's teleport, which the game refuses while the last one waits for a native step."""
+        if self.skater.teleport is not None:
+            raise Refusal(
+                "A pending teleport must complete before replacement",
+                "teleport at most once a tick, and not in the tick of a detach; while the player"
+                " is attached or suspended, the first one keeps waiting",
+            )
+        self.teleport(options["position"], options["heading"] or 0.0, options["velocity"])
+
+    def suspend(self, mod: str, suspended: bool) -> None:
+        if suspended != (mod in self._suspended_by):
+            self._suspended_by ^= {mod}
+            self._hide()
+
+    def carry(self, seat: Callable[[], Pose]) -> None:
+        """Freeze and hide the skater. Mods see the player at `seat()`."""
+        self.seat = seat
+        self._hide()
+
+    def _hide(self) -> None:
+        self.wake()
+        if self._dynamics:
+            self._dynamics.overlapping_player = frozenset()
+
+    def set_down(self, position: Vec3, heading: float) -> None:
+        """End the carrying, off the board."""
+        self.seat = None
+        self.place(position, heading, on_board=False)
+        self.teleport(position, heading, on_board=False)
+
+    def eject(self, position: Vec3, heading: float, velocity: Vec3, angular_velocity: Vec3) -> None:
+        """End the carrying with a bail."""
+        self.seat = None
+        self.place(position, heading, on_board=False)
+        self.skater.mover.velocity = velocity
+        self.skater.bail(angular_velocity)
+        self.skater.phase = WIPEOUT
+
+    def shapes(self) -> list[PartShape]:
+        """What there is to draw: a capsule, the limbs and the board in a bail, or nothing."""
+        if self.seat or self._suspended_by:
+            return []
+        return [
+            PartShape(name, *pose, shape.radius, shape.half_height)
+            for name, shape, pose in self.skater.shapes()
+        ]
+
+    def record(self) -> dict[str, Any]:
+        """API 2's fields of a skater. The same object comes back while nothing changes."""
+        if self._record is None:
+            skater, controls = self.skater, self._controls
+            velocity, spin = skater.board_motion()
+            category = skater.phase.state // 100 * 100
+            self._record = {
+                **skater.scorer.fields,
+                "position": f32s(self.position),
+                "rotation": f32s(from_heading(self.heading)),
+                "forward": f32s(facing(self.heading)),
+                "heading": f32(self.heading),
+                "velocity": f32s(velocity),
+                "speed": f32(math.hypot(*velocity)),
+                "angvel": f32s(spin),
+                "state": skater.phase.state,
+                "category": category,
+                "filtered": skater.phase.filtered,
+                "on_board": category != OFF_BOARD_CATEGORY,
+                "mode": skater.phase.mode,
+                "grind": skater.grind.name if skater.grind else None,
+                "bailing": skater.bailing,
+                "suspended": self.suspended,
+                "name": self._name,
+                "intents": {k: f32(v) for k, v in controls._asdict().items() if abs(v) > 0.01},
+            }
+        return self._record
+
+    def before_mods(self, dt: float) -> None:
+        if self.seat or self._suspended_by:
+            return
+        self.tick += 1
+        if self.tick == 1 and self.game.build.api == 2:
+            self._dynamics = self.game.system(Dynamics)
+        keys, actions = self.game.input.keys, self.game.input.actions
+        if keys is not self._keys or actions is not self._actions:
+            self._keys, self._actions = keys, actions
+            if read_controls(keys, actions, on_board=self.skater.on_board) != self._controls:
+                self.wake()
+        if self.errands or self._steps_left or self._mirror_bodies(dt, moved=False):
+            self._step(dt)
+
+    def _mirror_bodies(self, dt: float, *, moved: bool) -> bool:
+        skater, dynamics = self.skater, self._dynamics
+        if dynamics is None or not skater.surroundings.may_change(dynamics, moved=moved):
+            return False
+        return skater.surroundings.mirror(dynamics, *skater.neighbourhood(dt))
+
+    def _step(self, dt: float) -> None:
+        skater = self.skater
+        skater.scorer.begin_step()
+        errands, self.errands = self.errands, []
+        for errand in errands:
+            errand()
+        self._mirror_bodies(dt, moved=True)
+        keys, actions = self.game.input.keys, self.game.input.actions
+        self._controls = read_controls(keys, actions, on_board=skater.on_board)
+        skater.step(dt, self._controls, self.tick)
+        resting = skater.at_rest and not errands
+        self._steps_left = max(self._steps_left - 1, 0) if resting else _STEPS_TO_SETTLE
+        self._record = None
+        self._digest = _DIGEST.pack(*self.position, *skater.mover.velocity, self.heading)
+        if self.position[1] < self.game.map.bounds[0][1] - _LOST_DEPTH_M:
+            self.game.warn(
+                "player-fell-out",
+                "the player is falling far below the map; look for a teleport to a spot that is"
+                " under the ground or beyond its edge",
+            )
+        if self._dynamics:
+            surroundings = skater.surroundings
+            touched = surroundings.overlapping(skater.shapes() if surroundings.mirrors else ())
+            self._dynamics.overlapping_player = touched
+            if touched:
+                self.relied_on()
+
+    def release(self, mod: str) -> None:
+        self.suspend(mod, False)
+
+    def change_world(self) -> None:
+        scorer = self.skater.scorer
+        scorer.cancel()
+        scorer.begin_step()
+        self._suspended_by.clear()
+        self._arrive()
+        self.skater.scorer = scorer
+
+    def state(self) -> bytes:
+        return self._digest

@@ -1,0 +1,69 @@
+"""Where the rig's bodies are and how they move."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .....base.geometry.vectors import (
+    UP,
+    Pose,
+    Vec3,
+    add,
+    add_scaled,
+    compose,
+    cross,
+    from_heading,
+    rotate,
+    sub,
+    to_world,
+)
+from ....physics.specs import State
+from ..anatomy import BOARD_ROOT, DECK_HEIGHT_M, HIPS, PARTS, Member
+
+_BOARD_IN_HAND: Vec3 = (-0.42, 0.84, 0.1)
+
+
+class Stance(NamedTuple):
+    """The upright skater, in the rest pose."""
+
+    position: Vec3
+    heading: float
+    velocity: Vec3
+    spin: Vec3
+    on_board: bool
+
+    def states(self) -> list[State]:
+        rotation = from_heading(self.heading)
+        lift = DECK_HEIGHT_M if self.on_board else 0.0
+        centres = [add_scaled(part.centre, UP, lift) for part in PARTS[: HIPS + 1]]
+        centres[BOARD_ROOT] = PARTS[BOARD_ROOT].centre if self.on_board else _BOARD_IN_HAND
+        states: list[State] = []
+        for centre in centres:
+            velocity = cross(self.spin, rotate(rotation, sub(centre, centres[HIPS])))
+            position = to_world((self.position, rotation), centre)
+            states.append((*position, *rotation, *add(self.velocity, velocity), *self.spin))
+        return states
+
+
+Posture = Stance | Sequence[State]
+"""A stance is turned into the states of the 24 solids only when somebody asks."""
+
+
+def states_of(posture: Posture) -> Sequence[State]:
+    return posture.states() if isinstance(posture, Stance) else posture
+
+
+def velocity_at(state: State, point: Vec3) -> Vec3:
+    return add(state[7:10], cross(state[10:13], sub(point, state[:3])))
+
+
+def member_state(member: Member, states: Sequence[State]) -> State:
+    host = states[member.host]
+    if member.kind == "skater":
+        return host
+    position = to_world((host[:3], host[3:7]), member.offset)
+    return (*position, *host[3:7], *velocity_at(host, position), *host[10:13])
+
+
+def shape_pose(member: Member, states: Sequence[State]) -> Pose:
+    state = member_state(member, states)
+    return state[:3], compose(state[3:7], member.shape_rotation)

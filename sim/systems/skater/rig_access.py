@@ -1,0 +1,76 @@
+"""The commands that reach into the rig, and the snapshot's `player_physics`."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ....game.errors import Refusal
+from ...core.system import Command, Handler, Roots, System
+from . import stand_ins
+from .anatomy import BOARD, JOINTS, PARTS
+from .player import Player
+from .rig.posture import member_state
+from .rig.report import RigReport
+from .rig.rig import Rig, kick
+
+if TYPE_CHECKING:
+    from ...core.game import Game
+
+
+class RigAccess(System):
+    def __init__(self, game: "Game", player: Player) -> None:
+        super().__init__(game)
+        self._player = player
+        self._report = RigReport(player.skater.rig)
+        game.on_first_read("player_physics", partial(game.approximate, stand_ins.RIG))
+
+    def handlers(self) -> Mapping[str, Handler]:
+        return {
+            "player_joint": self._set_joint,
+            "player_reset_joint": self._set_joint,
+            "player_reset_joints": lambda command: self.release(command.mod),
+            "rig_part": self._set_part,
+            "native_impulse": self._impulse,
+        }
+
+    def _rig_to_change(self) -> Rig:
+        self._player.wake()
+        return self._player.skater.rig
+
+    def _set_joint(self, command: Command) -> None:
+        overrides, fields = self._rig_to_change().joint_overrides, command.fields
+        overrides.write(command.mod, fields["joint"], fields.get("options"))
+
+    def _set_part(self, command: Command) -> None:
+        overrides, fields = self._rig_to_change().part_overrides, command.fields
+        overrides.write(command.mod, fields["index"], fields["options"])
+
+    def _impulse(self, command: Command) -> None:
+        if self._player.carried or self._player.suspended:
+            raise Refusal(
+                "native player is attached or suspended", "detach or resume the player first"
+            )
+        self.game.approximate(stand_ins.RIG)
+        rig, fields = self._rig_to_change(), command.fields
+        member = (BOARD if fields["body"]["kind"] == "board" else PARTS)[fields["body"]["index"]]
+        centre = member_state(member, rig.states())[:3]
+        rig.kicks += (kick(member, centre, fields["impulse"], fields["point"], fields["angular"]),)
+
+    def snapshot(self, roots: Roots) -> None:
+        rig = self._player.skater.rig
+        if not self._report.shows(rig):
+            self._report = RigReport(rig)
+        roots["player_physics"] = partial(self._report.root, self._player.tick)
+
+    def release(self, mod: str) -> None:
+        rig = self._player.skater.rig
+        if rig.joint_overrides.held_by(mod) or rig.part_overrides.held_by(mod):
+            rig.joint_overrides.release(mod)
+            rig.part_overrides.release(mod)
+            self._player.wake()
+
+    def describe(self, mod: str) -> dict[str, Any]:
+        rig = self._player.skater.rig
+        joints = [JOINTS[index].name for index in sorted(rig.joint_overrides.held_by(mod))]
+        parts = [PARTS[index].name for index in sorted(rig.part_overrides.held_by(mod))]
+        return {"rig_overrides": joints + parts} if joints or parts else {}

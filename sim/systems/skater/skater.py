@@ -1,0 +1,243 @@
+"""The game's native skater step: one state machine over the capsule, the rig and the scorer."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ....base.geometry.shapes import Capsule
+from ....base.geometry.vectors import (
+    DOWN,
+    IDENTITY,
+    LEFT,
+    UP,
+    ZERO,
+    Pose,
+    Vec3,
+    add_scaled,
+    from_heading,
+    length,
+    rotate,
+    scale,
+)
+from ...physics.world import SOLIDS
+from .anatomy import BOARD_ROOT, HIPS, MEMBERS, PARTS
+from .graphs import Graphs
+from .movement import capsule
+from .movement.capsule import Mover
+from .movement.controls import IDLE, Controls
+from .movement.gaits import Route
+from .movement.surroundings import Surroundings
+from .rig.posture import Stance, shape_pose
+from .rig.rig import Rig
+from .scoring import Scorer
+
+CRASH_MPS = 9.0
+"""A landing or a bump that changes the skater's speed by this much is a bail."""
+RECOVERY_SECONDS = 3.0
+_TUMBLE_RAD_PER_S = 1.5
+_SLOW_ENOUGH_TO_RISE_MPS = 1.0
+_REACH_M = 2.0
+
+
+class Phase(NamedTuple):
+    state: int
+    filtered: int
+    mode: str
+    graph_state: str
+
+
+RIDING = Phase(100, 1, "ground", "Riding")
+AIR = Phase(200, 2, "air", "Air")
+WIPEOUT = Phase(300, 4, "bail", "Wipeout")
+GRIND = Phase(400, 3, "grind", "Grind")
+ON_FOOT = Phase(500, 6, "offboard", "OnFoot")
+ON_FOOT_AIR = Phase(501, 7, "offboard_air", "Air")
+TELEPORTING = Phase(702, 5, "teleport", "Riding")
+
+
+class Teleport(NamedTuple):
+    position: Vec3
+    heading: float
+    velocity: Vec3
+    on_board: bool
+
+
+@dataclass
+class Grind:
+    name: str
+    kind: int
+    distance: float = 0.0
+
+
+class Skater:
+    def __init__(
+        self, surroundings: Surroundings, spawn: Vec3, needs_limbs: Callable[[], None] | None
+    ) -> None:
+        """`needs_limbs` is as for `Rig`. With None, a bail is a skid of the capsule."""
+        self.surroundings = surroundings
+        self.mover = Mover(surroundings, spawn)
+        self.on_board = True
+        self.rig = Rig(surroundings, self.mover, self.stance(), needs_limbs or (lambda: None))
+        self._has_ragdoll = needs_limbs is not None
+        self.scorer = Scorer()
+        self.graphs = Graphs()
+        self.phase = RIDING
+        self.bailing = False
+        self.grind: Grind | None = None
+        self.teleport: Teleport | None = None
+        self.route: Route | None = None
+        self.course: Vec3 | None = None
+        """A level velocity to keep."""
+        self._seconds_to_rise = 0.0
+        self._held = IDLE
+
+    @property
+    def at_rest(self) -> bool:
+        if self.route or self.course or self.teleport or self.phase is TELEPORTING:
+            return False
+        if self.bailing and self._seconds_to_rise < math.inf:
+            return False
+        upright = self.rig.ragdoll or (self.mover.at_rest and self._held == IDLE)
+        return upright and self.rig.at_rest and self.scorer.at_rest
+
+    def stance(self, spin: Vec3 | None = None) -> Stance:
+        mover = self.mover
+        spin = spin or (0.0, mover.turn_rate, 0.0)
+        return Stance(mover.position, mover.heading, mover.velocity, spin, self.on_board)
+
+    def board_motion(self) -> tuple[Vec3, Vec3]:
+        if self.rig.ragdoll:
+            board = self.rig.states()[BOARD_ROOT]
+            return board[7:10], board[10:13]
+        return self.mover.velocity, (0.0, self.mover.turn_rate, 0.0)
+
+    def neighbourhood(self, dt: float) -> tuple[Vec3, float]:
+        """A ball that holds all that the skater can touch in the next step."""
+        if self.teleport:
+            return add_scaled(self.teleport.position, UP, capsule.HEIGHT_M / 2), _REACH_M
+        centre = self.mover.centre
+        reach = _REACH_M + 2 * dt * length(self.mover.velocity)
+        if self.rig.simulated:
+            reach += max(math.dist(state[:3], centre) for state in self.rig.states())
+        return centre, reach
+
+    def shapes(self) -> list[tuple[str, Capsule, Pose]]:
+        if not self.rig.ragdoll:
+            return [("SKATER", capsule.SHAPE, (self.mover.centre, IDENTITY))]
+        states = self.rig.states()
+        return [(m.name, m.shape, shape_pose(m, states)) for m in MEMBERS if m.collides]
+
+    def place(self, position: Vec3, heading: float, velocity: Vec3, on_board: bool) -> None:
+        self.mover.place(position, heading, velocity)
+        self.on_board, self.bailing, self.grind = on_board, False, None
+        self.route = self.course = None
+        self.rig.stand(self.stance())
+
+    def bail(self, spin: Vec3 | None = None, seconds: float = RECOVERY_SECONDS) -> None:
+        """Fall off with the present velocity, and get up again after `seconds`."""
+        if not self.bailing:
+            if not self.graphs.can_enter("motion", "Wipeout"):
+                return
+            self.scorer.bail()
+            self.bailing, self.grind, self.route, self.course = True, None, None, None
+            if self._has_ragdoll:
+                tumble = scale(rotate(from_heading(self.mover.heading), LEFT), _TUMBLE_RAD_PER_S)
+                self.rig.collapse(self.stance(spin or tumble))
+        self._seconds_to_rise = seconds
+
+    def recover(self) -> None:
+        if not self.bailing:
+            return
+        x, y, z = self.mover.position
+        if self.rig.ragdoll:
+            hips = self.rig.states()[HIPS][:3]
+            under = self.surroundings.world.cast_ray(hips, DOWN, capsule.HEIGHT_M, SOLIDS)
+            y = under.point[1] if under else y
+        self.place((x, y, z), self.mover.heading, ZERO, self.on_board)
+
+    def step(self, dt: float, controls: Controls, tick: int) -> None:
+        if self.teleport:
+            self.place(*self.teleport)
+            self.scorer.cancel()
+            self.rig.follow(dt, self.mover, self.stance())
+            self.teleport, self.phase = None, TELEPORTING
+            return
+        self.mover.nudge(self.rig.take_kicks())
+        if self.bailing:
+            self._seconds_to_rise -= dt
+            if (
+                self._seconds_to_rise <= 0
+                and length(self.mover.velocity) < _SLOW_ENOUGH_TO_RISE_MPS
+            ):
+                self.recover()
+        if self.rig.ragdoll:
+            self._tumble(dt)
+        else:
+            self._move(dt, controls)
+        self._held = controls
+        self.phase = self._phase()
+        self.scorer.end_step(dt, on_ground=self.phase in (RIDING, ON_FOOT))
+        self.graphs.follow("motion", self.phase.graph_state, tick)
+        self.graphs.follow("action", "Trick" if self.scorer.sequence_open else "Idle", tick)
+
+    def _move(self, dt: float, controls: Controls) -> None:
+        mover = self.mover
+        controls = IDLE if self.bailing or self.grind else self._allowed(controls)
+        if controls.swap and mover.footing:
+            self.on_board = not self.on_board
+        start, velocity = mover.position, mover.velocity
+        mover.step(dt, controls, self.on_board and not self.bailing, self._course(dt))
+        if self.grind:
+            self.grind.distance += math.dist(start, mover.position)
+        if mover.shock_mps > CRASH_MPS and not self.bailing:
+            knocked = any(bump.mirror and bump.mirror.dynamic for bump in mover.bumps)
+            ended = mover.position, mover.velocity
+            if not knocked and self._has_ragdoll:  # let the limbs take the blow
+                mover.position, mover.velocity = start, velocity
+            self.bail()
+            if self.rig.ragdoll:
+                self._tumble(dt, knocked)
+                return
+            mover.position, mover.velocity = ended
+        self.rig.follow(dt, mover, self.stance())
+
+    def _course(self, dt: float) -> Vec3 | None:
+        if self.route is None:
+            return self.course
+        velocity = self.route.velocity(self.mover.position, dt)
+        if velocity is None:
+            self.route = None
+        return velocity or ZERO
+
+    def _allowed(self, controls: Controls) -> Controls:
+        """Presses act once, and gates take away what they shut."""
+        graphs = self.graphs
+        can_swap = graphs.can_enter("motion", "OnFoot" if self.on_board else "Riding")
+        moves = graphs.runs("motion", "Push" if self.on_board else "Walk")
+        turns = graphs.runs("motion", "Steer" if self.on_board else "Walk")
+        return controls._replace(
+            forward=controls.forward * moves,
+            turn=controls.turn * turns,
+            brake=controls.brake and graphs.runs("motion", "Brake"),
+            jump=controls.jump and not self._held.jump and graphs.can_enter("motion", "Air"),
+            swap=controls.swap and not self._held.swap and can_swap,
+        )
+
+    def _tumble(self, dt: float, knocked: bool = False) -> None:
+        self.rig.tumble(dt, self.rig.bumps_of(self.mover, self.stance()) if knocked else ())
+        states = self.rig.states()
+        hips = states[HIPS]
+        lowest = min(states[i][1] - PARTS[i].shape.radius for i in range(1, HIPS + 1))
+        # A limb that has come off must not drag the root away.
+        height = max(lowest, hips[1] - capsule.HEIGHT_M)
+        self.mover.position, self.mover.velocity = (hips[0], height, hips[2]), hips[7:10]
+
+    def _phase(self) -> Phase:
+        if self.bailing:
+            return WIPEOUT
+        if self.grind:
+            return GRIND._replace(state=GRIND.state + self.grind.kind)
+        if self.on_board:
+            return RIDING if self.mover.footing else AIR
+        return ON_FOOT if self.mover.footing else ON_FOOT_AIR

@@ -1,0 +1,83 @@
+"""Boxes that tell a mod which players are inside them."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ....base.geometry.vectors import IDENTITY, Quat, Vec3, to_local, unit_quat
+from ....game.errors import Refusal
+from ...core.system import Command, Handler, Roots, System
+from .player import Player
+from .rounding import f32s
+
+if TYPE_CHECKING:
+    from ...core.game import Game
+
+MAX_VOLUMES = 32
+
+
+class Volume(NamedTuple):
+    position: Vec3
+    size: Vec3
+    rotation: Quat
+    visible: bool
+    color: Vec3
+    opacity: float
+
+    def contains(self, point: Vec3) -> bool:
+        local = f32s(to_local((self.position, self.rotation), point))
+        return all(abs(at) <= size / 2 for at, size in zip(local, self.size, strict=True))
+
+
+class Volumes(System):
+    def __init__(self, game: "Game", player: Player) -> None:
+        super().__init__(game)
+        self._player = player
+        self.boxes: dict[str, dict[str, Volume]] = {mod: {} for mod in game.mods}
+        """By mod and key. Replaced on a change, as earlier snapshots still refer to it."""
+        game.on_first_read("volumes", player.relied_on)
+
+    def handlers(self) -> Mapping[str, Handler]:
+        return {"volume_box": self._set, "volume_remove": self._remove}
+
+    def _set(self, command: Command) -> None:
+        options = command.fields["options"]
+        volume = Volume(**{**options, "rotation": unit_quat(options["rotation"] or IDENTITY)})
+        own = {**self.boxes[command.mod], command.fields["key"]: volume}
+        if len(own) > MAX_VOLUMES:
+            raise Refusal(
+                f"{MAX_VOLUMES} volumes per mod maximum", "remove one first, or reuse its key"
+            )
+        self.game.usage(command, "volumes", len(own), MAX_VOLUMES)
+        self.boxes = {**self.boxes, command.mod: own}
+
+    def _remove(self, command: Command) -> None:
+        own = {k: v for k, v in self.boxes[command.mod].items() if k != command.fields["key"]}
+        self.boxes = {**self.boxes, command.mod: own}
+
+    def snapshot(self, roots: Roots) -> None:
+        boxes, record, remote = self.boxes, self._player.record(), self._player.remote_skaters
+        roots["volumes"] = lambda: {
+            mod: _describe(own, {**remote, self.game.peer: record}) for mod, own in boxes.items()
+        }
+
+    def release(self, mod: str) -> None:
+        self.boxes = {**self.boxes, mod: {}}
+
+    def change_world(self) -> None:
+        self.boxes = {mod: {} for mod in self.boxes}
+
+    def describe(self, mod: str) -> dict[str, Any]:
+        skaters = {**self._player.remote_skaters, self.game.peer: self._player.record()}
+        return {"volumes": _describe(self.boxes[mod], skaters)} if self.boxes[mod] else {}
+
+
+def _describe(boxes: dict[str, Volume], skaters: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    return {
+        key: {
+            "position": list(box.position),
+            "size": list(box.size),
+            "rotation": f32s(box.rotation),
+            "inside": [peer for peer in sorted(skaters) if box.contains(skaters[peer]["position"])],
+        }
+        for key, box in boxes.items()
+    }
