@@ -28,10 +28,10 @@ def tune(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Find handling and collider values with which a vehicle climbs and stays upright."""
-    from ..base.worker.client import ModStuck
     from ..importers.tuning.mod import require_folder, tune_mod, write_tunings
     from ..project.mod import open_mod
     from ..reports.text.tune import print_tunings, tuning_json
+    from ..sim.lua.worker import ModStuck
 
     try:
         package = open_mod(mod, game)

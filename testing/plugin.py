@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from ..base.worker.client import Worker
+    from ..sim.lua.worker import ModWorker
     from .game.api import Game
 
 
@@ -24,10 +24,10 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.fixture(scope="session")
-def _skatemod_worker() -> Iterator["Worker"]:
-    from ..base.worker.client import Worker
+def _skatemod_worker() -> Iterator["ModWorker"]:
+    from ..sim.lua.worker import ModWorker
 
-    with Worker() as worker:
+    with ModWorker() as worker:
         yield worker
 
 
@@ -45,7 +45,7 @@ def _default_mod(request: pytest.FixtureRequest) -> Path:
 
 
 @pytest.fixture
-def game(request: pytest.FixtureRequest, _skatemod_worker: "Worker") -> Iterator["Game"]:
+def game(request: pytest.FixtureRequest, _skatemod_worker: "ModWorker") -> Iterator["Game"]:
     """A fresh skatemod game with the mod loaded."""
     from .python.remote import game_in
 

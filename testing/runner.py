@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from ..base.errors import SkatemodError
-from ..base.worker.client import ModStuck, Worker
 from ..sim.core.options import GameOptions
+from ..sim.lua.worker import ModStuck, ModWorker
 from ..sim.run.job import Recording
 from .failures import out_of_time
 from .results import CaseResult, Coverage, SuiteResult
@@ -44,7 +44,7 @@ def in_worker(name: str, *arguments: object) -> Any:
     return getattr(import_module(f".{module}", __package__), function)(*arguments)
 
 
-def list_file(worker: Worker, setup: Setup, file: str, sources: Mapping[str, str]) -> list[Case]:
+def list_file(worker: ModWorker, setup: Setup, file: str, sources: Mapping[str, str]) -> list[Case]:
     try:
         limit = setup.cpu_seconds + _GRACE_SECONDS
         return worker.call(in_worker, "cases.list_cases", setup, file, sources, timeout=limit)
@@ -52,7 +52,7 @@ def list_file(worker: Worker, setup: Setup, file: str, sources: Mapping[str, str
         return [Case(setup.mods[0], file, UNLOADED, 1, None)]
 
 
-def play_case(worker: Worker, setup: Setup, case: Case, sources: Mapping[str, str]) -> Played:
+def play_case(worker: ModWorker, setup: Setup, case: Case, sources: Mapping[str, str]) -> Played:
     try:
         limit = setup.cpu_seconds + _GRACE_SECONDS
         return worker.call(in_worker, "cases.run_case", setup, case, sources, timeout=limit)
@@ -83,13 +83,13 @@ class Plan:
 
 
 def _in_parallel(
-    workers: Sequence[Worker], cases: Sequence[Case], play: Callable[[Worker, Case], Played]
+    workers: Sequence[ModWorker], cases: Sequence[Case], play: Callable[[ModWorker, Case], Played]
 ) -> Generator[Played, None, None]:
     """The results in the order of `cases`, whichever worker is free for each."""
     waiting = deque(enumerate(cases))
     done: queue.SimpleQueue[tuple[int, Played | BaseException]] = queue.SimpleQueue()
 
-    def serve(worker: Worker) -> None:
+    def serve(worker: ModWorker) -> None:
         while True:
             try:
                 index, case = waiting.popleft()
@@ -134,7 +134,7 @@ def run_plan(
     results: list[CaseResult] = []
     hits: dict[Path, Counter[int]] = {mod: Counter() for mod in sources}
 
-    def play(worker: Worker, case: Case) -> Played:
+    def play(worker: ModWorker, case: Case) -> Played:
         setup, texts = plan.setup(case.mod), sources[case.mod]
         played = play_case(worker, setup, case, texts)
         if plan.recordings and not played.result.ok:  # recording is slow, and a test repeats
@@ -143,7 +143,7 @@ def run_plan(
         return played
 
     with ExitStack() as stack:
-        workers = [stack.enter_context(Worker()) for _ in range(plan.jobs)]
+        workers = [stack.enter_context(ModWorker()) for _ in range(plan.jobs)]
         for spare in workers[1 : os.cpu_count()]:  # while the first one lists the tests
             spare.preload(f"{__package__}.cases")
         cases: list[Case] = []

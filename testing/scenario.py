@@ -8,9 +8,9 @@ from pathlib import Path
 from ..base.errors import SkatemodError
 from ..base.hints import listing
 from ..base.worker import job
-from ..base.worker.client import ModStuck, Worker
 from ..game.limits import SOURCE_BYTES, size_text
 from ..sim.core.faults import Fault, error_fields
+from ..sim.lua.worker import ModStuck, ModWorker
 from ..sim.run.job import Outcome, SimJob, add_trials
 from .failures import out_of_time
 from .runner import DEFAULT_TIMEOUT, in_worker, list_file
@@ -64,7 +64,7 @@ def run_scenario(work: SimJob, script: Path, keyword: str | None = None) -> Outc
     with suppress(ValueError):
         file = script.resolve().relative_to(mod.resolve()).as_posix()
     sources = {**read_sources(mod, work.game), file: lua_text(file, script.read_bytes())}
-    with Worker() as worker:
+    with ModWorker() as worker:
         cases = list_file(worker, _setup(work), file, sources)
         if not cases:
             help_text = f"write it as in {FOLDER}/, or end it with `return function(game) ... end`"

@@ -1,1 +1,1 @@
-"""A process that runs mods, so that one which hangs can be ended."""
+"""Worker processes, for code that may hang or crash and must not take its caller with it."""

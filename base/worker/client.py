@@ -11,25 +11,24 @@ from contextlib import suppress
 from importlib import import_module
 from typing import Any, Self, TypeVar
 
-from ..errors import SkatemodError
-
 _Result = TypeVar("_Result")
 
 _POLL_SECONDS = 0.2
 _EXIT_SECONDS = 5
-_MAX_SILENT_SECONDS = 120
-"""A worker beats several times a second, unless native code holds the interpreter."""
+MAX_SILENT_SECONDS = 120
+"""A worker sends several heartbeats a second, unless native code holds the interpreter."""
 
 
-class ModStuck(Exception):
-    """Lua did not return, and the worker was ended. The next call starts a new one."""
+class WorkerTimeout(Exception):
+    """A call used more processor time than its `timeout`."""
 
-    def __init__(self, error: dict[str, Any] | None = None, rescued: Any = None) -> None:
-        super().__init__(error["message"] if error else "the time limit ran out")
-        self.error = error
-        """The journal's entry for the mod, or None when the caller's `timeout` ran out."""
-        self.rescued = rescued
-        """What the job's `on_stuck` function returned."""
+
+class WorkerSilent(Exception):
+    """The worker sent no heartbeat for `MAX_SILENT_SECONDS`."""
+
+
+class WorkerCrashed(Exception):
+    """The worker's process ended during a call."""
 
 
 def _forward(process: "subprocess.Popen[bytes]", inbox: "queue.SimpleQueue[Any]") -> None:
@@ -47,9 +46,14 @@ def _import(module: str) -> None:
 
 
 class Worker:
-    """Runs picklable top-level functions in a spawned process that keeps its state."""
+    """Runs picklable top-level functions in a spawned process that keeps its state.
 
-    def __init__(self) -> None:
+    `setup` runs first in each new process. After a timeout or a crash the process is ended, and
+    the next call starts a new one.
+    """
+
+    def __init__(self, setup: Callable[[], None] | None = None) -> None:
+        self._setup = setup
         self._process: subprocess.Popen[bytes] | None = None
         self._inbox: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
         self._reader: threading.Thread | None = None
@@ -68,7 +72,11 @@ class Worker:
         on_message: Callable[[Any], None] = lambda message: None,
         timeout: float | None = None,
     ) -> _Result:
-        """`on_message` hears `job.tell`. `timeout` is in CPU seconds since the last message."""
+        """Return `function(*arguments)`, run in the worker, or raise what it raises.
+
+        `on_message` receives what the function passes to `job.tell`. `timeout` is in processor
+        seconds since the last such message.
+        """
         try:
             if self._preloading:
                 self._preloading = False
@@ -89,6 +97,7 @@ class Worker:
             self._preloading = True
 
     def close(self) -> None:
+        """End the process at once, whatever it is doing."""
         self._preloading = False
         process, self._process = self._process, None
         if process is not None:
@@ -97,8 +106,8 @@ class Worker:
             with suppress(OSError):
                 assert process.stdin is not None
                 process.stdin.close()
-            # In a Windows venv that was only a launcher. The real process follows a moment later,
-            # and holds its files until its pipe closes.
+            # In a Windows venv we have killed only a launcher. The real process ends a moment
+            # later, and holds its files open until then.
             if self._reader is not None and self._reader.is_alive():
                 self._reader.join(_EXIT_SECONDS)
 
@@ -106,7 +115,7 @@ class Worker:
         requests = [request]
         if self._process is None:
             self._process = self._start()
-            requests.insert(0, [entry for entry in sys.path if entry])
+            requests[:0] = [[entry for entry in sys.path if entry], self._setup]
         assert self._process.stdin is not None
         with suppress(OSError):  # a worker that has died is reported by _wait
             self._process.stdin.write(b"".join(map(pickle.dumps, requests)))
@@ -135,26 +144,20 @@ class Worker:
                 kind, value = self._inbox.get(timeout=_POLL_SECONDS)
             except queue.Empty:
                 silent += _POLL_SECONDS
-                if silent > _MAX_SILENT_SECONDS:
-                    raise SkatemodError(
-                        f"the simulation gave no sign of life for {_MAX_SILENT_SECONDS} s",
-                        "try a smaller map or simpler collision models",
-                    ) from None
+                if silent > MAX_SILENT_SECONDS:
+                    raise WorkerSilent from None
                 continue
             silent = 0
             if kind == "beat":
                 without_message += value
                 if timeout is not None and without_message > timeout:
-                    raise ModStuck
+                    raise WorkerTimeout
             elif kind == "message":
                 without_message = 0
                 on_message(value)
-            elif kind == "stuck":
-                raise ModStuck(*value)
+            elif kind == "aborted":
+                raise value
             elif kind == "ended":
-                raise SkatemodError(
-                    "the simulation's process ended unexpectedly",
-                    "the machine may be out of memory; otherwise this is a bug in skatemod",
-                ) from value
+                raise WorkerCrashed from value
             else:
                 return kind, value

@@ -6,8 +6,13 @@ from dataclasses import dataclass
 
 @dataclass
 class Hooks:
+    """The functions through which a job and the worker's process reach each other."""
+
     tell: Callable[[object], None] = lambda message: None
     rescue: Callable[[], object] = lambda: None
+    watchdog: Callable[[float], Exception | None] = lambda seconds: None
+    """Called on another thread at each heartbeat, with the processor seconds since the last one.
+    If it returns an exception, the process ends and the caller raises that."""
 
 
 hooks = Hooks()
@@ -19,5 +24,5 @@ def tell(message: object) -> None:
 
 
 def on_stuck(rescue: Callable[[], object]) -> None:
-    """If a mod hangs, `rescue()` runs on another thread and the caller gets its result."""
+    """Set the function with which a watchdog collects the partial result of a job that hangs."""
     hooks.rescue = rescue

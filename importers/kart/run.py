@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from ...base.errors import SkatemodError
-from ...base.worker.client import ModStuck, Worker
 from ...game.errors import Refusal
 from ...game.limits import VEHICLE_MODEL_BYTES
 from ...project.mod import open_mod
+from ...sim.lua.worker import ModStuck, ModWorker
 from ...sim.trials.result import TrialResult
 from ...sim.trials.run import run_trials
 from ...validators.check import check_mod
@@ -124,7 +124,7 @@ def _trials(folder: Path, warnings: list[str]) -> list[TrialResult]:
         package = open_mod(folder)
         if package.build.api == 1:
             return run_trials(package)
-        with Worker() as worker:
+        with ModWorker() as worker:
             # Each further incline is a whole run of the mod's Lua, too slow to search through.
             return worker.call(partial(run_trials, steepest=False), package)
     except (Refusal, ModStuck, SkatemodError) as fault:

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...base.errors import SkatemodError
-from ...base.worker.client import ModStuck, Worker
 from ...game.errors import Refusal
 from ...project.atomic import write_file
 from ...project.bundle.build import refresh_entry
 from ...project.mod import Mod
+from ...sim.lua.worker import ModStuck, ModWorker
 from ...sim.systems.api1.vehicles.vehicle import TUNABLE_FIELDS
 from ...sim.trials.run import required_inclines
 from .overrides import played_overrides, suspected_overrides
@@ -30,7 +30,7 @@ def tune_mod(
             f"{package.path} has no vehicle definition to tune",
             "`skatemod import-kart` and `skatemod new --template kart` each write one",
         )
-    with Worker() as worker:
+    with ModWorker() as worker:
         if package.build.api == 2:
             return [
                 worker.call(tune_vehicle, package, path, inclines, seed, on_message=progress)
@@ -40,7 +40,7 @@ def tune_mod(
         return [replace(found, overrides=_overrides(worker, package, found)) for found in tunings]
 
 
-def _overrides(worker: Worker, package: Mod, tuning: Tuning) -> tuple[Override, ...]:
+def _overrides(worker: ModWorker, package: Mod, tuning: Tuning) -> tuple[Override, ...]:
     fields = [change.field for change in tuning.changes if change.field in TUNABLE_FIELDS]
     if not fields:
         return ()

@@ -4,8 +4,8 @@ import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ...base.worker.client import ModStuck, Worker
 from ..core.options import DEFAULT_TICKS, GameOptions
+from ..lua.worker import ModStuck, ModWorker
 from .job import Outcome, SimJob, run_job
 from .result import SimResult
 from .timeline import Timeline
@@ -14,7 +14,7 @@ from .timeline import Timeline
 def run_in_worker(
     work: SimJob, on_progress: Callable[[float], None] = lambda done: None
 ) -> Outcome:
-    with Worker() as worker:
+    with ModWorker() as worker:
         try:
             return worker.call(run_job, work, on_message=on_progress)
         except ModStuck as stuck:

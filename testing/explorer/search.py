@@ -12,13 +12,13 @@ from random import Random
 from typing import Any
 
 from ...base.errors import SkatemodError
-from ...base.worker.client import ModStuck, Worker
 from ...game.errors import Refusal
 from ...project.atomic import write_file
 from ...project.mod import open_mod
 from ...project.package import inspect_package
 from ...sim.core.journal import Entry
 from ...sim.core.options import GameOptions
+from ...sim.lua.worker import ModStuck, ModWorker
 from ...sim.run.job import Outcome, Recording
 from ..failures import place_of
 from ..runner import coverage_of, in_worker
@@ -66,7 +66,7 @@ class Search:
         """With recordings, the run of each finding, by its test."""
         self._mod, self._seed, self._recordings = mod, seed, recordings
         self._setup = Setup((mod,), game)
-        self._worker = Worker()
+        self._worker = ModWorker()
         self._random = Random(seed)
         self._memory = Memory()
         self._leads: list[_Lead] = []

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, cast
 
 from ...base.errors import SkatemodError
-from ...base.worker.client import ModStuck, Worker
 from ...project.package import inspect_package
+from ...sim.lua.worker import ModStuck, ModWorker
 from ..failures import GameFailure, log_rows, mod_stopped
 from ..game.api import Game
 from ..game.calls import call, method_named, methods_of
@@ -32,7 +32,7 @@ class Reference:
 class _Link:
     """One game in a worker."""
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: ModWorker) -> None:
         self._worker = worker
         self.over: str | None = None
         """Why it cannot be played any more."""
@@ -86,7 +86,7 @@ class _Remote:
 
 
 @contextmanager
-def game_in(worker: Worker, mod: Path, build: str | None) -> Iterator[Game]:
+def game_in(worker: ModWorker, mod: Path, build: str | None) -> Iterator[Game]:
     inspect_package(mod, build)  # raises if this is no mod at all
     link, number = _Link(worker), next(_game_numbers)
     link.ask("begin", number, Setup((mod.absolute(),), build))
@@ -108,5 +108,5 @@ def open_game(mod: str | os.PathLike[str] = ".", *, game: str | None = None) -> 
 
     A mod that stops raises `GameFailure`, unless `expect_stop` has announced it.
     """
-    with Worker() as worker, game_in(worker, Path(mod), game) as played:
+    with ModWorker() as worker, game_in(worker, Path(mod), game) as played:
         yield played

@@ -9,9 +9,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ....base.errors import SkatemodError
 from ....base.geometry.transforms import Array, assemble, from_quaternions
-from ....base.worker.client import ModStuck, Worker
+from ....base.worker.client import Worker, WorkerCrashed, WorkerSilent, WorkerTimeout
 from ...models.limits import DECODER_SECONDS, CorruptModel
 from .rig import Rig, Take
 
@@ -27,7 +26,7 @@ def _in_worker(function: Callable[..., _T], *arguments: object) -> _T:
     with Worker() as worker:
         try:
             return worker.call(function, *arguments, timeout=DECODER_SECONDS)
-        except (SkatemodError, ModStuck) as error:
+        except (WorkerCrashed, WorkerSilent, WorkerTimeout) as error:
             raise CorruptModel("it crashed or hung the FBX decoder") from error
 
 
