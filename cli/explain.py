@@ -7,11 +7,11 @@ import typer
 
 def explain(
     code: Annotated[
-        str | None, typer.Argument(metavar="[CODE]", help="A rule's code. Default: list them all.")
+        str | None, typer.Argument(metavar="[CODE]", help="A code. Default: list them all.")
     ] = None,
 ) -> None:
-    """Say what a rule of `check` means, and how to satisfy it."""
-    from ..reports.check.reference import explanation, rule_list
-    from ..validators.catalog import rule_named
+    """Say what a code of `check`, `sim` or the trials means, and what to do about it."""
+    from ..reports.check.reference import code_list, explanation
+    from ..validators.catalog import code_named
 
-    print(rule_list() if code is None else explanation(rule_named(code)))
+    print(code_list() if code is None else explanation(code_named(code)))

@@ -1,4 +1,4 @@
-"""Every limit on the size of a package and its files. A value exactly at a limit passes."""
+"""The limits on a package and its files. A value exactly at a limit passes."""
 
 from ..base.units import MIB
 
@@ -19,6 +19,10 @@ PNG_SIDE_PIXELS = 2048
 JSON_DEPTH = 127
 PATH_BYTES = 256
 MODS_PER_FOLDER = 128
+MAX_STRING_CHARACTERS = 128
+MAX_ROUNDING_RATIO = 0.95
+MIN_WAV_RATE, MAX_WAV_RATE = 8000, 48000
+MAX_WAV_SECONDS = 30
 API1_PACKAGE_BYTES = 64 * MIB
 API1_PACKAGE_ENTRIES = 512
 API1_ZIP_NAME_BYTES = 240

@@ -4,19 +4,33 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..base.source import Edit, Source, Span
+from .codes import Code, Severity
+from .codes.files import FILE_ENCODING
 from .errors import Refusal
 
 
 class Problem(NamedTuple):
-    """`code` names a rule of `check`. `game_text` is what the game says, where that is known."""
+    """A fault in a file. `game_text` is what the game says, where that is known.
 
-    code: str
+    Unless it is `fatal`, the game goes on in this case, even if the code is an error.
+    """
+
+    code: Code
     span: Span
     message: str
     help: str
     edits: tuple[Edit, ...] = ()
-    refused: bool = True
+    fatal: bool = True
     game_text: str = ""
+
+    @property
+    def severity(self) -> Severity:
+        tolerated = self.code.severity == Severity.ERROR and not self.fatal
+        return Severity.WARNING if tolerated else self.code.severity
+
+    @property
+    def refused(self) -> bool:
+        return self.severity == Severity.ERROR
 
 
 class FileRefusal(Refusal):
@@ -52,7 +66,7 @@ def encoding_problems(source: Source) -> list[Problem]:
     resave = (Edit(source.span(0, 0), ""),) if source.first_guess is None else ()
     return [
         Problem(
-            "file-encoding",
+            FILE_ENCODING,
             source.span(at, at + 1),
             f"the file is saved as {source.saved_as}; the game reads only plain UTF-8",
             'save it as "UTF-8", without a BOM',

@@ -9,6 +9,9 @@ from ..base.errors import SkatemodError
 from ..base.hints import quote
 from ..base.source import Source, Span
 from ..game.builds import API2, Build, build_named
+from ..game.codes.files import FILE_MISSING
+from ..game.codes.manifest import MANIFEST_MISSING
+from ..game.codes.package import WRAPPING_FOLDER
 from ..game.formats.detection import oldest_build
 from ..game.formats.manifest import MANIFEST_FILE, Manifest, read_manifest
 from ..game.limits import CONFIG_BYTES, MANIFEST_BYTES
@@ -121,7 +124,7 @@ def _with_manifest(
         manifest = read_manifest(files.read(MANIFEST_FILE, MANIFEST_BYTES), build)
         problems += manifest.problems
     except FileRefusal as refusal:
-        missing = refusal.problem.code == "file-missing"
+        missing = refusal.problem.code == FILE_MISSING
         problems.append(_no_manifest(files) if missing else refusal.problem)
     return Package(path, build, config, files, manifest, problems)
 
@@ -137,7 +140,7 @@ def _wrapping_folder(manifest: str) -> Problem:
     folder = quote(manifest.removesuffix(MANIFEST_FILE))
     message = f"mod.json is inside the folder {folder}, not at the root"
     help = "move that folder's content up; when zipping, select the files and not their folder"
-    return Problem("wrapping-folder", Span(MANIFEST_FILE), message, help)
+    return Problem(WRAPPING_FOLDER, Span(MANIFEST_FILE), message, help)
 
 
 def _no_manifest(files: PackageFiles) -> Problem:
@@ -147,4 +150,4 @@ def _no_manifest(files: PackageFiles) -> Problem:
     for name in files.names():
         if name.lower().startswith(f"{MANIFEST_FILE}."):
             help = f"rename {quote(name)}: Windows may be hiding its last extension"
-    return Problem("manifest-missing", Span(MANIFEST_FILE), "there is no mod.json", help)
+    return Problem(MANIFEST_MISSING, Span(MANIFEST_FILE), "there is no mod.json", help)

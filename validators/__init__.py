@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from ..base.exports import lazy_exports
 
 if TYPE_CHECKING:
+    from ..game.codes import Diagnostic, Severity
     from .check import CheckReport, check_mod
     from .release.run import CheckFailed, Release, install_mod, pack_mod
-    from .rules import Diagnostic, Severity
 
 __all__ = [
     "CheckFailed",
@@ -24,8 +24,8 @@ __getattr__ = lazy_exports(
     {
         "check_mod": ".check",
         "CheckReport": ".check",
-        "Diagnostic": ".rules",
-        "Severity": ".rules",
+        "Diagnostic": "..game.codes",
+        "Severity": "..game.codes",
         "pack_mod": ".release.run",
         "install_mod": ".release.run",
         "Release": ".release.run",

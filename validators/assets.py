@@ -9,14 +9,15 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from ..base.hints import quote
 from ..base.source import Span
 from ..game import limits
+from ..game.codes import Diagnostic, Severity
+from ..game.codes.files import FILE_MISSING, NOT_CHECKED, STAND_IN
+from ..game.codes.models import MODEL_COLLIDER
+from ..game.codes.rider import CLIPS_UNUSED
 from ..game.formats.detection import find_clip_files
 from ..game.paths import resolve
 from ..game.problems import FileRefusal
 from ..project.mod import Mod
-from .files import FILE_MISSING, NOT_CHECKED, STAND_IN, refused_at
-from .rider import CLIPS_UNUSED
-from .rules import Diagnostic, Severity, as_warnings, diagnose
-from .script import AssetKind, LuaFindings, Reference
+from .findings import AssetKind, LuaFindings, Reference, as_warnings, diagnose, refused_at
 
 if TYPE_CHECKING:
     from ..game.formats.rider import ClipDocument
@@ -103,7 +104,7 @@ class _Assets:
             found.extend(checking)
         except FileRefusal as refusal:
             path = refusal.problem.span.file
-            if refusal.problem.code == FILE_MISSING.code and path in self.mod.config.stand_ins:
+            if refusal.problem.code == FILE_MISSING and path in self.mod.config.stand_ins:
                 message = f"{quote(path)} is absent and has a stand-in, so it was not checked"
                 found.append(STAND_IN.at(named_at, message, "add the real file before you pack"))
             else:
@@ -187,7 +188,7 @@ class _Assets:
         yield NOT_CHECKED.at(reference.span, message, "compare with sdk.animation.info().slots")
 
     def _model(self, reference: Reference) -> Iterator[Diagnostic]:
-        from .models.checked import check_api2_model
+        from .models.checked import check_api2_model, collider_refusal
 
         path = self.mod.files.find(reference.path)
         if reference.kind == "glb" and self.mod.files.size(path) > limits.GLB_BYTES:
@@ -200,13 +201,13 @@ class _Assets:
             found = list(check_api2_model(model, reference, files))
             yield from found
             if (shape := reference.shape) and not found:
-                from .models.collider import COLLIDER, collider_refusal
-
                 refusal = self._once(str(shape), path, lambda: collider_refusal(files, path, shape))
                 if refusal:
                     # Without the scale, a refusal for the shape's size is not certain.
                     severity = None if shape.scale else Severity.WARNING
-                    yield COLLIDER.at(reference.span, refusal.text, refusal.help, (), severity)
+                    yield MODEL_COLLIDER.at(
+                        reference.span, refusal.text, refusal.help, (), severity
+                    )
 
     def _read_model(self, path: str, limit: int) -> "CheckedModel":
         from .models.checked import check_model

@@ -8,22 +8,31 @@ from functools import cache
 from pathlib import Path
 
 from ..base.source import Source, Span
+from ..game.codes import Diagnostic, Excerpt, Group, Severity
+from ..game.codes.package import TOO_LARGE_TO_CHECK, WRAPPING_FOLDER
 from ..game.formats.manifest import MANIFEST, Manifest
-from ..game.limits import ENTRY_BYTES, RIDER_BYTES
-from ..game.paths import resolve
+from ..game.limits import RIDER_BYTES
 from ..game.problems import FileRefusal
 from ..project.mod import Mod, mod_of
 from ..project.package import Package, inspect_package
+from ..project.suppression import Suppressions
 from .assets import check_assets
 from .entry import check_entry
-from .manifest import check_manifest
+from .findings import LuaFindings, diagnose
 from .package import check_package
-from .rules import Diagnostic, Excerpt, Severity, diagnose
-from .script import LuaFindings
 from .suppression import suppress
 
 MAX_OF_ONE_KIND = 100
 _EXCERPT_SIDE = 70
+
+API1_MOD = Group.MANIFEST.note(
+    "api1-mod",
+    """The mod is for API 1, which today's builds of the game refuse.
+
+    It needs an API 1 build. For a vehicle on today's builds, start from
+    `skatemod new --template car` or `skatemod import-kart --api 2`.
+    """,
+)
 
 
 @dataclass(frozen=True)
@@ -59,14 +68,14 @@ def check_unsaved(path: Path, game: str | None, unsaved: Mapping[str, bytes]) ->
     found = list(check_package(package))
     mod = None
     # In a folder that only wraps a mod, every path would be reported as wrong.
-    not_read = {"too-large-to-check", *(["wrapping-folder"] if path.is_dir() else [])}
+    not_read = {TOO_LARGE_TO_CHECK, *([WRAPPING_FOLDER] if path.is_dir() else [])}
     if all(problem.code not in not_read for problem in package.problems):
         try:
             mod = mod_of(package, _best_manifest(package))
             found += _check_content(package, mod)
         except FileRefusal as refusal:
             found += diagnose([refusal.problem])
-    found, silenced = suppress(found, package.config, _lua_sources(mod))
+    found, silenced = suppress(found, Suppressions(package.config, mod))
     manifest = package.manifest
     mod_id = manifest.value.id if manifest and manifest.sound("id") else None
     shown = _with_excerpts(_capped(in_order(found)), package, mod)
@@ -93,24 +102,13 @@ def _best_manifest(package: Package) -> Manifest:
 
 def _check_content(package: Package, mod: Mod) -> Iterator[Diagnostic]:
     lua = LuaFindings()
-    if package.manifest:
-        yield from check_manifest(package.manifest)
+    if package.manifest and package.manifest.sound("api") and package.manifest.value.api == 1:
+        message = "this is an API 1 mod: today's API 2 builds of the game refuse it"
+        yield API1_MOD.at(package.manifest.span("api"), message, "run it on an API 1 build")
     if mod.manifest.entry in mod.files or (package.manifest and package.manifest.sound("entry")):
         lua = check_entry(mod, package.manifest)
     yield from lua.diagnostics
     yield from check_assets(mod, lua)
-
-
-def _lua_sources(mod: Mod | None) -> list[Source]:
-    if mod is None:
-        return []
-    if mod.bundle:
-        return list(mod.bundle.sources.values())
-    entry = resolve(mod.manifest.entry) or ""
-    try:
-        return [Source.decode(entry, mod.files.read(entry, ENTRY_BYTES))]
-    except FileRefusal:
-        return []
 
 
 def _capped(diagnostics: list[Diagnostic]) -> Iterator[Diagnostic]:

@@ -3,32 +3,20 @@
 from dataclasses import replace
 
 from ..base.source import Edit, Source, Span
+from ..game.codes import Group, Severity
 from ..game.formats.entry import is_expression, syntax_problem
 from ..game.formats.manifest import Manifest
 from ..game.limits import ENTRY_BYTES
 from ..game.paths import resolve
 from ..game.problems import FileRefusal, encoding_problems
 from ..game.schema.document import Document
+from ..project.bundle.entry import EntryState, entry_problem, entry_state, read_entry
 from ..project.bundle.library import is_library
 from ..project.mod import Mod
-from .files import refused_at
-from .rules import Group, Severity, diagnose, rule
-from .script import LuaFindings, Script
+from .findings import LuaFindings, Script, diagnose, refused_at
 
-rule(
-    "lua-syntax",
-    Severity.ERROR,
-    Group.ENTRY,
-    """The entry file does not compile as Lua 5.4.
-
-    The message is Lua's own. The game compiles from memory, so it also refuses a first line
-    that starts with `#!`, and precompiled Lua. The other Lua rules run once the file compiles.
-    """,
-)
-WITHOUT_RETURN = rule(
+ENTRY_WITHOUT_RETURN = Group.ENTRY.warning(
     "entry-without-return",
-    Severity.WARNING,
-    Group.ENTRY,
     """The entry file is one table with no `return` before it.
 
     The game runs it, but its own `check_mod` tool and your editor call it a syntax error.
@@ -59,12 +47,12 @@ def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
             message = "the entry is a bare expression: the game runs it, but its checker refuses it"
             fix = [Edit(source.span(0, 0), "return ")] if source.text.startswith("{") else []
             help = "put `return` in front"
-            findings.diagnostics.append(WITHOUT_RETURN.at(problem.span, message, help, fix))
+            findings.diagnostics.append(ENTRY_WITHOUT_RETURN.at(problem.span, message, help, fix))
     if mod.bundle:
-        from .bundle import check_built_entry
-
         findings = _in_sources(findings, mod)
-        findings.diagnostics += check_built_entry(mod.path, source.file, source.text)
+        state = entry_state(read_entry(mod.path / source.file), source.text)
+        if state is not EntryState.CURRENT:
+            findings.diagnostics += diagnose([entry_problem(source.file, state)])
     findings.diagnostics += diagnose(encoding_problems(source))
     return findings
 

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..base.source import Edit, Source
+from ..game.codes import Diagnostic
 from ..game.limits import RIDER_BYTES
 from ..game.package.folder import only_file
 from ..game.paths import resolve
 from ..project.atomic import write_file
 from .check import check_unsaved
-from .rules import Diagnostic
 
 # One repair can uncover the next, as with a number in curly quotes.
 _MAX_PASSES = 25

@@ -7,27 +7,23 @@ from pathlib import Path
 from ..base.errors import SkatemodError
 from ..base.hints import listing
 from ..base.source import Span
+from ..game.codes import Diagnostic, Group
 from ..game.formats.manifest import MANIFEST_FILE
 from ..game.limits import MODS_PER_FOLDER
 from ..game.package.folder import WHOLE_PACKAGE
 from ..project.config import CONFIG_FILE
 from ..project.package import scanned_children
 from .check import CheckReport, check_mod, in_order
-from .rules import Diagnostic, Group, Severity, rule
 
-DUPLICATE_ID = rule(
+DUPLICATE_ID = Group.PACKAGE.error(
     "duplicate-id",
-    Severity.ERROR,
-    Group.PACKAGE,
     """Two mods in one folder have the same id.
 
     The game then refuses all of them. It is usually a folder and its own ZIP, or two versions.
     """,
 )
-TOO_MANY_MODS = rule(
+TOO_MANY_MODS = Group.PACKAGE.error(
     "too-many-mods",
-    Severity.ERROR,
-    Group.PACKAGE,
     f"""A mod comes after the first {MODS_PER_FOLDER} in its folder.
 
     The game looks at no more folders and ZIPs than that, in the order of their names.

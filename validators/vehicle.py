@@ -3,70 +3,28 @@
 import math
 from collections.abc import Iterator
 
+from ..game.codes import Diagnostic, Group
 from ..game.formats.vehicle import (
     GRAVITY,
-    MAX_ROUNDING_RATIO,
     VehicleDefinition,
     VehicleDocument,
     Wheel,
     spring_sag,
 )
-from .rules import Diagnostic, Group, Severity, rule
 
 WHEEL_FORCE_CAP_N = 6000
 RIDER_RADIUS_M = 0.3
 
-rule(
-    "collider-rounding-too-large",
-    Severity.ERROR,
-    Group.VEHICLE,
-    f"""The rounded edge does not fit inside the chassis collider.
-
-    Rounding is cut out of `half_extents`, so it may be at most {MAX_ROUNDING_RATIO} of the \
-smallest of them.
-    """,
-)
-rule(
-    "no-driven-wheel",
-    Severity.ERROR,
-    Group.VEHICLE,
-    """No wheel is driven.
-
-    The game needs one, even on a trailer. Set `engine_force` to 0 for a vehicle without an engine.
-    """,
-)
-rule(
-    "bike-wheels",
-    Severity.ERROR,
-    Group.VEHICLE,
-    """A bike does not have exactly two wheels, or neither of them steers.
-
-    This applies when `bike.enabled` is true.
-    """,
-)
-rule(
-    "slot-without-file",
-    Severity.ERROR,
-    Group.VEHICLE,
-    """`animations` names a clip, but no `file`.
-
-    Set `animations.file`, or remove the names; the game then hides the rider.
-    """,
-)
-WHEEL_OFF_GROUND = rule(
+WHEEL_OFF_GROUND = Group.VEHICLE.warning(
     "wheel-off-ground",
-    Severity.WARNING,
-    Group.VEHICLE,
     """A wheel does not reach below the chassis collider.
 
     A tyre ends `suspension_length` plus `radius` below its `position`. If the collider ends lower,
     the vehicle lies on its belly. Lower the wheel, or raise or thin the collider.
     """,
 )
-WEAK_SPRINGS = rule(
+SPRINGS_TOO_WEAK = Group.VEHICLE.warning(
     "springs-too-weak",
-    Severity.WARNING,
-    Group.VEHICLE,
     f"""The springs cannot carry the vehicle.
 
     A wheel pushes with at most {WHEEL_FORCE_CAP_N} N, which caps `mass`. Below that, the springs \
@@ -75,28 +33,22 @@ sink by
     `suspension_length` and under the collider.
     """,
 )
-NO_STEERING = rule(
+NO_STEERING_WHEEL = Group.VEHICLE.warning(
     "no-steering-wheel",
-    Severity.WARNING,
-    Group.VEHICLE,
     """No wheel steers, so the vehicle can only go straight.
 
     Set `"steering": true` on the front wheels.
     """,
 )
-UNBALANCED = rule(
+VEHICLE_UNBALANCED = Group.VEHICLE.warning(
     "vehicle-unbalanced",
-    Severity.WARNING,
-    Group.VEHICLE,
     """The centre of mass is not between the wheels, so the vehicle tips over.
 
     `center_of_mass` and the wheels' positions share one origin, with +Z forward and +X left.
     """,
 )
-EXIT_INSIDE = rule(
+EXIT_INSIDE_CHASSIS = Group.VEHICLE.warning(
     "exit-inside-chassis",
-    Severity.WARNING,
-    Group.VEHICLE,
     f"""There is no room for the rider at `exit`.
 
     The game needs {RIDER_RADIUS_M} m around that spot to be free. Otherwise it sends the rider \
@@ -118,7 +70,7 @@ def check_driving(document: VehicleDocument) -> Iterator[Diagnostic]:
         return
     if not any(wheel.steering for wheel in vehicle.wheels) and not vehicle.bike.enabled:
         help = 'set "steering": true on the front wheels'
-        yield NO_STEERING.at(document.key_span("wheels"), "no wheel steers", help)
+        yield NO_STEERING_WHEEL.at(document.key_span("wheels"), "no wheel steers", help)
     if sound("center_of_mass"):
         yield from _balance(document)
     if sound("mass"):
@@ -149,7 +101,7 @@ def _load(document: VehicleDocument) -> Iterator[Diagnostic]:
     if vehicle.mass > most_kg:
         message = f"{len(vehicle.wheels)} wheels cannot carry {vehicle.mass:g} kg"
         help = f"keep mass well under {math.floor(most_kg)} kg, or add wheels"
-        yield WEAK_SPRINGS.at(document.span("mass"), message, help)
+        yield SPRINGS_TOO_WEAK.at(document.span("mass"), message, help)
 
 
 def _sag(document: VehicleDocument) -> Iterator[Diagnostic]:
@@ -159,7 +111,7 @@ def _sag(document: VehicleDocument) -> Iterator[Diagnostic]:
     room = min(clearance, vehicle.suspension_length)
     if sag > room:
         limit = "ground clearance" if room == clearance else "travel"
-        yield WEAK_SPRINGS.at(
+        yield SPRINGS_TOO_WEAK.at(
             document.span("suspension_stiffness"),
             f"the springs sink {sag:.3g} m at rest, but there is only {room:.3g} m of {limit}",
             f"raise suspension_stiffness above {GRAVITY / (room * wheels):.3g}, or add {limit}",
@@ -173,7 +125,7 @@ def _balance(document: VehicleDocument) -> Iterator[Diagnostic]:
         wheels = [wheel.position[axis] for wheel in vehicle.wheels]
         centre = vehicle.center_of_mass[axis]
         if not min(wheels) <= centre <= max(wheels):
-            yield UNBALANCED.at(
+            yield VEHICLE_UNBALANCED.at(
                 document.span("center_of_mass"),
                 f"the centre of mass, at {name} = {centre:g}, is outside the wheels",
                 f"move it between them: {name} = {min(wheels):g} to {max(wheels):g}",
@@ -189,7 +141,7 @@ def _exit(document: VehicleDocument) -> Iterator[Diagnostic]:
     )
     gaps = (max(0, abs(vehicle.exit[n] - offset[n]) - half[n] + rounding) for n in (0, 2))
     if math.hypot(*gaps) - rounding < RIDER_RADIUS_M:
-        yield EXIT_INSIDE.at(
+        yield EXIT_INSIDE_CHASSIS.at(
             document.span("exit"),
             "a rider standing at exit would be inside the chassis",
             f"move it further out, such as to x = {offset[0] + half[0] + 2 * RIDER_RADIUS_M:.2f}",

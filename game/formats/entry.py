@@ -7,6 +7,7 @@ from typing import Any
 
 from ...base.hints import quote
 from ...base.source import Edit, Source, Span
+from ..codes.entry import LUA_SYNTAX
 from ..problems import Problem
 
 _ERROR = re.compile(r"source:(\d+): (.*)", re.DOTALL)
@@ -45,19 +46,19 @@ def syntax_problem(source: Source) -> Problem | None:
     text = source.text
     if text.startswith("\x1b"):
         message = "the entry is compiled Lua, and the game loads only source text"
-        return Problem("lua-syntax", Span(source.file), message, "ship the source")
+        return Problem(LUA_SYNTAX, Span(source.file), message, "ship the source")
     if text.startswith("#!"):
         span = source.span(0, len(source.line(1)))
         message = "the game does not skip a first line that starts with `#!`"
         comment_out = Edit(source.span(0, 0), "--")
-        return Problem("lua-syntax", span, message, "remove the line", (comment_out,))
+        return Problem(LUA_SYNTAX, span, message, "remove the line", (comment_out,))
     error = _compiler()(text.encode())
     if error is None:
         return None
     message = error.decode(errors="replace")
     if message.startswith("C stack overflow"):
         message = "blocks or expressions are nested deeper than Lua can compile"
-        return Problem("lua-syntax", Span(source.file), message, "move inner parts into functions")
+        return Problem(LUA_SYNTAX, Span(source.file), message, "move inner parts into functions")
     line = 1
     if found := _ERROR.match(message):
         line, message = int(found[1]), found[2]
@@ -65,7 +66,7 @@ def syntax_problem(source: Source) -> Problem | None:
     habits = (help for pattern, help in _HABITS.items() if re.search(pattern, written))
     span = _place(source, line, error, message)
     help = next(habits, None) or _GENERAL_HELP + _code_before(source, span)
-    return Problem("lua-syntax", span, message[:300], help)
+    return Problem(LUA_SYNTAX, span, message[:300], help)
 
 
 def _code_before(source: Source, span: Span) -> str:

@@ -9,7 +9,17 @@ from dataclasses import dataclass
 from ...base.hints import did_you_mean, listing, quote
 from ...base.source import Source
 from ..builds import BUILDS, Build
+from ..codes.files import INVALID_PATH
+from ..codes.json_text import TEXT_LENGTH
+from ..codes.manifest import (
+    API_MISMATCH,
+    INVALID_ID,
+    INVALID_VERSION,
+    SETTING_DEFAULT,
+    SETTING_RANGE,
+)
 from ..keys import KEY_RULE, MAX_KEY_BYTES, key_problem
+from ..limits import MAX_STRING_CHARACTERS
 from ..paths import CONTROL_CHARACTER, PATH_HELP
 from ..schema.document import Document, Place
 from ..schema.jsontext import number_in
@@ -31,7 +41,6 @@ MANIFEST_FILE = "mod.json"
 MAX_SETTINGS = 24
 MAX_CHOICES = 32
 MAX_CHOICE_BYTES = 128
-MAX_STRING_CHARACTERS = 128
 _KEY_PATTERN = f"^[a-z0-9_.-]{{1,{MAX_KEY_BYTES}}}$"
 _VERSION_PART = re.compile(r"\+?0*([0-9]{1,10})")
 _BOUND = Nullable(Number(double=True))
@@ -100,18 +109,18 @@ def read_manifest(data: bytes, build: Build) -> Document[Manifest]:
     document = Document[Manifest](Source.decode(MANIFEST_FILE, data), MANIFEST, build)
     manifest = document.value
     if document.sound("id") and (problem := key_problem(manifest.id)):
-        document.refuse("invalid-id", ("id",), f"{quote(manifest.id)} {problem}", f"use {KEY_RULE}")
+        document.refuse(INVALID_ID, ("id",), f"{quote(manifest.id)} {problem}", f"use {KEY_RULE}")
     if document.sound("api") and manifest.api != build.api:
         _refuse_api(document)
     if document.sound("version") and not _is_version(manifest.version):
         help = 'write three whole numbers and nothing else, such as "1.0.0"'
         complaint = f"{quote(manifest.version)} is not MAJOR.MINOR.PATCH"
-        document.refuse("invalid-version", ("version",), complaint, help)
+        document.refuse(INVALID_VERSION, ("version",), complaint, help)
     if build.api == 2 and document.sound("entry"):
         forbidden = re.search(r"\.\.|[\\:]", manifest.entry)
         if forbidden or not manifest.entry:
             complaint = f"contains `{forbidden.group()}`" if forbidden else "is empty"
-            document.refuse("invalid-path", ("entry",), complaint, PATH_HELP)
+            document.refuse(INVALID_PATH, ("entry",), complaint, PATH_HELP)
     for key, setting in manifest.settings.items():
         _check_setting(document, key, setting)
     return document
@@ -125,7 +134,7 @@ def _refuse_api(document: Document[Manifest]) -> None:
         help = f"target a build for API {api} (--game {fitting[0]}), or port the mod"
     else:
         complaint, help = f"is {api}, which no known build loads", "use 1 (vehicles) or 2"
-    document.refuse("api-mismatch", ("api",), complaint, help)
+    document.refuse(API_MISMATCH, ("api",), complaint, help)
 
 
 def _is_version(version: str) -> bool:
@@ -137,7 +146,7 @@ def _check_setting(document: Document[Manifest], key: str, setting: Setting) -> 
     place = ("settings", key)
     if problem := key_problem(key):
         message = f"the setting key {quote(key)} {problem}"
-        document.report("invalid-id", document.key_span(*place), message, f"use {KEY_RULE}")
+        document.report(INVALID_ID, document.key_span(*place), message, f"use {KEY_RULE}")
     if not document.sound(*place, "type"):
         return
     needs = {"number": ("min", "max", "step"), "choice": ("choices",)}.get(setting.type, ())
@@ -149,7 +158,7 @@ def _check_setting(document: Document[Manifest], key: str, setting: Setting) -> 
             if (size := len(choice.encode())) > MAX_CHOICE_BYTES:
                 help = f"shorten it to {MAX_CHOICE_BYTES} bytes"
                 complaint = f"is {size:,} bytes long"
-                document.refuse("text-length", (*place, "choices", index), complaint, help)
+                document.refuse(TEXT_LENGTH, (*place, "choices", index), complaint, help)
     if all(document.sound(*place, name) for name in ("default", *needs) if name != "step"):
         _check_default(document, (*place, "default"), setting)
 
@@ -158,13 +167,13 @@ def _check_range(document: Document[Manifest], place: Place, setting: Setting) -
     for name in ("min", "max", "step"):
         if getattr(setting, name) is None and document.sound(*place, name):
             help = "give a number setting all of min, max and step"
-            document.refuse("setting-range", (*place, name), "is missing", help)
+            document.refuse(SETTING_RANGE, (*place, name), "is missing", help)
     low, high, step = setting.min or 0, setting.max or 0, setting.step or 0
     if document.sound(*place, "min") and document.sound(*place, "max") and low > high:
         complaint = f"is {low:g}, above the max of {high:g}"
-        document.refuse("setting-range", (*place, "min"), complaint, "swap or correct the two")
+        document.refuse(SETTING_RANGE, (*place, "min"), complaint, "swap or correct the two")
     if document.sound(*place, "step") and step <= 0:
-        document.refuse("setting-range", (*place, "step"), f"is {step:g}", "use a step above 0")
+        document.refuse(SETTING_RANGE, (*place, "step"), f"is {step:g}", "use a step above 0")
 
 
 def _check_default(document: Document[Manifest], place: Place, setting: Setting) -> None:
@@ -182,4 +191,4 @@ def _check_default(document: Document[Manifest], place: Place, setting: Setting)
         elif setting.type == "choice":
             help = did_you_mean(default, setting.choices, help)
     document.spoil(place)
-    document.report("setting-default", document.span(*place), f"{message}, not {found}", help, fix)
+    document.report(SETTING_DEFAULT, document.span(*place), f"{message}, not {found}", help, fix)

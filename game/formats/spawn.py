@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...base.hints import did_you_mean, listing, quote
 from ..builds import Build
+from ..codes.rider import CLIP_MISSING
 from ..errors import Refusal
 from ..limits import RIDER_BYTES, VEHICLE_BYTES, VEHICLE_MODEL_BYTES
 from ..models.glb import Glb, embedding_problems, read_glb, read_json_chunk
@@ -66,4 +67,4 @@ def slot_problems(vehicle: VehicleDocument, rider: ClipDocument) -> Iterator[Pro
         if vehicle.sound(*place) and clip not in clips:
             message = f"{name_of(place)} names {quote(clip)}, which {rider.source.file} lacks"
             help = did_you_mean(clip, clips, f"its clips are: {listing(clips)}")
-            yield Problem("clip-missing", vehicle.span(*place), message, help)
+            yield Problem(CLIP_MISSING, vehicle.span(*place), message, help)

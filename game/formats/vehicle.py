@@ -6,6 +6,15 @@ from typing import Any
 from ...base.hints import quote
 from ...base.source import Source
 from ..builds import Build
+from ..codes.files import INVALID_PATH
+from ..codes.json_text import MISSING_FIELD, OUT_OF_RANGE
+from ..codes.vehicle import (
+    BIKE_WHEELS,
+    COLLIDER_ROUNDING_TOO_LARGE,
+    NO_DRIVEN_WHEEL,
+    SLOT_WITHOUT_FILE,
+)
+from ..limits import MAX_ROUNDING_RATIO
 from ..numbers import f32
 from ..paths import PATH_HELP, package_path_problem
 from ..schema.document import Document, Place
@@ -14,7 +23,6 @@ from ..schema.shapes import Boolean, Choice, Integer, Items, Nullable, Number, T
 
 Vector = tuple[float, float, float]
 GRAVITY = 9.81
-MAX_ROUNDING_RATIO = 0.95
 MIN_WHEELS, MAX_WHEELS = 2, 8
 _ORIGIN = (0.0, 0.0, 0.0)
 _NAME = Text(1, 128)
@@ -213,21 +221,21 @@ def _check_paths(document: VehicleDocument) -> None:
     model, animations = document.value.model, document.value.animations
     if document.sound("model"):
         if not document.node("model"):
-            document.refuse("missing-field", ("model",), "is missing", "name the vehicle's GLB")
+            document.refuse(MISSING_FIELD, ("model",), "is missing", "name the vehicle's GLB")
         elif problem := package_path_problem(model):
-            document.refuse("invalid-path", ("model",), problem, PATH_HELP)
+            document.refuse(INVALID_PATH, ("model",), problem, PATH_HELP)
         elif not model.endswith(".glb"):
             help = "export as binary glTF, or convert it with `skatemod import-kart`"
             complaint = f"{quote(model)} does not end in lower-case `.glb`"
-            document.refuse("invalid-path", ("model",), complaint, help)
+            document.refuse(INVALID_PATH, ("model",), complaint, help)
     if not document.sound("animations", "file"):
         return
     if animations.file is None:
         for place in list(animations.clips_named())[:1]:
             help = "set animations.file, or remove the clip names"
-            document.refuse("slot-without-file", place, "names a clip, but no file is set", help)
+            document.refuse(SLOT_WITHOUT_FILE, place, "names a clip, but no file is set", help)
     elif problem := package_path_problem(animations.file):
-        document.refuse("invalid-path", ("animations", "file"), problem, PATH_HELP)
+        document.refuse(INVALID_PATH, ("animations", "file"), problem, PATH_HELP)
 
 
 def _check_rounding(document: VehicleDocument) -> None:
@@ -236,7 +244,7 @@ def _check_rounding(document: VehicleDocument) -> None:
     sound = document.sound("half_extents") and document.sound("collider_rounding")
     if sound and vehicle.collider_rounding > limit:
         document.refuse(
-            "collider-rounding-too-large",
+            COLLIDER_ROUNDING_TOO_LARGE,
             ("collider_rounding",),
             f"is {vehicle.collider_rounding:g} m, too large for this chassis",
             f"use at most {limit:g} m, or raise the smallest of half_extents",
@@ -249,14 +257,14 @@ def _check_pitch(document: VehicleDocument) -> None:
     if sound and audio.max_pitch < audio.idle_pitch:
         complaint = f"is {audio.max_pitch:g}, below the idle_pitch of {audio.idle_pitch:g}"
         help = "raise it; this applies even when the sound is off"
-        document.refuse("out-of-range", ("engine_audio", "max_pitch"), complaint, help)
+        document.refuse(OUT_OF_RANGE, ("engine_audio", "max_pitch"), complaint, help)
 
 
 def _check_wheels(document: VehicleDocument) -> None:
     wheels = document.value.wheels
     if not document.node("wheels") and document.sound("wheels"):
         help = f"list {MIN_WHEELS} to {MAX_WHEELS} wheels"
-        document.refuse("missing-field", ("wheels",), "is missing", help)
+        document.refuse(MISSING_FIELD, ("wheels",), "is missing", help)
     if not wheels or not document.sound("wheels", -1):
         return
 
@@ -269,9 +277,7 @@ def _check_wheels(document: VehicleDocument) -> None:
     span = document.key_span("wheels")
     if none_is("driven"):
         help = 'set "driven": true on at least one'
-        document.report("no-driven-wheel", span, "no wheel is driven", help)
+        document.report(NO_DRIVEN_WHEEL, span, "no wheel is driven", help)
     if document.value.bike.enabled and (len(wheels) != 2 or none_is("steering")):
         message = "a bike needs exactly two wheels, and one that steers"
-        document.report(
-            "bike-wheels", span, message, "correct the wheels, or turn bike.enabled off"
-        )
+        document.report(BIKE_WHEELS, span, message, "correct the wheels, or turn bike.enabled off")

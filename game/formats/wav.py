@@ -4,11 +4,10 @@ import struct
 from dataclasses import dataclass
 from typing import NoReturn
 
-from ..limits import WAV_BYTES
+from ..codes.media import WAV_FORMAT
+from ..limits import MAX_WAV_RATE, MAX_WAV_SECONDS, MIN_WAV_RATE, WAV_BYTES
 from ..package.files import PackageFiles, refuse_file
 
-LOWEST_RATE, HIGHEST_RATE = 8000, 48000
-MAX_SECONDS = 30
 _MIN_FILE_BYTES = 44
 _GAME_TEXT = "Audio requires a valid PCM16 WAV: 1-2 channels, 8-48 kHz, 0-30 seconds"
 _CONVERT = 'export it as "WAV, signed 16-bit PCM", mono or stereo, at 8000 to 48000 Hz'
@@ -41,8 +40,10 @@ def parse_wav(data: bytes, path: str) -> Wav:
         _refuse(path, "has no samples")
     if len(wav.samples) % (2 * channels):
         _refuse(path, "ends in the middle of a sample")
-    if wav.seconds > MAX_SECONDS:
-        _refuse(path, f"lasts {wav.seconds:.6g} s", f"cut it to {MAX_SECONDS} s, or loop a part")
+    if wav.seconds > MAX_WAV_SECONDS:
+        _refuse(
+            path, f"lasts {wav.seconds:.6g} s", f"cut it to {MAX_WAV_SECONDS} s, or loop a part"
+        )
     return wav
 
 
@@ -78,7 +79,7 @@ def _format(chunk: bytes, path: str) -> tuple[int, int]:
         f"has {_ENCODINGS.get(encoding, 'compressed samples')}": encoding != 1,
         f"is {bits}-bit": bits != 16,
         f"has {channels} channels": channels not in (1, 2),
-        f"is sampled at {rate} Hz": not LOWEST_RATE <= rate <= HIGHEST_RATE,
+        f"is sampled at {rate} Hz": not MIN_WAV_RATE <= rate <= MAX_WAV_RATE,
     }
     if found := [text for text, applies in faults.items() if applies]:
         _refuse(path, " and ".join(found))
@@ -90,4 +91,4 @@ def _format(chunk: bytes, path: str) -> tuple[int, int]:
 
 
 def _refuse(path: str, complaint: str, help: str = _CONVERT) -> NoReturn:
-    refuse_file("wav-format", path, f"the sound {complaint}", help, f"{path}: {_GAME_TEXT}")
+    refuse_file(WAV_FORMAT, path, f"the sound {complaint}", help, f"{path}: {_GAME_TEXT}")

@@ -10,6 +10,9 @@ import msgspec
 
 from ...base.hints import quote
 from ...base.source import Span
+from ..codes.json_text import JSON_TOO_DEEP
+from ..codes.models import MODEL_CONTAINER, MODEL_NOT_EMBEDDED, MODEL_STRUCTURE
+from ..codes.package import TOO_LARGE_TO_CHECK
 from ..limits import GLB_JSON_VALUES, JSON_DEPTH, SCENE_OBJECTS
 from ..package.files import refuse_file
 from ..problems import FileRefusal, Problem, raise_first
@@ -56,7 +59,7 @@ def read_json_chunk(data: bytes, path: str) -> Any:
     if len(data) < _JSON_START or data[:4] != b"glTF":
         known = (found for start, found in _IMPOSTORS.items() if data.startswith(start))
         what, help = next(known, ("not a GLB" if data else "empty", REEXPORT))
-        refuse_file("model-container", path, f"the model is {what}", help)
+        refuse_file(MODEL_CONTAINER, path, f"the model is {what}", help)
     version, _, length = struct.unpack_from("<III", data, 4)
     if version != 2:
         _refuse(path, f"is GLB version {version}, not 2")
@@ -65,7 +68,7 @@ def read_json_chunk(data: bytes, path: str) -> Any:
         _refuse(path, "is cut short inside its JSON")
     if sum(map(text.count, (b",", b"[", b"{"))) > GLB_JSON_VALUES:
         message = f"the model's JSON has more than {GLB_JSON_VALUES:,} values"
-        refuse_file("too-large-to-check", path, message, "join its objects into fewer")
+        refuse_file(TOO_LARGE_TO_CHECK, path, message, "join its objects into fewer")
     try:
         document = msgspec.json.decode(text)
     except RecursionError:
@@ -79,11 +82,11 @@ def read_json_chunk(data: bytes, path: str) -> Any:
     brackets = _STRING.sub(b"", text).translate(None, _NOT_BRACKETS)
     if max(accumulate(1 if b in b"[{" else -1 for b in brackets), default=0) > JSON_DEPTH:
         message = f"the model's JSON is nested more than {JSON_DEPTH} deep"
-        refuse_file("json-too-deep", path, message, REEXPORT)
+        refuse_file(JSON_TOO_DEEP, path, message, REEXPORT)
     for name, table in document.items() if isinstance(document, dict) else ():
         if isinstance(table, list) and len(table) > SCENE_OBJECTS:
             message = f"the model has more than {SCENE_OBJECTS:,} items in {quote(name)}"
-            refuse_file("too-large-to-check", path, message, "join its objects into fewer")
+            refuse_file(TOO_LARGE_TO_CHECK, path, message, "join its objects into fewer")
     return document
 
 
@@ -96,7 +99,7 @@ def embedding_problems(document: Any, path: str) -> list[Problem]:
             if isinstance(item, dict) and "uri" in item:
                 message = f"{table}[{index}] has the uri {quote(str(item['uri']))}"
                 help = f"keep all data in the GLB's binary chunk: {REEXPORT}"
-                problems.append(Problem("model-not-embedded", Span(path), message, help))
+                problems.append(Problem(MODEL_NOT_EMBEDDED, Span(path), message, help))
     return problems
 
 
@@ -110,11 +113,11 @@ def read_glb(data: bytes, path: str, document: Any) -> tuple[Glb | None, list[Pr
         return None, [*problems, refusal.problem]
     except msgspec.ValidationError as error:
         message = f"the model is not valid glTF: {str(error).replace('`$.', '`')}"
-        faults = [Problem("model-structure", Span(path), message, REEXPORT)]
+        faults = [Problem(MODEL_STRUCTURE, Span(path), message, REEXPORT)]
         return None, problems or faults
     for place in repeated_fields(_json_text(data), gltf):
         message = f"the model's JSON gives `{place}` twice"
-        problems.append(Problem("model-structure", Span(path), message, REEXPORT))
+        problems.append(Problem(MODEL_STRUCTURE, Span(path), message, REEXPORT))
     # A required extension is why core data is absent, so that is not a second mistake.
     if faults := structure_problems(gltf, len(binary), path):
         return None, problems or faults
@@ -145,4 +148,4 @@ def _binary_chunk(data: bytes, path: str) -> memoryview:
 
 
 def _refuse(path: str, complaint: str) -> NoReturn:
-    refuse_file("model-container", path, f"the model {complaint}", REEXPORT)
+    refuse_file(MODEL_CONTAINER, path, f"the model {complaint}", REEXPORT)

@@ -11,6 +11,9 @@ import msgspec
 
 from ...base.hints import quote
 from ...base.source import Span
+from ..codes import Code, Group
+from ..codes.models import MODEL_ACCESSOR_BOUNDS, MODEL_STRUCTURE
+from ..codes.package import TOO_LARGE_TO_CHECK
 from ..limits import SCENE_OBJECTS
 from ..problems import Problem
 from .gltf import COMPONENT_COUNTS, COMPONENT_FORMATS, Accessor, Gltf, Light, Lights, LightUse, Node
@@ -27,6 +30,16 @@ MAY_BE_REQUIRED = frozenset(
         "KHR_texture_transform",
     ]
 )
+MODEL_EXTENSION_REQUIRED = Group.MODEL.error(
+    "model-extension-required",
+    """A model requires a glTF extension that the game lacks.
+
+    Draco, meshopt, quantised meshes and WebP or Basis textures are the usual ones;
+    `skatemod import-kart` decodes them. A model may require only:
+
+"""
+    + "\n".join(f"    - `{name}`" for name in sorted(MAY_BE_REQUIRED)),
+)
 SUPPORTED = MAY_BE_REQUIRED | {"KHR_materials_volume"}
 _MAX_FAULTS = 100
 _ATTRIBUTE = re.compile(r"POSITION|NORMAL|TANGENT|(COLOR|TEXCOORD|JOINTS|WEIGHTS)_[0-9]+|_.*")
@@ -36,7 +49,7 @@ def required_extension_problems(document: Any, path: str) -> list[Problem]:
     required = document.get("extensionsRequired") if isinstance(document, dict) else None
     return [
         Problem(
-            "model-extension-required",
+            MODEL_EXTENSION_REQUIRED,
             Span(path),
             f"the model requires {quote(name)}, which the game cannot load",
             f"turn compression and that feature off, and {REEXPORT}",
@@ -47,14 +60,14 @@ def required_extension_problems(document: Any, path: str) -> list[Problem]:
 
 
 def structure_problems(gltf: Gltf, binary_size: int, path: str) -> list[Problem]:
-    def problems(code: str, faults: Iterator[str]) -> list[Problem]:
+    def problems(code: Code, faults: Iterator[str]) -> list[Problem]:
         return [Problem(code, Span(path), f, REEXPORT) for f in islice(faults, _MAX_FAULTS)]
 
-    return problems("model-structure", _dangling(gltf)) or [
+    return problems(MODEL_STRUCTURE, _dangling(gltf)) or [
         *_hierarchy_problems(gltf, Span(path)),
-        *problems("model-structure", _malformed(gltf)),
-        *problems("model-accessor-bounds", _unbounded(gltf)),
-        *problems("model-accessor-bounds", _overrunning(gltf, binary_size)),
+        *problems(MODEL_STRUCTURE, _malformed(gltf)),
+        *problems(MODEL_ACCESSOR_BOUNDS, _unbounded(gltf)),
+        *problems(MODEL_ACCESSOR_BOUNDS, _overrunning(gltf, binary_size)),
     ]
 
 
@@ -137,11 +150,11 @@ def _hierarchy_problems(gltf: Gltf, span: Span) -> Iterator[Problem]:
             objects[n] = min(own + sum(objects[child] for child in children[n]), SCENE_OBJECTS + 1)
     except CycleError as cycle:
         message = f"nodes[{cycle.args[1][0]}] is its own ancestor"
-        yield Problem("model-structure", span, message, REEXPORT)
+        yield Problem(MODEL_STRUCTURE, span, message, REEXPORT)
         return
     if sum(objects[n] for scene in gltf.scenes[:1] for n in scene.nodes) > SCENE_OBJECTS:
         message = f"the model's scene has more than {SCENE_OBJECTS:,} nodes and primitives"
-        yield Problem("too-large-to-check", span, message, "join its objects into fewer")
+        yield Problem(TOO_LARGE_TO_CHECK, span, message, "join its objects into fewer")
 
 
 def _malformed(gltf: Gltf) -> Iterator[str]:

@@ -6,6 +6,7 @@ import zlib
 from io import BytesIO
 from typing import NamedTuple
 
+from ..codes.media import PNG_FORMAT, PNG_SIZE
 from ..limits import PNG_BYTES, PNG_SIDE_PIXELS
 from ..package.files import PackageFiles, refuse_file
 
@@ -81,9 +82,9 @@ def load_png(files: PackageFiles, path: str) -> Png:
     fits = max(size) <= PNG_SIDE_PIXELS
     if damage := image_damage(data, "PNG", pixels=fits):
         game_text = f"PNG decode failed: the file {damage}"
-        refuse_file("png-format", path, f"the texture {damage}", "export it as PNG", game_text)
+        refuse_file(PNG_FORMAT, path, f"the texture {damage}", "export it as PNG", game_text)
     if not fits:
         message = f"the texture is {size.width}×{size.height} pixels"
         help = f"scale it down to at most {PNG_SIDE_PIXELS} on each side"
-        refuse_file("png-size", path, message, help, "Texture dimensions out of range")
+        refuse_file(PNG_SIZE, path, message, help, "Texture dimensions out of range")
     return size

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...base.hints import quote
 from ...base.source import Span
+from ..codes.models import MODEL_IMAGE, MODEL_PRIMITIVE_MODE, MODEL_SCENE, MODEL_VERTEX_TYPE
 from ..problems import Problem
 from .glb import Glb
 from .gltf import Gltf, Primitive
@@ -26,17 +27,15 @@ _USE_PNG = f"save the model's textures as PNG, and {REEXPORT}"
 def load_problems(glb: Glb, path: str) -> Iterator[Problem]:
     span = Span(path)
     if not glb.gltf.scenes:
-        yield Problem(
-            "model-scene", span, "the model has no scene 0 for the game to show", REEXPORT
-        )
+        yield Problem(MODEL_SCENE, span, "the model has no scene 0 for the game to show", REEXPORT)
     for n, mesh in enumerate(glb.gltf.meshes):
         for mode in sorted({part.mode for part in mesh.primitives} & _UNLOADABLE_MODES.keys()):
             message = f"meshes[{n}] is drawn as {_UNLOADABLE_MODES[mode]}, which cannot be loaded"
-            yield Problem("model-primitive-mode", span, message, "triangulate it and export again")
+            yield Problem(MODEL_PRIMITIVE_MODE, span, message, "triangulate it and export again")
         for fault, fatal in sorted(
             {f for part in mesh.primitives for f in _mistyped(glb.gltf, part)}
         ):
-            yield Problem("model-vertex-type", span, f"meshes[{n}] {fault}", REEXPORT, (), fatal)
+            yield Problem(MODEL_VERTEX_TYPE, span, f"meshes[{n}] {fault}", REEXPORT, (), fatal)
     yield from _image_problems(glb, span)
 
 
@@ -60,7 +59,7 @@ def _image_problems(glb: Glb, span: Span) -> Iterator[Problem]:
         if image.buffer_view is None:
             continue
         if image.mime_type is None:
-            yield Problem("model-image", span, f"images[{n}] has no mimeType", _USE_PNG)
+            yield Problem(MODEL_IMAGE, span, f"images[{n}] has no mimeType", _USE_PNG)
             continue
         view = glb.gltf.buffer_views[image.buffer_view]
         data = glb.binary[view.byte_offset or 0 :][: view.byte_length]
@@ -75,7 +74,7 @@ def _image_problems(glb: Glb, span: Span) -> Iterator[Problem]:
             # The loader gives up on a bad image only when the model has a single texture.
             fatal = len(glb.gltf.textures) == 1
             outcome = "" if fatal else "; the model may never become ready"
-            yield Problem("model-image", span, f"images[{n}] {fault}{outcome}", _USE_PNG, (), fatal)
+            yield Problem(MODEL_IMAGE, span, f"images[{n}] {fault}{outcome}", _USE_PNG, (), fatal)
         elif kind not in ("PNG", "JPEG"):
             message = f"images[{n}] is {kind}, which core glTF does not allow, and may not load"
-            yield Problem("model-image", span, message, _USE_PNG, refused=False)
+            yield Problem(MODEL_IMAGE, span, message, _USE_PNG, fatal=False)

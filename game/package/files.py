@@ -6,6 +6,8 @@ from typing import IO, NoReturn
 
 from ...base.hints import did_you_mean, quote
 from ...base.source import Span
+from ..codes import Code
+from ..codes.files import FILE_CASE, FILE_ENCODING, FILE_MISSING, FILE_TOO_LARGE, INVALID_PATH
 from ..limits import size_text
 from ..paths import PATH_HELP, resolve
 from ..problems import FileRefusal, Problem
@@ -14,7 +16,7 @@ NOT_FOUND = "No such file or directory (os error 2)"
 Streams = Generator[tuple[str, IO[bytes]], None, None]
 
 
-def refuse_file(code: str, path: str, message: str, help: str, game_text: str = "") -> NoReturn:
+def refuse_file(code: Code, path: str, message: str, help: str, game_text: str = "") -> NoReturn:
     raise FileRefusal(Problem(code, Span(path), message, help, game_text=game_text))
 
 
@@ -49,7 +51,7 @@ class PackageFiles:
         if name is None:
             message = f"{quote(path)} is not a plain path inside the mod"
             game_text = "Use a relative path without traversal"
-            refuse_file("invalid-path", path, message, PATH_HELP, game_text)
+            refuse_file(INVALID_PATH, path, message, PATH_HELP, game_text)
         if name in self._sizes:
             return name
         self.explain_absence(name)
@@ -59,13 +61,13 @@ class PackageFiles:
                 how = "its slashes" if "\\" in name else "letter case"
                 message = f"{quote(path)} differs from {quote(actual)} in {how}"
                 help = "spell both alike: Windows finds the file, Linux does not"
-                refuse_file("file-case", path, message, help, NOT_FOUND)
+                refuse_file(FILE_CASE, path, message, help, NOT_FOUND)
         base = name.rpartition("/")[2]
         moved = [actual for actual in self.names() if actual.rpartition("/")[2] == base]
         help = did_you_mean(name, self._sizes, "add the file, or correct the path")
         if moved:
             help = f"did you mean `{moved[0]}`? Paths start at the mod's root folder"
-        refuse_file("file-missing", path, f"{quote(path)} is not in the mod", help, NOT_FOUND)
+        refuse_file(FILE_MISSING, path, f"{quote(path)} is not in the mod", help, NOT_FOUND)
 
     def head(self, name: str, size: int) -> bytes:
         """At most the first `size` bytes of a file."""
@@ -80,7 +82,7 @@ class PackageFiles:
         size = self._sizes[name]
         if size > limit:
             message = f"{quote(path)} is {size:,} bytes, over the limit of {size_text(limit)}"
-            refuse_file("file-too-large", name, message, "make it smaller", "Asset too large")
+            refuse_file(FILE_TOO_LARGE, name, message, "make it smaller", "Asset too large")
         return self.head(name, size)
 
     def read_text(self, path: str, limit: int) -> str:
@@ -90,7 +92,7 @@ class PackageFiles:
             size = error.end - error.start
             game_text = f"invalid utf-8 sequence of {size} bytes from index {error.start}"
             message = f"{quote(path)} is not UTF-8 text from byte {error.start:,} on"
-            refuse_file("file-encoding", path, message, 'save it as "UTF-8"', game_text)
+            refuse_file(FILE_ENCODING, path, message, 'save it as "UTF-8"', game_text)
 
     def with_overlay(self, contents: Mapping[str, bytes]) -> "PackageFiles":
         """These files, with `contents` added or in their place."""

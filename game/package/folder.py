@@ -8,6 +8,8 @@ from ...base.errors import SkatemodError
 from ...base.hints import quote
 from ...base.source import Span
 from ..builds import Build
+from ..codes.files import FILE_NOT_SHIPPED
+from ..codes.package import LINK_IN_PACKAGE, PACKAGE_TOO_LARGE, TOO_LARGE_TO_CHECK, TOO_MANY_FILES
 from ..limits import API1_PACKAGE_BYTES, API1_PACKAGE_ENTRIES, PACKAGE_ENTRIES, size_text
 from ..problems import Problem
 from .files import NOT_FOUND, PackageFiles, Streams, refuse_file
@@ -66,11 +68,11 @@ class FolderFiles(PackageFiles):
         if any(name == link or name.startswith(link + "/") for link in self.escaping):
             message = f"{quote(name)} is behind a link that leads out of the mod"
             help = "copy the file into the mod"
-            refuse_file("link-in-package", name, message, help, "Asset escapes mod root")
+            refuse_file(LINK_IN_PACKAGE, name, message, help, "Asset escapes mod root")
         if self._on_disk(name):
             message = f"{quote(name)} exists, but is not among the files that ship"
             help = "move or rename it, or list it under `include` in [pack] of skatemod.toml"
-            refuse_file("file-not-shipped", name, message, help, NOT_FOUND)
+            refuse_file(FILE_NOT_SHIPPED, name, message, help, NOT_FOUND)
 
     def _on_disk(self, name: str) -> bool:
         """Whether a file has exactly this spelling, also where the system ignores case."""
@@ -88,7 +90,7 @@ class FolderFiles(PackageFiles):
             if build.api == 2:
                 message = f"{quote(link)} is a link to nothing inside the mod, so it cannot be read"
             help = "put a copy in its place"
-            found.append(Problem("link-in-package", Span(link), message, help, (), build.api == 1))
+            found.append(Problem(LINK_IN_PACKAGE, Span(link), message, help, (), build.api == 1))
         found += size_problems(self, build, len(self.folders))
         if not self.complete and build.api == 2:
             found.append(too_many_to_check())
@@ -109,18 +111,18 @@ def size_problems(files: PackageFiles, build: Build, folders: int) -> list[Probl
     if len(names) + folders > API1_PACKAGE_ENTRIES:
         message = f"the mod has more than {API1_PACKAGE_ENTRIES} files and folders"
         help = "API 1 builds refuse that many: remove or merge some"
-        found.append(Problem("too-many-files", WHOLE_PACKAGE, message, help))
+        found.append(Problem(TOO_MANY_FILES, WHOLE_PACKAGE, message, help))
     if (total := sum(map(files.size, names))) > API1_PACKAGE_BYTES:
         limit = size_text(API1_PACKAGE_BYTES)
         message = f"the mod's files add up to {total:,} bytes, over API 1's limit of {limit}"
         help = f"remove or shrink some; the largest is {quote(max(names, key=files.size))}"
-        found.append(Problem("package-too-large", WHOLE_PACKAGE, message, help))
+        found.append(Problem(PACKAGE_TOO_LARGE, WHOLE_PACKAGE, message, help))
     return found
 
 
 def too_many_to_check() -> Problem:
     message = f"the mod has more than {PACKAGE_ENTRIES:,} files and folders"
-    return Problem("too-large-to-check", WHOLE_PACKAGE, message, "remove what it does not need")
+    return Problem(TOO_LARGE_TO_CHECK, WHOLE_PACKAGE, message, "remove what it does not need")
 
 
 def is_link(entry: os.DirEntry[str]) -> bool:

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..codes import Code
+from ..codes.rider import RIDER_CENTIMETRES, RIDER_MATRIX, RIDER_ROW_MAJOR
+
 MIN_AXIS_LENGTH, MAX_AXIS_LENGTH = 0.9, 1.1
 MAX_TRANSLATION_M = 20
 LAST_ROW_TOLERANCE = 0.001
@@ -14,7 +17,7 @@ _CM_PER_M = 100
 class Fault(NamedTuple):
     """`total` matrices share a fault; `first` is the index of the first."""
 
-    code: str
+    code: Code
     first: int
     total: int
     what: str
@@ -35,10 +38,10 @@ def matrix_faults(matrices: np.ndarray, limit_translation: bool) -> list[Fault]:
 
 def _tests(
     matrices: np.ndarray, limit_translation: bool
-) -> Iterator[tuple[str, np.ndarray, str, str]]:
+) -> Iterator[tuple[Code, np.ndarray, str, str]]:
     m = np.ascontiguousarray(matrices.T)
     yield (
-        "rider-matrix",
+        RIDER_MATRIX,
         np.count_nonzero(np.isfinite(m), axis=0) < len(m),
         "holds a number too large for a 32-bit float",
         "export the clip again",
@@ -46,13 +49,13 @@ def _tests(
     reach = np.abs(m[12:15]).max(axis=0)
     projective = np.abs(m[3]) + np.abs(m[7]) + np.abs(m[11]) > LAST_ROW_TOLERANCE
     yield (
-        "rider-row-major",
+        RIDER_ROW_MAJOR,
         projective & (reach <= LAST_ROW_TOLERANCE),
         "is row-major: its translation is in items 3, 7 and 11",
         "transpose every matrix, so that the translation is in items 12 to 14 (from 0)",
     )
     yield (
-        "rider-matrix",
+        RIDER_MATRIX,
         projective | (np.abs(m[15] - 1) > LAST_ROW_TOLERANCE),
         "does not have 0, 0, 0, 1 as its last row",
         "items 3, 7 and 11 (from 0) must be 0, and item 15 must be 1",
@@ -60,19 +63,19 @@ def _tests(
     lengths = np.sqrt(np.stack([m[n] ** 2 + m[n + 1] ** 2 + m[n + 2] ** 2 for n in (0, 4, 8)]))
     to_metres = "export in metres, with the armature's scale applied"
     yield (
-        "rider-centimetres",
+        RIDER_CENTIMETRES,
         _unit_length(lengths * _CM_PER_M) | _unit_length(lengths / _CM_PER_M),
         "is scaled by 0.01 or 100, as in a rig made in centimetres",
         to_metres,
     )
     yield (
-        "rider-matrix",
+        RIDER_MATRIX,
         ~_unit_length(lengths),
         f"is scaled: each axis must be {MIN_AXIS_LENGTH} to {MAX_AXIS_LENGTH} long",
         "take the scale out; the game hides the board by itself",
     )
     yield (
-        "rider-matrix",
+        RIDER_MATRIX,
         ~(_determinant(m) > 0),
         "is mirrored or flat: its determinant is not above 0",
         "turn the rig instead of negating or swapping an axis",
@@ -83,8 +86,8 @@ def _tests(
     beyond = f"is more than {MAX_TRANSLATION_M} m from the seat"
     # A rig in centimetres has many bones far out, yet all within a body's reach.
     if far.any() and reach.max() < 5 * _CM_PER_M and far.mean() > 0.2:
-        yield "rider-centimetres", far, f"{beyond}: the clip looks to be in centimetres", to_metres
-    yield "rider-matrix", far, beyond, "make the pose relative to the seat, in metres"
+        yield RIDER_CENTIMETRES, far, f"{beyond}: the clip looks to be in centimetres", to_metres
+    yield RIDER_MATRIX, far, beyond, "make the pose relative to the seat, in metres"
 
 
 def _unit_length(lengths: np.ndarray) -> np.ndarray:

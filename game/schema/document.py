@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from ...base.hints import shorten
 from ...base.source import Edit, Source, Span
 from ..builds import Build
+from ..codes import Code
 from ..problems import Problem, raise_first
 from .jsontext import Node, Packer, parse_json
 
@@ -95,19 +96,18 @@ class Document(Generic[T]):
         """Whether all of the value at `place` is what the author meant, and valid."""
         return place not in self._holds_unsound and self.readable(*place)
 
-    def refuse(self, code: str, place: Place, complaint: str, help: str) -> None:
+    def refuse(self, code: Code, place: Place, complaint: str, help: str) -> None:
         """The game refuses the value at `place`. `complaint` follows its name."""
         self.spoil(place)
         self.report(code, self.span(*place), f"{name_of(place)} {complaint}", help)
 
     def report(
         self,
-        code: str,
+        code: Code,
         span: Span,
         message: str,
         help: str,
         fix: str | None = None,
-        refused: bool = True,
     ) -> None:
         edits = () if fix is None else (Edit(span, fix),)
-        self.problems.append(Problem(code, span, message, help, edits, refused))
+        self.problems.append(Problem(code, span, message, help, edits))

@@ -9,6 +9,16 @@ from typing import Any, Literal, NoReturn
 
 from ...base.hints import quote, shorten
 from ...base.source import Edit, Source
+from ..codes import Code
+from ..codes.json_text import (
+    JSON_COMMENT,
+    JSON_NUMBER,
+    JSON_QUOTES,
+    JSON_SYNTAX,
+    JSON_TOO_DEEP,
+    JSON_TRAILING_COMMA,
+)
+from ..codes.package import TOO_LARGE_TO_CHECK
 from ..limits import JSON_DEPTH, JSON_VALUES
 from ..problems import Problem, encoding_problems
 
@@ -105,7 +115,7 @@ class _Parser:
         return root
 
     def slip(
-        self, code: str, start: int, end: int, message: str, help: str, fix: str | None = None
+        self, code: Code, start: int, end: int, message: str, help: str, fix: str | None = None
     ) -> None:
         span = self.source.span(start, end)
         edits = () if fix is None else (Edit(span, fix),)
@@ -114,7 +124,7 @@ class _Parser:
             self.stopped = True
             raise _GiveUp
 
-    def fail(self, message: str, help: str, code: str = "json-syntax") -> NoReturn:
+    def fail(self, message: str, help: str, code: Code = JSON_SYNTAX) -> NoReturn:
         self.stopped = True
         self.slip(code, self.at, min(self.at + 1, len(self.text)), message, help)
         raise _GiveUp
@@ -135,15 +145,15 @@ class _Parser:
             if found := _COMMENT.match(self.text, start):
                 self.at = found.end()
                 # No fix: deleting a comment would lose what the author wrote.
-                self.slip("json-comment", start, self.at, "JSON has no comments", "remove it")
+                self.slip(JSON_COMMENT, start, self.at, "JSON has no comments", "remove it")
             elif found := _ODD_SPACE.match(self.text, start):
                 self.at = found.end()
                 message = f"the invisible character U+{ord(self.text[start]):04X} is not JSON"
-                self.slip("json-syntax", start, self.at, message, "use a plain space", " ")
+                self.slip(JSON_SYNTAX, start, self.at, message, "use a plain space", " ")
             elif found := _FENCE.match(self.text, start):
                 self.at = found.end()
                 message = "a Markdown code fence was pasted in with the JSON"
-                self.slip("json-syntax", start, self.at, message, "remove this line", "")
+                self.slip(JSON_SYNTAX, start, self.at, message, "remove this line", "")
             else:
                 return self.text[start : start + 1]
 
@@ -152,10 +162,10 @@ class _Parser:
         self.values += 1
         if self.values > JSON_VALUES:
             help = "mend the other problems in this file first"
-            self.fail(f"stopped reading after {JSON_VALUES:,} values", help, "too-large-to-check")
+            self.fail(f"stopped reading after {JSON_VALUES:,} values", help, TOO_LARGE_TO_CHECK)
         if first in ("{", "["):
             if depth > JSON_DEPTH:
-                self.fail(f"nested more than {JSON_DEPTH} deep", "flatten it", "json-too-deep")
+                self.fail(f"nested more than {JSON_DEPTH} deep", "flatten it", JSON_TOO_DEEP)
             return self.container(first == "{", depth, packer)
         return self.string() or self.word() or self.unexpected("a value")
 
@@ -195,7 +205,7 @@ class _Parser:
             help = f"write {written.replace(',', '.')}"
             if len(rest.group()) == len(",000"):
                 help = f"write {written.replace(',', '')} if it marks thousands, else {help}"
-            self.slip("json-number", value.start, self.at, "a number has a comma in it", help)
+            self.slip(JSON_NUMBER, value.start, self.at, "a number has a comma in it", help)
         return key, value
 
     def separator(self, closer: str) -> None:
@@ -208,15 +218,13 @@ class _Parser:
                 self.at += 1
                 # In a list, a value may have been lost between the two.
                 fix = "" if closer == "}" else None
-                self.slip(
-                    "json-syntax", self.at - 1, self.at, "a comma is doubled", "remove it", fix
-                )
+                self.slip(JSON_SYNTAX, self.at - 1, self.at, "a comma is doubled", "remove it", fix)
             if self.peek() == closer:
                 message = f"a comma comes right before the closing `{closer}`"
-                self.slip("json-trailing-comma", comma, comma + 1, message, "remove it", "")
+                self.slip(JSON_TRAILING_COMMA, comma, comma + 1, message, "remove it", "")
         elif self.starts_next(closer, value_end):
             message = "a comma is missing after this value"
-            self.slip("json-syntax", value_end, value_end, message, "add it", ",")
+            self.slip(JSON_SYNTAX, value_end, value_end, message, "add it", ",")
         elif following != closer:
             self.unexpected(f"`,` or `{closer}`")
 
@@ -242,7 +250,7 @@ class _Parser:
             style = "single" if found.group()[0] == "'" else "curly"
             message = f"{quote(inner)} is in {style} quotes"
             fix = None if '"' in inner or "\\" in inner else f'"{inner}"'
-            self.slip("json-quotes", start, found.end(), message, 'use straight quotes: "', fix)
+            self.slip(JSON_QUOTES, start, found.end(), message, 'use straight quotes: "', fix)
         self.at = found.end()
         return Node("string", self.unescape(start + 1, self.at - 1), start, self.at)
 
@@ -263,7 +271,7 @@ class _Parser:
                 message, help = f"`{piece}` is not a JSON escape", "use / in paths, or write \\\\"
             else:
                 message, help = f"`{piece}` is half of a character", "write the character itself"
-            self.slip("json-syntax", at, start, message, help, fix)
+            self.slip(JSON_SYNTAX, at, start, message, help, fix)
         return written
 
     def bare_key(self) -> Node | None:
@@ -273,7 +281,7 @@ class _Parser:
         start, self.at = found.span()
         fix = f'"{found.group()}"'
         message = f"the field name {quote(found.group())} has no quotes"
-        self.slip("json-quotes", start, self.at, message, "put it in straight quotes", fix)
+        self.slip(JSON_QUOTES, start, self.at, message, "put it in straight quotes", fix)
         return Node("string", found.group(), start, self.at)
 
     def word(self) -> Node | None:
@@ -286,7 +294,7 @@ class _Parser:
         if literal in _LITERALS:
             if word != literal:
                 message = f"`{word}` is not JSON"
-                self.slip("json-syntax", start, self.at, message, f"write {literal}", literal)
+                self.slip(JSON_SYNTAX, start, self.at, message, f"write {literal}", literal)
             return Node(*_LITERALS[literal], start, self.at)
         number = number_in(word)
         if number is None and _LOOSE_NUMBER.fullmatch(ascii_word := word.replace("−", "-")):
@@ -294,15 +302,15 @@ class _Parser:
             if math.isfinite(number):
                 number = int(number) if ascii_word.lstrip("+-").isdigit() else number
                 message = f"JSON does not allow a number to be written {quote(word)}"
-                self.slip("json-number", start, self.at, message, f"write {number}", str(number))
+                self.slip(JSON_NUMBER, start, self.at, message, f"write {number}", str(number))
         if number is not None and math.isfinite(number):
             return Node("number", number, start, self.at)
         if number is not None or literal.lstrip("+-") in ("nan", "inf", "infinity"):
             message = f"{quote(word)} is not a finite number"
-            self.slip("json-number", start, self.at, message, "write an ordinary number")
+            self.slip(JSON_NUMBER, start, self.at, message, "write an ordinary number")
         else:
             help = "put text in straight quotes, and write a number without a unit"
-            self.slip("json-syntax", start, self.at, f"{quote(word)} is not a JSON value", help)
+            self.slip(JSON_SYNTAX, start, self.at, f"{quote(word)} is not a JSON value", help)
         return Node("broken", None, start, self.at)
 
 

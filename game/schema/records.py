@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from ...base.hints import listing, quote
 from ...base.spelling import closest
 from ..builds import BUILDS, Build
+from ..codes.json_text import DUPLICATE_FIELD, LIST_FOR_OBJECT, MISSING_FIELD, UNKNOWN_FIELD
 from ..numbers import f32
 from .document import Document, Place, name_of
 from .jsontext import Node
@@ -79,7 +80,7 @@ class Record(Shape):
             if required and node.closed and name not in misspelt:
                 message = f"{name_of(place)} lacks the field `{name}`"
                 help = f"add it. {field.doc}"
-                document.report("missing-field", document.span(*place, name), message, help)
+                document.report(MISSING_FIELD, document.span(*place, name), message, help)
         return self.cls(**values)
 
     def _read_members(
@@ -93,14 +94,14 @@ class Record(Shape):
             name, span = key.value, document.span_of(key)
             if name in values:
                 message = f"{name_of((*place, name))} is given twice"
-                document.report("duplicate-field", span, message, "keep one of them")
+                document.report(DUPLICATE_FIELD, span, message, "keep one of them")
             elif name in known:
                 values[name] = document.read(known[name].shape, value, (*place, name), key)
             elif name in self.fields:
                 first = next(b for b in BUILDS.values() if self.fields[name].known_to(b))
                 message = f"the {document.build.name} build does not know the field `{name}`"
                 help = f"remove it, or target a build that has it, such as --game {first.name}"
-                document.report("unknown-field", span, message, help)
+                document.report(UNKNOWN_FIELD, span, message, help)
             else:
                 meant = closest(name, absent) if len(document.problems) < 200 else None
                 help = f"remove it: the game allows only {listing(known, 40)}"
@@ -111,7 +112,7 @@ class Record(Shape):
                     fix = f'"{meant}"' if _letters(name) == _letters(meant) else None
                 inside = f" in {name_of(place)}" if place else ""
                 document.report(
-                    "unknown-field", span, f"unknown field {quote(name)}{inside}", help, fix
+                    UNKNOWN_FIELD, span, f"unknown field {quote(name)}{inside}", help, fix
                 )
         return values, misspelt
 
@@ -123,7 +124,7 @@ class Record(Shape):
     def _read_in_order(self, node: Node, place: Place, document: Document) -> dict[str, Any]:
         message = f"{name_of(place)} is a list, which the game reads as its fields in a fixed order"
         help = "write an object with named fields: the order can change between builds"
-        document.report("list-for-object", document.span_of(node), message, help, refused=False)
+        document.report(LIST_FOR_OBJECT, document.span_of(node), message, help)
         fields = self.known(document.build).items()
         return {
             name: document.read(field.shape, item, (*place, name))

@@ -6,6 +6,17 @@ from typing import Any
 
 from ...base.hints import did_you_mean, quote
 from ..builds import Build
+from ..codes.json_text import (
+    DUPLICATE_FIELD,
+    DUPLICATE_KEY,
+    ITEM_COUNT,
+    MISSING_FIELD,
+    OUT_OF_RANGE,
+    TEXT_LENGTH,
+    UNKNOWN_CHOICE,
+    UNKNOWN_FIELD,
+    WRONG_TYPE,
+)
 from ..numbers import f32
 from .document import Document, Place, name_of
 from .jsontext import Node, number_in
@@ -33,13 +44,13 @@ class Shape:
         help = f"write {self.expected}"
         if node.kind == "null" and place:
             help += '; null does not mean "default", so leave the field out if it is optional'
-        document.refuse("wrong-type", place, f"must be {self.expected}, not {found}", help)
+        document.refuse(WRONG_TYPE, place, f"must be {self.expected}, not {found}", help)
         return self.blank()
 
     def misspelt(self, node: Node, place: Place, document: Document, how: str, fix: str) -> None:
         """The type is wrong but the meaning is clear, so reading goes on with that meaning."""
         message = f"{name_of(place)} must be {self.expected}, but {document.written(node)} {how}"
-        document.report("wrong-type", document.span_of(node), message, f"write {fix}", fix)
+        document.report(WRONG_TYPE, document.span_of(node), message, f"write {fix}", fix)
 
 
 class Boolean(Shape):
@@ -87,7 +98,7 @@ class Number(Shape):
             allowed = f"{self.low:g} to {self.high:g}" if bounded else "what a 32-bit float holds"
             complaint = f"is {document.written(node)}, outside {allowed}"
             help = f"use a value from {allowed}" if bounded else "use a smaller value"
-            document.refuse("out-of-range", place, complaint, help)
+            document.refuse(OUT_OF_RANGE, place, complaint, help)
         return value
 
     def schema(self, build: Build) -> Schema:
@@ -113,10 +124,10 @@ class Integer(Shape):
         value = int(number)
         if self.only not in (None, value):
             help = f"write {self.only}: the game knows no other"
-            document.refuse("out-of-range", place, f"is {document.written(node)}", help)
+            document.refuse(OUT_OF_RANGE, place, f"is {document.written(node)}", help)
         elif not 0 <= value <= _MAX_U32:
             help = f"use a whole number from 0 to {_MAX_U32}"
-            document.refuse("out-of-range", place, f"is {document.written(node)}", help)
+            document.refuse(OUT_OF_RANGE, place, f"is {document.written(node)}", help)
         elif node.kind == "string":
             self.misspelt(node, place, document, "is in quotes", str(value))
         elif isinstance(number, float):
@@ -147,12 +158,12 @@ class Text(Shape):
             return self.mistyped(node, place, document)
         size = len(node.value.encode())
         if size < self.shortest:
-            document.refuse("text-length", place, "is empty", "write at least one character")
+            document.refuse(TEXT_LENGTH, place, "is empty", "write at least one character")
         elif self.longest is not None and size > self.longest:
             help = f"shorten it to {self.longest} bytes"
             if not node.value.isascii():
                 help += "; an accented letter or a symbol counts as 2 to 4"
-            document.refuse("text-length", place, f"is {size:,} bytes long", help)
+            document.refuse(TEXT_LENGTH, place, f"is {size:,} bytes long", help)
         return node.value
 
     def schema(self, build: Build) -> Schema:
@@ -173,7 +184,7 @@ class Choice(Text):
         if node.kind != "string" or value in self.choices:
             return value
         help = did_you_mean(value, self.choices, f"use one of {', '.join(self.choices)}")
-        document.refuse("unknown-choice", place, f"cannot be {quote(value)}", help)
+        document.refuse(UNKNOWN_CHOICE, place, f"cannot be {quote(value)}", help)
         return self.blank()
 
     def schema(self, build: Build) -> Schema:
@@ -262,11 +273,11 @@ class Entries(Shape):
         document.problems[known:] = [
             problem
             for problem in document.problems[known:]
-            if problem.code in ("wrong-type", "unknown-field", "missing-field", "duplicate-field")
+            if problem.code in (WRONG_TYPE, UNKNOWN_FIELD, MISSING_FIELD, DUPLICATE_FIELD)
         ]
         message = f"{quote(key.value)} appears again further down, and only the last one counts"
         span = document.span_of(key)
-        document.report("duplicate-key", span, message, "rename or remove one", refused=False)
+        document.report(DUPLICATE_KEY, span, message, "rename or remove one")
 
     def schema(self, build: Build) -> Schema:
         keys = {"propertyNames": {"pattern": self.key_pattern}} if self.key_pattern else {}
@@ -287,7 +298,7 @@ def check_count(
     # The items themselves stay readable, so that their own problems are reported too.
     document.spoil(place if fewest == most else (*place, -1))
     message = f"{name_of(place)} needs {allowed} {noun} but has {len(items):,}"
-    code = "wrong-type" if fewest == most else "item-count"
+    code = WRONG_TYPE if fewest == most else ITEM_COUNT
     help = "add what is missing" if len(items) < fewest else "remove the extra ones"
     document.report(code, document.span(*place), message, help)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from ...base.errors import SkatemodError
 from ...base.source import Span
+from ...game.codes.files import FILE_TOO_LARGE
 from ...game.limits import ENTRY_BYTES, size_text
 from ...game.paths import resolve
 from ...game.problems import Problem
@@ -54,7 +55,7 @@ def _size_problems(entry: str, built: Bundle) -> tuple[Problem, ...]:
         return ()
     message = f"{entry} would be {size:,} bytes, over the limit of {size_text(ENTRY_BYTES)}"
     help_text = "require less, or read large data with sdk.read_text"
-    return (Problem("file-too-large", Span(entry), message, help_text),)
+    return (Problem(FILE_TOO_LARGE, Span(entry), message, help_text),)
 
 
 def _keep_a_copy(folder: Path, entry: str, content: bytes) -> str:

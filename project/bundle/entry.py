@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from ...base.source import Span
+from ...game.codes.entry import ENTRY_EDITED, ENTRY_STALE
 from ...game.problems import Problem
 from .text import with_lf
 
@@ -53,19 +54,19 @@ def entry_problem(entry: str, state: EntryState) -> Problem:
     rebuild = "run `skatemod build`"
     code, complaint, help_text = {
         EntryState.MISSING: (
-            "entry-stale",
+            ENTRY_STALE,
             "has not been built, so the game cannot load it",
             rebuild,
         ),
         EntryState.STALE: (
-            "entry-stale",
+            ENTRY_STALE,
             "is stale: its sources or libraries changed, so the game would run the old code",
             rebuild,
         ),
         EntryState.EDITED: (
-            "entry-edited",
+            ENTRY_EDITED,
             "was edited by hand, but with [build] only the sources under src/ count",
             "move the edits into src/, then run `skatemod build --force`",
         ),
     }[state]
-    return Problem(code, Span(entry), f"{entry} {complaint}", help_text, refused=False)
+    return Problem(code, Span(entry), f"{entry} {complaint}", help_text)

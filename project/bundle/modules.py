@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from ...base.source import Source, Span
+from ...game.codes import Code
+from ...game.codes.entry import REQUIRE_COMPUTED, REQUIRE_CYCLE, REQUIRE_MISSING
 from ...game.problems import FileRefusal, Problem
 from ..shipping import SOURCE_FOLDER
 from .data import json_as_lua
@@ -79,7 +81,7 @@ class _Walk:
         if not self._enter("", [root]):
             message = f"{root} is missing, and [build] in skatemod.toml starts from it"
             help_text = f"move the mod's Lua to {root}, or remove [build]"
-            self.graph.problems.append(Problem("require-missing", Span(root), message, help_text))
+            self.graph.problems.append(Problem(REQUIRE_MISSING, Span(root), message, help_text))
         while self._open:
             if require := next(self._open[-1][1], None):
                 self._follow(require)
@@ -105,13 +107,13 @@ class _Walk:
         return False
 
     def _follow(self, require: Require) -> None:
-        def report(code: str, message: str, help_text: str) -> None:
+        def report(code: Code, message: str, help_text: str) -> None:
             self.graph.problems.append(Problem(code, require.span, message, help_text))
 
         name = require.name
         if name is None:
             report(
-                "require-computed",
+                REQUIRE_COMPUTED,
                 "require needs one quoted name: modules are chosen before the mod runs",
                 'call it as require("name"), once for each module, and choose among the results',
             )
@@ -120,12 +122,12 @@ class _Walk:
         chain = [opened.file for opened, _ in self._open]
         if start := next((file for file in files if file in chain), None):
             report(
-                "require-cycle",
+                REQUIRE_CYCLE,
                 f"modules require each other: {' -> '.join([*chain[chain.index(start) :], start])}",
                 "move what they share into a module of its own, or pass it as an argument",
             )
         elif not files or not (name in self._seen or self._enter(name, files)):
-            report("require-missing", f'there is no module "{name}"', _help_for_missing(name))
+            report(REQUIRE_MISSING, f'there is no module "{name}"', _help_for_missing(name))
 
 
 def collect_modules(read: Reader, root: str) -> ModuleGraph:

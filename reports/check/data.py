@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+from ...game.codes import Diagnostic, Severity
 from ...game.package.folder import WHOLE_PACKAGE
-from ...validators.catalog import all_rules
+from ...validators.catalog import all_codes
 from ...validators.check import CheckReport
-from ...validators.rules import Diagnostic, Severity
 from ..terminal import plain
 
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity.NOTE: "notice"}
@@ -79,13 +79,13 @@ def sarif(reports: Sequence[CheckReport]) -> dict[str, object]:
     codes = {found.code for report in reports for found in report.diagnostics}
     rules = [
         {
-            "id": rule.code,
+            "id": str(rule),
             "shortDescription": {"text": rule.summary},
             "help": {"text": rule.doc, "markdown": rule.doc},
             "defaultConfiguration": {"level": rule.severity},
         }
-        for rule in all_rules()
-        if rule.code in codes
+        for rule in all_codes()
+        if rule in codes
     ]
     run = {
         "tool": {"driver": {"name": "skatemod", "version": version("skatemod"), "rules": rules}},

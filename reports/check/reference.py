@@ -1,40 +1,42 @@
-"""The rules' own documentation. `python -m skatemod.reports.check.reference` writes its page."""
+"""The reference of all codes. `python -m skatemod.reports.check.reference` writes its page."""
 
 import sys
 from itertools import groupby
 
-from ...validators.catalog import all_rules
-from ...validators.rules import Rule
+from ...game.codes import Code
+from ...validators.catalog import all_codes
 
 _HEADER = """\
-# Rules
+# Rules and warnings
 
 <!-- Generated: python -m skatemod.reports.check.reference > docs/rules.md -->
 
-Every code that [`skatemod check`](check.md) can report. `skatemod explain CODE` prints the same
-text. An **error** is something that the game refuses, or that stops the mod when that line runs.
-A **warning** loads, but is probably wrong. A **note** never fails a check.
+Every code that [`check`](check.md), [`pack` and `install`](shipping.md), [`sim`](sim.md) and the
+[vehicle trials](vehicles.md#trials) can report. `skatemod explain CODE` prints the same text. An
+**error** is something that the game refuses, that stops the mod when that line runs, or that fails
+a trial. A **warning** loads, but is probably wrong, and can be
+[silenced](check.md#silencing-a-rule). A **note** never fails a check.
 """
 
 
-def explanation(rule: Rule) -> str:
-    return f"{rule.code} ({rule.severity})\n\n{rule.doc}"
+def explanation(code: Code) -> str:
+    return f"{code} ({code.severity})\n\n{code.doc}"
 
 
-def rule_list() -> str:
-    width = max(len(rule.code) for rule in all_rules())
+def code_list() -> str:
+    width = max(len(code) for code in all_codes())
     lines = []
-    for group, rules in groupby(all_rules(), lambda rule: rule.group):
+    for group, codes in groupby(all_codes(), lambda code: code.group):
         lines += ["", group]
-        lines += [f"  {rule.code:{width}}  {rule.severity:7}  {rule.summary}" for rule in rules]
+        lines += [f"  {code:{width}}  {code.severity:7}  {code.summary}" for code in codes]
     return "\n".join(lines[1:])
 
 
 def reference_page() -> str:
     parts = [_HEADER]
-    for group, rules in groupby(all_rules(), lambda rule: rule.group):
+    for group, codes in groupby(all_codes(), lambda code: code.group):
         parts.append(f"## {group}\n")
-        parts += [f"### {rule.code}\n\n**{rule.severity.title()}.** {rule.doc}\n" for rule in rules]
+        parts += [f"### {code}\n\n**{code.severity.title()}.** {code.doc}\n" for code in codes]
     return "\n".join(parts)
 
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ...validators.rules import Diagnostic, Severity
+from ...game.codes import Diagnostic, Severity
 from ..terminal import console, count, plain
 
 if TYPE_CHECKING:

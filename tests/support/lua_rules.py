@@ -4,8 +4,8 @@ from skatemod.base.source import Source
 from skatemod.game.builds import API2
 from skatemod.game.formats.entry import syntax_problem
 from skatemod.game.formats.manifest import Setting
+from skatemod.validators.findings import Script
 from skatemod.validators.lua.run import check_lua
-from skatemod.validators.script import Script
 
 
 def setting(kind, default, **more):

@@ -10,7 +10,7 @@ from ...game.sdk.model import Function, Queues
 from ...game.sdk.spec.base import Spec
 from ...game.sdk.spec.lists import ListOf
 from ...game.sdk.spec.tables import Table, Tagged
-from ..script import Script
+from ..findings import Script
 from .flow.arguments import Argument, ArgumentReader
 from .flow.game_values import GameValues
 from .flow.survey import survey

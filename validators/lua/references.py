@@ -9,7 +9,7 @@ from ...base.source import Span
 from ...game.paths import package_path_problem
 from ...game.sdk.spec.base import Spec
 from ...game.sdk.spec.scalars import Text
-from ..script import AssetKind, ColliderShape, Reference
+from ..findings import AssetKind, ColliderShape, Reference
 from .analysis import Analysis, Part, SdkCall
 from .flow.arguments import Argument
 

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from typing import get_args
 
 from ...base.source import Span
-from ..rules import Group, Severity, rule
-from ..script import AssetKind, LuaFindings, Script
+from ...game.codes import Group, Severity
+from ..findings import AssetKind, LuaFindings, Script
 from .analysis import Analysis
 from .references import find_references
 from .rules.calls import check_calls
@@ -23,10 +23,8 @@ from .rules.settings import check_settings
 from .rules.timing import check_timing
 from .syntax.parser import parse
 
-LUA_NOT_ANALYSED = rule(
+LUA_NOT_ANALYSED = Group.LUA.warning(
     "lua-not-analysed",
-    Severity.WARNING,
-    Group.LUA,
     """The Lua rules could not cover the whole file.
 
     It is a warning if their parser cannot read it at all. It is a note if values pass through so

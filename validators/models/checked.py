@@ -9,17 +9,24 @@ from urllib.parse import unquote
 from ...base.hints import quote
 from ...base.source import Span
 from ...game.builds import Build
+from ...game.codes import Diagnostic, Severity
+from ...game.codes.models import (
+    MODEL_IMAGE,
+    MODEL_NOT_EMBEDDED,
+    MODEL_PRIMITIVE_MODE,
+    MODEL_SCENE,
+    MODEL_VERTEX_TYPE,
+)
+from ...game.errors import Refusal
 from ...game.formats.spawn import read_model
 from ...game.models.glb import Glb
 from ...game.models.scene import Placed, scene_nodes
 from ...game.package.files import PackageFiles
 from ...game.problems import Problem
-from ..rules import Diagnostic, Severity, as_warnings, diagnose
-from ..script import Reference
+from ..findings import ColliderShape, Reference, as_warnings, diagnose
 from .content import check_content, check_named_nodes
-from .refusals import NOT_EMBEDDED
 
-_DRAWING_ONLY = ("model-image", "model-primitive-mode", "model-scene", "model-vertex-type")
+_DRAWING_ONLY = (MODEL_IMAGE, MODEL_PRIMITIVE_MODE, MODEL_SCENE, MODEL_VERTEX_TYPE)
 
 
 class CheckedModel(NamedTuple):
@@ -45,7 +52,7 @@ def check_api2_model(
     model: CheckedModel, reference: Reference, files: PackageFiles
 ) -> Iterator[Diagnostic]:
     """API 2 draws a model without testing it, and reads only the geometry of a collider."""
-    problems = [p for p in model.spawn_problems if p.code != "model-not-embedded"]
+    problems = [p for p in model.spawn_problems if p.code != MODEL_NOT_EMBEDDED]
     problems += model.load_problems
     if reference.kind == "glb":
         yield from as_warnings(diagnose(problems))
@@ -66,4 +73,19 @@ def _absent_companions(glb: Glb, path: str, files: PackageFiles) -> Iterator[Dia
         if name not in files:
             message = f"the model needs {quote(name)}, which is not in the mod"
             help = "add that file, or export the model with everything embedded"
-            yield NOT_EMBEDDED.at(Span(path), message, help, severity=Severity.WARNING)
+            yield MODEL_NOT_EMBEDDED.at(Span(path), message, help, severity=Severity.WARNING)
+
+
+def collider_refusal(files: PackageFiles, path: str, shape: ColliderShape) -> Refusal | None:
+    """Why the game cannot make this shape from the model, if it cannot."""
+    from ...game.models.colliders import mesh_hull, model_triangles
+    from ...game.models.geometry import Scene
+
+    try:
+        if shape.type == "mesh":
+            mesh_hull(Scene(files, path), shape.object)
+        else:
+            model_triangles(Scene(files, path), shape.object, shape.scale or (1, 1, 1))
+    except Refusal as refusal:
+        return Refusal(refusal.text, refusal.help)
+    return None

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from ...base.hints import did_you_mean, listing, quote
 from ...base.source import Span
 from ...game.builds import API1, Build
+from ...game.codes import Diagnostic, Group, Severity
+from ...game.codes.models import MODEL_ACCESSOR_BOUNDS, MODEL_NODE_MISSING, MODEL_SCENE
 from ...game.limits import KIB
 from ...game.models.glb import Glb
 from ...game.models.gltf import COMPONENT_FORMATS, Accessor
@@ -18,49 +20,31 @@ from ...game.models.gltf_structure import (
     position_accessors,
 )
 from ...game.models.scene import Placed, spawned_names
-from ..rules import Diagnostic, Group, Severity, rule
-from ..script import Reference
-from .refusals import ACCESSOR_BOUNDS, MODEL_SCENE
+from ..findings import Reference
 
 _SCANNED_WITHOUT_NUMPY = 256 * KIB
 
-CAMERA = rule(
+MODEL_CAMERA = Group.MODEL.warning(
     "model-camera",
-    Severity.WARNING,
-    Group.MODEL,
     """A model holds a camera or a light.
 
     The game spawns them with the model: the camera takes over the view, and the light shines on
     the map. Untick cameras and lights when you export.
     """,
 )
-EXTENSION_IGNORED = rule(
+MODEL_EXTENSION_IGNORED = Group.MODEL.warning(
     "model-extension-ignored",
-    Severity.WARNING,
-    Group.MODEL,
     """A model uses a glTF extension that the game ignores.
 
     It loads, but without that feature: a specular-glossiness material turns white, and instances
     vanish. Extensions that only add a sheen or a coat to a material are notes.
     """,
 )
-JPEG = rule(
+MODEL_JPEG = Group.MODEL.note(
     "model-jpeg",
-    Severity.NOTE,
-    Group.MODEL,
     """A model has JPEG textures, and the mod is checked for `api1`.
 
     The first release with vehicles has no JPEG decoder. Every later one has.
-    """,
-)
-NODE_MISSING = rule(
-    "model-node-missing",
-    Severity.WARNING,
-    Group.MODEL,
-    """A name matches nothing in the model.
-
-    Names match exactly, letter case too, and only in scene 0. A wheel or a node override then
-    does nothing. For a collider's `object` it is an error.
     """,
 )
 
@@ -80,19 +64,19 @@ def check_content(glb: Glb, placed: list[Placed], path: str, build: Build) -> It
     ):
         if names:
             message = f"the model has a {what}, which the game spawns with it: {listing(names, 4)}"
-            yield CAMERA.at(span, message, f"export it without {what}s")
+            yield MODEL_CAMERA.at(span, message, f"export it without {what}s")
     for name in sorted({*gltf.extensions_used} - {*gltf.extensions_required} - SUPPORTED):
         drastic = name in ("KHR_materials_pbrSpecularGlossiness", "EXT_mesh_gpu_instancing")
         severity = Severity.WARNING if drastic else Severity.NOTE
         message = f"the game ignores the model's {quote(name)}"
-        yield EXTENSION_IGNORED.at(
+        yield MODEL_EXTENSION_IGNORED.at(
             span, message, "export without it to see what players see", (), severity
         )
     if build == API1 and any(image.mime_type == "image/jpeg" for image in gltf.images):
         message = "the model has JPEG textures, which the very first vehicle build cannot decode"
-        yield JPEG.at(span, message, "use PNG if the mod has to run on that build too")
+        yield MODEL_JPEG.at(span, message, "use PNG if the mod has to run on that build too")
     for fault in _data_faults(glb):
-        yield ACCESSOR_BOUNDS.at(span, fault, REEXPORT, severity=Severity.WARNING)
+        yield MODEL_ACCESSOR_BOUNDS.at(span, fault, REEXPORT, severity=Severity.WARNING)
 
 
 def check_named_nodes(glb: Glb, placed: list[Placed], reference: Reference) -> Iterator[Diagnostic]:
@@ -109,7 +93,9 @@ def node_missing(
     name: str, span: Span, model: str, names: list[str], severity: Severity = Severity.WARNING
 ) -> Diagnostic:
     help = did_you_mean(name, names[:2000], f"it has: {listing(names)}")
-    return NODE_MISSING.at(span, f"{model} has no node called {quote(name)}", help, (), severity)
+    return MODEL_NODE_MISSING.at(
+        span, f"{model} has no node called {quote(name)}", help, (), severity
+    )
 
 
 def _data_faults(glb: Glb) -> Iterator[str]:

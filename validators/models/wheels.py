@@ -4,30 +4,26 @@ from collections.abc import Iterator
 
 from ...base.geometry import vectors as v
 from ...base.hints import quote
+from ...game.codes import Diagnostic, Group
 from ...game.formats.vehicle import VehicleDocument
 from ...game.models.glb import Glb
 from ...game.models.scene import Frame, Placed, frame_of, spawned_names, subtree_centre
-from ..rules import Diagnostic, Group, Severity, rule
 from .content import node_missing
 
 _HUB_TOLERANCE = 0.15  # of the wheel's radius
 _SCALE_TOLERANCE = 0.02
 _ALIGNED = 0.96  # a cosine: leaves room for some 15 degrees of camber
 
-MATCHED_TWICE = rule(
+WHEEL_NODE_MATCHED_TWICE = Group.MODEL.warning(
     "wheel-node-matched-twice",
-    Severity.WARNING,
-    Group.MODEL,
     """A wheel's `node` matches several things, or two wheels name one node.
 
     The game moves every match, so a nested one moves twice. A mesh with an unnamed material also
     matches by the mesh's name. Give each wheel's pivot a name that nothing else has.
     """,
 )
-OFF_HUB = rule(
+WHEEL_PIVOT_OFF_HUB = Group.MODEL.warning(
     "wheel-pivot-off-hub",
-    Severity.WARNING,
-    Group.MODEL,
     """A wheel's node is not at the hub.
 
     The node's origin must be the centre of its meshes, or the wheel wobbles. It must also lie
@@ -35,10 +31,8 @@ OFF_HUB = rule(
     moves a node to `position`.
     """,
 )
-TRANSFORMED = rule(
+WHEEL_PIVOT_TRANSFORMED = Group.MODEL.warning(
     "wheel-pivot-transformed",
-    Severity.WARNING,
-    Group.MODEL,
     """A wheel's node is turned, or lies under a scaled or tilted parent.
 
     The game adds suspension travel along the parent's Y, steers about the node's Y and spins about
@@ -67,11 +61,11 @@ def check_wheel_nodes(
             yield node_missing(wheel.node, span, vehicle.model, list(names))
         elif (first := taken.setdefault(wheel.node, index)) != index:
             message = f"wheels[{first}] and wheels[{index}] both name {quote(wheel.node)}"
-            yield MATCHED_TWICE.at(span, message, "give each wheel a node of its own")
+            yield WHEEL_NODE_MATCHED_TWICE.at(span, message, "give each wheel a node of its own")
         elif len(matches) > 1:
             kinds = " and a ".join(kind for kind, _ in matches[:3])
             message = f"{quote(wheel.node)} matches a {kinds} of {vehicle.model}, and each moves"
-            yield MATCHED_TWICE.at(span, message, "rename all but the wheel's pivot")
+            yield WHEEL_NODE_MATCHED_TWICE.at(span, message, "rename all but the wheel's pivot")
         elif document.sound("wheels", index) and all(map(document.sound, placement)):
             yield from _check_pivot(document, index, glb, placed, matches[0])
 
@@ -89,17 +83,17 @@ def _check_pivot(
     parent = placed[at].parent if kind == "node" else placed[at].frame
     if fault := _transform_fault(parent, pivot):
         help = "apply the transforms before exporting, or use `skatemod import-kart`"
-        yield TRANSFORMED.at(span, f"{name} {fault}", help)
+        yield WHEEL_PIVOT_TRANSFORMED.at(span, f"{name} {fault}", help)
     tolerance = _HUB_TOLERANCE * wheel.radius
     centre = subtree_centre(glb.gltf, placed, at)
     _, up, along = v.sub(chassis.point(centre), pivot.origin) if centre else v.ZERO
     mount = v.add_scaled(pivot.origin, v.UP, vehicle.suspension_length)
     if (wobble := v.length((0, up, along))) > tolerance:
         message = f"the origin of {name} is {wobble:.3g} m from the centre of its meshes"
-        yield OFF_HUB.at(span, message, "put the node's origin at the wheel's centre")
+        yield WHEEL_PIVOT_OFF_HUB.at(span, message, "put the node's origin at the wheel's centre")
     elif (gap := v.length(v.sub(mount, wheel.position))) > tolerance:
         fitting = ", ".join(f"{round(part, 3) + 0.0:g}" for part in mount)
-        yield OFF_HUB.at(
+        yield WHEEL_PIVOT_OFF_HUB.at(
             document.span("wheels", index, "position"),
             f"wheels[{index}] is drawn {gap:.3g} m from where it rolls",
             f"the position that fits {name} is [{fitting}]: its hub, raised by suspension_length",

@@ -6,39 +6,33 @@ from typing import IO
 from ...base.hints import quote
 from ...base.source import Span
 from ...base.units import MIB
+from ...game.codes import Diagnostic, Group, Severity
+from ...game.codes.files import STAND_IN
 from ...game.paths import resolve
 from ...project.config import CONFIG_FILE
 from ...project.mod import Mod
-from ..files import STAND_IN
-from ..rules import Diagnostic, Group, Severity, rule
 
-LINE_ENDINGS = rule(
+LINE_ENDINGS = Group.RELEASE.warning(
     "line-endings",
-    Severity.WARNING,
-    Group.PACKAGE,
-    """A text file that ships has CRLF line ends. Reported by `pack` and `install`.
+    """A text file that ships has CRLF line ends.
 
     Players in one session must have the same bytes. Git may give each checkout its own line ends,
     so a copy that is packed elsewhere, in CI say, would not match this one. Save the file with LF,
     and put `* text=auto eol=lf` in `.gitattributes`, as the templates do.
     """,
 )
-SUBFOLDERS = rule(
+SUBFOLDERS_ACROSS_SYSTEMS = Group.RELEASE.warning(
     "subfolders-across-systems",
-    Severity.WARNING,
-    Group.PACKAGE,
-    """An API 2 mod has subfolders. Reported by `pack` and `install`.
+    """An API 2 mod has subfolders.
 
     API 2 builds hash a path with the system's own separator, so the same ZIP has one fingerprint
     on Windows and another elsewhere, and those players do not match. Keep every file in the root
     folder, or silence the rule if the mod is not for multiplayer.
     """,
 )
-UNPORTABLE_NAME = rule(
+UNPORTABLE_NAME = Group.RELEASE.warning(
     "unportable-name",
-    Severity.WARNING,
-    Group.PACKAGE,
-    """A file's name will not work for every player. Reported by `pack` and `install`.
+    """A file's name will not work for every player.
 
     Windows has no names with any of `\\ : < > " | ? *`, with a dot or a space at the end, or such
     as `aux`. API 1 builds refuse these in a ZIP on every system, so there it is an error, as is a
@@ -82,7 +76,7 @@ def _subfolders(mod: Mod) -> Iterator[Diagnostic]:
     if nested and mod.build.api == 2:
         message = "with a subfolder, players on Windows do not match those on other systems"
         help = "for multiplayer across systems, move every file to the mod's root folder"
-        yield SUBFOLDERS.at(Span(nested[0]), message, help)
+        yield SUBFOLDERS_ACROSS_SYSTEMS.at(Span(nested[0]), message, help)
 
 
 def _is_text_with_crlf(content: IO[bytes]) -> bool:

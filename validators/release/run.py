@@ -6,6 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...base.errors import SkatemodError
+from ...game.codes import Diagnostic
+from ...game.codes.entry import ENTRY_STALE
+from ...game.codes.files import STAND_IN
+from ...game.codes.package import RAW_FOLDER_REFUSED
 from ...game.errors import Refusal
 from ...game.package.archive import ZipFiles
 from ...game.package.files import PackageFiles
@@ -15,12 +19,13 @@ from ...project.mod import Mod, open_mod
 from ...project.release.archive import write_zip, zip_path
 from ...project.release.installing import install_copy
 from ...project.release.mods_folder import ModsFolder
+from ...project.suppression import Suppressions
 from ..check import CheckReport, check_mod, in_order
-from ..rules import Diagnostic, diagnose
+from ..findings import diagnose
 from ..suppression import suppress
 from .rules import check_release
 
-_ABOUT_THE_WORKING_FOLDER = ("entry-stale", "raw-folder-refused", "stand-in")
+_ABOUT_THE_WORKING_FOLDER = (ENTRY_STALE, RAW_FOLDER_REFUSED, STAND_IN)
 """What is released has the current entry file and nothing else, and has no stand-ins."""
 
 
@@ -130,7 +135,7 @@ def _check(path: Path, game: str | None, strict: bool) -> _Checked:
     # Taken first, so that a file which is saved during the check does not slip through.
     before = mod.fingerprint()
     report = check_mod(path, game)
-    found, silenced = suppress(list(check_release(mod)), mod.config, ())
+    found, silenced = suppress(list(check_release(mod)), Suppressions(mod.config))
     report = replace(
         report,
         diagnostics=tuple(d for d in report.diagnostics if d.code not in _ABOUT_THE_WORKING_FOLDER),

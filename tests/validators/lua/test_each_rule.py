@@ -5,9 +5,9 @@ import pytest
 
 from skatemod.base.source import Source
 from skatemod.game.builds import API1, API1_SAFETY, API2, API2_LATE
+from skatemod.game.codes import Severity
+from skatemod.validators.findings import Script
 from skatemod.validators.lua.run import check_lua
-from skatemod.validators.rules import Severity
-from skatemod.validators.script import Script
 from support.lua_rules import analyse, both_versions, reported
 
 ERROR, WARNING, NOTE = Severity

@@ -10,8 +10,8 @@ from skatemod.base.source import Source
 from skatemod.game.builds import API1, API2
 from skatemod.game.formats.entry import syntax_problem
 from skatemod.game.sdk.catalog import sdk_for
+from skatemod.validators.findings import Script
 from skatemod.validators.lua.run import check_lua
-from skatemod.validators.script import Script
 from support.lua_rules import SETTINGS, analyse
 from support.sdk_cases import API2_CASES
 from support.sdk_limits import arguments, variations

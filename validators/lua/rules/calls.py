@@ -7,13 +7,13 @@ from typing import Any
 
 from ....base.hints import quote
 from ....base.spelling import closest, suggestion
+from ....game.codes import Diagnostic, Severity
 from ....game.keys import KEY_RULE, key_problem
 from ....game.sdk.model import Immediate, Local, Queues
 from ....game.sdk.names import explain_newer
 from ....game.sdk.spec.scalars import Boolean, Key
 from ....game.sdk.spec.tables import Table
 from ....game.sdk.values import UNKNOWN, ArgumentError, Fault, LateRefusal, Path, show
-from ...rules import Diagnostic, Severity
 from ..analysis import Analysis, SdkCall
 from ..flow.arguments import Argument
 from ..flow.values import Builtin

@@ -6,22 +6,20 @@ from typing import Any
 
 from ....base.hints import quote
 from ....base.spelling import closest, suggestion
+from ....game.codes import Diagnostic, Group, Severity
 from ....game.sdk import branches
 from ....game.sdk.inputs import KEY_NAMES, suggest_key
 from ....game.sdk.names import explain_newer
 from ....game.sdk.spec.lists import ListOf, MapOf, Vector
 from ....game.sdk.spec.scalars import Choice, Text
 from ....game.sdk.spec.tables import Table
-from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.values import Constant, Data, OwnTable, SettingValue, Value, strings
 from ..syntax.nodes import Index, Literal, Node, Use, is_type_tested, literal_key, terms
 from .sdk_names import BRANCH_ONLY, sdk_reads
 
-UNKNOWN_FIELD = rule(
+UNKNOWN_SNAPSHOT_FIELD = Group.LUA.warning(
     "unknown-snapshot-field",
-    Severity.WARNING,
-    Group.LUA,
     """The game's table has no such field, so it reads as nil.
 
     This covers the snapshot, what the `read` functions and queries return, receipts and the
@@ -30,29 +28,23 @@ UNKNOWN_FIELD = rule(
     where the nil is indexed, computed with or given to a command, and the mod does not test first.
     """,
 )
-UNKNOWN_EVENT = rule(
+UNKNOWN_EVENT = Group.LUA.warning(
     "unknown-event",
-    Severity.WARNING,
-    Group.LUA,
     """The game never sends an event of this name.
 
     API 2 has only `world_changed` and `menu_action`; bails and landings have to be polled.
     """,
 )
-NEVER_EQUAL = rule(
+NEVER_EQUAL = Group.LUA.warning(
     "never-equal",
-    Severity.WARNING,
-    Group.LUA,
     """A value is compared with something that it never is.
 
     This covers the game's fixed words, such as `player.mode` and a vehicle's `phase`, the choices
     of a setting, and a value of another type: a peer id is `"0"` and never `0`.
     """,
 )
-UNKNOWN_KEY_NAME = rule(
+UNKNOWN_KEY_NAME = Group.LUA.warning(
     "unknown-key-name",
-    Severity.WARNING,
-    Group.LUA,
     """No keyboard key has this name, so it is never down.
 
     The names are Bevy's: `KeyW`, `Digit1`, `F10`, `Space`, `ShiftLeft`, `ArrowUp`. They are also
@@ -88,7 +80,9 @@ def check_fields(analysis: Analysis) -> Iterator[Diagnostic]:
             stops = analysis.fails_on_nil(node) and not (guarded or is_type_tested(node))
             message = f"{owner} has no field {quote(str(key))}"
             severity = Severity.ERROR if stops else None
-            yield UNKNOWN_FIELD.at(analysis.span(node.key), message, help, severity=severity)
+            yield UNKNOWN_SNAPSHOT_FIELD.at(
+                analysis.span(node.key), message, help, severity=severity
+            )
 
 
 def _lacks(analysis: Analysis, specs: list[Any], key: Any) -> tuple[str, str] | None:

@@ -5,17 +5,15 @@ from functools import cache
 
 from ....base.source import Span
 from ....base.spelling import closest
+from ....game.codes import Diagnostic, Group, Severity
 from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES, REMOVED_GLOBALS
-from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.game_values import described_type
 from ..flow.values import Builtin, Data, plain_type
 from ..syntax.nodes import Function, Name, Operation, Use, Variable, literal_key
 
-UNDEFINED_GLOBAL = rule(
+UNDEFINED_GLOBAL = Group.LUA.error(
     "undefined-global",
-    Severity.ERROR,
-    Group.LUA,
     """A name is read that nothing defines, so it is nil.
 
     Calling it, indexing it, computing with it or giving it as an argument that a command needs
@@ -24,10 +22,8 @@ UNDEFINED_GLOBAL = rule(
     Move it up, or put `local name` above the first use and write `function name()` below.
     """,
 )
-SANDBOXED_GLOBAL = rule(
+SANDBOXED_GLOBAL = Group.LUA.error(
     "sandboxed-global",
-    Severity.ERROR,
-    Group.LUA,
     """Standard Lua has this name, but the game takes it away.
 
     Mods have no `print`, `pcall`, `xpcall`, `load`, `loadfile`, `dofile`, `collectgarbage`,
@@ -35,10 +31,8 @@ SANDBOXED_GLOBAL = rule(
     A name that the mod tests first, as in `if print then`, is not reported.
     """,
 )
-UNKNOWN_LIBRARY_FUNCTION = rule(
+UNKNOWN_LIBRARY_FUNCTION = Group.LUA.error(
     "unknown-library-function",
-    Severity.ERROR,
-    Group.LUA,
     """`math`, `string`, `table` or `utf8` has no such function in the game's Lua 5.4.
 
     `math.clamp`, `table.find` and `string.split` belong to other dialects. Write the function in

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ....game.codes import Diagnostic, Group, Severity
 from ....game.sdk.spec.scalars import Number
-from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.operators import FORMAT_DIRECTIVE
 from ..flow.values import Builtin, Data, OwnFunction, OwnTable, SettingValue, Values, strings
@@ -20,10 +20,8 @@ from ..syntax.nodes import (
 )
 from .argument_rules import FLOAT_FOR_INTEGER
 
-SETTING_AS_INTEGER = rule(
+SETTING_AS_INTEGER = Group.LUA.warning(
     "setting-as-integer",
-    Severity.WARNING,
-    Group.LUA,
     """A number setting is used as if it were an integer.
 
     A default of `3` is an integer, but once the player edits it the value is a float, and any

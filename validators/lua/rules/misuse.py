@@ -2,22 +2,20 @@
 
 from collections.abc import Iterator
 
+from ....game.codes import Diagnostic, Group, Severity
 from ....game.sdk.model import Queues
 from ....game.sdk.spec.base import Anything
 from ....game.sdk.spec.lists import ListOf, Vector
 from ....game.sdk.spec.tables import Table
 from ....game.sdk.values import show
-from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.game_values import described_type
 from ..flow.values import Builtin, Constant, Data, SettingValue, Typed, Value, is_falsy, plain_type
 from ..syntax.nodes import Call, Index, Literal, Node, Operation, Use, is_type_tested
 from .game_data import NEVER_EQUAL
 
-WRONG_USE = rule(
+WRONG_USE = Group.LUA.error(
     "wrong-use",
-    Severity.ERROR,
-    Group.LUA,
     """Something from the game is called, indexed or computed with, and Lua cannot do that to it.
 
     `sdk.time.elapsed` is a number, so it takes no `()`. `sdk.player.read` is a function, so it

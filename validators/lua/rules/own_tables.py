@@ -5,15 +5,13 @@ from itertools import islice
 
 from ....base.hints import quote
 from ....base.spelling import closest
-from ...rules import Diagnostic, Group, Severity, rule
+from ....game.codes import Diagnostic, Group, Severity
 from ..analysis import Analysis
 from ..flow.values import OwnTable
 from ..syntax.nodes import Index, Use, literal_key
 
-UNDEFINED_FIELD = rule(
+UNDEFINED_FIELD = Group.LUA.warning(
     "undefined-field",
-    Severity.WARNING,
-    Group.LUA,
     """One of the mod's own tables is read with a name that the file never sets, so it is nil.
 
     It is reported where the table has a field of nearly that name, as with `TUNING.mas`. It is an

@@ -3,26 +3,22 @@
 from collections.abc import Iterator
 
 from ....base.hints import did_you_mean, quote
-from ...rules import Diagnostic, Group, Severity, rule
+from ....game.codes import Diagnostic, Group, Severity
 from ..analysis import Analysis
 from ..flow.survey import returned_tables
 from ..flow.values import Constant, OwnFunction, OwnTable
 from ..syntax.nodes import Literal, Node, root_variable
 
-NO_CALLBACK_TABLE = rule(
+NO_CALLBACK_TABLE = Group.LUA.error(
     "no-callback-table",
-    Severity.ERROR,
-    Group.LUA,
     """The entry file does not return a table.
 
     The game calls the functions in the table that the file returns, and never a global one. End
     the file with `return { on_load = function() … end }`.
     """,
 )
-NOT_A_CALLBACK = rule(
+NOT_A_CALLBACK = Group.LUA.error(
     "not-a-callback",
-    Severity.ERROR,
-    Group.LUA,
     """The returned table holds something that is not a callback, so the mod does not load.
 
     Every key has to be a callback's name and every value a function. Keep helpers and state in
@@ -30,10 +26,8 @@ NOT_A_CALLBACK = rule(
     called, which is a warning.
     """,
 )
-CALLBACK_PARAMETERS = rule(
+CALLBACK_PARAMETERS = Group.LUA.warning(
     "callback-parameters",
-    Severity.WARNING,
-    Group.LUA,
     """A callback expects more than the one argument that the game passes.
 
     There is no `self`: in `function M:on_update(event)` the event lands in `self`, and `event` is

@@ -2,26 +2,15 @@
 
 from collections.abc import Iterator
 
+from ....game.codes import Diagnostic, Group, Severity
+from ....game.codes.sim import UNKNOWN_SDK_NAME
 from ....game.sdk.names import Origin, explain_unknown, meant_name, origin
-from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.values import SETTINGS, Builtin
 from ..syntax.nodes import Index, Use, literal_key
 
-UNKNOWN_SDK_NAME = rule(
-    "unknown-sdk-name",
-    Severity.ERROR,
-    Group.LUA,
-    """`sdk` has nothing of this name.
-
-    Calling it stops the mod. Where the mod tests for the name first, a likely typo is a warning
-    and anything else is a note.
-    """,
-)
-OTHER_API = rule(
+OTHER_API = Group.LUA.error(
     "other-api",
-    Severity.ERROR,
-    Group.LUA,
     """The name belongs to the other API.
 
     API 1 has `sdk.vehicle`, `sdk.scene` and `sdk.trainer`. API 2 has `sdk.physics`,
@@ -30,10 +19,8 @@ OTHER_API = rule(
     `sdk.api_version`.
     """,
 )
-BRANCH_ONLY = rule(
+BRANCH_ONLY = Group.LUA.error(
     "branch-only",
-    Severity.ERROR,
-    Group.LUA,
     """The name exists only on a later branch of the game.
 
     Some branches add to the SDK without changing the API number: `sdk.career`, `sdk.music`,

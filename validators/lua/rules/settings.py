@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 
 from ....base.hints import did_you_mean, quote
+from ....game.codes import Diagnostic, Group, Severity
 from ....game.sdk.spec.scalars import Text
-from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis
 from ..flow.values import SETTINGS, Data, strings
 from ..syntax.nodes import Use, literal_key
 from .game_data import compared_words
 
-UNDECLARED_SETTING = rule(
+UNDECLARED_SETTING = Group.LUA.warning(
     "undeclared-setting",
-    Severity.WARNING,
-    Group.LUA,
     """mod.json declares no setting with this key, so it reads as nil.
 
     Keys are also followed through a function such as `option("lives", 3)`. It is an error where

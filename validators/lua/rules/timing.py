@@ -3,45 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ....game.codes import Diagnostic, Severity
+from ....game.codes.sim import (
+    COMMAND_IN_UNLOAD,
+    FORCE_OUTSIDE_FIXED_UPDATE,
+    QUERY_OUTSIDE_FIXED_UPDATE,
+)
 from ....game.sdk.model import Immediate, Queues, Reads
-from ...rules import Diagnostic, Group, Severity, rule
 from ..analysis import Analysis, SdkCall
 from ..flow.reach import reachable
 from ..flow.survey import callback_functions
 from ..flow.values import OwnFunction
 from ..syntax.nodes import Call, Function, Literal, Variable
-
-QUERY_OUTSIDE_FIXED_UPDATE = rule(
-    "query-outside-fixed-update",
-    Severity.WARNING,
-    Group.LUA,
-    """A physics query can run outside `on_fixed_update`, where it finds nothing.
-
-    Everywhere else, timers included, rays and `sdk.physics.read` give nil and the contact lists
-    are empty. A ground ray in `on_load` that falls back to height 0 buries things on a raised
-    map. Set a flag there, and do the work in the next `on_fixed_update`.
-    """,
-)
-FORCE_OUTSIDE_FIXED_UPDATE = rule(
-    "force-outside-fixed-update",
-    Severity.WARNING,
-    Group.LUA,
-    """A force or torque can be queued outside `on_fixed_update`, where it moves nothing.
-
-    The game clears it before the next physics step. Impulses work from any callback.
-    """,
-)
-COMMAND_IN_UNLOAD = rule(
-    "command-in-unload",
-    Severity.WARNING,
-    Group.LUA,
-    """The game discards every command that `on_unload` queues.
-
-    A teleport back to safety never happens, and `sdk.log` writes nothing. Offer such things in a
-    menu or on a key. Commands that only tidy up get a note, as the game removes all that the mod
-    made anyway.
-    """,
-)
 
 _FORCES = frozenset(["physics_force", "physics_torque"])
 _OUTLAST_THE_MOD = re.compile(r"teleport|session_|native_impulse")

@@ -1,14 +1,19 @@
-"""What the Lua rules are given, and what they hand back."""
+"""What the validators pass to each other, and how a reader's problem becomes a diagnostic."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from ..base.source import Source, Span
 from ..game.builds import Build
+from ..game.codes import Diagnostic, Severity
+from ..game.codes.files import FILE_CASE, FILE_MISSING, FILE_NOT_SHIPPED, INVALID_PATH
+from ..game.codes.package import LINK_IN_PACKAGE
 from ..game.formats.manifest import Setting
 from ..game.package.files import PackageFiles
-from .rules import Diagnostic
+from ..game.problems import FileRefusal, Problem
+
+_ABOUT_THE_PATH = (FILE_MISSING, FILE_CASE, FILE_NOT_SHIPPED, INVALID_PATH, LINK_IN_PACKAGE)
 
 AssetKind = Literal["vehicle", "animation", "text", "wav", "png", "glb", "collider"]
 """A "glb" is drawn; a "collider" is a GLB that is read for its geometry or its names."""
@@ -54,3 +59,24 @@ class LuaFindings:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     references: list[Reference] = field(default_factory=list)
     computed: frozenset[AssetKind] = frozenset()
+
+
+def diagnose(problems: Iterable[Problem]) -> list[Diagnostic]:
+    """A reader's problems as diagnostics: an error exactly where `sim` refuses the file."""
+    return [p.code.at(p.span, p.message, p.help, p.edits, p.severity) for p in problems]
+
+
+def as_warnings(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """Lower errors to warnings, for a file that may never be opened or whose failure is no stop."""
+    return [
+        replace(found, severity=Severity.WARNING) if found.severity == Severity.ERROR else found
+        for found in diagnostics
+    ]
+
+
+def refused_at(refusal: FileRefusal, named_at: Span) -> Diagnostic:
+    """The diagnostic of a failed read. A fault of the path is shown where the path is written."""
+    problem = refusal.problem
+    if problem.code in _ABOUT_THE_PATH:
+        problem = problem._replace(span=named_at)
+    return diagnose([problem])[0]

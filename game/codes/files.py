@@ -1,10 +1,8 @@
-"""Rules about finding and opening a file that the mod names."""
+"""The codes about finding and opening a file that the mod names."""
 
-from ..base.source import Span
-from ..game import limits
-from ..game.limits import size_text
-from ..game.problems import FileRefusal
-from .rules import Diagnostic, Group, Severity, diagnose, rule
+from .. import limits
+from ..limits import size_text
+from . import Group
 
 FILE_LIMITS = {
     "mod.json": limits.MANIFEST_BYTES,
@@ -19,30 +17,24 @@ FILE_LIMITS = {
     "A texture": limits.PNG_BYTES,
 }
 
-FILE_MISSING = rule(
+FILE_MISSING = Group.FILES.error(
     "file-missing",
-    Severity.ERROR,
-    Group.FILES,
     """A file that the mod names is not in it.
 
     Every path starts at the mod's root folder, also one written in a vehicle definition that
     lies in a subfolder. For a model that you cannot commit, see `[stand_ins]` in skatemod.toml.
     """,
 )
-rule(
+FILE_CASE = Group.FILES.error(
     "file-case",
-    Severity.ERROR,
-    Group.FILES,
     """A path differs from the file's name in letter case, or has backslashes.
 
     `Kart.glb` opens `kart.glb` on Windows and fails on Linux and the Steam Deck. skatemod refuses
     it on every system, so that your laptop and CI agree. Spell both alike.
     """,
 )
-rule(
+FILE_NOT_SHIPPED = Group.FILES.error(
     "file-not-shipped",
-    Severity.ERROR,
-    Group.FILES,
     """The mod names a file that is in the folder, but that `pack` leaves out.
 
     It would work for you and fail for players. Move the file, or ship it:
@@ -53,10 +45,8 @@ rule(
     ```
     """,
 )
-rule(
+FILE_TOO_LARGE = Group.FILES.error(
     "file-too-large",
-    Severity.ERROR,
-    Group.FILES,
     """A file is larger than the game reads.
 
     | File | Limit |
@@ -64,10 +54,8 @@ rule(
 """
     + "\n".join(f"    | {what} | {size_text(size)} |" for what, size in FILE_LIMITS.items()),
 )
-rule(
+FILE_ENCODING = Group.FILES.error(
     "file-encoding",
-    Severity.ERROR,
-    Group.FILES,
     """A JSON, Lua or text file is not plain UTF-8.
 
     Notepad and PowerShell can add a byte order mark (BOM), or save UTF-16 or "ANSI". The game
@@ -75,10 +63,8 @@ rule(
     where the code page would be a guess.
     """,
 )
-rule(
+INVALID_PATH = Group.FILES.error(
     "invalid-path",
-    Severity.ERROR,
-    Group.FILES,
     f"""A path is written in a way that the game refuses.
 
     Write it from the mod's root with forward slashes: `models/kart.glb`, and not `./kart.glb`,
@@ -87,32 +73,18 @@ rule(
     `#`, and a model ends in lower-case `.glb`. An API 2 entry has no `..` anywhere.
     """,
 )
-STAND_IN = rule(
+STAND_IN = Group.FILES.note(
     "stand-in",
-    Severity.NOTE,
-    Group.FILES,
     """A file is absent, and skatemod.toml gives it a stand-in.
 
     The real file was not checked, and the game needs it.
     """,
 )
-NOT_CHECKED = rule(
+NOT_CHECKED = Group.FILES.note(
     "not-checked",
-    Severity.NOTE,
-    Group.FILES,
     """The game tests something that skatemod cannot.
 
     Replacement clips must have the frame rate and length of the stock clips, which only the
     game knows: see `sdk.animation.info().slots`. Late API 2 builds also test `audio.json`.
     """,
 )
-
-_ABOUT_THE_PATH = ("file-missing", "file-case", "file-not-shipped", "invalid-path")
-
-
-def refused_at(refusal: FileRefusal, named_at: Span) -> Diagnostic:
-    """A failed read: a fault of the path is shown where the path is written."""
-    problem = refusal.problem
-    if problem.code in _ABOUT_THE_PATH or problem.code == "link-in-package":
-        problem = problem._replace(span=named_at)
-    return diagnose([problem])[0]
