@@ -35,6 +35,13 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", text.lower()).replace(" ", "-") for text in headings}
 
 
+def bare_parameters(function):
+    """As in the signature, with its `*`, but without types and defaults."""
+    parameters = inspect.signature(function).parameters.values()
+    bare = [inspect.Parameter(each.name, each.kind) for each in parameters]
+    return str(inspect.Signature(bare))[1:-1].split(", ")
+
+
 def commands(language):
     blocks = FENCED.findall(README.read_text(encoding="utf-8"))
     return [re.split(" && |; ", code.strip()) for name, code in blocks if name == language]
@@ -83,7 +90,7 @@ def test_the_python_page_describes_what_is_exported(name):
         value = getattr(package, exported)
         if parameters:
             listed = parameters.split(", ")
-            assert list(inspect.signature(value).parameters)[: len(listed)] == listed
+            assert bare_parameters(value)[: len(listed)] == listed
         elif not issubclass(value, Exception):
             members = {*dir(value), *inspect.get_annotations(value)}
             assert set(re.findall(r"`(\w+)[`(]", description)) - members == set()
