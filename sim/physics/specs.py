@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from ...base.errors import SkatemodError
 from ...base.geometry.shapes import Shape
-from ...base.geometry.vectors import IDENTITY, ZERO, Quat, Vec3
+from ...base.geometry.vectors import IDENTITY, ZERO, Pose, Quat, Vec3
 
 GRAVITY: Vec3 = (0.0, -9.81, 0.0)
 ALL_GROUPS = 0xFFFFFFFF
@@ -13,11 +15,24 @@ ALL_GROUPS = 0xFFFFFFFF
 BodyKind = Literal["dynamic", "kinematic", "static"]
 JointKind = Literal["revolute", "prismatic"]
 
-State = tuple[
-    float, float, float, float, float, float, float, float, float, float, float, float, float
-]
-"""The origin's position [0:3], the rotation [3:7], and the linear [7:10] and the angular [10:13]
-velocity of the centre of mass."""
+
+class BodyState(Struct, frozen=True, gc=False):
+    """Where a body is and how it moves. A `Struct`, which is faster to make than a named tuple."""
+
+    position: Vec3
+    """Of the body's origin."""
+    rotation: Quat
+    linvel: Vec3
+    """Of the center of mass."""
+    angvel: Vec3
+
+    @property
+    def pose(self) -> Pose:
+        return self.position, self.rotation
+
+    def flat(self) -> tuple[float, ...]:
+        """All 13 numbers, in the order of the fields."""
+        return self.position + self.rotation + self.linvel + self.angvel
 
 
 class PhysicsError(SkatemodError):

@@ -10,12 +10,12 @@ from ...base.geometry.vectors import Pose, Quat, Vec3, compose, multiply, rotate
 from .specs import (
     GRAVITY,
     BodySpec,
+    BodyState,
     ColliderSpec,
     ContactPoint,
     JointSpec,
     MassProperties,
     Motor,
-    State,
 )
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Body(Protocol):
     @property
     def colliders(self) -> Sequence[Collider]: ...
 
-    def state(self) -> State: ...
+    def state(self) -> BodyState: ...
 
     def pose(self) -> Pose: ...
 

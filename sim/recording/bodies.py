@@ -38,7 +38,7 @@ class Api2Scene:
         self._bodies = {key: self._show_body(body) for key, body in self._dynamics.bodies.items()}
         for stand_in in self._dynamics.stand_ins:
             actor = self._cast.show(stand_in.label, "stand-in")
-            actor.tracks["pose"].put(stand_in.state[:7])
+            actor.tracks["pose"].put(stand_in.state.flat()[:7])
             self._show_colliders(actor, stand_in.colliders)
         for mod, key, mesh in self._meshes.meshes:
             if self._is_visible(mod, mesh.fields):
@@ -64,9 +64,9 @@ class Api2Scene:
         state = body.state
         if self._touched_in.get(actor) is not state:
             self._touched_in[actor] = state
-            actor.tracks["pose"].put(state[:7])
+            actor.tracks["pose"].put(state.position + state.rotation)
             if body.kind != "static":
-                actor.tracks["speed"].put((round(length(state[7:10]), 2),))
+                actor.tracks["speed"].put((round(length(state.linvel), 2),))
             if body.kind == "dynamic":
                 put_touches(actor, body.pose, pressed_points(self._dynamics.world, body.body))
         return actor

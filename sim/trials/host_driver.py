@@ -35,7 +35,7 @@ class HostRun:
         return [WheelReading(state.support is not None, slips) for state, slips in wheels]
 
     def wheel_poses(self) -> list[WheelPose]:
-        return [WheelPose(*state[:3]) for state in self._vehicle.wheel_states()]
+        return [WheelPose(w.length, w.steering, w.spin) for w in self._vehicle.wheel_states()]
 
     def touches(self) -> list[Vec3]:
         contacts = self._simulation.world.contacts(self._vehicle.body.colliders[0])

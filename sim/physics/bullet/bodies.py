@@ -12,7 +12,7 @@ from ....base.geometry import vectors as v
 from ....base.geometry.shapes import Capsule, Shape
 from ....base.geometry.vectors import IDENTITY, ZERO, Pose, Quat, Vec3
 from ..hulls import mass_properties_of
-from ..specs import BodySpec, ColliderSpec, MassProperties, State
+from ..specs import BodySpec, BodyState, ColliderSpec, MassProperties
 from .client import silenced
 from .groups import ColliderClass
 from .shapes import Part, parts_of
@@ -128,7 +128,7 @@ class BulletBody:
             self._client.resetBaseVelocity(self.uid, self._linvel, self._angvel)
 
     def overflowed(self) -> bool:
-        return not math.hypot(*self.state()) < _MAX_F32
+        return not math.hypot(*self.state().flat()) < _MAX_F32
 
     def after_step(self, seconds: float) -> None:
         if not self._dynamic:
@@ -147,8 +147,8 @@ class BulletBody:
         self._center = v.to_world((position, rotation), self._mass.center)
         self._frame = v.compose(rotation, self._mass.axes)
 
-    def state(self) -> State:
-        return self._position + self._rotation + self._linvel + self._angvel
+    def state(self) -> BodyState:
+        return BodyState(self._position, self._rotation, self._linvel, self._angvel)
 
     def pose(self) -> Pose:
         return self._position, self._rotation

@@ -67,7 +67,7 @@ class BulletWheels:
 
     def update(self, seconds: float) -> float:
         body = self._body
-        rotation, velocity = body.pose()[1], body.state()[7:10]
+        rotation, velocity = body.pose()[1], body.state().linvel
         up, forward = v.rotate(rotation, v.UP), v.rotate(rotation, v.FORWARD)
         for wheel in self._wheels:
             self._probe(wheel, up)

@@ -7,7 +7,7 @@ import rapier3d as rp
 
 from ....base.geometry.shapes import Shape
 from ....base.geometry.vectors import Pose, Quat, Vec3
-from ..specs import BodySpec, ColliderSpec, JointSpec, MassProperties, Motor, State
+from ..specs import BodySpec, BodyState, ColliderSpec, JointSpec, MassProperties, Motor
 from .shapes import shared_shape
 
 
@@ -24,14 +24,10 @@ class RapierBody:
         self.raw = raw
         self.colliders: list[RapierCollider] = []
 
-    def state(self) -> State:
+    def state(self) -> BodyState:
         raw = self.raw
-        return (
-            raw.translation.to_tuple()
-            + raw.rotation.to_tuple()
-            + raw.linvel.to_tuple()
-            + raw.angvel.to_tuple()
-        )
+        position, rotation = raw.translation.to_tuple(), raw.rotation.to_tuple()
+        return BodyState(position, rotation, raw.linvel.to_tuple(), raw.angvel.to_tuple())
 
     def pose(self) -> Pose:
         return self.raw.translation.to_tuple(), self.raw.rotation.to_tuple()

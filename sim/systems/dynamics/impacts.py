@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from ....base.geometry.shapes import shape_bounds
 from ....base.geometry.vectors import DOWN, Vec3, add, compose, cross, dot, sub, to_world, unrotate
 from ...maps.game_map import GameMap
-from ...physics.specs import ContactPoint, State
+from ...physics.specs import BodyState, ContactPoint
 from ...physics.world import Body, Collider, World
 
 HARD_HIT_MPS = 6.0  # the change of speed at which the game throws a rider off by default
@@ -14,7 +14,7 @@ _MAX_IMPACT_STEPS = 4
 _SPENT_RATIO = 0.1
 _WAKE_HEIGHT_M = 0.25  # so that a bobbing body does not splash again and again
 
-StateOf = Callable[[Body], State]
+StateOf = Callable[[Body], BodyState]
 
 
 @dataclass
@@ -56,7 +56,7 @@ class ImpactTracker:
                 if impulse or meeting.steps:
                     self._measure(meeting, impulse, before)
 
-    def end_tick(self, states: Iterable[tuple[Body, State]]) -> None:
+    def end_tick(self, states: Iterable[tuple[Body, BodyState]]) -> None:
         """Report the bodies that entered or left the map's water."""
         for body, state in states:
             was_wet = body.id in self._wet
@@ -66,7 +66,9 @@ class ImpactTracker:
             if was_wet:
                 self._record("end", "water", _label(body), 0.0, 0.0)
             else:
-                self._record("begin", "water", _label(body), max(0.0, -state[8]), 0.0, splash=True)
+                self._record(
+                    "begin", "water", _label(body), max(0.0, -state.linvel[1]), 0.0, splash=True
+                )
 
     def forget(self, body: Body) -> None:
         """`body` is about to be removed, which ends its contacts."""
@@ -119,8 +121,8 @@ class ImpactTracker:
         if meeting.begun:
             self._record("end", _label(meeting.a), _label(meeting.b), 0.0, 0.0)
 
-    def _in_water(self, body: Body, state: State, margin: float) -> bool:
-        x, y, z = state[:3]
+    def _in_water(self, body: Body, state: BodyState, margin: float) -> bool:
+        x, y, z = state.position
         for water in self._water:
             if water.contains((x, water.level, z)) and y >= water.low[1]:
                 return _lowest_y(body, state) <= water.level + margin
@@ -132,21 +134,21 @@ def _label(body: Body) -> str:
 
 
 def _closing_speed(
-    a: Body, state_a: State, b: Body, state_b: State, points: list[ContactPoint]
+    a: Body, state_a: BodyState, b: Body, state_b: BodyState, points: list[ContactPoint]
 ) -> float:
     of_a, of_b = _velocity_field(a, state_a), _velocity_field(b, state_b)
     return max([0.0, *(dot(sub(of_a(p.point), of_b(p.point)), p.normal) for p in points)])
 
 
-def _velocity_field(body: Body, state: State) -> Callable[[Vec3], Vec3]:
+def _velocity_field(body: Body, state: BodyState) -> Callable[[Vec3], Vec3]:
     center = body.center_of_mass()
-    return lambda point: add(state[7:10], cross(state[10:], sub(point, center)))
+    return lambda point: add(state.linvel, cross(state.angvel, sub(point, center)))
 
 
-def _lowest_y(body: Body, state: State) -> float:
+def _lowest_y(body: Body, state: BodyState) -> float:
     """The height of the lowest corner of the box around the body's first collider."""
     spec = body.colliders[0].spec
     low, high = shape_bounds(spec.shape)
-    down = unrotate(compose(state[3:7], spec.rotation), DOWN)
+    down = unrotate(compose(state.rotation, spec.rotation), DOWN)
     reach = sum(max(d * near, d * far) for d, near, far in zip(down, low, high, strict=True))
-    return to_world((state[:3], state[3:7]), spec.offset)[1] - reach
+    return to_world(state.pose, spec.offset)[1] - reach

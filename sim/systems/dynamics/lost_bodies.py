@@ -21,7 +21,11 @@ class LostBodies(System):
         lost_below = self.game.map.bounds[0][1] - _LOST_DEPTH_M
         for record in dynamics.bodies.values():
             state = record.known_state or record.state
-            if state[1] < lost_below and state[8] < -_FALLING_MPS and not record.reported_lost:
+            if (
+                state.position[1] < lost_below
+                and state.linvel[1] < -_FALLING_MPS
+                and not record.reported_lost
+            ):
                 record.reported_lost = True
                 self.game.warn(*_diagnosis(dynamics, record), record.placed_by)
 

@@ -7,7 +7,7 @@ from ....base.geometry.vectors import ZERO, Pose, Quat, Vec3
 from ....game.numbers import f32
 from ...core.system import Command
 from ...lua.wire import Layout
-from ...physics.specs import ColliderSpec, State
+from ...physics.specs import BodyState, ColliderSpec
 from ...physics.world import Body
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class ModBody:
         self.removed = False
         self.reported_lost = False
         self.asleep = False
-        self.known_state: State | None = None
+        self.known_state: BodyState | None = None
         self.known_snapshot: Any = None
 
     def touched(self) -> None:
@@ -71,18 +71,18 @@ class ModBody:
         self.colliders = tuple(collider.spec for collider in self.body.colliders)
 
     @property
-    def state(self) -> State:
+    def state(self) -> BodyState:
         if self.known_state is None:
             self.known_state = self.body.state()
         return self.known_state
 
     @property
     def position(self) -> Vec3:
-        return self.state[:3]
+        return self.state.position
 
     @property
     def rotation(self) -> Quat:
-        return self.state[3:7]
+        return self.state.rotation
 
     @property
     def pose(self) -> Pose:
@@ -90,18 +90,21 @@ class ModBody:
 
     @property
     def linvel(self) -> Vec3:
-        return self.state[7:10]
+        return self.state.linvel
 
     @property
     def angvel(self) -> Vec3:
-        return self.state[10:]
+        return self.state.angvel
 
     def snapshot(self) -> Any:
         """What `sdk.physics.read` gives. `known_snapshot` keeps it until the body changes."""
         state = self.known_state or self.state
-        speed = math.hypot(state[7], state[8], state[9])
+        speed = math.hypot(*state.linvel)
         data = _SNAPSHOT.to_bytes(
-            *state,
+            *state.position,
+            *state.rotation,
+            *state.linvel,
+            *state.angvel,
             speed if speed < 1e38 else f32(speed),
             self.mass,
             *self.force,
@@ -135,5 +138,5 @@ class StandIn:
         """Where it is to be after the next tick."""
 
     @property
-    def state(self) -> State:
+    def state(self) -> BodyState:
         return self.body.state()

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ....base.geometry.vectors import Pose, Vec3, lerp, nlerp
 from ....game.errors import Refusal
 from ...core.system import Command, Roots, System
-from ...physics.specs import BodySpec, ColliderSpec, State
+from ...physics.specs import BodySpec, BodyState, ColliderSpec
 from ...physics.world import Body, Filter, Hit, World, add_ground, new_world, substep_count
 from .impacts import ImpactTracker
 from .mod_body import ModBody, StandIn
@@ -224,6 +224,6 @@ class _Scene:
         body.tag = None
 
 
-def _state_before(body: Body) -> State:
+def _state_before(body: Body) -> BodyState:
     record = body.tag
     return record.state if isinstance(record, ModBody) else body.state()

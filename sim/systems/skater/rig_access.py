@@ -53,7 +53,7 @@ class RigAccess(System):
         self.game.approximate(stand_ins.RIG)
         rig, fields = self._rig_to_change(), command.fields
         member = (BOARD if fields["body"]["kind"] == "board" else PARTS)[fields["body"]["index"]]
-        centre = member_state(member, rig.states())[:3]
+        centre = member_state(member, rig.states()).position
         rig.kicks += (kick(member, centre, fields["impulse"], fields["point"], fields["angular"]),)
 
     def snapshot(self, roots: Roots) -> None:

@@ -109,7 +109,7 @@ class Skater:
     def board_motion(self) -> tuple[Vec3, Vec3]:
         if self.rig.ragdoll:
             board = self.rig.states()[BOARD_ROOT]
-            return board[7:10], board[10:13]
+            return board.linvel, board.angvel
         return self.mover.velocity, (0.0, self.mover.turn_rate, 0.0)
 
     def neighbourhood(self, dt: float) -> tuple[Vec3, float]:
@@ -119,7 +119,7 @@ class Skater:
         centre = self.mover.centre
         reach = _REACH_M + 2 * dt * length(self.mover.velocity)
         if self.rig.simulated:
-            reach += max(math.dist(state[:3], centre) for state in self.rig.states())
+            reach += max(math.dist(state.position, centre) for state in self.rig.states())
         return centre, reach
 
     def shapes(self) -> list[tuple[str, Capsule, Pose]]:
@@ -151,7 +151,7 @@ class Skater:
             return
         x, y, z = self.mover.position
         if self.rig.ragdoll:
-            hips = self.rig.states()[HIPS][:3]
+            hips = self.rig.states()[HIPS].position
             under = self.surroundings.world.cast_ray(hips, DOWN, capsule.HEIGHT_M, SOLIDS)
             y = under.point[1] if under else y
         self.place((x, y, z), self.mover.heading, ZERO, self.on_board)
@@ -228,10 +228,11 @@ class Skater:
         self.rig.tumble(dt, self.rig.bumps_of(self.mover, self.stance()) if knocked else ())
         states = self.rig.states()
         hips = states[HIPS]
-        lowest = min(states[i][1] - PARTS[i].shape.radius for i in range(1, HIPS + 1))
+        x, y, z = hips.position
+        lowest = min(states[i].position[1] - PARTS[i].shape.radius for i in range(1, HIPS + 1))
         # A limb that has come off must not drag the root away.
-        height = max(lowest, hips[1] - capsule.HEIGHT_M)
-        self.mover.position, self.mover.velocity = (hips[0], height, hips[2]), hips[7:10]
+        height = max(lowest, y - capsule.HEIGHT_M)
+        self.mover.position, self.mover.velocity = (x, height, z), hips.linvel
 
     def _phase(self) -> Phase:
         if self.bailing:

@@ -52,8 +52,8 @@ def run(world, seconds):
 def test_free_fall(world):
     body = add(world, (0, 100, 0))
     run(world, 1)
-    assert body.state()[8] == approx(-9.81, abs=1e-3)
-    assert body.state()[1] == approx(100 - 9.81 / 2, abs=0.05)
+    assert body.state().linvel[1] == approx(-9.81, abs=1e-3)
+    assert body.state().position[1] == approx(100 - 9.81 / 2, abs=0.05)
 
 
 def test_damping_divides_the_speed_once_a_step(world):
@@ -61,14 +61,14 @@ def test_damping_divides_the_speed_once_a_step(world):
     body.set_linvel((10, 0, 0))
     body.set_angvel((0, 3, 0))
     run(world, 1)
-    assert body.state()[7] == approx(10 / (1 + 2 * STEP) ** 120, rel=1e-3)
-    assert body.state()[11] == approx(3 / (1 + STEP) ** 120, rel=1e-3)
+    assert body.state().linvel[0] == approx(10 / (1 + 2 * STEP) ** 120, rel=1e-3)
+    assert body.state().angvel[1] == approx(3 / (1 + STEP) ** 120, rel=1e-3)
 
 
 def test_an_impulse_off_centre_also_spins(world):
     body = add(world, (0, 0, 0))
     body.apply_impulse((0, 0, 20), (0.5, 0, 0))
-    assert body.state()[7:] == approx((0, 0, 2, 0, -10 / (10 / 6), 0), abs=1e-4)
+    assert body.state().flat()[7:] == approx((0, 0, 2, 0, -10 / (10 / 6), 0), abs=1e-4)
     assert body.velocity_at((0.5, 0, 0)) == approx((0, 0, 5), abs=1e-4)
 
 
@@ -80,7 +80,7 @@ def test_a_force_and_a_torque_act_until_cleared(world):
     run(world, 1)
     body.clear_forces()
     run(world, 1)
-    assert (body.state()[7], body.state()[11]) == approx((2, 3), rel=1e-3)
+    assert (body.state().linvel[0], body.state().angvel[1]) == approx((2, 3), rel=1e-3)
 
 
 def test_given_mass_properties_ignore_the_colliders_offset(world):
@@ -125,7 +125,7 @@ def test_friction_on_the_map(world, ground, lowest, friction):
     run(world, 0.25)
     body.set_linvel((6, 0, 0))
     run(world, 0.5)
-    assert body.state()[7] == approx(6 - friction * 9.81 * 0.5, abs=0.15)
+    assert body.state().linvel[0] == approx(6 - friction * 9.81 * 0.5, abs=0.15)
 
 
 def test_a_resting_contact_carries_the_weight(world, ground):
@@ -160,8 +160,8 @@ def test_a_collision_keeps_momentum(world):
     a, b = add(world, (0, 0, 0), body=weightless), add(world, (0, 0, 2), body=weightless, mass=30.0)
     a.set_linvel((0, 0, 4))
     run(world, 1)
-    assert 10 * a.state()[9] + 30 * b.state()[9] == approx(40, rel=1e-3)
-    assert b.state()[9] == approx(1, abs=0.1)
+    assert 10 * a.state().linvel[2] + 30 * b.state().linvel[2] == approx(40, rel=1e-3)
+    assert b.state().linvel[2] == approx(1, abs=0.1)
 
 
 @pytest.mark.parametrize(
@@ -196,7 +196,7 @@ def test_a_kinematic_body_ignores_velocities_and_pushes_when_it_travels(world):
         pusher.move_to((0, 0, 2 * STEP * step), IDENTITY)
         world.step(STEP)
     assert pusher.pose()[0] == approx((0, 0, 1), abs=1e-5)
-    assert crate.state()[9] == approx(2, abs=0.3)
+    assert crate.state().linvel[2] == approx(2, abs=0.3)
 
 
 def test_rays_and_their_filters(world, ground):
@@ -261,7 +261,7 @@ def test_a_panic_of_rapier_becomes_an_error_and_the_world_goes_on(world):
         add(world, (0, 0, 0), Compound(()))
     body = add(world, (0, 0, 0))
     run(world, 0.1)
-    assert body.state()[8] < 0
+    assert body.state().linvel[1] < 0
 
 
 def test_a_body_whose_speed_overflows_is_handed_back(world):
@@ -270,4 +270,4 @@ def test_a_body_whose_speed_overflows_is_handed_back(world):
     assert list(world.step(STEP)) == [wild]
     world.remove_body(wild)
     run(world, 0.1)
-    assert calm.state()[8] < 0
+    assert calm.state().linvel[1] < 0

@@ -24,8 +24,8 @@ def apply_assists(vehicle: "Vehicle", wheels: list[WheelState], seconds: float) 
     if not (levels or flies):
         return
     state = vehicle.body.state()
-    rotation = state[3:7]
-    rates = unrotate(rotation, state[10:13])
+    rotation = state.rotation
+    rates = unrotate(rotation, state.angvel)
     if levels:
         ground_up = unrotate(rotation, normalized(reduce(add, normals), UP))
         acceleration = scale(_levelling(ground_up, rates), definition.ground_stability)

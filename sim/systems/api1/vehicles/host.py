@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from .....game.errors import Refusal
 from .....game.formats.spawn import LoadedVehicle, load_vehicle
 from ....core.system import Command, Handler, Roots, System
-from ....physics.specs import State
+from ....physics.specs import BodyState
 from ....physics.world import Body
 from ...dynamics.impacts import ImpactTracker
 from ...network.records import MAX_SHARED_RECORDS, SharedRecords
@@ -148,7 +148,7 @@ class VehicleHost(System):
             game.approximate("a vehicle's model is ready one frame after its spawn")
         return self._physics[0]
 
-    def _state_before(self, body: Body) -> State:
+    def _state_before(self, body: Body) -> BodyState:
         return self._hosted_of(body).state if body.spec.kind == "dynamic" else body.state()
 
     def _load(self, mod: str, path: str) -> LoadedVehicle:

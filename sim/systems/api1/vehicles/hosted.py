@@ -58,7 +58,7 @@ class Hosted:
 
     @property
     def pose(self) -> Pose:
-        return self.state[:3], self.state[3:7]
+        return self.state.pose
 
     def seat_pose(self) -> Pose:
         pose = self.pose
@@ -79,11 +79,13 @@ class Hosted:
     def record(self) -> msgpack.Ext:
         """What `sdk.vehicle.read` gives."""
         state, vehicle, code = self.state, self.vehicle, _PHASE_CODES[self.phase]
-        values = (*state[:7], heading_of(state[3:7]), vehicle.speed, code, code > 0, self.ready)
+        pose = (*state.position, *state.rotation, heading_of(state.rotation))
+        values = (*pose, vehicle.speed, code, code > 0, self.ready)
         if not vehicle.build.bikes:
             return _RECORD.pack(*values)
         down = self.wheels_down()
-        return _BIKE_ERA_RECORD.pack(*values, *state[7:], down, not down, vehicle.wheel_speed())
+        motion = state.linvel + state.angvel
+        return _BIKE_ERA_RECORD.pack(*values, *motion, down, not down, vehicle.wheel_speed())
 
     def describe(self) -> dict[str, Any]:
         position, rotation = self.pose

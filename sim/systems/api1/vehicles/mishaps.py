@@ -17,7 +17,8 @@ _ON_ITS_SIDE = math.sin(math.radians(80) / 2) ** 2
 
 def check_pose(game: "Game", hosted: Hosted) -> None:
     state, vehicle = hosted.state, hosted.vehicle
-    if state[1] < game.map.bounds[0][1] - _FALLEN_M:
+    x, _, z, _ = state.rotation
+    if state.position[1] < game.map.bounds[0][1] - _FALLEN_M:
         game.warn(
             "vehicle-fell",
             f"{hosted.key!r} is falling below the map, and the game never brings it back; spawn "
@@ -25,7 +26,7 @@ def check_pose(game: "Game", hosted: Hosted) -> None:
             hosted.spawn,
         )
     elif (
-        state[3] * state[3] + state[5] * state[5] > _ON_ITS_SIDE
+        x * x + z * z > _ON_ITS_SIDE
         and not hosted.wheels_down()
         and any(vehicle.world.contacts(collider) for collider in vehicle.body.colliders)
     ):

@@ -62,7 +62,7 @@ class Rider:
     def brace(self) -> None:
         """Note the velocities that the coming step is measured against."""
         body = self._vehicle.body
-        self._velocity_before = body.state()[7:10]
+        self._velocity_before = body.state().linvel
         self._seat_velocity_before = body.velocity_at(self._seat())
 
     def check(self, seconds: float) -> None:
@@ -75,7 +75,7 @@ class Rider:
             reason,
             seat,
             _capped(add_scaled(velocity, UP, self._limits.eject_up_speed), MAX_EJECTION_MPS),
-            _capped(body.state()[10:13], MAX_EJECTION_RAD_PER_SECOND),
+            _capped(body.state().angvel, MAX_EJECTION_RAD_PER_SECOND),
         )
 
     def _reason(self, seconds: float) -> str | None:
@@ -87,13 +87,13 @@ class Rider:
             for contact in vehicle.world.contacts(collider)
             if contact.impulse > 0
         ]
-        inverted = rotate(state[3:7], UP)[1] < limits.inverted_up_y
+        inverted = rotate(state.rotation, UP)[1] < limits.inverted_up_y
         # The builds with air control let a rider fly upside down.
         counts = inverted and (blows or not vehicle.build.tyres)
         self._inverted_seconds = self._inverted_seconds + seconds if counts else 0.0
 
         if any(blow.a is self.capsule and blow.impulse >= limits.hit_impulse for blow in blows):
             return "rider_impact"
-        if blows and math.dist(state[7:10], self._velocity_before) >= limits.crash_delta_v:
+        if blows and math.dist(state.linvel, self._velocity_before) >= limits.crash_delta_v:
             return "crash"
         return "inverted" if self._inverted_seconds >= limits.inverted_seconds else None

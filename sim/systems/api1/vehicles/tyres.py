@@ -85,7 +85,7 @@ class TyreHandling:
 
     def speed(self) -> float:
         state = self._vehicle.body.state()
-        return dot(state[7:10], rotate(state[3:7], FORWARD))
+        return dot(state.linvel, rotate(state.rotation, FORWARD))
 
     def driven_rate(self) -> float:
         wheels = zip(self._vehicle.definition.wheels, self._tyres, strict=True)
@@ -113,7 +113,7 @@ class TyreHandling:
         if controls.throttle or controls.brake or controls.handbrake:
             vehicle.body.wake()
         self._steer(seconds)
-        velocity = vehicle.body.state()[7:10]
+        velocity = vehicle.body.state().linvel
         vehicle.wheels.push(scale(velocity, -length(velocity) * DRAG_KG_PER_M * seconds))
         vehicle.wheels.update(seconds)
         states = vehicle.wheels.states()

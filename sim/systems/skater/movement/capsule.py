@@ -145,7 +145,7 @@ class Mover:
         carried_at = mirror.velocity_at(self.position) if mirror else ZERO
         if mirror and mirror.state:
             self.velocity = add(self._relative_velocity, carried_at)
-            self.heading += mirror.state[11] * dt
+            self.heading += mirror.state.angvel[1] * dt
             # The platform has already moved, so it cannot be in the way.
             self.position = add_scaled(self.position, UP, carried_at[1] * dt)
         self._carried_at = carried_at

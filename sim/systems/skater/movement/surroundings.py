@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from .....base.geometry.shapes import Capsule, shape_bounds
 from .....base.geometry.vectors import ZERO, Pose, Vec3, add, cross, dot, length, sub
 from ....physics.character import SCENERY_GROUP, CharacterWorld, new_character_world
-from ....physics.specs import ALL_GROUPS, BodySpec, ColliderSpec, State
+from ....physics.specs import ALL_GROUPS, BodySpec, BodyState, ColliderSpec
 from ....physics.world import Body, apply_inertia
 from ...dynamics.mod_body import SKATER_GROUP, ModBody
 
@@ -31,7 +31,7 @@ class Mirror:
     colliders: tuple[ColliderSpec, ...]
     solid: bool
     body: Body
-    state: State | None = None
+    state: BodyState | None = None
 
     @property
     def dynamic(self) -> bool:
@@ -50,7 +50,7 @@ class Mirror:
             return self.body.velocity_at(point)
         if self.state is None:
             return ZERO
-        return add(self.state[7:10], cross(self.state[10:13], sub(point, self.state[:3])))
+        return add(self.state.linvel, cross(self.state.angvel, sub(point, self.state.position)))
 
 
 class Surroundings:
@@ -104,14 +104,14 @@ class Surroundings:
         changed, near, radii, x = False, set(), self._radii, centre[0]
         for body in dynamics.bodies.values():
             state, limit = body.known_state or body.state, reach + radii[body.id][1]
-            if -limit < state[0] - x < limit and math.dist(state[:3], centre) < limit:
+            if -limit < state.position[0] - x < limit and math.dist(state.position, centre) < limit:
                 near.add(body.id)
                 changed |= self._copy(body, body.id, body.colliders, state)
         for stand_in in dynamics.stand_ins:
             key = -stand_in.body.id
             radii[key] = self._radius(key, stand_in.colliders)
             if _admits_skater(stand_in.colliders[0]) and (
-                math.dist(stand_in.state[:3], centre) < reach + radii[key][1]
+                math.dist(stand_in.state.position, centre) < reach + radii[key][1]
             ):
                 near.add(key)
                 changed |= self._copy(None, key, stand_in.colliders, stand_in.state)
@@ -131,7 +131,7 @@ class Surroundings:
         return colliders, max(length(c.offset) + _farthest_corner(c) for c in colliders)
 
     def _copy(
-        self, owner: ModBody | None, key: int, colliders: tuple[ColliderSpec, ...], state: State
+        self, owner: ModBody | None, key: int, colliders: tuple[ColliderSpec, ...], state: BodyState
     ) -> bool:
         mirror = self.mirrors.get(key)
         if mirror is None or mirror.colliders is not colliders:
@@ -193,10 +193,10 @@ class Surroundings:
         return [mirror.owner for mirror in tags if mirror and mirror.owner]
 
 
-def set_state(body: Body, state: State) -> None:
-    body.set_pose(state[:3], state[3:7])
-    body.set_linvel(state[7:10])
-    body.set_angvel(state[10:13])
+def set_state(body: Body, state: BodyState) -> None:
+    body.set_pose(state.position, state.rotation)
+    body.set_linvel(state.linvel)
+    body.set_angvel(state.angvel)
 
 
 def _admits_skater(collider: ColliderSpec) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from .....base.geometry.vectors import add_scaled, length, scale, sub
 from ....physics.character import SCENERY_GROUP
 from ....physics.ragdoll import BallJoint, LimbContact, new_ragdoll
-from ....physics.specs import BodySpec, ColliderSpec, MassProperties, State
+from ....physics.specs import BodySpec, BodyState, ColliderSpec, MassProperties
 from ..anatomy import HOSTED, JOINTS, PARTS, Member, inertia_beyond
 from ..movement.surroundings import Mirror, Surroundings, set_state
 from .contacts import Touch
@@ -28,7 +28,7 @@ class Limbs:
         self,
         surroundings: Surroundings,
         settings: RigSettings,
-        states: Sequence[State],
+        states: Sequence[BodyState],
         *,
         bailing: bool,
     ) -> None:
@@ -53,16 +53,16 @@ class Limbs:
     def asleep(self) -> bool:
         return self._still_ticks >= _TICKS_TO_SLEEP
 
-    def states(self) -> list[State]:
+    def states(self) -> list[BodyState]:
         return [body.state() for body in self.bodies]
 
     def step(
-        self, dt: float, before: Sequence[State], pose: Sequence[State] | None
-    ) -> tuple[list[State], list[Touch]]:
+        self, dt: float, before: Sequence[BodyState], pose: Sequence[BodyState] | None
+    ) -> tuple[list[BodyState], list[Touch]]:
         """Advance from `before`, with the driven parts moving to `pose`."""
         if pose:
             for host in self._posed:
-                self.bodies[host].move_to(pose[host][:3], pose[host][3:7])
+                self.bodies[host].move_to(pose[host].position, pose[host].rotation)
         contacts = self._ragdoll.step(dt)
         self._surroundings.restore_mirrors()
         touches = [self._touch(contact, before) for contact in contacts]
@@ -73,14 +73,14 @@ class Limbs:
         if pose:
             for host in self._posed:
                 after[host] = pose[host]
-        fastest = max(length(state[7:10]) for state in after)
+        fastest = max(length(state.linvel) for state in after)
         self._still_ticks = self._still_ticks + 1 if fastest < _STILL_MPS else 0
         return after, touches
 
     def remove(self) -> None:
         self._ragdoll.remove()
 
-    def _touch(self, contact: LimbContact, before: Sequence[State]) -> Touch:
+    def _touch(self, contact: LimbContact, before: Sequence[BodyState]) -> Touch:
         member = self._members[contact.limb]
         mirror: Mirror | None = contact.other.body.tag
         velocity = velocity_at(before[member.host], contact.point)
@@ -94,10 +94,10 @@ class Limbs:
             min(contact.limb.spec.friction, contact.other.spec.friction),
         )
 
-    def _body(self, host: int, state: State) -> BodySpec:
+    def _body(self, host: int, state: BodyState) -> BodySpec:
         kind = "dynamic" if host in self.free else "kinematic" if host in self._posed else "static"
         colliders = tuple(self._collider(member) for member in HOSTED[host])
-        return BodySpec(kind, colliders, state[:3], state[3:7], 0.0, 1.0, can_sleep=False)
+        return BodySpec(kind, colliders, state.position, state.rotation, 0.0, 1.0, can_sleep=False)
 
     def _collider(self, member: Member) -> ColliderSpec:
         collides = member.kind == "board" or self.settings.parts[member.index].collision

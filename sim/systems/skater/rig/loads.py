@@ -7,7 +7,7 @@ joint must have given the limbs beyond it whatever momentum gravity and contacts
 from collections.abc import Collection, Sequence
 
 from .....base.geometry.vectors import ZERO, Vec3, add, add_scaled, cross, scale, sub, to_world
-from ....physics.specs import GRAVITY, State
+from ....physics.specs import GRAVITY, BodyState
 from ..anatomy import HIPS, HOSTED, JOINTS, PARTS, chain_to_hips
 from .contacts import Touch
 
@@ -16,8 +16,8 @@ Wrench = tuple[Vec3, Vec3]
 
 
 def joint_loads(
-    before: Sequence[State],
-    after: Sequence[State],
+    before: Sequence[BodyState],
+    after: Sequence[BodyState],
     touches: Sequence[Touch],
     supports: Collection[int],
     cut: Collection[int],
@@ -27,7 +27,7 @@ def joint_loads(
 
     `supports` are held from outside, and share equally what is missing. `cut` joints carry nothing.
     """
-    origin = after[HIPS][:3]
+    origin = after[HIPS].position
     needs = {
         part: _unexplained(part, before[part], after[part], origin, dt)
         for part in range(1, HIPS + 1)
@@ -41,24 +41,24 @@ def joint_loads(
     for top in {chain[-1] for chain in chains.values()}:
         piece = [part for part, chain in chains.items() if chain[-1] == top]
         held = [part for part in piece if part in supports]
-        _support(needs, piece, {part: sub(after[part][:3], origin) for part in held})
+        _support(needs, piece, {part: sub(after[part].position, origin) for part in held})
 
     loads = {}
     for index, joint in enumerate(JOINTS):
         if index not in cut:
             linear, angular = _total(needs, [p for p in needs if joint.child in chains[p]])
             child = after[joint.child]
-            anchor = to_world((child[:3], child[3:7]), sub(joint.anchor, PARTS[joint.child].centre))
+            anchor = to_world(child.pose, sub(joint.anchor, PARTS[joint.child].centre))
             loads[index] = linear, sub(angular, cross(sub(anchor, origin), linear))
     return loads
 
 
-def _unexplained(part: int, before: State, after: State, origin: Vec3, dt: float) -> Wrench:
+def _unexplained(part: int, before: BodyState, after: BodyState, origin: Vec3, dt: float) -> Wrench:
     mass = sum(member.mass for member in HOSTED[part])
     inertia = sum(member.inertia for member in HOSTED[part])
-    gained = scale(add_scaled(sub(after[7:10], before[7:10]), GRAVITY, -dt), mass)
-    spun = scale(sub(after[10:13], before[10:13]), inertia)
-    return _plus(_at(sub(after[:3], origin), gained), (ZERO, spun))
+    gained = scale(add_scaled(sub(after.linvel, before.linvel), GRAVITY, -dt), mass)
+    spun = scale(sub(after.angvel, before.angvel), inertia)
+    return _plus(_at(sub(after.position, origin), gained), (ZERO, spun))
 
 
 def _chain_to_cut(part: int, cut: Collection[int]) -> list[int]:

@@ -16,7 +16,7 @@ from .....base.geometry.vectors import (
     sub,
     to_world,
 )
-from ....physics.specs import State
+from ....physics.specs import BodyState
 from ..anatomy import BOARD_ROOT, DECK_HEIGHT_M, HIPS, PARTS, Member
 
 _BOARD_IN_HAND: Vec3 = (-0.42, 0.84, 0.1)
@@ -31,39 +31,39 @@ class Stance(NamedTuple):
     spin: Vec3
     on_board: bool
 
-    def states(self) -> list[State]:
+    def states(self) -> list[BodyState]:
         rotation = from_heading(self.heading)
         lift = DECK_HEIGHT_M if self.on_board else 0.0
         centres = [add_scaled(part.centre, UP, lift) for part in PARTS[: HIPS + 1]]
         centres[BOARD_ROOT] = PARTS[BOARD_ROOT].centre if self.on_board else _BOARD_IN_HAND
-        states: list[State] = []
+        states: list[BodyState] = []
         for centre in centres:
             velocity = cross(self.spin, rotate(rotation, sub(centre, centres[HIPS])))
             position = to_world((self.position, rotation), centre)
-            states.append((*position, *rotation, *add(self.velocity, velocity), *self.spin))
+            states.append(BodyState(position, rotation, add(self.velocity, velocity), self.spin))
         return states
 
 
-Posture = Stance | Sequence[State]
+Posture = Stance | Sequence[BodyState]
 """A stance is turned into the states of the 24 solids only when somebody asks."""
 
 
-def states_of(posture: Posture) -> Sequence[State]:
+def states_of(posture: Posture) -> Sequence[BodyState]:
     return posture.states() if isinstance(posture, Stance) else posture
 
 
-def velocity_at(state: State, point: Vec3) -> Vec3:
-    return add(state[7:10], cross(state[10:13], sub(point, state[:3])))
+def velocity_at(state: BodyState, point: Vec3) -> Vec3:
+    return add(state.linvel, cross(state.angvel, sub(point, state.position)))
 
 
-def member_state(member: Member, states: Sequence[State]) -> State:
+def member_state(member: Member, states: Sequence[BodyState]) -> BodyState:
     host = states[member.host]
     if member.kind == "skater":
         return host
-    position = to_world((host[:3], host[3:7]), member.offset)
-    return (*position, *host[3:7], *velocity_at(host, position), *host[10:13])
+    position = to_world(host.pose, member.offset)
+    return BodyState(position, host.rotation, velocity_at(host, position), host.angvel)
 
 
-def shape_pose(member: Member, states: Sequence[State]) -> Pose:
+def shape_pose(member: Member, states: Sequence[BodyState]) -> Pose:
     state = member_state(member, states)
-    return state[:3], compose(state[3:7], member.shape_rotation)
+    return state.position, compose(state.rotation, member.shape_rotation)

@@ -9,7 +9,7 @@ from typing import Any
 from .....base.geometry.vectors import scale
 from .....game.builds import TICK_SECONDS
 from .....game.numbers import f32
-from ....physics.specs import State
+from ....physics.specs import BodyState
 from ..anatomy import BOARD, JOINTS, PARTS, Member, joint_above
 from ..rounding import f32s
 from .contacts import contact_reports
@@ -63,16 +63,16 @@ class RigReport:
             }
         return {"tick": tick, **self._fields}
 
-    def _body(self, member: Member, states: Sequence[State]) -> dict[str, Any]:
-        state = f32s(kicked(member, member_state(member, states), self._kicks))
+    def _body(self, member: Member, states: Sequence[BodyState]) -> dict[str, Any]:
+        state = kicked(member, member_state(member, states), self._kicks)
         turning = f32(1 / member.inertia)
         return {
             "kind": member.kind,
             "index": member.index,
-            "position": state[:3],
-            "rotation": state[3:7],
-            "velocity": state[7:10],
-            "angvel": state[10:],
+            "position": f32s(state.position),
+            "rotation": f32s(state.rotation),
+            "velocity": f32s(state.linvel),
+            "angvel": f32s(state.angvel),
             "inverse_mass": f32(1 / member.mass),
             "inverse_inertia": [(turning, 0.0, 0.0), (0.0, turning, 0.0), (0.0, 0.0, turning)],
             "state_flags": _STATE_FLAGS["dynamic"],

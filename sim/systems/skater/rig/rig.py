@@ -15,7 +15,7 @@ from .....base.geometry.vectors import (
     sub,
     to_world,
 )
-from ....physics.specs import State
+from ....physics.specs import BodyState
 from ..anatomy import DECK, FEET, HEAD, HIPS, PARTS, TOTAL_MASS_KG, WHEELS, Member
 from ..movement.capsule import Bump, Mover
 from ..movement.surroundings import Surroundings
@@ -93,7 +93,7 @@ class Rig:
     def simulated(self) -> bool:
         return self._limbs is not None
 
-    def states(self) -> Sequence[State]:
+    def states(self) -> Sequence[BodyState]:
         return states_of(self.last.after)
 
     def stand(self, stance: Stance) -> None:
@@ -108,7 +108,7 @@ class Rig:
         if self._limbs:
             for host, state in enumerate(self._limbs.states()):
                 if host in self._limbs.settings.loose:
-                    states[host] = (*state[:7], *states[host][7:13])
+                    states[host] = BodyState(*state.pose, states[host].linvel, states[host].angvel)
         self._drop_limbs()
         self.ragdoll = True
         self.last = self.last._replace(before=states, after=states)
@@ -119,7 +119,7 @@ class Rig:
         limbs = self._current_limbs()
         for member, linear, angular in kicks:
             if limbs and member.host in limbs.free:
-                centre = member_state(member, self.states())[:3]
+                centre = member_state(member, self.states()).position
                 limbs.bodies[member.host].apply_impulse(linear, centre)
                 limbs.bodies[member.host].apply_torque_impulse(angular)
             elif member.host not in self.settings.pinned:
@@ -147,7 +147,7 @@ class Rig:
         limbs = self._current_limbs()
         assert limbs is not None
         before = limbs.states()
-        self._surroundings.cover(before[HIPS][:3])
+        self._surroundings.cover(before[HIPS].position)
         after, touches = limbs.step(dt, before, None)
         self._finish(before, after, [*bumps, *touches], self.settings.pinned)
 
@@ -215,18 +215,18 @@ def kick(member: Member, centre: Vec3, impulse: Vec3, point: Vec3 | None, angula
     return Kick(member, impulse, cross(sub(point, centre), impulse) if point else ZERO)
 
 
-def kicked(member: Member, state: State, kicks: Sequence[Kick]) -> State:
+def kicked(member: Member, state: BodyState, kicks: Sequence[Kick]) -> BodyState:
     """A member's state as a mod sees it between its impulse and the next step."""
-    velocity, spin = state[7:10], state[10:13]
+    velocity, spin = state.linvel, state.angvel
     for other, linear, angular in kicks:
         if other is member:
             velocity = add(velocity, scale(linear, 1 / member.mass))
             spin = add(spin, scale(angular, 1 / member.inertia))
-    return (*state[:7], *velocity, *spin)
+    return BodyState(*state.pose, velocity, spin)
 
 
-def _staged_touch(hit: StagedHit, states: Sequence[State]) -> Touch:
+def _staged_touch(hit: StagedHit, states: Sequence[BodyState]) -> Touch:
     member = hit.member
-    point = add_scaled(member_state(member, states)[:3], UP, -member.shape.radius)
+    point = add_scaled(member_state(member, states).position, UP, -member.shape.radius)
     impulse, velocity = scale(UP, hit.impulse), scale(UP, -hit.closing_speed)
     return Touch(member, None, point, UP, impulse, velocity, member.friction)

@@ -107,7 +107,7 @@ def test_a_stand_in_pushes_and_is_nobodys_body(tmp_path, engine):
     for tick in range(1, 31):
         dynamics.move_stand_in(skater, ((0, 0.8, tick / 30), IDENTITY))
         game.step()
-    assert skater.state[:3] == approx((0, 0.8, 1), abs=1e-5)
+    assert skater.state.position == approx((0, 0.8, 1), abs=1e-5)
     assert body(game, "b")["position"][2] > 1.7
     assert [{"a": "ground", "b": "b"}, {"a": "b"}] in shown(game)
     assert ("begin", "b", "peer 1") in phases(game)

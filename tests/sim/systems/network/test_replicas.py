@@ -73,7 +73,7 @@ def test_a_copy_follows_its_original_and_pushes_without_being_pushed(tmp_path):
     ]
     session = two(tmp_path, spawn, *moves)
     session.run(45)
-    assert copies(session.host)["@2:demo/b"].state[:3] == pytest.approx((1, 0.5, 10), abs=1e-4)
+    assert copies(session.host)["@2:demo/b"].state.position == pytest.approx((1, 0.5, 10), abs=1e-4)
     assert session.host.describe("demo")["bodies"]["c"]["position"][0] > 1.9
 
 
@@ -119,7 +119,7 @@ def test_joints_and_forces_stay_with_their_owner(tmp_path):
     for _ in range(30):
         session.step()
         trail.append(session.games["2"].describe("demo")["bodies"]["bob"]["position"])
-    assert copies(session.host)["@2:demo/bob"].state[:3] == pytest.approx(trail[-7], abs=1e-4)
+    assert copies(session.host)["@2:demo/bob"].state.position == pytest.approx(trail[-7], abs=1e-4)
     assert trail[-7] != pytest.approx(trail[-1], abs=0.1)
     assert session.host.describe("demo")["bodies"] == {}
 

@@ -21,7 +21,7 @@ def test_reset_gives_an_exact_upright_pose_and_keeps_the_old_speed_for_one_step(
 
     assert bench.position == (5, 2, 5)
     assert heading_of(bench.kart.body.pose()[1]) == pytest.approx(1.0)
-    assert bench.kart.body.state()[7:] == (0,) * 6
+    assert bench.kart.body.state().flat()[7:] == (0,) * 6
     assert bench.kart.controls == Controls()
     assert bench.kart.speed == speed > 5
     assert bench.run(1).kart.speed == 0
@@ -44,7 +44,7 @@ def test_two_karts_collide_head_on_and_stay_finite():
     bench.run(400, THROTTLE)
 
     assert bench.position[2] < Bench(position=(0, 1, -4)).run(400, THROTTLE).position[2] - 10
-    assert all(map(math.isfinite, bench.kart.body.state() + other.body.state()))
+    assert all(map(math.isfinite, bench.kart.body.state().flat() + other.body.state().flat()))
 
 
 def test_a_tick_is_two_substeps():

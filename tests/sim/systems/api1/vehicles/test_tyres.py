@@ -25,7 +25,7 @@ def settled(**fields):
 
 def local_rates(bench):
     state = bench.kart.body.state()
-    return unrotate(state[3:7], state[10:])
+    return unrotate(state.rotation, state.angvel)
 
 
 def test_the_brake_overrides_the_throttle():
@@ -105,7 +105,7 @@ def test_a_minute_of_mixed_driving_stays_finite():
     ]
     for controls in phases * 5:
         spins = [wheel.spin for wheel in bench.run(240, controls).kart.wheel_states()]
-        assert all(map(math.isfinite, [*bench.kart.body.state(), *spins]))
+        assert all(map(math.isfinite, [*bench.kart.body.state().flat(), *spins]))
 
     assert not bench.simulation.blown_up
 
@@ -129,8 +129,8 @@ def test_a_loose_support_is_pressed_down_and_kicked_back():
 
     bench.run(60, THROTTLE)
 
-    assert raft.state()[8] < -0.5
-    assert raft.state()[9] < -0.1 < 0.1 < bench.kart.speed
+    assert raft.state().linvel[1] < -0.5
+    assert raft.state().linvel[2] < -0.1 < 0.1 < bench.kart.speed
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,7 @@ def test_air_control_turns_an_occupied_kart_and_adds_no_lift(controls, axis, sig
 
     assert rate > 1
     assert local_rates(empty.run(60, controls))[axis] == 0
-    assert flown.kart.body.state()[7:10] == pytest.approx(empty.kart.body.state()[7:10], abs=1e-3)
+    assert flown.kart.body.state().linvel == pytest.approx(empty.kart.body.state().linvel, abs=1e-3)
     assert local_rates(flown.run(60, Controls()))[axis] * sign < 0.4 * rate
 
 
