@@ -25,7 +25,7 @@ def package_path_problem(path: str) -> str | None:
 
 
 def resolve(path: str) -> str | None:
-    """The file that a read of `path` opens, or None where the game sees a traversal."""
+    """The file that a read of `path` opens, or None if the game refuses the path as unsafe."""
     parts = path.split("/")
     if ":" in path or path.startswith("/") or ".." in parts or parts[0] == ".":
         return None

@@ -58,7 +58,7 @@ def raise_first(problems: Iterable[Problem]) -> None:
 
 
 def encoding_problems(source: Source) -> list[Problem]:
-    """The game reads JSON and Lua as plain UTF-8 only."""
+    """A problem if the file is not plain UTF-8, the only encoding that the game reads."""
     if source.saved_as is None:
         return []
     at = source.first_guess or 0

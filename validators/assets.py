@@ -146,10 +146,10 @@ class _Assets:
             self.mod.files.read(path, limits.VEHICLE_BYTES), self.mod.build, path
         )
         found = [*diagnose(document.problems), *check_driving(document)]
-        if document.sound("model"):
+        if document.is_valid("model"):
             found += self._guarded(self._vehicle_model(document), document.span("model"))
         file = document.value.animations.file
-        if file is not None and document.sound("animations", "file"):
+        if file is not None and document.is_valid("animations", "file"):
             found += self._guarded(self._rider(document, file), document.span("animations", "file"))
         return found
 

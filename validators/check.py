@@ -77,7 +77,7 @@ def check_unsaved(path: Path, game: str | None, unsaved: Mapping[str, bytes]) ->
             found += diagnose([refusal.problem])
     found, silenced = suppress(found, Suppressions(package.config, mod))
     manifest = package.manifest
-    mod_id = manifest.value.id if manifest and manifest.sound("id") else None
+    mod_id = manifest.value.id if manifest and manifest.is_valid("id") else None
     shown = _with_excerpts(_capped(in_order(found)), package, mod)
     return CheckReport(path, package.build.name, mod_id, tuple(shown), tuple(in_order(silenced)))
 
@@ -93,7 +93,7 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 def _best_manifest(package: Package) -> Manifest:
     """Where mod.json does not tell the entry, the usual one is checked."""
-    if package.manifest and package.manifest.sound("entry"):
+    if package.manifest and package.manifest.is_valid("entry"):
         return package.manifest.value
     return replace(
         package.manifest.value if package.manifest else MANIFEST.blank(), entry="main.lua"
@@ -102,10 +102,10 @@ def _best_manifest(package: Package) -> Manifest:
 
 def _check_content(package: Package, mod: Mod) -> Iterator[Diagnostic]:
     lua = LuaFindings()
-    if package.manifest and package.manifest.sound("api") and package.manifest.value.api == 1:
+    if package.manifest and package.manifest.is_valid("api") and package.manifest.value.api == 1:
         message = "this is an API 1 mod: today's API 2 builds of the game refuse it"
         yield API1_MOD.at(package.manifest.span("api"), message, "run it on an API 1 build")
-    if mod.manifest.entry in mod.files or (package.manifest and package.manifest.sound("entry")):
+    if mod.manifest.entry in mod.files or (package.manifest and package.manifest.is_valid("entry")):
         lua = check_entry(mod, package.manifest)
     yield from lua.diagnostics
     yield from check_assets(mod, lua)

@@ -38,7 +38,7 @@ def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
     problem = syntax_problem(source)
     if problem and not is_expression(source):
         findings = LuaFindings(diagnose([problem]))
-    elif manifest and manifest.sound("api"):  # for the wrong API, most calls would be reported
+    elif manifest and manifest.is_valid("api"):  # for the wrong API, most calls would be reported
         from .lua.run import check_lua
 
         settings = mod.manifest.settings if manifest.readable("settings", -1) else None

@@ -60,7 +60,7 @@ back to where they
 
 def check_driving(document: VehicleDocument) -> Iterator[Diagnostic]:
     def sound(*fields: str) -> bool:
-        return all(map(document.sound, fields))
+        return all(map(document.is_valid, fields))
 
     vehicle = document.value
     collider = ("half_extents", "collider_offset")

@@ -65,7 +65,7 @@ def _looks_like_a_vehicle(root: Node) -> bool:
 
 
 def _is_broken_vehicle(root: Node, source: Source) -> bool:
-    """A slip near the top hides the fields from the parser, so they are looked for as text."""
+    """Whether it is a vehicle whose fields an early syntax error hides from the parser."""
     unread = root.kind == "broken" or not root.closed
     meant_as_json = source.file.lower().endswith(".json") or root.kind == "object"
     fields = (re.search(f'["“]{name}["”]', source.text) for name in ("wheels", "driven", "radius"))

@@ -1,7 +1,7 @@
 """JSON schemas for editors, written from the same descriptions that the readers follow."""
 
 from ..builds import Build
-from ..schema.shapes import Schema
+from ..schema.document import Schema
 from .manifest import MANIFEST
 from .rider import CLIP_FILE
 from .vehicle import VEHICLE

@@ -70,7 +70,7 @@ def syntax_problem(source: Source) -> Problem | None:
 
 
 def _code_before(source: Source, span: Span) -> str:
-    """Lua blames the first token that cannot follow, which may be many comments past the slip."""
+    """A hint at the code before the error, since Lua's line may be far below the real mistake."""
     tokens = _TOKEN.finditer(source.text, 0, source.offset(span.line, span.column))
     last = deque((token for token in tokens if not token.group().startswith("--")), maxlen=1)
     if not last or (line := source.span(*last[0].span()).end_line) == span.line:
@@ -79,7 +79,7 @@ def _code_before(source: Source, span: Span) -> str:
 
 
 def _place(source: Source, line: int, error: bytes, message: str) -> Span:
-    """Lua names a line and a token. The column is where a prefix first gives the same error."""
+    """The error's span. Lua gives no column, so find the shortest prefix with the same error."""
     start = source.offset(line, 1)
     written = source.line(line)
     near = _NEAR.search(message)

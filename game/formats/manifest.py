@@ -1,4 +1,4 @@
-"""mod.json."""
+"""The fields of mod.json, and its reader."""
 
 import json
 import math
@@ -23,17 +23,17 @@ from ..limits import MAX_STRING_CHARACTERS
 from ..paths import CONTROL_CHARACTER, PATH_HELP
 from ..schema.document import Document, Place
 from ..schema.jsontext import number_in
-from ..schema.records import Record, described
+from ..schema.records import JsonRecord, described
 from ..schema.shapes import (
-    Boolean,
-    Choice,
     Entries,
-    Integer,
     Items,
+    JsonBoolean,
+    JsonChoice,
+    JsonInteger,
+    JsonNumber,
+    JsonText,
     Nullable,
-    Number,
     Scalar,
-    Text,
     check_count,
 )
 
@@ -43,21 +43,23 @@ MAX_CHOICES = 32
 MAX_CHOICE_BYTES = 128
 _KEY_PATTERN = f"^[a-z0-9_.-]{{1,{MAX_KEY_BYTES}}}$"
 _VERSION_PART = re.compile(r"\+?0*([0-9]{1,10})")
-_BOUND = Nullable(Number(double=True))
+_BOUND = Nullable(JsonNumber(double=True))
 
 
 @dataclass(frozen=True, kw_only=True)
 class Setting:
-    label: str = described(Text(0, 120), "The name shown in the mod menu.")
-    description: str = described(Text(0, 512), "The help shown in the mod menu; may be empty.")
+    label: str = described(JsonText(0, 120), "The name shown in the mod menu.")
+    description: str = described(JsonText(0, 512), "The help shown in the mod menu; may be empty.")
     type: str = described(
-        Choice("boolean", "number", "string", "choice"), "boolean, number, string or choice."
+        JsonChoice("boolean", "number", "string", "choice"), "boolean, number, string or choice."
     )
     default: bool | int | float | str = described(Scalar(), "The value until a player changes it.")
     min: float | None = described(_BOUND, "The lowest value of a number.", None)
     max: float | None = described(_BOUND, "The highest value of a number.", None)
     step: float | None = described(_BOUND, "How far one press in the menu moves a number.", None)
-    choices: tuple[str, ...] = described(Items(Text(), "strings"), "The values of a choice.", ())
+    choices: tuple[str, ...] = described(
+        Items(JsonText(), "strings"), "The values of a choice.", ()
+    )
 
     def accepts(self, value: object) -> bool:
         match self.type, value:
@@ -83,40 +85,40 @@ class Setting:
 
 @dataclass(frozen=True, kw_only=True)
 class Manifest:
-    id: str = described(Text(pattern=_KEY_PATTERN), f"The mod's unique name: {KEY_RULE}.")
-    api: int = described(Integer(), "The API number of the game build: 1 or 2.")
-    name: str = described(Text(1, 120), "The name shown in the mod menu.")
+    id: str = described(JsonText(pattern=_KEY_PATTERN), f"The mod's unique name: {KEY_RULE}.")
+    api: int = described(JsonInteger(), "The API number of the game build: 1 or 2.")
+    name: str = described(JsonText(1, 120), "The name shown in the mod menu.")
     version: str = described(
-        Text(pattern=r"^\+?\d+\.\+?\d+\.\+?\d+$"), 'Three whole numbers, such as "1.0.0".'
+        JsonText(pattern=r"^\+?\d+\.\+?\d+\.\+?\d+$"), 'Three whole numbers, such as "1.0.0".'
     )
-    author: str = described(Text(0, 120), "Who made the mod; may be empty.")
-    description: str = described(Text(0, 2048), "What the mod does; may be empty.")
-    entry: str = described(Text(), 'The Lua file that the game runs, such as "main.lua".')
+    author: str = described(JsonText(0, 120), "Who made the mod; may be empty.")
+    description: str = described(JsonText(0, 2048), "What the mod does; may be empty.")
+    entry: str = described(JsonText(), 'The Lua file that the game runs, such as "main.lua".')
     settings: Mapping[str, Setting] = described(
-        Entries(Record(Setting), "settings", MAX_SETTINGS, _KEY_PATTERN),
+        Entries(JsonRecord(Setting), "settings", MAX_SETTINGS, _KEY_PATTERN),
         "What a player can change in the mod menu, by key.",
         {},
     )
     enabled_by_default: bool = described(
-        Boolean(), "false keeps the mod off until a player turns it on.", True, "late"
+        JsonBoolean(), "false keeps the mod off until a player turns it on.", True, "late"
     )
 
 
-MANIFEST = Record(Manifest)
+MANIFEST = JsonRecord(Manifest)
 
 
 def read_manifest(data: bytes, build: Build) -> Document[Manifest]:
     document = Document[Manifest](Source.decode(MANIFEST_FILE, data), MANIFEST, build)
     manifest = document.value
-    if document.sound("id") and (problem := key_problem(manifest.id)):
+    if document.is_valid("id") and (problem := key_problem(manifest.id)):
         document.refuse(INVALID_ID, ("id",), f"{quote(manifest.id)} {problem}", f"use {KEY_RULE}")
-    if document.sound("api") and manifest.api != build.api:
+    if document.is_valid("api") and manifest.api != build.api:
         _refuse_api(document)
-    if document.sound("version") and not _is_version(manifest.version):
+    if document.is_valid("version") and not _is_version(manifest.version):
         help = 'write three whole numbers and nothing else, such as "1.0.0"'
         complaint = f"{quote(manifest.version)} is not MAJOR.MINOR.PATCH"
         document.refuse(INVALID_VERSION, ("version",), complaint, help)
-    if build.api == 2 and document.sound("entry"):
+    if build.api == 2 and document.is_valid("entry"):
         forbidden = re.search(r"\.\.|[\\:]", manifest.entry)
         if forbidden or not manifest.entry:
             complaint = f"contains `{forbidden.group()}`" if forbidden else "is empty"
@@ -147,32 +149,32 @@ def _check_setting(document: Document[Manifest], key: str, setting: Setting) -> 
     if problem := key_problem(key):
         message = f"the setting key {quote(key)} {problem}"
         document.report(INVALID_ID, document.key_span(*place), message, f"use {KEY_RULE}")
-    if not document.sound(*place, "type"):
+    if not document.is_valid(*place, "type"):
         return
     needs = {"number": ("min", "max", "step"), "choice": ("choices",)}.get(setting.type, ())
     if setting.type == "number":
         _check_range(document, place, setting)
-    elif setting.type == "choice" and document.sound(*place, "choices"):
+    elif setting.type == "choice" and document.is_valid(*place, "choices"):
         check_count(document, (*place, "choices"), setting.choices, "choices", 1, MAX_CHOICES)
         for index, choice in enumerate(setting.choices):
             if (size := len(choice.encode())) > MAX_CHOICE_BYTES:
                 help = f"shorten it to {MAX_CHOICE_BYTES} bytes"
                 complaint = f"is {size:,} bytes long"
                 document.refuse(TEXT_LENGTH, (*place, "choices", index), complaint, help)
-    if all(document.sound(*place, name) for name in ("default", *needs) if name != "step"):
+    if all(document.is_valid(*place, name) for name in ("default", *needs) if name != "step"):
         _check_default(document, (*place, "default"), setting)
 
 
 def _check_range(document: Document[Manifest], place: Place, setting: Setting) -> None:
     for name in ("min", "max", "step"):
-        if getattr(setting, name) is None and document.sound(*place, name):
+        if getattr(setting, name) is None and document.is_valid(*place, name):
             help = "give a number setting all of min, max and step"
             document.refuse(SETTING_RANGE, (*place, name), "is missing", help)
     low, high, step = setting.min or 0, setting.max or 0, setting.step or 0
-    if document.sound(*place, "min") and document.sound(*place, "max") and low > high:
+    if document.is_valid(*place, "min") and document.is_valid(*place, "max") and low > high:
         complaint = f"is {low:g}, above the max of {high:g}"
         document.refuse(SETTING_RANGE, (*place, "min"), complaint, "swap or correct the two")
-    if document.sound(*place, "step") and step <= 0:
+    if document.is_valid(*place, "step") and step <= 0:
         document.refuse(SETTING_RANGE, (*place, "step"), f"is {step:g}", "use a step above 0")
 
 
@@ -190,5 +192,5 @@ def _check_default(document: Document[Manifest], place: Place, setting: Setting)
             help = f"write {fix}"
         elif setting.type == "choice":
             help = did_you_mean(default, setting.choices, help)
-    document.spoil(place)
+    document.mark_invalid(place)
     document.report(SETTING_DEFAULT, document.span(*place), f"{message}, not {found}", help, fix)

@@ -22,10 +22,10 @@ from ..codes.rider import (
 from ..limits import ANIMATION_BYTES
 from ..package.files import PackageFiles
 from ..rider.bones import BONES, MIXAMO_BONES, REPLACEABLE_CLIPS, mixamo_name
-from ..schema.document import Document, Place, name_of
+from ..schema.document import Document, JsonShape, Place, Schema, name_of
 from ..schema.jsontext import Node
-from ..schema.records import Record, described
-from ..schema.shapes import Entries, Integer, Items, Number, Schema, Shape, Text
+from ..schema.records import JsonRecord, described
+from ..schema.shapes import Entries, Items, JsonInteger, JsonNumber, JsonText
 
 if TYPE_CHECKING:
     import numpy as np
@@ -39,7 +39,7 @@ _MAX_DECLINED = 20
 
 
 class _FramePacker:
-    """Reads a well-formed frame in one go. The rest is left to the parser that explains."""
+    """A fast reader for well-formed frames. Anything else goes to the slower, explaining parser."""
 
     def __init__(self) -> None:
         import msgspec
@@ -82,10 +82,10 @@ def _misshapen(frame: Node) -> tuple[int, str, str] | None:
     return None
 
 
-class _Frame(Shape):
+class _Frame(JsonShape):
     """One matrix for each bone, read as one flat array."""
 
-    matrices = Items(Items(Number(), "numbers", MATRIX_SIZE, MATRIX_SIZE), "matrices")
+    matrices = Items(Items(JsonNumber(), "numbers", MATRIX_SIZE, MATRIX_SIZE), "matrices")
 
     def read(self, node: Node, place: Place, document: Document) -> array:
         if node.kind == "packed":
@@ -96,7 +96,7 @@ class _Frame(Shape):
             if all(problem.help != help for problem in document.problems[-100:]):
                 message = f"{name_of((*place, index))} {complaint}"
                 document.report(WRONG_TYPE, document.span_of(node.value[index]), message, help)
-            document.spoil(place)
+            document.mark_invalid(place)
             return self.blank()
         return array("f", chain.from_iterable(self.matrices.read(node, place, document)))
 
@@ -109,7 +109,7 @@ class _Frame(Shape):
 
 @dataclass(frozen=True, kw_only=True)
 class _StoredClip:
-    fps: float = described(Number(1, 120), "Frames a second.")
+    fps: float = described(JsonNumber(1, 120), "Frames a second.")
     frames: tuple[array, ...] = described(
         Items(_Frame(), "frames", 1, MAX_FRAMES),
         "For each frame and bone, a column-major 4×4 matrix from the seat, in metres.",
@@ -118,20 +118,22 @@ class _StoredClip:
 
 @dataclass(frozen=True, kw_only=True)
 class ClipFile:
-    version: int = described(Integer(only=1), "Always 1.")
-    bone_names: tuple[str, ...] = described(Items(Text(), "names"), "The game's bones, in order.")
+    version: int = described(JsonInteger(only=1), "Always 1.")
+    bone_names: tuple[str, ...] = described(
+        Items(JsonText(), "names"), "The game's bones, in order."
+    )
     clips: dict[str, _StoredClip] = described(
-        Entries(Record(_StoredClip), "clips", MAX_CLIPS), "The clips, by name."
+        Entries(JsonRecord(_StoredClip), "clips", MAX_CLIPS), "The clips, by name."
     )
 
 
-CLIP_FILE = Record(ClipFile)
+CLIP_FILE = JsonRecord(ClipFile)
 ClipDocument = Document[ClipFile]
 
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    """`frames` has the shape (frames, bones, 16), and its matrices are column-major."""
+    """One animation. `frames` has the shape (frames, bones, 16), with column-major matrices."""
 
     fps: float
     frames: "np.ndarray"
@@ -148,7 +150,7 @@ def read_clips(
     bones = tuple(bones or BONES)
     packers: dict[str, Any] = {"frames": _FramePacker()}
     document = ClipDocument(Source.decode(file, data), CLIP_FILE, API1, packers)
-    if document.sound("bone_names") and document.value.bone_names != bones:
+    if document.is_valid("bone_names") and document.value.bone_names != bones:
         _explain_bones(document, bones)
     # A file with many more clips than allowed is refused already.
     for name in islice(document.value.clips, 2 * MAX_CLIPS):
@@ -161,7 +163,7 @@ def read_clips(
 
 
 def clips_of(document: ClipDocument) -> dict[str, Clip]:
-    """The clips of a file, or the first reason why the game refuses it, raised."""
+    """The clips of a file. Raises the first reason why the game refuses it, if there is one."""
     file = document.accepted()
     shape = (-1, len(file.bone_names), MATRIX_SIZE)
     return {
@@ -220,7 +222,7 @@ def _check_frames(document: ClipDocument, name: str, bones: int, replacement: bo
 
     place = ("clips", name, "frames")
     frames = document.value.clips[name].frames
-    usable = [n for n in range(len(frames)) if document.sound(*place, n)]
+    usable = [n for n in range(len(frames)) if document.is_valid(*place, n)]
     # Frames that follow a wrong bone list are not a second mistake.
     counts = {bones, len(document.value.bone_names) or bones}
     if wrong := [n for n in usable if len(frames[n]) // MATRIX_SIZE not in counts]:

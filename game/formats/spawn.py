@@ -20,14 +20,14 @@ from .vehicle import VehicleDefinition, VehicleDocument, read_vehicle
 
 @dataclass(frozen=True)
 class LoadedVehicle:
-    """`model_problem` does not fail the spawn: it stops the mod when the load ends, later."""
+    """A vehicle ready to spawn. A `model_problem` stops the mod later, when the model loads."""
 
     definition: VehicleDefinition
     clips: dict[str, Clip]
     model_problem: Refusal | None
 
 
-class Model(NamedTuple):
+class VehicleModel(NamedTuple):
     glb: Glb | None
     spawn_problems: list[Problem]
     load_problems: list[Problem]
@@ -48,15 +48,15 @@ def load_vehicle(
     return LoadedVehicle(definition, clips, first_refusal(model.load_problems))
 
 
-def read_model(data: bytes, path: str) -> Model:
+def read_model(data: bytes, path: str) -> VehicleModel:
     try:
         document = read_json_chunk(data, path)
     except FileRefusal as refusal:
-        return Model(None, [refusal.problem], [])
+        return VehicleModel(None, [refusal.problem], [])
     glb, problems = read_glb(data, path, document)
     if glb:
         problems += load_problems(glb, path)
-    return Model(glb, embedding_problems(document, path), problems)
+    return VehicleModel(glb, embedding_problems(document, path), problems)
 
 
 def slot_problems(vehicle: VehicleDocument, rider: ClipDocument) -> Iterator[Problem]:
@@ -64,7 +64,7 @@ def slot_problems(vehicle: VehicleDocument, rider: ClipDocument) -> Iterator[Pro
         return
     clips = rider.value.clips
     for place, clip in vehicle.value.animations.clips_named().items():
-        if vehicle.sound(*place) and clip not in clips:
+        if vehicle.is_valid(*place) and clip not in clips:
             message = f"{name_of(place)} names {quote(clip)}, which {rider.source.file} lacks"
             help = did_you_mean(clip, clips, f"its clips are: {listing(clips)}")
             yield Problem(CLIP_MISSING, vehicle.span(*place), message, help)

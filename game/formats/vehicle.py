@@ -18,14 +18,22 @@ from ..limits import MAX_ROUNDING_RATIO
 from ..numbers import f32
 from ..paths import PATH_HELP, package_path_problem
 from ..schema.document import Document, Place
-from ..schema.records import Record, described, shape_at
-from ..schema.shapes import Boolean, Choice, Integer, Items, Nullable, Number, Text
+from ..schema.records import JsonRecord, described, shape_at
+from ..schema.shapes import (
+    Items,
+    JsonBoolean,
+    JsonChoice,
+    JsonInteger,
+    JsonNumber,
+    JsonText,
+    Nullable,
+)
 
 Vector = tuple[float, float, float]
 GRAVITY = 9.81
 MIN_WHEELS, MAX_WHEELS = 2, 8
 _ORIGIN = (0.0, 0.0, 0.0)
-_NAME = Text(1, 128)
+_NAME = JsonText(1, 128)
 
 
 def spring_sag(stiffness: float, wheels: int) -> float:
@@ -34,11 +42,11 @@ def spring_sag(stiffness: float, wheels: int) -> float:
 
 
 def _vector(low: float, high: float) -> Items:
-    return Items(Number(low, high), "numbers", 3, 3)
+    return Items(JsonNumber(low, high), "numbers", 3, 3)
 
 
 def _number(default: float, low: float, high: float, doc: str, feature: str | None = None) -> Any:
-    return described(Number(low, high), doc, float(default), feature)
+    return described(JsonNumber(low, high), doc, float(default), feature)
 
 
 def _slot(when: str, feature: str | None = None) -> Any:
@@ -48,26 +56,26 @@ def _slot(when: str, feature: str | None = None) -> Any:
 @dataclass(frozen=True, kw_only=True)
 class Wheel:
     position: Vector = described(_vector(-10, 10), "The top mount of the spring, not the hub.")
-    radius: float = described(Number(0.05, 2), "The tyre's radius in metres.")
-    steering: bool = described(Boolean(), "Whether the wheel turns with the steering.")
-    driven: bool = described(Boolean(), "Whether the engine drives the wheel.")
+    radius: float = described(JsonNumber(0.05, 2), "The tyre's radius in metres.")
+    steering: bool = described(JsonBoolean(), "Whether the wheel turns with the steering.")
+    driven: bool = described(JsonBoolean(), "Whether the engine drives the wheel.")
     node: str | None = described(Nullable(_NAME), "The model node that moves with it.", None)
 
 
 @dataclass(frozen=True, kw_only=True)
 class EngineAudio:
-    enabled: bool = described(Boolean(), "Play the built-in engine sound.", False)
+    enabled: bool = described(JsonBoolean(), "Play the built-in engine sound.", False)
     volume: float = _number(0.45, 0, 1, "Loudness at full throttle.")
     idle_pitch: float = _number(0.7, 0.25, 2, "Playback rate at rest.")
     max_pitch: float = _number(2.8, 0.25, 5, "Playback rate flat out; at least idle_pitch.")
     profile: str = described(
-        Choice("generic", "four_stroke_single"), "The kind of engine.", "generic", "bikes"
+        JsonChoice("generic", "four_stroke_single"), "The kind of engine.", "generic", "bikes"
     )
 
 
 @dataclass(frozen=True, kw_only=True)
 class RiderSafety:
-    enabled: bool = described(Boolean(), "Throw the rider off in a crash.", True)
+    enabled: bool = described(JsonBoolean(), "Throw the rider off in a crash.", True)
     offset: Vector = described(
         _vector(-5, 5), "The rider's capsule, from the seat.", (0.0, 0.5, 0.0)
     )
@@ -83,7 +91,7 @@ class RiderSafety:
 @dataclass(frozen=True, kw_only=True)
 class Bike:
     enabled: bool = described(
-        Boolean(), "Ride as a bike: two wheels, at least one steering.", False
+        JsonBoolean(), "Ride as a bike: two wheels, at least one steering.", False
     )
     lean_max: float = _number(0.9, 0.05, 1.4, "The largest lean.")
     lean_rate: float = _number(9, 0, 60, "How quickly it leans.")
@@ -111,7 +119,9 @@ class Bike:
 
 @dataclass(frozen=True, kw_only=True)
 class Animations:
-    file: str | None = described(Nullable(Text()), "The rider's clips, such as rider.json.", None)
+    file: str | None = described(
+        Nullable(JsonText()), "The rider's clips, such as rider.json.", None
+    )
     enter: str | None = _slot("once on entering")
     exit: str | None = _slot("once on leaving")
     drive: str | None = _slot("when moving, and for any slot left unset")
@@ -144,11 +154,11 @@ class Animations:
 
 @dataclass(frozen=True, kw_only=True)
 class VehicleDefinition:
-    version: int = described(Integer(only=1), "Always 1.", 1)
-    model: str = described(Text(pattern=r"\.glb$"), "The GLB, from the mod's root folder.", "")
+    version: int = described(JsonInteger(only=1), "Always 1.", 1)
+    model: str = described(JsonText(pattern=r"\.glb$"), "The GLB, from the mod's root folder.", "")
     model_scale: float = _number(1, 0.001, 100, "Scales the model, not the collider.")
     model_offset: Vector = described(_vector(-100, 100), "Moves the model only.", _ORIGIN)
-    model_yaw: float = described(Number(), "Turns the model about +Y, in radians.", 0.0)
+    model_yaw: float = described(JsonNumber(), "Turns the model about +Y, in radians.", 0.0)
     half_extents: Vector = described(
         _vector(0.05, 10), "Half the width, height and length of the collider.", (0.7, 0.2, 1.1)
     )
@@ -161,9 +171,11 @@ class VehicleDefinition:
         0, 0, 9.5, f"Edge radius: at most {MAX_ROUNDING_RATIO} of the smallest half extent."
     )
     chassis_friction: float = _number(0.3, 0, 2, "The collider's friction.")
-    engine_audio: EngineAudio = described(Record(EngineAudio), "The engine sound.", EngineAudio())
+    engine_audio: EngineAudio = described(
+        JsonRecord(EngineAudio), "The engine sound.", EngineAudio()
+    )
     rider_safety: RiderSafety = described(
-        Record(RiderSafety), "When the rider is thrown off.", RiderSafety(), "rider_safety"
+        JsonRecord(RiderSafety), "When the rider is thrown off.", RiderSafety(), "rider_safety"
     )
     mass: float = _number(220, 10, 10000, "In kg.")
     engine_force: float = _number(1800, 0, 100000, "In N, for all driven wheels together.")
@@ -174,32 +186,32 @@ class VehicleDefinition:
     suspension_stiffness: float = _number(30, 1, 200, "Spring rate for each kg of the chassis.")
     suspension_damping: float = _number(4, 0.1, 30, "Damping for each kg of the chassis.")
     tire_grip: float = described(
-        Number(0.1, 20), "Tyre friction.", lambda build: 1.3 if build.tyres else 3.0
+        JsonNumber(0.1, 20), "Tyre friction.", lambda build: 1.3 if build.tyres else 3.0
     )
     ground_stability: float = _number(0, 0, 1, "Help against rolling on the ground.", "tyres")
     air_control: float = _number(0, 0, 10, "Pitch and roll control in the air.", "tyres")
     wheels: tuple[Wheel, ...] = described(
-        Items(Record(Wheel), "wheels", MIN_WHEELS, MAX_WHEELS), "At least one is driven.", ()
+        Items(JsonRecord(Wheel), "wheels", MIN_WHEELS, MAX_WHEELS), "At least one is driven.", ()
     )
     seat: Vector = described(_vector(-10, 10), "The origin of the rider's clips.", (0.0, 0.25, 0.0))
     exit: Vector = described(_vector(-10, 10), "Where the rider gets out.", (1.8, 0.0, 0.0))
     camera_distance: float = _number(5, 2, 30, "How far behind the camera follows.")
     camera_height: float = _number(2, 0.5, 15, "How high the camera follows.")
-    animations: Animations = described(Record(Animations), "The rider's clips.", Animations())
-    bike: Bike = described(Record(Bike), "Two-wheel handling.", Bike(), "bikes")
+    animations: Animations = described(JsonRecord(Animations), "The rider's clips.", Animations())
+    bike: Bike = described(JsonRecord(Bike), "Two-wheel handling.", Bike(), "bikes")
     parked_nodes: tuple[str, ...] = described(
         Items(_NAME, "node names", 0, 16), "Model nodes hidden while ridden.", (), "bikes"
     )
 
 
-VEHICLE = Record(VehicleDefinition)
+VEHICLE = JsonRecord(VehicleDefinition)
 VehicleDocument = Document[VehicleDefinition]
 
 
 def field_range(dotted: str) -> tuple[float, float]:
     """The bounds of a numeric field, such as "mass" or "wheels.radius"."""
     shape = shape_at(VEHICLE, dotted)
-    if not isinstance(shape, Number):
+    if not isinstance(shape, JsonNumber):
         raise KeyError(dotted)
     return shape.low, shape.high
 
@@ -219,7 +231,7 @@ def read_vehicle(data: bytes, build: Build, file: str = "vehicle.json") -> Vehic
 
 def _check_paths(document: VehicleDocument) -> None:
     model, animations = document.value.model, document.value.animations
-    if document.sound("model"):
+    if document.is_valid("model"):
         if not document.node("model"):
             document.refuse(MISSING_FIELD, ("model",), "is missing", "name the vehicle's GLB")
         elif problem := package_path_problem(model):
@@ -228,7 +240,7 @@ def _check_paths(document: VehicleDocument) -> None:
             help = "export as binary glTF, or convert it with `skatemod import-kart`"
             complaint = f"{quote(model)} does not end in lower-case `.glb`"
             document.refuse(INVALID_PATH, ("model",), complaint, help)
-    if not document.sound("animations", "file"):
+    if not document.is_valid("animations", "file"):
         return
     if animations.file is None:
         for place in list(animations.clips_named())[:1]:
@@ -241,8 +253,8 @@ def _check_paths(document: VehicleDocument) -> None:
 def _check_rounding(document: VehicleDocument) -> None:
     vehicle = document.value
     limit = f32(min(vehicle.half_extents) * f32(MAX_ROUNDING_RATIO))
-    sound = document.sound("half_extents") and document.sound("collider_rounding")
-    if sound and vehicle.collider_rounding > limit:
+    valid = document.is_valid("half_extents") and document.is_valid("collider_rounding")
+    if valid and vehicle.collider_rounding > limit:
         document.refuse(
             COLLIDER_ROUNDING_TOO_LARGE,
             ("collider_rounding",),
@@ -253,8 +265,8 @@ def _check_rounding(document: VehicleDocument) -> None:
 
 def _check_pitch(document: VehicleDocument) -> None:
     audio = document.value.engine_audio
-    sound = all(document.sound("engine_audio", name) for name in ("idle_pitch", "max_pitch"))
-    if sound and audio.max_pitch < audio.idle_pitch:
+    valid = all(document.is_valid("engine_audio", name) for name in ("idle_pitch", "max_pitch"))
+    if valid and audio.max_pitch < audio.idle_pitch:
         complaint = f"is {audio.max_pitch:g}, below the idle_pitch of {audio.idle_pitch:g}"
         help = "raise it; this applies even when the sound is off"
         document.refuse(OUT_OF_RANGE, ("engine_audio", "max_pitch"), complaint, help)
@@ -262,15 +274,15 @@ def _check_pitch(document: VehicleDocument) -> None:
 
 def _check_wheels(document: VehicleDocument) -> None:
     wheels = document.value.wheels
-    if not document.node("wheels") and document.sound("wheels"):
+    if not document.node("wheels") and document.is_valid("wheels"):
         help = f"list {MIN_WHEELS} to {MAX_WHEELS} wheels"
         document.refuse(MISSING_FIELD, ("wheels",), "is missing", help)
-    if not wheels or not document.sound("wheels", -1):
+    if not wheels or not document.is_valid("wheels", -1):
         return
 
     def none_is(role: str) -> bool:
         return all(
-            document.sound("wheels", index, role) and not getattr(wheel, role)
+            document.is_valid("wheels", index, role) and not getattr(wheel, role)
             for index, wheel in enumerate(wheels)
         )
 

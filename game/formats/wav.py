@@ -17,7 +17,7 @@ _ENCODINGS = {3: "floating-point samples", 0xFFFE: "the WAVE_FORMAT_EXTENSIBLE h
 
 @dataclass(frozen=True)
 class Wav:
-    """`samples` are interleaved, 16-bit and little-endian."""
+    """A decoded sound. `samples` are interleaved, 16-bit and little-endian."""
 
     channels: int
     rate: int

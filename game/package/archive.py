@@ -80,7 +80,7 @@ class _Handle(io.RawIOBase):
 
 
 class ZipFiles(PackageFiles):
-    """With `prefix`, the files inside that folder of the ZIP."""
+    """The files of a ZIP; with `prefix`, only those inside that folder of it."""
 
     def __init__(self, path: Path, prefix: str = "") -> None:
         self.path = path.resolve()
@@ -170,7 +170,7 @@ class ZipFiles(PackageFiles):
             seen[name.lower()] = name
 
     def _damage(self) -> Iterator[Problem]:
-        """The game unpacks everything, so one damaged file anywhere refuses the mod."""
+        """The damaged files. The game unpacks everything, so any one of them refuses the mod."""
         with self._handle.in_use():
             for entry in filter(_is_readable, self._entries):
                 try:

@@ -34,7 +34,7 @@ class PackageFiles:
         yield from ()
 
     def explain_absence(self, name: str) -> None:
-        """Raise a refusal if there is more to say of `name` than that it is missing."""
+        """Raise a more helpful refusal than "missing" if the reason for the absence is known."""
 
     def names(self) -> list[str]:
         return sorted(self._sizes)

@@ -8,7 +8,7 @@ from .files import PackageFiles
 
 
 def fingerprint(files: PackageFiles, api: int, separator: str = "/") -> int:
-    """API 2 hashes paths with the player's own `separator`, a backslash on Windows."""
+    """A package's hash. API 2 hashes paths with the system's `separator`, so Windows differs."""
     names = sorted(files.names(), key=lambda name: _utf8(name).split(b"/"))
     return _api1(files, names) if api == 1 else _api2(files, names, separator)
 

@@ -103,7 +103,7 @@ def only_file(root: Path, path: str) -> FolderFiles:
 
 
 def size_problems(files: PackageFiles, build: Build, folders: int) -> list[Problem]:
-    """API 1 builds cap a package, whether it is a folder or was a ZIP."""
+    """The ways in which a folder or ZIP exceeds API 1's limits on a package."""
     if build.api != 1:
         return []
     found = []

@@ -14,8 +14,8 @@ LAST_ROW_TOLERANCE = 0.001
 _CM_PER_M = 100
 
 
-class Fault(NamedTuple):
-    """`total` matrices share a fault; `first` is the index of the first."""
+class MatrixFault(NamedTuple):
+    """A fault that `total` matrices share. `first` is the index of the first of them."""
 
     code: Code
     first: int
@@ -24,14 +24,16 @@ class Fault(NamedTuple):
     help: str
 
 
-def matrix_faults(matrices: np.ndarray, limit_translation: bool) -> list[Fault]:
+def matrix_faults(matrices: np.ndarray, limit_translation: bool) -> list[MatrixFault]:
     """Each kind of fault among `matrices`, one to a row. A matrix counts for one kind only."""
     faults = []
     unblamed = np.ones(len(matrices), bool)
     with np.errstate(all="ignore"):
         for code, failing, what, help in _tests(matrices, limit_translation):
             if (failing := failing & unblamed).any():
-                faults.append(Fault(code, int(failing.argmax()), int(failing.sum()), what, help))
+                faults.append(
+                    MatrixFault(code, int(failing.argmax()), int(failing.sum()), what, help)
+                )
                 unblamed &= ~failing
     return faults
 
@@ -95,7 +97,7 @@ def _unit_length(lengths: np.ndarray) -> np.ndarray:
 
 
 def _determinant(m: np.ndarray) -> np.ndarray:
-    """By the 2×2 minors of the first two and the last two columns."""
+    """Each matrix's determinant, from the 2×2 minors of the first two and the last two columns."""
 
     def minor(column: int, a: int, b: int) -> np.ndarray:
         return m[column + a] * m[column + 4 + b] - m[column + b] * m[column + 4 + a]

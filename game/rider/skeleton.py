@@ -35,11 +35,11 @@ _JOINT_AXES = assemble(from_vectors((-np.pi / 2, 0, 0)), (0, 0, 0)).round()
 
 @dataclass(frozen=True, eq=False)
 class Skeleton:
-    """It begins with the game's bones, and a parent always comes before its children."""
+    """Bones and their rest pose. The game's bones come first, and parents before their children."""
 
     parents: dict[str, str | None]
     rest: Array
-    """Standing on y = 0 and facing +Z."""
+    """The rest pose, standing on y = 0 and facing +Z."""
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -62,7 +62,7 @@ class Skeleton:
         return found
 
     def to_local(self, poses: Array) -> Array:
-        """Each joint as its parent sees it."""
+        """The poses with each joint relative to its parent."""
         children, parents = map(list, zip(*self.links, strict=True))
         local = poses.astype(float)
         local[..., children, :, :] = np.linalg.solve(
@@ -110,7 +110,7 @@ def _body_parent(bone: str) -> str | None:
 
 
 STAND_IN = _stand_in()
-"""An adult of 1.78 m in a T-pose with no joint turned. The game's own rest pose is not ours."""
+"""The default skeleton: an adult of 1.78 m in a T-pose. The game's own cannot be shipped."""
 
 BODY = {bone: _body_parent(bone) for bone in BONES if bone in MIXAMO_BONES.values()}
-"""The bones that every skater model has, each with the nearest of them above it."""
+"""The bones that every skater model has, each mapped to its nearest ancestor among them."""

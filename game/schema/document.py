@@ -1,18 +1,18 @@
 """A JSON file being read against its description."""
 
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from ...base.hints import shorten
 from ...base.source import Edit, Source, Span
 from ..builds import Build
 from ..codes import Code
+from ..codes.json_text import WRONG_TYPE
 from ..problems import Problem, raise_first
 from .jsontext import Node, Packer, parse_json
 
-if TYPE_CHECKING:
-    from .shapes import Shape
-
 T = TypeVar("T")
+Schema = dict[str, Any]
+CONTAINER_NAMES = {"object": "an object", "array": "a list", "packed": "a list"}
 Step = str | int
 Place = tuple[Step, ...]
 """The keys and indices that lead to a value."""
@@ -25,16 +25,16 @@ def name_of(place: Place) -> str:
 
 
 class Document(Generic[T]):
-    """The value of a file, its problems, and where each part of it stands.
+    """A parsed JSON file: its value, its problems, and the position of each part.
 
-    `value` is always complete: a part that could not be read holds its default or a blank,
-    and `sound` tells so. That lets every rule that does not depend on it still run.
+    `value` is always complete. A part that could not be read holds its default or a blank, and
+    `is_valid` is false for it, so rules about the other parts can still run.
     """
 
     def __init__(
         self,
         source: Source,
-        shape: "Shape",
+        shape: "JsonShape",
         build: Build,
         packers: dict[str, Packer] | None = None,
     ) -> None:
@@ -43,23 +43,23 @@ class Document(Generic[T]):
         self.root, self.problems = parse_json(source, packers)
         self._nodes: dict[Place, Node] = {}
         self._keys: dict[Place, Node] = {}
-        self._unsound: set[Place] = set()
-        self._holds_unsound: set[Place] = set()
+        self._invalid: set[Place] = set()
+        self._holds_invalid: set[Place] = set()
         self.value: T = self.read(shape, self.root, ())
 
-    def read(self, shape: "Shape", node: Node, place: Place, key: Node | None = None) -> Any:
+    def read(self, shape: "JsonShape", node: Node, place: Place, key: Node | None = None) -> Any:
         self._nodes[place] = node
         if key:
             self._keys[place] = key
         if node.kind == "broken":
-            self.spoil(place)
+            self.mark_invalid(place)
             return shape.blank()
         if not node.closed:
-            self.spoil((*place, -1))
+            self.mark_invalid((*place, -1))
         return shape.read(node, place, self)
 
     def accepted(self) -> T:
-        """The value, or the first reason why the game refuses the file, raised."""
+        """The value. Raises the first reason why the game refuses the file, if there is one."""
         raise_first(self.problems)
         return self.value
 
@@ -67,7 +67,7 @@ class Document(Generic[T]):
         return self._nodes.get(place)
 
     def span(self, *place: Step) -> Span:
-        """Where the value is; for one that was left out, the start of what should hold it."""
+        """The position of a value; for a missing one, the start of the enclosing object or list."""
         if node := self._nodes.get(place):
             return self.span_of(node)
         while place not in self._nodes:
@@ -84,21 +84,21 @@ class Document(Generic[T]):
     def written(self, node: Node) -> str:
         return shorten(self.source.text[node.start : min(node.end, node.start + 100)])
 
-    def spoil(self, place: Place) -> None:
-        self._unsound.add(place)
-        self._holds_unsound.update(place[:length] for length in range(len(place) + 1))
+    def mark_invalid(self, place: Place) -> None:
+        self._invalid.add(place)
+        self._holds_invalid.update(place[:length] for length in range(len(place) + 1))
 
     def readable(self, *place: Step) -> bool:
         """Whether the value at `place` is of the right kind, whatever is wrong inside it."""
-        return not any(place[:length] in self._unsound for length in range(len(place) + 1))
+        return not any(place[:length] in self._invalid for length in range(len(place) + 1))
 
-    def sound(self, *place: Step) -> bool:
+    def is_valid(self, *place: Step) -> bool:
         """Whether all of the value at `place` is what the author meant, and valid."""
-        return place not in self._holds_unsound and self.readable(*place)
+        return place not in self._holds_invalid and self.readable(*place)
 
     def refuse(self, code: Code, place: Place, complaint: str, help: str) -> None:
-        """The game refuses the value at `place`. `complaint` follows its name."""
-        self.spoil(place)
+        """Report that the game refuses the value at `place`. `complaint` follows its name."""
+        self.mark_invalid(place)
         self.report(code, self.span(*place), f"{name_of(place)} {complaint}", help)
 
     def report(
@@ -111,3 +111,34 @@ class Document(Generic[T]):
     ) -> None:
         edits = () if fix is None else (Edit(span, fix),)
         self.problems.append(Problem(code, span, message, help, edits))
+
+
+class JsonShape:
+    """The description of one kind of JSON value. It reads the value and writes its schema."""
+
+    expected = "a value"
+
+    def read(self, node: Node, place: Place, document: Document) -> Any:
+        raise NotImplementedError
+
+    def schema(self, build: Build) -> Schema:
+        raise NotImplementedError
+
+    def blank(self) -> Any:
+        """The placeholder for a value that cannot be read."""
+        return None
+
+    def wrong_type(self, node: Node, place: Place, document: Document) -> Any:
+        found = CONTAINER_NAMES.get(node.kind) or document.written(node)
+        help = f"write {self.expected}"
+        if node.kind == "null" and place:
+            help += '; null does not mean "default", so leave the field out if it is optional'
+        document.refuse(WRONG_TYPE, place, f"must be {self.expected}, not {found}", help)
+        return self.blank()
+
+    def wrong_notation(
+        self, node: Node, place: Place, document: Document, how: str, fix: str
+    ) -> None:
+        """Report a value of the wrong type whose meaning is clear, such as "1" for 1."""
+        message = f"{name_of(place)} must be {self.expected}, but {document.written(node)} {how}"
+        document.report(WRONG_TYPE, document.span_of(node), message, f"write {fix}", fix)

@@ -1,4 +1,4 @@
-"""A JSON parser that is as strict as the game's, but names each slip and reads on past it."""
+"""A JSON parser that is as strict as the game's, but reports each error and keeps reading."""
 
 import json
 import math
@@ -114,7 +114,7 @@ class _Parser:
             pass
         return root
 
-    def slip(
+    def syntax_error(
         self, code: Code, start: int, end: int, message: str, help: str, fix: str | None = None
     ) -> None:
         span = self.source.span(start, end)
@@ -126,7 +126,7 @@ class _Parser:
 
     def fail(self, message: str, help: str, code: Code = JSON_SYNTAX) -> NoReturn:
         self.stopped = True
-        self.slip(code, self.at, min(self.at + 1, len(self.text)), message, help)
+        self.syntax_error(code, self.at, min(self.at + 1, len(self.text)), message, help)
         raise _GiveUp
 
     def unexpected(self, wanted: str) -> NoReturn:
@@ -145,15 +145,15 @@ class _Parser:
             if found := _COMMENT.match(self.text, start):
                 self.at = found.end()
                 # No fix: deleting a comment would lose what the author wrote.
-                self.slip(JSON_COMMENT, start, self.at, "JSON has no comments", "remove it")
+                self.syntax_error(JSON_COMMENT, start, self.at, "JSON has no comments", "remove it")
             elif found := _ODD_SPACE.match(self.text, start):
                 self.at = found.end()
                 message = f"the invisible character U+{ord(self.text[start]):04X} is not JSON"
-                self.slip(JSON_SYNTAX, start, self.at, message, "use a plain space", " ")
+                self.syntax_error(JSON_SYNTAX, start, self.at, message, "use a plain space", " ")
             elif found := _FENCE.match(self.text, start):
                 self.at = found.end()
                 message = "a Markdown code fence was pasted in with the JSON"
-                self.slip(JSON_SYNTAX, start, self.at, message, "remove this line", "")
+                self.syntax_error(JSON_SYNTAX, start, self.at, message, "remove this line", "")
             else:
                 return self.text[start : start + 1]
 
@@ -205,7 +205,7 @@ class _Parser:
             help = f"write {written.replace(',', '.')}"
             if len(rest.group()) == len(",000"):
                 help = f"write {written.replace(',', '')} if it marks thousands, else {help}"
-            self.slip(JSON_NUMBER, value.start, self.at, "a number has a comma in it", help)
+            self.syntax_error(JSON_NUMBER, value.start, self.at, "a number has a comma in it", help)
         return key, value
 
     def separator(self, closer: str) -> None:
@@ -218,18 +218,20 @@ class _Parser:
                 self.at += 1
                 # In a list, a value may have been lost between the two.
                 fix = "" if closer == "}" else None
-                self.slip(JSON_SYNTAX, self.at - 1, self.at, "a comma is doubled", "remove it", fix)
+                self.syntax_error(
+                    JSON_SYNTAX, self.at - 1, self.at, "a comma is doubled", "remove it", fix
+                )
             if self.peek() == closer:
                 message = f"a comma comes right before the closing `{closer}`"
-                self.slip(JSON_TRAILING_COMMA, comma, comma + 1, message, "remove it", "")
+                self.syntax_error(JSON_TRAILING_COMMA, comma, comma + 1, message, "remove it", "")
         elif self.starts_next(closer, value_end):
             message = "a comma is missing after this value"
-            self.slip(JSON_SYNTAX, value_end, value_end, message, "add it", ",")
+            self.syntax_error(JSON_SYNTAX, value_end, value_end, message, "add it", ",")
         elif following != closer:
             self.unexpected(f"`,` or `{closer}`")
 
     def starts_next(self, closer: str, value_end: int) -> bool:
-        """Whether what follows can only be the next member or item, and not a slip of brackets."""
+        """Whether what follows can only be the next member or item, and not a misplaced bracket."""
         if _MEMBER_START.match(self.text, self.at):
             return closer == "}"
         on_new_line = _LINE_BREAK.search(self.text, value_end, self.at)
@@ -250,7 +252,9 @@ class _Parser:
             style = "single" if found.group()[0] == "'" else "curly"
             message = f"{quote(inner)} is in {style} quotes"
             fix = None if '"' in inner or "\\" in inner else f'"{inner}"'
-            self.slip(JSON_QUOTES, start, found.end(), message, 'use straight quotes: "', fix)
+            self.syntax_error(
+                JSON_QUOTES, start, found.end(), message, 'use straight quotes: "', fix
+            )
         self.at = found.end()
         return Node("string", self.unescape(start + 1, self.at - 1), start, self.at)
 
@@ -271,7 +275,7 @@ class _Parser:
                 message, help = f"`{piece}` is not a JSON escape", "use / in paths, or write \\\\"
             else:
                 message, help = f"`{piece}` is half of a character", "write the character itself"
-            self.slip(JSON_SYNTAX, at, start, message, help, fix)
+            self.syntax_error(JSON_SYNTAX, at, start, message, help, fix)
         return written
 
     def bare_key(self) -> Node | None:
@@ -281,7 +285,7 @@ class _Parser:
         start, self.at = found.span()
         fix = f'"{found.group()}"'
         message = f"the field name {quote(found.group())} has no quotes"
-        self.slip(JSON_QUOTES, start, self.at, message, "put it in straight quotes", fix)
+        self.syntax_error(JSON_QUOTES, start, self.at, message, "put it in straight quotes", fix)
         return Node("string", found.group(), start, self.at)
 
     def word(self) -> Node | None:
@@ -294,7 +298,7 @@ class _Parser:
         if literal in _LITERALS:
             if word != literal:
                 message = f"`{word}` is not JSON"
-                self.slip(JSON_SYNTAX, start, self.at, message, f"write {literal}", literal)
+                self.syntax_error(JSON_SYNTAX, start, self.at, message, f"write {literal}", literal)
             return Node(*_LITERALS[literal], start, self.at)
         number = number_in(word)
         if number is None and _LOOSE_NUMBER.fullmatch(ascii_word := word.replace("−", "-")):
@@ -302,15 +306,19 @@ class _Parser:
             if math.isfinite(number):
                 number = int(number) if ascii_word.lstrip("+-").isdigit() else number
                 message = f"JSON does not allow a number to be written {quote(word)}"
-                self.slip(JSON_NUMBER, start, self.at, message, f"write {number}", str(number))
+                self.syntax_error(
+                    JSON_NUMBER, start, self.at, message, f"write {number}", str(number)
+                )
         if number is not None and math.isfinite(number):
             return Node("number", number, start, self.at)
         if number is not None or literal.lstrip("+-") in ("nan", "inf", "infinity"):
             message = f"{quote(word)} is not a finite number"
-            self.slip(JSON_NUMBER, start, self.at, message, "write an ordinary number")
+            self.syntax_error(JSON_NUMBER, start, self.at, message, "write an ordinary number")
         else:
             help = "put text in straight quotes, and write a number without a unit"
-            self.slip(JSON_SYNTAX, start, self.at, f"{quote(word)} is not a JSON value", help)
+            self.syntax_error(
+                JSON_SYNTAX, start, self.at, f"{quote(word)} is not a JSON value", help
+            )
         return Node("broken", None, start, self.at)
 
 

@@ -9,15 +9,15 @@ from ...base.spelling import closest
 from ..builds import BUILDS, Build
 from ..codes.json_text import DUPLICATE_FIELD, LIST_FOR_OBJECT, MISSING_FIELD, UNKNOWN_FIELD
 from ..numbers import f32
-from .document import Document, Place, name_of
+from .document import Document, JsonShape, Place, Schema, name_of
 from .jsontext import Node
-from .shapes import Entries, Items, Schema, Shape
+from .shapes import Entries, Items
 
 REQUIRED: Any = dataclasses.MISSING
 
 
-class Field(NamedTuple):
-    shape: Shape
+class JsonField(NamedTuple):
+    shape: JsonShape
     doc: str
     default: Any
     feature: str | None
@@ -30,7 +30,7 @@ class Field(NamedTuple):
 
 
 def described(
-    shape: Shape,
+    shape: JsonShape,
     doc: str,
     default: Any | Callable[[Build], Any] = REQUIRED,
     feature: str | None = None,
@@ -39,7 +39,7 @@ def described(
 
     Declare fields in the game's order: it also reads a list as the fields in that order.
     """
-    field = Field(shape, doc, default, feature)
+    field = JsonField(shape, doc, default, feature)
     metadata = {"json": field}
     if default is REQUIRED:
         return dataclasses.field(metadata=metadata)
@@ -49,16 +49,16 @@ def described(
     return dataclasses.field(default=value, metadata=metadata)
 
 
-class Record(Shape):
+class JsonRecord(JsonShape):
     expected = "an object"
 
     def __init__(self, cls: type) -> None:
         self.cls = cls
-        self.fields: dict[str, Field] = {
+        self.fields: dict[str, JsonField] = {
             field.name: field.metadata["json"] for field in dataclasses.fields(cls)
         }
 
-    def known(self, build: Build) -> dict[str, Field]:
+    def known(self, build: Build) -> dict[str, JsonField]:
         return {name: field for name, field in self.fields.items() if field.known_to(build)}
 
     def read(self, node: Node, place: Place, document: Document) -> Any:
@@ -67,7 +67,7 @@ class Record(Shape):
         elif node.kind == "array" and self._fits_in_order(node, document.build):
             values, misspelt = self._read_in_order(node, place, document), set()
         else:
-            return self.mistyped(node, place, document)
+            return self.wrong_type(node, place, document)
         for name, field in self.fields.items():
             if name in values:
                 continue
@@ -76,7 +76,7 @@ class Record(Shape):
                 field.shape.blank() if required else _rounded(field.default_for(document.build))
             )
             if required or name in misspelt or not node.closed:
-                document.spoil((*place, name))
+                document.mark_invalid((*place, name))
             if required and node.closed and name not in misspelt:
                 message = f"{name_of(place)} lacks the field `{name}`"
                 help = f"add it. {field.doc}"
@@ -153,9 +153,9 @@ class Record(Shape):
         return self.cls(**{name: field.shape.blank() for name, field in required.items()})
 
 
-def features_used(shape: Shape, node: Node) -> set[str]:
+def features_used(shape: JsonShape, node: Node) -> set[str]:
     """The flags that a build needs in order to know every field under `node`."""
-    if not isinstance(shape, Record) or node.kind != "object":
+    if not isinstance(shape, JsonRecord) or node.kind != "object":
         return set()
     features = set()
     for key, value in node.value:
@@ -165,10 +165,10 @@ def features_used(shape: Shape, node: Node) -> set[str]:
     return features
 
 
-def shape_at(shape: Shape, dotted: str) -> Shape:
+def shape_at(shape: JsonShape, dotted: str) -> JsonShape:
     """The shape of a field such as "wheels.radius"; for a list, that of its items."""
     for name in dotted.split("."):
-        if not isinstance(shape, Record):
+        if not isinstance(shape, JsonRecord):
             raise KeyError(dotted)
         shape = shape.fields[name].shape
         shape = getattr(shape, "inner", shape)

@@ -18,54 +18,27 @@ from ..codes.json_text import (
     WRONG_TYPE,
 )
 from ..numbers import f32
-from .document import Document, Place, name_of
+from .document import CONTAINER_NAMES, Document, JsonShape, Place, Schema, name_of
 from .jsontext import Node, number_in
 
-Schema = dict[str, Any]
 _MAX_U32 = 2**32 - 1
-_FOUND = {"object": "an object", "array": "a list", "packed": "a list"}
 
 
-class Shape:
-    expected = "a value"
-
-    def read(self, node: Node, place: Place, document: Document) -> Any:
-        raise NotImplementedError
-
-    def schema(self, build: Build) -> Schema:
-        raise NotImplementedError
-
-    def blank(self) -> Any:
-        """What stands in for a value that cannot be read."""
-        return None
-
-    def mistyped(self, node: Node, place: Place, document: Document) -> Any:
-        found = _FOUND.get(node.kind) or document.written(node)
-        help = f"write {self.expected}"
-        if node.kind == "null" and place:
-            help += '; null does not mean "default", so leave the field out if it is optional'
-        document.refuse(WRONG_TYPE, place, f"must be {self.expected}, not {found}", help)
-        return self.blank()
-
-    def misspelt(self, node: Node, place: Place, document: Document, how: str, fix: str) -> None:
-        """The type is wrong but the meaning is clear, so reading goes on with that meaning."""
-        message = f"{name_of(place)} must be {self.expected}, but {document.written(node)} {how}"
-        document.report(WRONG_TYPE, document.span_of(node), message, f"write {fix}", fix)
-
-
-class Boolean(Shape):
+class JsonBoolean(JsonShape):
     expected = "true or false"
 
     def read(self, node: Node, place: Place, document: Document) -> bool:
         if node.kind == "boolean":
             return node.value
         if node.kind == "string" and (word := node.value.lower()) in ("true", "false"):
-            self.misspelt(node, place, document, "is in quotes", word)
+            self.wrong_notation(node, place, document, "is in quotes", word)
             return word == "true"
         if node.kind == "number" and node.value in (0, 1):
-            self.misspelt(node, place, document, "is a number", "true" if node.value else "false")
+            self.wrong_notation(
+                node, place, document, "is a number", "true" if node.value else "false"
+            )
             return bool(node.value)
-        return self.mistyped(node, place, document)
+        return self.wrong_type(node, place, document)
 
     def schema(self, build: Build) -> Schema:
         return {"type": "boolean"}
@@ -74,8 +47,8 @@ class Boolean(Shape):
         return False
 
 
-class Number(Shape):
-    """Unless `double`, it and its bounds are rounded to binary32 before they are compared."""
+class JsonNumber(JsonShape):
+    """A number in a range. Unless `double`, it is compared as a 32-bit float."""
 
     expected = "a number"
 
@@ -89,9 +62,9 @@ class Number(Shape):
     def read(self, node: Node, place: Place, document: Document) -> float:
         number = _number_of(node)
         if number is None:
-            return self.mistyped(node, place, document)
+            return self.wrong_type(node, place, document)
         if node.kind == "string":
-            self.misspelt(node, place, document, "is in quotes", node.value.strip())
+            self.wrong_notation(node, place, document, "is in quotes", node.value.strip())
         value = self.round(number)
         if not (math.isfinite(value) and self.round(self.low) <= value <= self.round(self.high)):
             bounded = math.isfinite(self.high)
@@ -109,7 +82,7 @@ class Number(Shape):
         return 0.0
 
 
-class Integer(Shape):
+class JsonInteger(JsonShape):
     """An unsigned 32-bit integer; with `only`, exactly that one."""
 
     expected = "a whole number"
@@ -120,7 +93,7 @@ class Integer(Shape):
     def read(self, node: Node, place: Place, document: Document) -> int:
         number = _number_of(node)
         if number is None or number != int(number):
-            return self.mistyped(node, place, document)
+            return self.wrong_type(node, place, document)
         value = int(number)
         if self.only not in (None, value):
             help = f"write {self.only}: the game knows no other"
@@ -129,9 +102,9 @@ class Integer(Shape):
             help = f"use a whole number from 0 to {_MAX_U32}"
             document.refuse(OUT_OF_RANGE, place, f"is {document.written(node)}", help)
         elif node.kind == "string":
-            self.misspelt(node, place, document, "is in quotes", str(value))
+            self.wrong_notation(node, place, document, "is in quotes", str(value))
         elif isinstance(number, float):
-            self.misspelt(node, place, document, "is written as a float", str(value))
+            self.wrong_notation(node, place, document, "is written as a float", str(value))
         return value
 
     def schema(self, build: Build) -> Schema:
@@ -143,7 +116,7 @@ class Integer(Shape):
         return 0
 
 
-class Text(Shape):
+class JsonText(JsonShape):
     """A string whose length is counted in UTF-8 bytes. `pattern` is a hint for editors."""
 
     expected = "text in quotes"
@@ -155,7 +128,7 @@ class Text(Shape):
 
     def read(self, node: Node, place: Place, document: Document) -> str:
         if node.kind != "string":
-            return self.mistyped(node, place, document)
+            return self.wrong_type(node, place, document)
         size = len(node.value.encode())
         if size < self.shortest:
             document.refuse(TEXT_LENGTH, place, "is empty", "write at least one character")
@@ -174,7 +147,7 @@ class Text(Shape):
         return ""
 
 
-class Choice(Text):
+class JsonChoice(JsonText):
     def __init__(self, *choices: str) -> None:
         super().__init__()
         self.choices = choices
@@ -191,18 +164,18 @@ class Choice(Text):
         return {"enum": list(self.choices)}
 
 
-class Scalar(Shape):
-    """Anything. A list or an object is read as None."""
+class Scalar(JsonShape):
+    """A boolean, number or string. A list or an object is read as None."""
 
     def read(self, node: Node, place: Place, document: Document) -> Any:
-        return None if node.kind in _FOUND else node.value
+        return None if node.kind in CONTAINER_NAMES else node.value
 
     def schema(self, build: Build) -> Schema:
         return {"type": ["boolean", "number", "string"]}
 
 
-class Nullable(Shape):
-    def __init__(self, inner: Shape) -> None:
+class Nullable(JsonShape):
+    def __init__(self, inner: JsonShape) -> None:
         self.inner = inner
 
     def read(self, node: Node, place: Place, document: Document) -> Any:
@@ -212,10 +185,12 @@ class Nullable(Shape):
         return {"anyOf": [self.inner.schema(build), {"type": "null"}]}
 
 
-class Items(Shape):
+class Items(JsonShape):
     """A list, read as a tuple. `noun` names its items, in the plural."""
 
-    def __init__(self, item: Shape, noun: str, fewest: int = 0, most: int | None = None) -> None:
+    def __init__(
+        self, item: JsonShape, noun: str, fewest: int = 0, most: int | None = None
+    ) -> None:
         self.item = item
         self.noun = noun
         self.fewest = fewest
@@ -225,7 +200,7 @@ class Items(Shape):
 
     def read(self, node: Node, place: Place, document: Document) -> tuple[Any, ...]:
         if node.kind != "array":
-            return self.mistyped(node, place, document)
+            return self.wrong_type(node, place, document)
         items = tuple(
             document.read(self.item, item, (*place, index)) for index, item in enumerate(node.value)
         )
@@ -242,12 +217,12 @@ class Items(Shape):
         return (self.item.blank(),) * self.fewest if self.fixed else ()
 
 
-class Entries(Shape):
+class Entries(JsonShape):
     """An object with free keys, read as a dict in the order of its keys."""
 
     expected = "an object"
 
-    def __init__(self, item: Shape, noun: str, most: int, key_pattern: str = "") -> None:
+    def __init__(self, item: JsonShape, noun: str, most: int, key_pattern: str = "") -> None:
         self.item = item
         self.noun = noun
         self.most = most
@@ -255,7 +230,7 @@ class Entries(Shape):
 
     def read(self, node: Node, place: Place, document: Document) -> dict[str, Any]:
         if node.kind != "object":
-            return self.mistyped(node, place, document)
+            return self.wrong_type(node, place, document)
         last = {key.value: key for key, _ in node.value}
         entries = {}
         for key, value in node.value:
@@ -296,7 +271,7 @@ def check_count(
     allowed = f"{fewest} to {most}" if fewest else f"at most {most}"
     allowed = f"exactly {most}" if fewest == most else allowed
     # The items themselves stay readable, so that their own problems are reported too.
-    document.spoil(place if fewest == most else (*place, -1))
+    document.mark_invalid(place if fewest == most else (*place, -1))
     message = f"{name_of(place)} needs {allowed} {noun} but has {len(items):,}"
     code = WRONG_TYPE if fewest == most else ITEM_COUNT
     help = "add what is missing" if len(items) < fewest else "remove the extra ones"

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from typing import Any
 
-from .model import Command, Function, Immediate, Queues
-from .spec.base import Stage
+from .model import CommandSpec, Immediate, Queues, SdkFunction
+from .spec.base import CheckStage
 from .values import UNKNOWN, ArgumentError, Mismatch, OpenTable, Unknown, path_text
 
 Fields = dict[str, Any]
 Binder = Callable[[list[Any]], tuple[str, Fields]]
 
 
-def compile_binder(function: Function, command: Command | None, stage: Stage) -> Binder:
+def compile_binder(function: SdkFunction, command: CommandSpec | None, stage: CheckStage) -> Binder:
     """A function from Lua arguments to (kind, fields), which raises `ArgumentError`."""
     steps = [
-        (position, None if param.spread else param.name, param.converter(stage))
+        (position, None if param.flattened else param.name, param.converter(stage))
         for position, param in enumerate(function.params)
     ]
     kind = command.kind if command else function.name
@@ -34,8 +34,8 @@ def compile_binder(function: Function, command: Command | None, stage: Stage) ->
                 fields[name] = value
             elif type(value) is dict:
                 fields.update(value)
-            elif command:  # an unknown table: so is everything that it would have filled
-                fields.update(dict.fromkeys(function.params[position].picks or (), value))
+            elif command:  # the table is unknown, so the fields that it fills are too
+                fields.update(dict.fromkeys(function.params[position].copied_names or (), value))
         if requested:
             return "request", {"key": fields.pop("key"), "command": (kind, fields)}
         return kind, fields
@@ -63,14 +63,14 @@ def route_mod_bodies(native: Binder, own: Binder, first_param: str) -> Binder:
     return bind
 
 
-def _preset_fields(function: Function, command: Command, stage: Stage) -> Fields:
-    """The host's defaults, and what the wrapper always sends."""
+def _preset_fields(function: SdkFunction, command: CommandSpec, stage: CheckStage) -> Fields:
+    """The fields that a call starts with: the command's defaults and the wrapper's fixed values."""
     fields = command.table.fields.values()
     defaults = {field.name: field.converter(stage)(None) for field in fields if field.optional}
     return defaults | dict(function.effect.fixed if isinstance(function.effect, Queues) else {})
 
 
-def _argument_error(function: Function, mismatch: Mismatch) -> ArgumentError:
+def _argument_error(function: SdkFunction, mismatch: Mismatch) -> ArgumentError:
     field = path_text(mismatch.path)
     message = f"sdk.{function.name}: {field} {mismatch.problem}"
     if isinstance(effect := function.effect, Queues):
@@ -78,4 +78,4 @@ def _argument_error(function: Function, mismatch: Mismatch) -> ArgumentError:
         message += f" [{mismatch.game_text or f'Invalid command arguments ({kind})'}]"
     elif mismatch.game_text and isinstance(effect, Immediate):
         message += f" [{mismatch.game_text}]"
-    return ArgumentError(message, field, mismatch.help, mismatch.fault, mismatch.path)
+    return ArgumentError(message, field, mismatch.help, mismatch.kind, mismatch.path)

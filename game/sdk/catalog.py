@@ -7,9 +7,9 @@ from typing import Any
 from ..builds import Build
 from .binder import Binder, compile_binder, route_mod_bodies
 from .model import Api, Immediate, Queues
-from .spec.base import Converter, Late, Stage
+from .spec.base import CheckedAtExecution, CheckStage, Converter
 from .spec.tables import Table
-from .values import LateRefusal, Mismatch, path_text
+from .values import ExecutionRefusal, Mismatch, path_text
 
 
 class Sdk:
@@ -24,7 +24,7 @@ class Sdk:
         self.callbacks = {callback.name: callback for callback in api.callbacks}
         self.events = {event.name: event for event in api.events}
         self.snapshot = api.snapshot
-        self._stage = Stage(empty_tables_are_lists=build.late)
+        self._stage = CheckStage(empty_tables_are_lists=build.late)
         self._binders: dict[str, Binder] = {}
         self._execution_checks: dict[str, Converter | None] = {}
 
@@ -54,7 +54,7 @@ class Sdk:
                 check(fields)
             except Mismatch as mismatch:
                 help = f"{path_text(mismatch.path)} {mismatch.problem}; {mismatch.help}"
-                raise LateRefusal(mismatch.game_text, help, mismatch.path) from None
+                raise ExecutionRefusal(mismatch.game_text, help, mismatch.path) from None
 
     def _compile_execution_check(self, kind: str) -> Converter | None:
         if kind in self.commands and kind != "request":
@@ -65,7 +65,7 @@ class Sdk:
             return None
         for spec in table.walk():
             rules = spec.rules if isinstance(spec, Table) else ()
-            if isinstance(spec, Late) or any(rule.late for rule in rules):
+            if isinstance(spec, CheckedAtExecution) or any(rule.execution_error for rule in rules):
                 return table.converter(replace(self._stage, execution=True, limits=False))
         return None
 

@@ -12,52 +12,68 @@ from .spec.tables import Field, Table
 class Param(Field):
     """A function's parameter. It fills the command's field of the same name.
 
-    With `spread`, its own fields go to the command's top level.
+    With `flattened`, it is a table whose fields each fill the command's field of that name.
     """
 
-    spread: bool = False
+    flattened: bool = False
 
     @property
-    def picks(self) -> tuple[str, ...] | None:
-        """The only table fields that the game's wrapper reads, if it drops the others."""
+    def copied_names(self) -> tuple[str, ...] | None:
+        """The table fields that the game's wrapper copies, or None if it passes the whole table."""
         table = self.written_as or self.spec
-        return table.names if isinstance(table, Table) and table.picks else None
+        return table.names if isinstance(table, Table) and table.ignores_unknown else None
 
 
 @dataclass(frozen=True)
-class Command:
-    """Something that the host does in its apply pass."""
+class CommandSpec:
+    """One kind of command: work that a mod queues and the game carries out after the callback."""
 
     kind: str
     doc: str
     table: Table
+    rank: int = 3
+    """A mod's queued commands run in order of rank, and within a rank in the order of the calls."""
+    checked_by_handler: bool = False
+    """The game looks up or removes an object before it checks the values, so the handler checks."""
+    clears: bool = False
+    """It only removes or stops something."""
+    may_restore: bool = False
+    """It is also the usual way to put something back as it was."""
+    leaves_state: bool = True
+    """False if losing the command changes nothing that the mod relies on."""
+    outlasts_mod: bool = False
+    """Its effect remains after the mod has stopped."""
+    needs_fixed_update: bool = False
+    """It has no effect when queued from another callback."""
 
 
 @dataclass(frozen=True)
 class Queues:
-    """The function queues a command.
+    """The effect of a function that queues a command.
 
-    `fixed` are fields that no parameter fills. With `requested`, the command goes inside a
-    request under the parameter `key`. `for_mod_body` is the function that takes over when the
-    first argument refers to one of the mod's own bodies.
+    `fixed` holds fields that always have the same value. With `requested`, the command is wrapped
+    in a request, named by the parameter `key`. `for_mod_body` names the function that is called
+    instead when the first argument refers to one of the mod's own bodies.
     """
 
     kind: str
     fixed: Mapping[str, Any] = field(default_factory=dict)
     requested: bool = False
     for_mod_body: str = ""
+    clears: bool = False
+    """This function only removes something, although its command can do more."""
 
 
 @dataclass(frozen=True)
 class Immediate:
-    """The host answers at once; with `fixed_only`, only during `on_fixed_update`."""
+    """The effect of a query: it answers at once; with `fixed_only`, in `on_fixed_update` alone."""
 
     fixed_only: bool = False
 
 
 @dataclass(frozen=True)
 class Arg:
-    """A step into the snapshot that is the function's argument number `index`, from 0."""
+    """A key in a snapshot path, taken from the function's argument number `index`, from 0."""
 
     index: int
     as_string: bool = False
@@ -69,12 +85,12 @@ class _ModId:
 
 
 MOD_ID: Final = _ModId()
-"""A step into the snapshot that is the calling mod's id."""
+"""A key in a snapshot path that stands for the calling mod's id."""
 
 
 @dataclass(frozen=True)
 class Reads:
-    """The function gives a part of the snapshot, or `fallback` when that is absent."""
+    """The effect of a function that returns part of the snapshot, or `fallback` if it is absent."""
 
     path: tuple[str | Arg | _ModId, ...]
     fallback: Any = None
@@ -82,14 +98,14 @@ class Reads:
 
 @dataclass(frozen=True)
 class Local:
-    """The function works inside Lua. Unless it is `strict`, a wrong argument is no error."""
+    """The effect of a function written in Lua. A wrong argument raises only if it is `strict`."""
 
     strict: bool = False
 
 
 @dataclass(frozen=True)
-class Function:
-    """One function under `sdk`. `may_be_nil` qualifies `returns`."""
+class SdkFunction:
+    """One function under `sdk`. With `may_be_nil`, it can return nil instead of `returns`."""
 
     name: str
     doc: str
@@ -110,7 +126,7 @@ class Callback:
 
 @dataclass(frozen=True)
 class Event:
-    """Something that `on_event` is told about."""
+    """An event that the game passes to `on_event`."""
 
     name: str
     doc: str
@@ -121,8 +137,8 @@ class Event:
 class Api:
     """Everything that one build offers a mod."""
 
-    functions: tuple[Function, ...]
-    commands: tuple[Command, ...]
+    functions: tuple[SdkFunction, ...]
+    commands: tuple[CommandSpec, ...]
     constants: Mapping[str, int]
     callbacks: tuple[Callback, ...]
     events: tuple[Event, ...]

@@ -109,7 +109,7 @@ def _from_a_branch(build: Build) -> str:
 
 
 def explain_newer(word: str, build: Build, owner: str = "") -> str:
-    """Help for an event, or a field of the table or function `owner`, that comes later; or ""."""
+    """Help for an event, or a field of `owner`, that only later builds have; otherwise ""."""
     if word in (branches.FIELDS[build.api].get(owner, ()) if owner else branches.EVENTS[build.api]):
         return f"`{word}` {_from_a_branch(build)}"
     first = first_build_with(word, build.api)

@@ -1,4 +1,4 @@
-"""Lua values as the SDK description sees them, and what it says about a wrong one.
+"""How Lua values are represented in Python, and the errors for a wrong one.
 
 A value is None, bool, int, float, str, a list (a table with a length), a dict (any other
 table) or one of the classes here.
@@ -26,7 +26,7 @@ class Opaque:
 
 @dataclass(frozen=True)
 class Unknown:
-    """A value that only running the mod would reveal. It passes every check that it might.
+    """A value that only running the mod would reveal. It is assumed to be valid.
 
     `lua_type` is what is certain: "string", "number", "float", "boolean", "table", "function".
     A list of unknown length may be known to have certain `items`.
@@ -43,7 +43,7 @@ class OpenTable(dict[Any, Any]):
     """A table that may have more fields than the ones known."""
 
 
-class Fault(Enum):
+class MismatchKind(Enum):
     """The ways in which an argument can be wrong."""
 
     TYPE = "type"
@@ -62,10 +62,10 @@ class Mismatch(Exception):
     """
 
     def __init__(
-        self, fault: Fault, problem: str, help: str, game_text: str = "", path: Path = ()
+        self, kind: MismatchKind, problem: str, help: str, game_text: str = "", path: Path = ()
     ) -> None:
         super().__init__(problem)
-        self.fault = fault
+        self.kind = kind
         self.problem = problem
         self.help = help
         self.game_text = game_text
@@ -80,21 +80,26 @@ class ArgumentError(Exception):
     """The game raises a Lua error for this call. `path` starts with the parameter's name."""
 
     def __init__(
-        self, message: str, field: str, help: str, fault: Fault = Fault.VALUE, path: Path = ()
+        self,
+        message: str,
+        field: str,
+        help: str,
+        kind: MismatchKind = MismatchKind.VALUE,
+        path: Path = (),
     ) -> None:
         super().__init__(message, field, help)
         self.message = message
         self.field = field
         self.help = help
-        self.fault = fault
+        self.kind = kind
         self.path = path
 
     def __str__(self) -> str:
         return f"{self.message}; {self.help}"
 
 
-class LateRefusal(Refusal):
-    """The game takes the call and refuses the command later. `path` leads into its fields."""
+class ExecutionRefusal(Refusal):
+    """The game accepts the call but refuses the command later. `path` locates the bad field."""
 
     def __init__(self, text: str, help: str = "", path: Path = ()) -> None:
         super().__init__(text, help)

@@ -3,16 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
-from .model import Arg, Command, Function, Param, Queues, Reads
+from .model import Arg, CommandSpec, Param, Queues, Reads, SdkFunction
 from .spec.base import Anything, Spec
 from .spec.lists import MapOf
 from .spec.scalars import Boolean
-from .spec.tables import REQUIRED, Field, Rule, Table
+from .spec.tables import REQUIRED, Field, Table, TableRule
 from .values import lua_text
 
 
-def command(kind: str, doc: str, *fields: Field, rules: tuple[Rule, ...] = ()) -> Command:
-    return Command(kind, doc, Table(kind, *fields, rules=rules))
+def command(
+    kind: str, doc: str, *fields: Field, rules: tuple[TableRule, ...] = (), **flags: Any
+) -> CommandSpec:
+    return CommandSpec(kind, doc, Table(kind, *fields, rules=rules), **flags)
 
 
 def false_as_nil(value: Any) -> Any:
@@ -21,12 +23,12 @@ def false_as_nil(value: Any) -> Any:
 
 
 def as_text(value: Any) -> Any:
-    """Lua's `tostring`, for a value that is there."""
+    """Lua's `tostring`, except that nil stays nil."""
     return lua_text(value) if isinstance(value, bool | int | float) else value
 
 
 def number_as_text(value: Any) -> Any:
-    """What a function of the host does when it wants a string."""
+    """Turn a number into a string, as the game's native functions do with a string argument."""
     return lua_text(value) if type(value) in (int, float) else value
 
 
@@ -37,8 +39,8 @@ def param(field: Field, **changes: Any) -> Param:
     return replace(Param(**vars(field)), **({"adapt": adapt} | changes))
 
 
-def picked(table: Table, name: str = "") -> Table:
-    """The table of a wrapper that copies the fields it knows and supplies their defaults."""
+def copied_fields(table: Table, name: str = "") -> Table:
+    """`table` as a wrapper takes it that copies the known fields and ignores any others."""
 
     def copied(field: Field) -> Field:
         if field.adapt or field.default in (None, REQUIRED):
@@ -49,7 +51,7 @@ def picked(table: Table, name: str = "") -> Table:
         return replace(field, adapt=lambda value: opposite if value is opposite else None)
 
     fields = map(copied, table.fields.values())
-    return Table(name or table.name, *fields, rules=table.rules, picks=True)
+    return Table(name or table.name, *fields, rules=table.rules, ignores_unknown=True)
 
 
 def options(table: Table, doc: str = "The options.", **changes: Any) -> Param:
@@ -58,22 +60,22 @@ def options(table: Table, doc: str = "The options.", **changes: Any) -> Param:
     return param(Field("options", table, doc, {} if optional else REQUIRED), **changes)
 
 
-def spread(target: Command, name: str, table_name: str, table: Table | None = None) -> Param:
-    """A picked parameter that holds all of a command's fields but its key."""
+def flattened(target: CommandSpec, name: str, table_name: str, table: Table | None = None) -> Param:
+    """A table parameter from which the wrapper copies all of a command's fields except its key."""
     fields = [field for field in (table or target.table).fields.values() if field.name != "key"]
-    return replace(options(picked(Table(table_name, *fields))), name=name, spread=True)
+    return replace(options(copied_fields(Table(table_name, *fields))), name=name, flattened=True)
 
 
 def queues(
-    name: str, target: Command, *params: str | Param, doc: str = "", **effect: Any
-) -> Function:
+    name: str, target: CommandSpec, *params: str | Param, doc: str = "", **effect: Any
+) -> SdkFunction:
     """A function that queues `target`. A parameter given by name is the field of that name."""
     fields = target.table.fields
     described = tuple(param(fields[p]) if isinstance(p, str) else p for p in params)
-    return Function(name, doc or target.doc, described, Queues(target.kind, **effect))
+    return SdkFunction(name, doc or target.doc, described, Queues(target.kind, **effect))
 
 
-def forwards(name: str, target: Command) -> Function:
+def forwards(name: str, target: CommandSpec) -> SdkFunction:
     """A function whose parameters are the command's fields, in order."""
     return queues(name, target, *target.table.fields)
 
@@ -85,7 +87,7 @@ def reads(
     path: tuple[Any, ...],
     *params: Param,
     fallback: Any = None,
-) -> Function:
+) -> SdkFunction:
     """A function that gives the part of the snapshot at `path`."""
     spec: Spec = snapshot
     may_be_nil = False
@@ -97,4 +99,4 @@ def reads(
             may_be_nil |= isinstance(step, Arg)
             spec = spec.item if isinstance(spec, MapOf) else Anything()
     effect = Reads(path, fallback)
-    return Function(name, doc, params, effect, spec, may_be_nil and fallback is None)
+    return SdkFunction(name, doc, params, effect, spec, may_be_nil and fallback is None)

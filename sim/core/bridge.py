@@ -144,7 +144,7 @@ class Bridge:
         parameter = function.params[place - 1]
         if parameter.name == "ref":  # a whole rig part is meant to serve as a reference
             return
-        known = parameter.picks or ()
+        known = parameter.copied_names or ()
         guess = closest(name, known)
         help_text = f"did you mean {guess!r}?" if guess else f"it reads {', '.join(known)}"
         self._warn("option-ignored", f"sdk.{function.name} ignores {name!r}; {help_text}", line)

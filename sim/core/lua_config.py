@@ -6,7 +6,7 @@ from typing import Any
 from ...game.builds import INSTRUCTIONS_PER_UNIT, MAX_TIMERS, Build
 from ...game.sdk.catalog import sdk_for
 from ...game.sdk.inputs import ACTIONS
-from ...game.sdk.model import MOD_ID, Arg, Function, Immediate, Queues, Reads
+from ...game.sdk.model import MOD_ID, Arg, Immediate, Queues, Reads, SdkFunction
 from ...game.sdk.sandbox import KEPT_GLOBALS
 from ...game.sdk.spec.scalars import Number, Text
 from ..lua import wire
@@ -14,7 +14,7 @@ from .options import GameOptions
 
 
 @cache
-def numbered_functions(build: Build) -> dict[int, Function]:
+def numbered_functions(build: Build) -> dict[int, SdkFunction]:
     """Lua names a function to the host by its number."""
     return dict(enumerate(sdk_for(build).functions.values(), start=1))
 
@@ -30,10 +30,12 @@ def _step(step: object, mod_id: str) -> object:
     return mod_id if step is MOD_ID else step
 
 
-def _function(function: Function, mod_id: str) -> dict[str, Any]:
+def _function(function: SdkFunction, mod_id: str) -> dict[str, Any]:
     effect = function.effect
     spec: dict[str, Any] = {"name": function.name, "arity": len(function.params)}
-    spec["picks"] = {n: p.picks for n, p in enumerate(function.params, start=1) if p.picks}
+    spec["picks"] = {
+        n: p.copied_names for n, p in enumerate(function.params, start=1) if p.copied_names
+    }
     if isinstance(effect, Queues):
         return {**spec, "effect": "command", "returns_token": function.returns is not None}
     if isinstance(effect, Immediate):

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...base.source import Span
 from ...game.sdk.catalog import sdk_for
-from ...game.sdk.model import Function, Queues
+from ...game.sdk.model import Queues, SdkFunction
 from ...game.sdk.spec.base import Spec
 from ...game.sdk.spec.lists import ListOf
 from ...game.sdk.spec.tables import Table, Tagged
@@ -32,7 +32,7 @@ class SdkCall:
     """A call of an SDK function. `arguments` has one for each of its parameters."""
 
     node: Call
-    function: Function
+    function: SdkFunction
     arguments: dict[str, Argument]
 
     @cached_property

@@ -48,13 +48,13 @@ def check_wheel_nodes(
     vehicle = document.value
     names = spawned_names(glb.gltf, placed)
     for index, name in enumerate(vehicle.parked_nodes):
-        if name not in names and document.sound("parked_nodes", index):
+        if name not in names and document.is_valid("parked_nodes", index):
             span = document.span("parked_nodes", index)
             yield node_missing(name, span, vehicle.model, list(names))
     placement = ("model_scale", "model_offset", "model_yaw", "suspension_length")
     taken: dict[str, int] = {}
     for index, wheel in enumerate(vehicle.wheels):
-        if wheel.node is None or not document.sound("wheels", index, "node"):
+        if wheel.node is None or not document.is_valid("wheels", index, "node"):
             continue
         span, matches = document.span("wheels", index, "node"), names.get(wheel.node, [])
         if not matches:
@@ -66,7 +66,7 @@ def check_wheel_nodes(
             kinds = " and a ".join(kind for kind, _ in matches[:3])
             message = f"{quote(wheel.node)} matches a {kinds} of {vehicle.model}, and each moves"
             yield WHEEL_NODE_MATCHED_TWICE.at(span, message, "rename all but the wheel's pivot")
-        elif document.sound("wheels", index) and all(map(document.sound, placement)):
+        elif document.is_valid("wheels", index) and all(map(document.is_valid, placement)):
             yield from _check_pivot(document, index, glb, placed, matches[0])
 
 

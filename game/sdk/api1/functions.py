@@ -15,12 +15,12 @@ from ..common import (
     POINT,
     RGB,
     SCALE,
+    on_event,
     package_path,
     shared_functions,
     within,
 )
-from ..model import MOD_ID, Api, Arg, Command
-from ..records import on_event
+from ..model import MOD_ID, Api, Arg, CommandSpec
 from ..spec.scalars import Integer, Number, Text
 from ..spec.tables import Field, Table
 from ..wrappers import command, forwards, reads
@@ -89,7 +89,7 @@ _BIKE_TUNING = (
 )
 
 
-def _commands(build: Build) -> dict[str, Command]:
+def _commands(build: Build) -> dict[str, CommandSpec]:
     """The commands of API 1 alone, by the function that queues each."""
     controls = (*([_PITCH] if build.tyres else []), *(_BIKE_CONTROLS if build.bikes else ()))
     tuning = Table("VehicleTuning", *_TUNING, *(_BIKE_TUNING if build.bikes else ()))
@@ -102,13 +102,17 @@ def _commands(build: Build) -> dict[str, Command]:
             Field("size", SCALE, "Its full size in metres."),
             Field("color", RGB, "Red, green and blue."),
         ),
-        "scene.remove": command("remove", "Removes a text or a cube, if it exists.", KEY),
+        "scene.remove": command(
+            "remove", "Removes a text or a cube, if it exists.", KEY, clears=True
+        ),
         "player.teleport": command(
             "teleport",
             "Moves the skater. It stops the mod if the skater is in a vehicle.",
             _POSITION,
             Field("heading", NUMBER, _HEADING_DOC),
             Field("on_board", BOOLEAN, "False arrives on foot."),
+            rank=4,
+            outlasts_mod=True,
         ),
         "animation.replace": command(
             "animation",
@@ -119,6 +123,7 @@ def _commands(build: Build) -> dict[str, Command]:
             "trainer",
             "Changes how skating feels. Fields left out go back to their defaults.",
             Field("tuning", _TRAINER, "The whole tuning."),
+            may_restore=True,
         ),
         "vehicle.spawn": command(
             "vehicle_spawn",
@@ -141,13 +146,22 @@ def _commands(build: Build) -> dict[str, Command]:
             Field("tuning", tuning, "What to change."),
         ),
         "vehicle.reset": command(
-            "vehicle_reset", "Stands a vehicle upright and still.", KEY, _POSITION, _HEADING
+            "vehicle_reset",
+            "Stands a vehicle upright and still.",
+            KEY,
+            _POSITION,
+            _HEADING,
+            may_restore=True,
         ),
         "vehicle.enter": command(
             "vehicle_enter", "Gets in, if the vehicle is ready, within 4 m and under 3 m/s.", KEY
         ),
-        "vehicle.exit": command("vehicle_exit", "Gets out, unless it is above 3 m/s.", KEY),
-        "vehicle.remove": command("vehicle_remove", "Removes a vehicle, if it exists.", KEY),
+        "vehicle.exit": command(
+            "vehicle_exit", "Gets out, unless it is above 3 m/s.", KEY, may_restore=True
+        ),
+        "vehicle.remove": command(
+            "vehicle_remove", "Removes a vehicle, if it exists.", KEY, clears=True
+        ),
     }
 
 

@@ -1,9 +1,19 @@
 """What API 1 tells a mod: the snapshot and the events."""
 
 from ...builds import Build
-from ..common import BOOLEAN, INTEGER, NUMBER, TEXT, VECTOR
+from ..common import (
+    BOOLEAN,
+    INTEGER,
+    MAP,
+    NETWORK_FIELDS,
+    NUMBER,
+    QUATERNION,
+    SHARED_SNAPSHOT_FIELDS,
+    TEXT,
+    VECTOR,
+    WORLD_CHANGED,
+)
 from ..model import Event
-from ..records import MAP, NETWORK_FIELDS, QUATERNION, SHARED_ROOTS, WORLD_CHANGED
 from ..spec.lists import ListOf, MapOf
 from ..spec.scalars import Choice
 from ..spec.tables import Field, Table
@@ -79,7 +89,7 @@ def snapshot(build: Build) -> Table:
     later_input = (*([_PITCH_INPUT] if build.tyres else []), *(_BIKE_INPUT if build.bikes else ()))
     return Table(
         "Snapshot",
-        *SHARED_ROOTS,
+        *SHARED_SNAPSHOT_FIELDS,
         Field("map", MAP, "The loaded map."),
         Field("player", _PLAYER, "The local skater."),
         Field("animation", _ANIMATION, "The skater's skeleton and clips."),

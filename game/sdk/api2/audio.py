@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..common import BOOLEAN, FRACTION, KEY
 from ..spec.scalars import Number
 from ..spec.tables import Field, Table
-from ..wrappers import command, forwards, options, picked, queues
+from ..wrappers import command, copied_fields, forwards, options, queues
 from .values import BODY_OR_POSITION, EMITTER, media_path
 
 _VOICE_KEY = replace(KEY, doc="The sound's key.")
@@ -30,7 +30,9 @@ _UPDATE_OPTIONS = Table(
         for name in ("volume", "pitch", "paused", "position", "offset")
     ),
 )
-_PRELOAD = command("audio_preload", "Loads a clip ahead of time. A mod can have 32.", _CLIP)
+_PRELOAD = command(
+    "audio_preload", "Loads a clip ahead of time. A mod can have 32.", _CLIP, leaves_state=False
+)
 _PLAY = command(
     "audio_play",
     "Starts a sound, or restarts the one with that key. A mod can play 32.",
@@ -48,14 +50,15 @@ _STOP = command(
     "Fades a sound out, if it is playing.",
     _VOICE_KEY,
     Field("fade_out", Number(0, 2), "Seconds to reach silence.", 0.03),
+    clears=True,
 )
-_STOP_ALL = command("audio_stop_all", "Stops all of the mod's sounds.")
+_STOP_ALL = command("audio_stop_all", "Stops all of the mod's sounds.", clears=True)
 
 COMMANDS = (_PRELOAD, _PLAY, _UPDATE, _STOP, _STOP_ALL)
 FUNCTIONS = (
     forwards("audio.preload", _PRELOAD),
-    queues("audio.play", _PLAY, "key", options(picked(_PLAY_OPTIONS))),
-    queues("audio.update", _UPDATE, "key", options(picked(_UPDATE_OPTIONS))),
+    queues("audio.play", _PLAY, "key", options(copied_fields(_PLAY_OPTIONS))),
+    queues("audio.update", _UPDATE, "key", options(copied_fields(_UPDATE_OPTIONS))),
     forwards("audio.stop", _STOP),
     forwards("audio.stop_all", _STOP_ALL),
 )

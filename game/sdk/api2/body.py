@@ -5,20 +5,22 @@ from typing import Any
 
 from ...numbers import f32
 from ..common import BOOLEAN, NUMBER, POINT, within
-from ..spec.base import Also, Late
+from ..spec.base import CheckedAtExecution, Constraint
 from ..spec.lists import ListOf, Vector
 from ..spec.scalars import Choice, Integer, Number, Text
-from ..spec.tables import Field, Rule, Table, Tagged, rule
-from ..values import UNKNOWN, Fault, Mismatch
+from ..spec.tables import Field, Table, TableRule, Tagged, rule
+from ..values import UNKNOWN, Mismatch, MismatchKind
 from .values import ONES, ORIGIN, glb_path
 
 MAX_COMPOUND_POINTS = 8192
 HULL_POINT = Vector(within(1000))
 _SIZE = Number(above=0, high=100)
-_RADIUS = Field("radius", Late(_SIZE, "radius invalid"), "In metres.")
-_OBJECT_NAME = Also(Text(120, least=1, role="object"), "without ..", lambda name: ".." not in name)
-_DAMPING = Late(Number(0), "damping must be finite and >= 0")
-_MODEL_OPTIONS = Late(
+_RADIUS = Field("radius", CheckedAtExecution(_SIZE, "radius invalid"), "In metres.")
+_OBJECT_NAME = Constraint(
+    Text(120, least=1, role="object"), "without ..", lambda name: ".." not in name
+)
+_DAMPING = CheckedAtExecution(Number(0), "damping must be finite and >= 0")
+_MODEL_OPTIONS = CheckedAtExecution(
     Table(
         "ModelOptions",
         Field("max_hulls", Integer(1, 64, bits=32), "The most convex parts to make.", 32),
@@ -26,7 +28,7 @@ _MODEL_OPTIONS = Late(
         Field("concavity", Number(0.0001, 0.1), "How hollow a part may be.", 0.0025),
         Field(
             "scale",
-            Also(Vector(within(100)), "none near 0", lambda v: min(map(abs, v)) >= f32(1e-4)),
+            Constraint(Vector(within(100)), "none near 0", lambda v: min(map(abs, v)) >= f32(1e-4)),
             "As for the mesh; a negative value mirrors.",
             ONES,
         ),
@@ -39,13 +41,19 @@ _MODEL_OPTIONS = Late(
 def _check_point_total(hulls: tuple[Any, ...]) -> None:
     total = sum(len(hull) for hull in hulls if hull is not UNKNOWN)
     if total > MAX_COMPOUND_POINTS:
-        raise Mismatch(Fault.VALUE, f"has {total} points", "use fewer points", path=("hulls",))
+        raise Mismatch(
+            MismatchKind.VALUE, f"has {total} points", "use fewer points", path=("hulls",)
+        )
 
 
 _SHAPES = {
     "box": Table(
         "BoxShape",
-        Field("half_extents", Late(Vector(_SIZE), "box half_extents invalid"), "Half its size."),
+        Field(
+            "half_extents",
+            CheckedAtExecution(Vector(_SIZE), "box half_extents invalid"),
+            "Half its size.",
+        ),
     ),
     "sphere": Table("SphereShape", _RADIUS),
     "capsule": Table(
@@ -53,7 +61,7 @@ _SHAPES = {
         _RADIUS,
         Field(
             "half_height",
-            Late(_SIZE, "capsule half_height invalid"),
+            CheckedAtExecution(_SIZE, "capsule half_height invalid"),
             "Half the length of its straight part, along Y.",
         ),
     ),
@@ -61,8 +69,8 @@ _SHAPES = {
         "ConvexShape",
         Field(
             "points",
-            Late(
-                ListOf(Late(HULL_POINT, "convex points invalid"), 4, 512),
+            CheckedAtExecution(
+                ListOf(CheckedAtExecution(HULL_POINT, "convex points invalid"), 4, 512),
                 "convex needs 4..=512 points",
             ),
             "The points that the hull is wrapped around.",
@@ -72,9 +80,9 @@ _SHAPES = {
         "CompoundShape",
         Field(
             "hulls",
-            Late(
+            CheckedAtExecution(
                 ListOf(
-                    Late(
+                    CheckedAtExecution(
                         ListOf(HULL_POINT, 4, 2048),
                         "compound contains invalid or oversized convex part",
                     ),
@@ -86,7 +94,7 @@ _SHAPES = {
             "The points of each convex part.",
         ),
         rules=(
-            Rule(
+            TableRule(
                 f"the parts have at most {MAX_COMPOUND_POINTS} points in all",
                 ("hulls",),
                 _check_point_total,
@@ -96,20 +104,20 @@ _SHAPES = {
     ),
     "mesh": Table(
         "MeshShape",
-        Field("path", Late(glb_path(), "invalid collider GLB path"), "The model."),
+        Field("path", CheckedAtExecution(glb_path(), "invalid collider GLB path"), "The model."),
         Field(
             "object",
-            Late(_OBJECT_NAME, "invalid GLB object name"),
+            CheckedAtExecution(_OBJECT_NAME, "invalid GLB object name"),
             "The node or mesh to wrap in one convex hull.",
         ),
     ),
     "model": Table(
         "ModelShape",
-        Field("path", Late(glb_path(), "invalid model GLB path"), "The model."),
+        Field("path", CheckedAtExecution(glb_path(), "invalid model GLB path"), "The model."),
         Field("options", _MODEL_OPTIONS, "How it is split into convex parts.", {}),
         Field(
             "object",
-            Late(Text(120, role="object"), "model object selector exceeds 120 bytes"),
+            CheckedAtExecution(Text(120, role="object"), "model object selector exceeds 120 bytes"),
             "The node or mesh to use; empty for the whole scene.",
             "",
         ),
@@ -126,7 +134,9 @@ _DEFORMATION = Table(
     Field("cooldown", Number(0.05, 2), "Seconds between dents.", 0.1),
     Field(
         "resolution",
-        Also(Vector(Integer(2, 25)), "with a product up to 2048", lambda n: math.prod(n) <= 2048),
+        Constraint(
+            Vector(Integer(2, 25)), "with a product up to 2048", lambda n: math.prod(n) <= 2048
+        ),
         "Lattice points along each axis.",
         (9, 5, 17),
     ),
@@ -149,34 +159,43 @@ BODY = Table(
     ),
     Field(
         "contact_group",
-        Late(Integer(0, 20, bits=32), "contact_group must be in 0..=20"),
+        CheckedAtExecution(Integer(0, 20, bits=32), "contact_group must be in 0..=20"),
         "How the skater's own solver classes it.",
         0,
     ),
-    Field("mass", Late(Number(above=0), "mass must be finite and > 0"), "Kilograms.", 1),
-    Field("friction", Late(Number(0, 2), "friction must be in 0..2"), "Of its surface.", 0.7),
-    Field("heading", Late(NUMBER, "heading must be finite"), "Radians about +Y.", 0),
+    Field(
+        "mass", CheckedAtExecution(Number(above=0), "mass must be finite and > 0"), "Kilograms.", 1
+    ),
+    Field(
+        "friction",
+        CheckedAtExecution(Number(0, 2), "friction must be in 0..2"),
+        "Of its surface.",
+        0.7,
+    ),
+    Field("heading", CheckedAtExecution(NUMBER, "heading must be finite"), "Radians about +Y.", 0),
     Field("linear_damping", _DAMPING, "Slows its movement.", 0.2),
     Field("angular_damping", _DAMPING, "Slows its spin.", 0.5),
     Field(
         "center_of_mass",
-        Late(Vector(within(10)), "center_of_mass out of range"),
+        CheckedAtExecution(Vector(within(10)), "center_of_mass out of range"),
         "In the body's frame.",
         ORIGIN,
     ),
     Field(
         "collider_offset",
-        Late(Vector(within(10)), "collider_offset out of range"),
+        CheckedAtExecution(Vector(within(10)), "collider_offset out of range"),
         "Moves the shape in the body's frame.",
         ORIGIN,
     ),
     Field(
         "inertia_half_extents",
-        Late(Vector(Number(above=0, high=10)), "inertia_half_extents invalid"),
+        CheckedAtExecution(Vector(Number(above=0, high=10)), "inertia_half_extents invalid"),
         "It spins like a box of this half size.",
         None,
     ),
-    Field("position", Late(POINT, "position out of range"), "Where it starts.", ORIGIN),
+    Field(
+        "position", CheckedAtExecution(POINT, "position out of range"), "Where it starts.", ORIGIN
+    ),
     Field("shape", Tagged("Shape", "type", _SHAPES), "What it collides as."),
     Field("ccd", BOOLEAN, "Keeps a fast body from passing through things.", False),
     Field("sensor", BOOLEAN, "Reports overlaps and pushes nothing.", False),

@@ -4,11 +4,11 @@ import math
 
 from ...numbers import f32
 from ..common import BOOLEAN, KEY, PEER_ID, POINT, VECTOR, within
-from ..spec.base import Also
+from ..spec.base import Constraint
 from ..spec.lists import Vector
 from ..spec.scalars import Choice, Integer, Key, Number
-from ..spec.tables import Field, Rule, Table, rule
-from ..values import Fault, Mismatch
+from ..spec.tables import Field, Table, TableRule, rule
+from ..values import Mismatch, MismatchKind
 from ..wrappers import as_text, command, forwards, options, param, queues
 from .values import WORLD_POSITION, peer
 
@@ -40,7 +40,7 @@ _RIG_OPTIONS = Table(
         ),
     ),
 )
-_PIXELS = Also(Integer(64, 512, bits=32), "a multiple of 16", lambda n: n % 16 == 0)
+_PIXELS = Constraint(Integer(64, 512, bits=32), "a multiple of 16", lambda n: n % 16 == 0)
 _CAPTURE_OPTIONS = Table(
     "Capture",
     WORLD_POSITION,
@@ -62,7 +62,7 @@ _CAPTURE_OPTIONS = Table(
 def _check_peer_size(text: str | None) -> None:
     if text and int(text) >= 2**64:
         raise Mismatch(
-            Fault.VALUE, "is too large", "use an id of sdk.net.players()", path=("peer",)
+            MismatchKind.VALUE, "is too large", "use an id of sdk.net.players()", path=("peer",)
         )
 
 
@@ -82,7 +82,7 @@ _WATCH = command(
     "camera_watch",
     "Points the camera at another player.",
     Field("peer", peer(least=0), "The player's id; nil gives the camera back.", None),
-    rules=(Rule("peer fits in 64 bits", ("peer",), _check_peer_size, "invalid peer"),),
+    rules=(TableRule("peer fits in 64 bits", ("peer",), _check_peer_size, "invalid peer"),),
 )
 _FORWARDED = {
     "follow": _FOLLOW,
@@ -97,16 +97,19 @@ _FORWARDED = {
         "Renders a second view for a mesh buffer to show. A mod can have 2.",
         KEY,
         Field("options", _CAPTURE_OPTIONS, "The view."),
+        rank=2,
     ),
-    "clear_capture": command("camera_clear_capture", "Removes a capture, if it exists.", KEY),
+    "clear_capture": command(
+        "camera_clear_capture", "Removes a capture, if it exists.", KEY, clears=True
+    ),
 }
 _RELEASES = "Gives the camera back to the game."
 
 COMMANDS = (*_FORWARDED.values(), _RIG, _WATCH)
 FUNCTIONS = (
     *(forwards(f"camera.{name}", target) for name, target in _FORWARDED.items()),
-    queues("camera.clear", _FOLLOW, doc=_RELEASES),
-    queues("camera.clear_follow", _FOLLOW, doc=_RELEASES),
+    queues("camera.clear", _FOLLOW, doc=_RELEASES, clears=True),
+    queues("camera.clear_follow", _FOLLOW, doc=_RELEASES, clears=True),
     queues("camera.rig", _RIG, "body", options(_RIG_OPTIONS)),
     queues(
         "camera.watch",

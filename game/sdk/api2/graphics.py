@@ -7,13 +7,13 @@ from typing import Any
 
 from ...limits import PATH_BYTES
 from ..common import BOOLEAN, FRACTION, KEY, RGB, TEXT, file_param, within
-from ..model import Command, Function, Immediate
-from ..spec.base import Also, Anything
+from ..model import CommandSpec, Immediate, SdkFunction
+from ..spec.base import Anything, Constraint
 from ..spec.lists import ListOf, Vector
 from ..spec.scalars import Choice, Key, Number, Text
 from ..spec.tables import Field, Table, rule
 from ..values import UNKNOWN, OpenTable
-from ..wrappers import command, forwards, options, param, picked, queues, spread
+from ..wrappers import command, copied_fields, flattened, forwards, options, param, queues
 from .mesh_data import APPENDED, WRITTEN, repacked
 from .values import (
     BODY_OR_POSITION,
@@ -69,11 +69,15 @@ _POSE_NODE = command(
     _NODE,
     Field("options", _NODE_POSE, "The new pose."),
 )
-_RESET_NODE = command("graphics_reset_node", "Gives a node its own pose back.", _MESH_KEY, _NODE)
+_RESET_NODE = command(
+    "graphics_reset_node", "Gives a node its own pose back.", _MESH_KEY, _NODE, clears=True
+)
 _VISIBILITY = command(
     "graphics_visibility", "Shows or hides a mesh.", _MESH_KEY, Field("visible", BOOLEAN, "Shown.")
 )
-_REMOVE = command("graphics_remove", "Removes the mesh, buffer and light with that key.", KEY)
+_REMOVE = command(
+    "graphics_remove", "Removes the mesh, buffer and light with that key.", KEY, clears=True
+)
 _BUFFER_OPTIONS = Table(
     "MeshBufferOptions",
     BOUND_BODY,
@@ -105,6 +109,7 @@ _APPEND = command(
     "Adds geometry to a buffer.",
     _BUFFER_KEY,
     Field("data", APPENDED, "The geometry."),
+    checked_by_handler=True,
 )
 _LIGHT_OPTIONS = Table(
     "LightOptions",
@@ -131,7 +136,7 @@ _LIGHT = command(
     KEY,
     Field("options", _LIGHT_OPTIONS, "The light."),
 )
-_LISTED_MODEL = Also(
+_LISTED_MODEL = Constraint(
     Text(role=".glb"),
     "the path of a .glb file from the mod's folder, without .. : or backslashes",
     lambda path: (
@@ -154,7 +159,7 @@ def _if_filled(value: Any) -> Any:
     return value if isinstance(value, list | dict) and value else None
 
 
-def _geometry_function(name: str, target: Command, table: Table) -> Function:
+def _geometry_function(name: str, target: CommandSpec, table: Table) -> SdkFunction:
     return queues(name, target, "key", param(target.table.fields["data"], spec=repacked(table)))
 
 
@@ -167,7 +172,7 @@ FUNCTIONS = (
         "graphics.mesh",
         _MESH,
         "key",
-        spread(
+        flattened(
             _MESH, "options", "MeshOptions", _MESH.table.changed(deform_nodes={"adapt": _if_filled})
         ),
     ),
@@ -191,11 +196,11 @@ FUNCTIONS = (
         ),
     ),
     forwards("graphics.remove", _REMOVE),
-    queues("graphics.mesh_buffer", _BUFFER, "key", options(picked(_BUFFER_OPTIONS))),
+    queues("graphics.mesh_buffer", _BUFFER, "key", options(copied_fields(_BUFFER_OPTIONS))),
     _geometry_function("graphics.mesh_buffer_write", _WRITE, WRITTEN),
     _geometry_function("graphics.mesh_buffer_append", _APPEND, APPENDED),
-    queues("graphics.light", _LIGHT, "key", options(picked(_LIGHT_OPTIONS))),
-    Function(
+    queues("graphics.light", _LIGHT, "key", options(copied_fields(_LIGHT_OPTIONS))),
+    SdkFunction(
         "assets.objects",
         "The names in one of the mod's GLB files.",
         (file_param(_LISTED_MODEL),),

@@ -1,4 +1,4 @@
-"""API 2 as a whole, with the requests that can wrap any of its other commands."""
+"""All of API 2, assembled from its parts, and the `request` command that can wrap any other."""
 
 from dataclasses import replace
 
@@ -13,10 +13,11 @@ from ..common import (
     NETWORK_STATE,
     OVERLAY,
     TEXT,
+    WORLD_CHANGED,
+    on_event,
     shared_functions,
 )
-from ..model import Api, Callback, Event, Function, Local
-from ..records import WORLD_CHANGED, on_event
+from ..model import Api, Callback, Event, Local, SdkFunction
 from ..spec.tables import Field, Table, Tagged
 from ..wrappers import command, forwards
 from . import audio, camera, graphics, physics, player, queries, ui, world
@@ -40,7 +41,7 @@ _REQUEST = command(
         "The command's kind and fields. The functions' defaults do not apply to it.",
     ),
 )
-_RESULT = Function(
+_RESULT = SdkFunction(
     "commands.result",
     "The receipt of the latest request with that key, once it has run.",
     (LOOKUP_KEY,),

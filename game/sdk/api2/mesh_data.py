@@ -5,11 +5,11 @@ from collections.abc import Callable
 from typing import Any
 
 from ..common import FRACTION, NUMBER, POINT, within
-from ..spec.base import Anything, Late, Spec
+from ..spec.base import Anything, CheckedAtExecution, Spec
 from ..spec.lists import ListOf
 from ..spec.scalars import Integer
-from ..spec.tables import Field, Rule, Table
-from ..values import UNKNOWN, Fault, Mismatch, OpenTable, Unknown
+from ..spec.tables import Field, Table, TableRule
+from ..values import UNKNOWN, Mismatch, MismatchKind, OpenTable, Unknown
 from .values import DIRECTION
 
 MAX_VERTICES = 8192
@@ -19,27 +19,29 @@ MAX_UV = 1000
 INVALID_APPEND = "Invalid mesh buffer append"
 
 
-def _per_vertex(name: str, count: int, late: str) -> Rule:
+def _per_vertex(name: str, count: int, execution_error: str) -> TableRule:
     doc = f"{name} has {count} {'entry' if count == 1 else 'numbers'} for each position"
 
     def check(values: tuple[Any, ...] | None, positions: tuple[Any, ...]) -> None:
         if values is not None and len(values) != count * len(positions):
             problem = f"has {len(values)} entries for {len(positions)} positions"
-            raise Mismatch(Fault.VALUE, problem, doc, path=(name,))
+            raise Mismatch(MismatchKind.VALUE, problem, doc, path=(name,))
 
-    return Rule(doc, (name, "positions"), check, late)
+    return TableRule(doc, (name, "positions"), check, execution_error)
 
 
 def _check_indices(indices: tuple[Any, ...], positions: tuple[Any, ...]) -> None:
     for place, index in enumerate(indices, start=1):
         if index is not UNKNOWN and index >= len(positions):
             help = f"indices count from 0, so the last position is {len(positions) - 1}"
-            raise Mismatch(Fault.VALUE, f"is {index}", help, path=("indices", place))
+            raise Mismatch(MismatchKind.VALUE, f"is {index}", help, path=("indices", place))
 
 
-def _data(name: str, vertices: int, indices: Field, late: str, *rules: Rule) -> Table:
+def _data(
+    name: str, vertices: int, indices: Field, execution_error: str, *rules: TableRule
+) -> Table:
     def limited(spec: Spec) -> Spec:
-        return Late(spec, late) if late else spec
+        return CheckedAtExecution(spec, execution_error) if execution_error else spec
 
     return Table(
         name,
@@ -49,9 +51,9 @@ def _data(name: str, vertices: int, indices: Field, late: str, *rules: Rule) -> 
         Field("colors", ListOf(limited(FRACTION)), "Red, green, blue and alpha of each.", None),
         Field("uvs", ListOf(limited(within(MAX_UV))), "Texture coordinates of each.", None),
         rules=(
-            _per_vertex("normals", 1, late),
-            _per_vertex("colors", 4, late),
-            _per_vertex("uvs", 2, late),
+            _per_vertex("normals", 1, execution_error),
+            _per_vertex("colors", 4, execution_error),
+            _per_vertex("uvs", 2, execution_error),
             *rules,
         ),
     )
@@ -63,7 +65,7 @@ WRITTEN = _data(
     MAX_VERTICES,
     Field("indices", ListOf(_INDEX, 1, MAX_INDICES), "Triangle corners, counted from 0."),
     "",
-    Rule("every index names a position", ("indices", "positions"), _check_indices),
+    TableRule("every index names a position", ("indices", "positions"), _check_indices),
 )
 APPENDED = _data(
     "AppendedMeshData",
@@ -121,4 +123,4 @@ def repacked(table: Table) -> Table:
         colors={"adapt": _repack(_flatten(4)), "written_as": loose},
         uvs={"adapt": _repack(_flatten(2)), "written_as": loose},
     )
-    return Table(table.name, *changed.fields.values(), rules=table.rules, picks=True)
+    return Table(table.name, *changed.fields.values(), rules=table.rules, ignores_unknown=True)

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from ...limits import PATH_BYTES
 from ..common import BOOLEAN, KEY, NUMBER, POINT, VECTOR, within
-from ..model import Command, Function
-from ..spec.base import Also, Late, Spec
+from ..model import CommandSpec, SdkFunction
+from ..spec.base import CheckedAtExecution, Constraint, Spec
 from ..spec.lists import ListOf, Vector
 from ..spec.scalars import Key, Number, Text
-from ..spec.tables import Field, Rule, Table, Tagged, rule
-from ..values import Fault, Mismatch
-from ..wrappers import command, forwards, param, picked, queues, spread
+from ..spec.tables import Field, Table, TableRule, Tagged, rule
+from ..values import Mismatch, MismatchKind
+from ..wrappers import command, copied_fields, flattened, forwards, param, queues
 from .body import BODY, HULL_POINT
 from .values import AXIS, BODY_KEY, ORIGIN, ROTATION, WORLD_POSITION
 
@@ -49,7 +49,7 @@ _ADDED_SHAPE = Tagged(
             "AddedMesh",
             Field(
                 "path",
-                Also(
+                Constraint(
                     Text(PATH_BYTES, least=1, role=".glb"),
                     "without .. or \\",
                     lambda path: ".." not in path and "\\" not in path,
@@ -65,11 +65,11 @@ _ADDED_SHAPE = Tagged(
 def _check_collider_reach(position: tuple[float, ...]) -> None:
     if (reach := max(map(abs, position))) > 100:
         problem = f"is {reach:g} m from the body"
-        raise Mismatch(Fault.VALUE, problem, "keep it within 100 m", path=("position",))
+        raise Mismatch(MismatchKind.VALUE, problem, "keep it within 100 m", path=("position",))
 
 
-def _joint(kind: str, doc: str, anchor: Spec, axis: tuple[int, ...], limit: float) -> Command:
-    limits = Also(Vector(within(limit), size=2), "the lower first", lambda v: v[0] <= v[1])
+def _joint(kind: str, doc: str, anchor: Spec, axis: tuple[int, ...], limit: float) -> CommandSpec:
+    limits = Constraint(Vector(within(limit), size=2), "the lower first", lambda v: v[0] <= v[1])
     return command(
         kind,
         doc,
@@ -78,7 +78,12 @@ def _joint(kind: str, doc: str, anchor: Spec, axis: tuple[int, ...], limit: floa
         Field("body_b", Key(), "Another of the mod's bodies."),
         Field("anchor_a", anchor, "Where it holds body_a, in that body's frame."),
         Field("anchor_b", anchor, "Where it holds body_b, in that body's frame."),
-        Field("axis", Late(AXIS, "joint axis must be non-zero"), "In both bodies' frames.", axis),
+        Field(
+            "axis",
+            CheckedAtExecution(AXIS, "joint axis must be non-zero"),
+            "In both bodies' frames.",
+            axis,
+        ),
         Field("limits", limits, "How far it can move each way.", None),
         Field("contacts_enabled", BOOLEAN, "Whether the two bodies still collide.", True),
         rules=(
@@ -89,12 +94,13 @@ def _joint(kind: str, doc: str, anchor: Spec, axis: tuple[int, ...], limit: floa
                 "joint bodies must differ",
             ),
         ),
+        checked_by_handler=True,
     )
 
 
-def _joint_function(name: str, target: Command, table_name: str) -> Function:
+def _joint_function(name: str, target: CommandSpec, table_name: str) -> SdkFunction:
     table = target.table.changed(anchor_a={"default": ORIGIN}, anchor_b={"default": ORIGIN})
-    return queues(name, target, "key", spread(target, "joint", table_name, table))
+    return queues(name, target, "key", flattened(target, "joint", table_name, table))
 
 
 _FORWARDED = {
@@ -103,9 +109,15 @@ _FORWARDED = {
         "Creates a rigid body, replacing the one with that key. A mod can have 64.",
         BODY_KEY,
         Field("body", BODY, "What to create."),
+        rank=2,
+        checked_by_handler=True,
     ),
     "remove": command(
-        "physics_remove", "Removes a body with its joints and what is bound to it.", BODY_KEY
+        "physics_remove",
+        "Removes a body with its joints and what is bound to it.",
+        BODY_KEY,
+        rank=1,
+        clears=True,
     ),
     "force": command(
         "physics_force",
@@ -113,6 +125,7 @@ _FORWARDED = {
         BODY_KEY,
         Field("force", VECTOR, "Newtons, in the world's frame."),
         AT_POINT,
+        needs_fixed_update=True,
     ),
     "impulse": command(
         "physics_impulse",
@@ -126,6 +139,7 @@ _FORWARDED = {
         "Twists a body for this tick, replacing an earlier torque. Use it in on_fixed_update.",
         BODY_KEY,
         Field("torque", VECTOR, "Newton metres, in the world's frame."),
+        needs_fixed_update=True,
     ),
     "torque_impulse": command(
         "physics_torque_impulse",
@@ -158,7 +172,9 @@ _FORWARDED = {
         _JOINT_KEY,
         Field("motor", _MOTOR, "What to drive towards."),
     ),
-    "remove_joint": command("physics_remove_joint", "Removes a joint, if it exists.", _JOINT_KEY),
+    "remove_joint": command(
+        "physics_remove_joint", "Removes a joint, if it exists.", _JOINT_KEY, rank=1, clears=True
+    ),
 }
 _ADD_COLLIDER = command(
     "physics_add_collider",
@@ -168,13 +184,14 @@ _ADD_COLLIDER = command(
     Field("position", POINT, "In the body's frame.", ORIGIN),
     Field("friction", Number(0, 2), "Of its surface.", 0.7),
     rules=(
-        Rule(
+        TableRule(
             "position is within 100 m on each axis",
             ("position",),
             _check_collider_reach,
             "extra collider exceeds finite geometry/body limits",
         ),
     ),
+    checked_by_handler=True,
 )
 _REVOLUTE = _joint(
     "physics_revolute", "Hinges two bodies; limits are radians.", VECTOR, (0, 1, 0), math.tau
@@ -188,7 +205,7 @@ _JOINT_SPRING = command(
     _JOINT_KEY,
     Field("spring", _SPRING, "The spring."),
 )
-_WRAPPED_SPRING = picked(
+_WRAPPED_SPRING = copied_fields(
     _SPRING.changed(target_position={"default": 0, "sources": ("position", "target_position")})
 )
 _DEBUG = command(
@@ -199,7 +216,10 @@ COMMANDS = (*_FORWARDED.values(), _ADD_COLLIDER, _REVOLUTE, _PRISMATIC, _JOINT_S
 FUNCTIONS = (
     *(forwards(f"physics.{name}", target) for name, target in _FORWARDED.items()),
     queues(
-        "physics.add_collider", _ADD_COLLIDER, "key", spread(_ADD_COLLIDER, "options", "Collider")
+        "physics.add_collider",
+        _ADD_COLLIDER,
+        "key",
+        flattened(_ADD_COLLIDER, "options", "Collider"),
     ),
     _joint_function("physics.revolute", _REVOLUTE, "RevoluteJoint"),
     _joint_function("physics.prismatic", _PRISMATIC, "PrismaticJoint"),

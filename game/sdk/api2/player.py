@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from ..common import BOOLEAN, PEER_PARAM, POINT, TEXT, within
-from ..model import Arg, Function, Local, Param
+from ..model import Arg, Local, Param, SdkFunction
 from ..spec.lists import ListOf, Vector
 from ..spec.scalars import Choice, Integer, Key, Number
 from ..spec.tables import Field, Table, rule
@@ -74,7 +74,7 @@ _REFERENCE = Table(
     Field("kind", Choice("mod", "skater", "board"), "Whose body it is."),
     Field("key", TEXT, "For one of the mod's bodies.", None),
     Field("index", Number(), "For a body of the skater or the board.", None),
-    picks=True,
+    ignores_unknown=True,
 )
 
 _SET_JOINT = command(
@@ -83,8 +83,10 @@ _SET_JOINT = command(
     _JOINT,
     Field("options", _JOINT_OPTIONS, "The override."),
 )
-_RESET_JOINT = command("player_reset_joint", "Ends the override of a joint.", _JOINT)
-_RESET_JOINTS = command("player_reset_joints", "Ends all of this mod's joint and part overrides.")
+_RESET_JOINT = command("player_reset_joint", "Ends the override of a joint.", _JOINT, clears=True)
+_RESET_JOINTS = command(
+    "player_reset_joints", "Ends all of this mod's joint and part overrides.", clears=True
+)
 _PART = command(
     "rig_part",
     "Overrides one of the skater's parts, replacing this mod's earlier override.",
@@ -98,9 +100,10 @@ _IMPULSE = command(
     Field("impulse", POINT, "The impulse, in the world's frame."),
     AT_POINT,
     Field("angular", BOOLEAN, "True spins the body instead of moving it."),
+    outlasts_mod=True,
 )
 _FORWARDED = {
-    "teleport": command("player_teleport", "Moves the skater.", DESTINATION),
+    "teleport": command("player_teleport", "Moves the skater.", DESTINATION, outlasts_mod=True),
     "suspend": command(
         "player_suspend",
         "Freezes and hides the skater, or lets it go on.",
@@ -116,6 +119,8 @@ _FORWARDED = {
         "player_detach",
         "Puts the attached skater on foot beside the body, if there is room.",
         Field("options", _EXIT, "Where to look for room.", {}),
+        rank=0,
+        clears=True,
     ),
     "set_joint": _SET_JOINT,
     "reset_joint": _RESET_JOINT,
@@ -123,13 +128,13 @@ _FORWARDED = {
 }
 
 
-def _reads(name: str, doc: str, *path: Any, fallback: Any = None) -> Function:
+def _reads(name: str, doc: str, *path: Any, fallback: Any = None) -> SdkFunction:
     return reads(name, doc, SNAPSHOT, path, fallback=fallback)
 
 
-def _kick(name: str, doc: str, own: str, angular: bool, *more: str) -> Function:
+def _kick(name: str, doc: str, own: str, angular: bool, *more: str) -> SdkFunction:
     native = Table(
-        "NativeBody", *_NATIVE_BODY.fields.values(), rules=_NATIVE_BODY.rules, picks=True
+        "NativeBody", *_NATIVE_BODY.fields.values(), rules=_NATIVE_BODY.rules, ignores_unknown=True
     )
     reference = Param("body", native, "Which body.", written_as=_REFERENCE)
     fixed = {"angular": angular}
@@ -159,7 +164,7 @@ FUNCTIONS = (
     _reads("player.attached", "The key of the body that carries the skater.", "attach", "body"),
     _reads("player.detaching", "Whether a detach is under way.", "detach_pending", fallback=False),
     _reads("player.detach_error", "Why the last detach failed.", "detach_error"),
-    Function(
+    SdkFunction(
         "rig.read",
         "The skater's ragdoll, or only the named fields of it, which is cheaper.",
         (Param("fields", ListOf(Choice(*RIG.fields), takes_empty=True), "What to read.", None),),
@@ -170,8 +175,8 @@ FUNCTIONS = (
     forwards("rig.reset_joint", _RESET_JOINT),
     forwards("rig.reset", _RESET_JOINTS),
     forwards("rig.configure_part", _PART),
-    queues("rig.reset_part", _PART, "index", doc="Ends the override of a part."),
-    Function(
+    queues("rig.reset_part", _PART, "index", doc="Ends the override of a part.", clears=True),
+    SdkFunction(
         "bodies.read",
         "A body of the mod (in on_fixed_update only), the skater or the board.",
         (Param("body", _REFERENCE, "Which body."),),

@@ -3,12 +3,12 @@
 from typing import Any
 
 from ..common import BOOLEAN, LOOKUP_KEY, NUMBER, TEXT, VECTOR
-from ..model import Arg, Function, Immediate, Param
-from ..spec.base import Late, Spec
+from ..model import Arg, Immediate, Param, SdkFunction
+from ..spec.base import CheckedAtExecution, Spec
 from ..spec.lists import ListOf
 from ..spec.scalars import Choice, Number
 from ..spec.tables import Field, Table
-from ..wrappers import false_as_nil, number_as_text, options, picked, reads
+from ..wrappers import copied_fields, false_as_nil, number_as_text, options, reads
 from .snapshot import SNAPSHOT
 from .values import AXIS, ORIGIN
 
@@ -18,7 +18,7 @@ _QUERY = Immediate(fixed_only=True)
 
 
 def _or_nil(spec: Spec) -> Spec:
-    return Late(spec, GIVES_NIL)
+    return CheckedAtExecution(spec, GIVES_NIL)
 
 
 def _text_as_number(value: Any) -> Any:
@@ -80,8 +80,8 @@ _SPRING_HIT = Table(
 )
 
 
-def _query(name: str, doc: str, returns: Spec, *params: Param) -> Function:
-    return Function(f"physics.{name}", doc, params, _QUERY, returns, may_be_nil=True)
+def _query(name: str, doc: str, returns: Spec, *params: Param) -> SdkFunction:
+    return SdkFunction(f"physics.{name}", doc, params, _QUERY, returns, may_be_nil=True)
 
 
 FUNCTIONS = (
@@ -112,7 +112,7 @@ FUNCTIONS = (
         _RAY_HIT,
         Param("origin", _ANY_VECTOR, "Where the ray starts."),
         Param("direction", _or_nil(AXIS), "Which way it goes."),
-        options(picked(_RAY_OPTIONS)),
+        options(copied_fields(_RAY_OPTIONS)),
     ),
     _query("velocity_at", "The velocity of a point that moves with a body.", VECTOR, _BODY, _POINT),
     _query(
@@ -136,6 +136,6 @@ FUNCTIONS = (
         "Casts a suspension spring from a body and applies its impulse at once.",
         _SPRING_HIT,
         _BODY,
-        options(picked(_SPRING_OPTIONS)),
+        options(copied_fields(_SPRING_OPTIONS)),
     ),
 )

@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from ..common import BOOLEAN, INTEGER, NUMBER, TEXT, VECTOR
-from ..records import QUATERNION
+from ..common import BOOLEAN, INTEGER, NUMBER, QUATERNION, TEXT, VECTOR
 from ..spec.base import Anything
 from ..spec.lists import ListOf
 from ..spec.scalars import Choice

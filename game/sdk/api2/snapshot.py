@@ -1,7 +1,17 @@
 """What API 2 tells a mod about the game."""
 
-from ..common import BOOLEAN, INTEGER, NUMBER, TEXT, VECTOR
-from ..records import MAP, NETWORK_FIELDS, QUATERNION, SESSION_FIELDS, SHARED_ROOTS
+from ..common import (
+    BOOLEAN,
+    INTEGER,
+    MAP,
+    NETWORK_FIELDS,
+    NUMBER,
+    QUATERNION,
+    SESSION_FIELDS,
+    SHARED_SNAPSHOT_FIELDS,
+    TEXT,
+    VECTOR,
+)
 from ..spec.base import Anything
 from ..spec.lists import ListOf, MapOf, Vector
 from ..spec.scalars import Choice
@@ -132,7 +142,7 @@ _CAMERA = Table("Camera", Field("position", VECTOR, "Where it is."))
 
 SNAPSHOT = Table(
     "Snapshot",
-    *SHARED_ROOTS,
+    *SHARED_SNAPSHOT_FIELDS,
     Field("map", MAP, "The loaded map."),
     Field("camera", _CAMERA, "The gameplay camera.", None),
     Field("player", Table("Player", *_PLAYER_FIELDS), "The local skater."),

@@ -5,11 +5,11 @@ from typing import Any
 
 from ...numbers import f32
 from ..common import BOOLEAN, FRACTION, KEY
-from ..spec.base import Also, Anything, Spec
+from ..spec.base import Anything, Constraint, Spec
 from ..spec.lists import ListOf, Vector
 from ..spec.scalars import Choice, Key, Number, Text
-from ..spec.tables import Field, Rule, Table
-from ..values import UNKNOWN, Fault, Mismatch, Path, show
+from ..spec.tables import Field, Table, TableRule
+from ..values import UNKNOWN, Mismatch, MismatchKind, Path, show
 from ..wrappers import command, forwards, options, queues
 from .values import label
 
@@ -27,17 +27,19 @@ def _entries(items: Any, path: Path) -> Iterator[tuple[Path, dict[str, Any]]]:
             yield from _entries(item.get("children", ()), (*path, place, "children"))
 
 
-def _unique(name: str) -> Rule:
+def _unique(name: str) -> TableRule:
     doc = f"every item has a different {name}"
 
     def check(items: tuple[Any, ...]) -> None:
         seen = set()
         for path, item in _entries(items, ("items",)):
             if item[name] in seen:
-                raise Mismatch(Fault.VALUE, f"repeats {show(item[name])}", doc, path=(*path, name))
+                raise Mismatch(
+                    MismatchKind.VALUE, f"repeats {show(item[name])}", doc, path=(*path, name)
+                )
             seen |= {item[name]} - {UNKNOWN}
 
-    return Rule(doc, ("items",), check)
+    return TableRule(doc, ("items",), check)
 
 
 def _check_items_fit(items: tuple[Any, ...], canvas: tuple[float, float]) -> None:
@@ -50,13 +52,13 @@ def _check_items_fit(items: tuple[Any, ...], canvas: tuple[float, float]) -> Non
             if f32(start + size) > f32(room + _OVERHANG):
                 problem = f"reaches {axis} = {start + size:g} on a canvas of {room:g}"
                 help = "move it, give it a smaller size, or enlarge the canvas"
-                raise Mismatch(Fault.VALUE, problem, help, path=path)
+                raise Mismatch(MismatchKind.VALUE, problem, help, path=path)
 
 
 def _check_item_count(items: tuple[Any, ...]) -> None:
     if (count := sum(1 for _ in _entries(items, ()))) > MAX_MENU_ITEMS:
         help = f"use at most {MAX_MENU_ITEMS}"
-        raise Mismatch(Fault.VALUE, f"has {count} items in all", help, path=("items",))
+        raise Mismatch(MismatchKind.VALUE, f"has {count} items in all", help, path=("items",))
 
 
 _CANVAS_ITEM = Table(
@@ -80,13 +82,13 @@ _CANVAS_OPTIONS = Table(
     Field("items", ListOf(_CANVAS_ITEM, 0, 64), "What is drawn on it.", ()),
     rules=(
         _unique("key"),
-        Rule("every item lies inside the canvas", ("items", "size"), _check_items_fit),
+        TableRule("every item lies inside the canvas", ("items", "size"), _check_items_fit),
     ),
 )
 
 
 def _menu_item(level: int) -> Table:
-    children: Spec = Also(
+    children: Spec = Constraint(
         ListOf(Anything()), f"empty below level {MAX_MENU_LEVELS}", lambda items: not items
     )
     if level < MAX_MENU_LEVELS:
@@ -108,7 +110,9 @@ _MENU_OPTIONS = Table(
     Field("items", ListOf(_menu_item(1), 1), "Its entries."),
     rules=(
         _unique("id"),
-        Rule(f"there are at most {MAX_MENU_ITEMS} items in all", ("items",), _check_item_count),
+        TableRule(
+            f"there are at most {MAX_MENU_ITEMS} items in all", ("items",), _check_item_count
+        ),
     ),
 )
 _CANVAS = command(
@@ -124,14 +128,16 @@ _FORWARDED = {
         KEY,
         Field("text", Text(1024), "What it says; empty removes it."),
     ),
-    "remove": command("ui_remove", "Removes the canvas and the text row with that key.", KEY),
+    "remove": command(
+        "ui_remove", "Removes the canvas and the text row with that key.", KEY, clears=True
+    ),
     "menu": command(
         "ui_menu",
         "Adds a menu to the pause screen, replacing the one with that key. A mod can have 8.",
         KEY,
         Field("options", _MENU_OPTIONS, "The menu."),
     ),
-    "remove_menu": command("ui_remove_menu", "Removes a menu, if it exists.", KEY),
+    "remove_menu": command("ui_remove_menu", "Removes a menu, if it exists.", KEY, clears=True),
 }
 _WRAPPED_CANVAS = _CANVAS_OPTIONS.changed(
     items={"adapt": lambda items: None if type(items) is dict and not items else items}

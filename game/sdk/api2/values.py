@@ -5,21 +5,21 @@ import re
 
 from ...paths import CONTROL_CHARACTER
 from ..common import KEY, POINT, SCALE, package_path, within
-from ..spec.base import Also, Spec
+from ..spec.base import Constraint, Spec
 from ..spec.lists import Vector
 from ..spec.scalars import Key, Text
 from ..spec.tables import Field, rule
 
 ORIGIN = (0, 0, 0)
 ONES = (1, 1, 1)
-ROTATION = Also(
+ROTATION = Constraint(
     Vector(within(10), size=4),
     "a quaternion x, y, z, w that is not zero",
     lambda q: _size(q) > 1e-4,
 )
-DIRECTION = Also(Vector(), "not zero and at most 2 long", lambda v: 1e-4 < _size(v) <= 2)
-AXIS = Also(Vector(), "not zero", lambda v: _size(v) > 1e-6)
-NODE = Also(
+DIRECTION = Constraint(Vector(), "not zero and at most 2 long", lambda v: 1e-4 < _size(v) <= 2)
+AXIS = Constraint(Vector(), "not zero", lambda v: _size(v) > 1e-6)
+NODE = Constraint(
     Text(120, least=1, role="node"),
     "without control characters",
     lambda s: not CONTROL_CHARACTER.search(s),
@@ -56,7 +56,7 @@ def media_path(extension: str) -> Spec:
 
 
 def label(most: int) -> Spec:
-    return Also(
+    return Constraint(
         Text(most, least=1),
         "on one line and not blank",
         lambda text: bool(text.strip()) and not CONTROL_CHARACTER.search(text),
@@ -64,4 +64,6 @@ def label(most: int) -> Spec:
 
 
 def peer(least: int = 1) -> Spec:
-    return Also(Text(20, least=least), "all digits", lambda s: bool(re.fullmatch("[0-9]*", s)))
+    return Constraint(
+        Text(20, least=least), "all digits", lambda s: bool(re.fullmatch("[0-9]*", s))
+    )

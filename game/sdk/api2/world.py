@@ -2,7 +2,7 @@
 
 from ..common import BOOLEAN, FRACTION, KEY, LOOKUP_KEY, PEER_ID, RGB, TEXT, within
 from ..inputs import ACTIONS
-from ..model import MOD_ID, Arg, Function, Local, Param, Reads
+from ..model import MOD_ID, Arg, Local, Param, Reads, SdkFunction
 from ..spec.base import Anything
 from ..spec.lists import ListOf, Vector
 from ..spec.scalars import Choice, Integer, Number
@@ -46,8 +46,10 @@ _FORWARDED = {
         KEY,
         Field("options", _BOX, "The box."),
     ),
-    "volumes.remove": command("volume_remove", "Removes a volume, if it exists.", KEY),
-    "session.claim": command("session_claim", "Takes the session's authority; for the host."),
+    "volumes.remove": command("volume_remove", "Removes a volume, if it exists.", KEY, clears=True),
+    "session.claim": command(
+        "session_claim", "Takes the session's authority; for the host.", outlasts_mod=True
+    ),
     "input.override_action": command(
         "input_override",
         "Holds a gamepad action at a value, whatever the player does.",
@@ -63,9 +65,15 @@ _FORWARDED = {
         Field("enabled", BOOLEAN, "On or off; nil restores the game's own setting.", None),
     ),
 }
-_TRANSFER = command("session_transfer", "Hands the session's authority to a player.", _PEER)
+_TRANSFER = command(
+    "session_transfer", "Hands the session's authority to a player.", _PEER, outlasts_mod=True
+)
 _TELEPORT = command(
-    "session_teleport", "Moves any player; for the session's authority.", _PEER, DESTINATION
+    "session_teleport",
+    "Moves any player; for the session's authority.",
+    _PEER,
+    DESTINATION,
+    outlasts_mod=True,
 )
 _INSPECT = command(
     "engine_inspect",
@@ -98,7 +106,7 @@ FUNCTIONS = (
         ("engine", "systems"),
         fallback={},
     ),
-    Function(
+    SdkFunction(
         "graphs.read",
         "Where one of the skater's state graphs is now.",
         (param(_GRAPH_NAME),),
@@ -106,10 +114,10 @@ FUNCTIONS = (
         GRAPH,
         may_be_nil=True,
     ),
-    Function(
+    SdkFunction(
         "net.players", "The ids of all players, this one included.", (), Local(), ListOf(TEXT)
     ),
-    Function(
+    SdkFunction(
         "engine.read",
         "The part of the snapshot that belongs to a system.",
         (Param("system", Choice(*ENGINE_SYSTEMS, "systems"), "The system's name."),),

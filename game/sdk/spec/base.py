@@ -1,11 +1,11 @@
-"""What every description of a value can do: explain itself, and compile to a converter."""
+"""`Spec`, the base of all descriptions of Lua values, and the wrappers that add checks to one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..values import UNKNOWN, Fault, Mismatch, Opaque, Unknown, show
+from ..values import UNKNOWN, Mismatch, MismatchKind, Opaque, Unknown, show
 
 Converter = Callable[[Any], Any]
 """Takes a Lua value and gives what the host sees, or raises `Mismatch`."""
@@ -22,7 +22,7 @@ _GAME_TYPE_NAMES = {
 
 
 @dataclass(frozen=True)
-class Stage:
+class CheckStage:
     """Which checks a converter makes. Types are checked at every stage."""
 
     execution: bool = False
@@ -39,7 +39,7 @@ class Spec(ABC):
         """What fits, as a noun phrase: "a number from 0 to 2"."""
 
     @abstractmethod
-    def converter(self, stage: Stage) -> Converter: ...
+    def converter(self, stage: CheckStage) -> Converter: ...
 
     @property
     def parts(self) -> tuple["Spec", ...]:
@@ -56,16 +56,18 @@ class Spec(ABC):
             yield from part.walk()
 
     def other_type(self, value: Any, lua_types: tuple[str, ...], game_expects: str) -> Unknown:
-        """The end of a converter: `value` is not of its type, so it is unknown or wrong."""
+        """Handle a value that is not of this type: accept it if it is unknown, else raise."""
         if isinstance(value, Unknown) and value.lua_type in (None, *lua_types):
             return UNKNOWN
         help = f"pass {self.expected}"
         if "string" in lua_types and type(value) in (int, float):
             help += "; tostring() turns a number into one"
-        raise Mismatch(Fault.TYPE, f"is {show(value)}", help, _game_text(value, game_expects))
+        raise Mismatch(
+            MismatchKind.TYPE, f"is {show(value)}", help, _game_text(value, game_expects)
+        )
 
     def refuse(self, problem: str) -> Mismatch:
-        return Mismatch(Fault.VALUE, problem, f"use {self.expected}")
+        return Mismatch(MismatchKind.VALUE, problem, f"use {self.expected}")
 
 
 def _game_text(value: Any, expected: str) -> str:
@@ -96,14 +98,14 @@ class Wrapped(Spec):
         return self.inner.plain
 
 
-class Late(Wrapped):
+class CheckedAtExecution(Wrapped):
     """Limits that the game checks only when it executes the command, failing with `text`."""
 
     def __init__(self, inner: Spec, text: str) -> None:
         super().__init__(inner)
         self.text = text
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         inner = self.inner.converter(replace(stage, limits=stage.execution))
         if not stage.execution:
             return inner
@@ -118,10 +120,10 @@ class Late(Wrapped):
         return convert
 
 
-class Also(Wrapped):
-    """One more limit. `holds` tests the converted value; `condition` says it in words.
+class Constraint(Wrapped):
+    """An extra condition on a value. `holds` tests it, and `condition` says it in words.
 
-    `game_text` is for a limit that the game has its own words for.
+    `game_text` is the game's error, where it has a specific one.
     """
 
     def __init__(
@@ -136,7 +138,7 @@ class Also(Wrapped):
     def expected(self) -> str:
         return f"{self.inner.expected}, {self.condition}"
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         inner, holds = self.inner.converter(stage), self.holds
         if not stage.limits:
             return inner
@@ -148,7 +150,9 @@ class Also(Wrapped):
             shown = show(value)
             if isinstance(result, tuple) and all(type(part) in (int, float) for part in result):
                 shown = f"{{{', '.join(f'{part:g}' for part in result)}}}"
-            raise Mismatch(Fault.VALUE, f"is {shown}", f"use {self.expected}", self.game_text)
+            raise Mismatch(
+                MismatchKind.VALUE, f"is {shown}", f"use {self.expected}", self.game_text
+            )
 
         return convert
 
@@ -160,5 +164,5 @@ class Anything(Spec):
     def expected(self) -> str:
         return "any value"
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         return lambda value: value

@@ -4,8 +4,8 @@ import math
 import struct
 from typing import Any
 
-from ..values import UNKNOWN, Fault, Mismatch, OpenTable, Unknown, show
-from .base import Anything, Converter, Spec, Stage
+from ..values import UNKNOWN, Mismatch, MismatchKind, OpenTable, Unknown, show
+from .base import Anything, CheckStage, Converter, Spec
 from .scalars import Number
 
 _NUMBER_TYPES = frozenset([int, float])
@@ -37,7 +37,7 @@ class Vector(Spec):
     def parts(self) -> tuple[Spec, ...]:
         return (self.item,)
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         item, size = self.item.converter(stage), self.size
         game_type = f"an array of length {size}"
 
@@ -46,7 +46,7 @@ class Vector(Spec):
                 if len(value) != size:
                     game_text = f"invalid length {len(value)}, expected {game_type}"
                     raise Mismatch(
-                        Fault.TYPE, f"is {show(value)}", f"pass {self.expected}", game_text
+                        MismatchKind.TYPE, f"is {show(value)}", f"pass {self.expected}", game_text
                     )
                 result = _convert_items(value, item)
                 return UNKNOWN if UNKNOWN in result else result
@@ -66,7 +66,7 @@ class Vector(Spec):
 
 
 def _fast_numbers(size: int, low: float, high: float, explain: Converter) -> Converter:
-    """Converts a right vector in one step, and leaves a wrong one to `explain`."""
+    """A converter that handles a valid vector in one step, and passes the rest to `explain`."""
     layout = struct.Struct(f"<{size}f")
     pack, unpack = layout.pack, layout.unpack
 
@@ -108,7 +108,7 @@ class ListOf(Spec):
     def parts(self) -> tuple[Spec, ...]:
         return (self.item,)
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         item = self.item.converter(stage)
         least = self.least if stage.limits else 0
         most = self.most if stage.limits and self.most is not None else math.inf
@@ -117,7 +117,7 @@ class ListOf(Spec):
             if type(value) is dict and not value:
                 if not (self.takes_empty or stage.empty_tables_are_lists):
                     raise Mismatch(
-                        Fault.EMPTY_LIST,
+                        MismatchKind.EMPTY_LIST,
                         "is {}, which the game takes for a map and not a list",
                         "give it an entry"
                         if self.least
@@ -162,7 +162,7 @@ class Json(Spec):
     def expected(self) -> str:
         return f"data of at most {self.most} bytes as JSON"
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         # msgspec writes floats and escapes as the game does; the standard library does not.
         from msgspec.json import encode
 
@@ -193,7 +193,7 @@ class Json(Spec):
         for key in table:
             if not isinstance(key, str):
                 raise Mismatch(
-                    Fault.TYPE,
+                    MismatchKind.TYPE,
                     f"has the key {show(key)}, but is not a list counted from 1",
                     "use string keys, for example with tostring()",
                     "invalid type, expected a string key",
@@ -201,7 +201,7 @@ class Json(Spec):
         result = {}
         for key in sorted(table):
             try:
-                if table[key] != Unknown():  # which may be nil, and then takes no room
+                if table[key] != Unknown():  # it may be nil, which takes no bytes
                     result[key] = self._data(table[key], depth + 1)
             except Mismatch as mismatch:
                 raise mismatch.inside(key) from None

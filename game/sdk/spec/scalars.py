@@ -6,8 +6,8 @@ from typing import Any
 from ....base.spelling import suggestion
 from ...keys import KEY_RULE, key_problem
 from ...numbers import f32
-from ..values import Fault, Mismatch, Unknown, show
-from .base import Converter, Spec, Stage
+from ..values import Mismatch, MismatchKind, Unknown, show
+from .base import CheckStage, Converter, Spec
 
 MAX_F32 = 3.4028234663852886e38
 _MIN_F32 = 1.401298464324817e-45
@@ -50,7 +50,7 @@ class Number(Spec):
             return f32(self.above) * (1 + 2**-30) or _MIN_F32, high
         return (-MAX_F32 if self.low is None else f32(self.low)), high
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         low, high = self.bounds
         narrow = f32 if self.rounded else float
         unlimited = not stage.limits
@@ -78,7 +78,7 @@ class Integer(Spec):
             return f"an integer of at least {self.low}"
         return f"an integer from {self.low} to {self.high or 2**self.bits - 1}"
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         largest = 2**self.bits - 1
         low, high = (self.low, self.high or largest) if stage.limits else (0, largest)
         game_type = f"u{self.bits}"
@@ -93,7 +93,7 @@ class Integer(Spec):
                 raise mismatch
             if type(value) is float or value == Unknown("float"):
                 raise Mismatch(
-                    Fault.FLOAT,
+                    MismatchKind.FLOAT,
                     f"is {show(value)}, not an integer",
                     "math.floor() gives an integer; '/' and '^' always give a float",
                     f"invalid type: floating point, expected {game_type}",
@@ -108,7 +108,7 @@ class Boolean(Spec):
     def expected(self) -> str:
         return "true or false"
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         def convert(value: Any) -> Any:
             if value is True or value is False:
                 return value
@@ -130,7 +130,7 @@ class Text(Spec):
         size = f"{self.least} to {self.most}" if self.least else f"at most {self.most}"
         return f"a string of {size} bytes"
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         least, most = self.least, self.most if stage.limits else None
 
         def convert(value: Any) -> Any:
@@ -152,7 +152,7 @@ class Key(Text):
     def expected(self) -> str:
         return "a key"
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         valid: set[str] = set()
 
         def convert(value: Any) -> Any:
@@ -160,7 +160,7 @@ class Key(Text):
                 return self.other_type(value, ("string",), "a string")
             if value not in valid:
                 if problem := key_problem(value):
-                    raise Mismatch(Fault.KEY, f"{show(value)} {problem}", _key_help(value))
+                    raise Mismatch(MismatchKind.KEY, f"{show(value)} {problem}", _key_help(value))
                 if len(valid) < _REMEMBERED_KEYS:
                     valid.add(value)
             return value
@@ -175,7 +175,7 @@ def _key_help(key: str) -> str:
 
 
 class Choice(Spec):
-    """One of a few words. The game reads some as a `variant`, and compares the others later."""
+    """One of a few words. With `variant`, the game's error for any other is `unknown variant`."""
 
     def __init__(self, *words: str, variant: bool = False) -> None:
         self.words, self.variant = words, variant
@@ -185,7 +185,7 @@ class Choice(Spec):
         quoted = [f'"{word}"' for word in self.words]
         return " or ".join(filter(None, [", ".join(quoted[:-1]), quoted[-1]]))
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         words = frozenset(self.words)
 
         def convert(value: Any) -> Any:
@@ -194,7 +194,7 @@ class Choice(Spec):
             if value in words:
                 return value
             raise Mismatch(
-                Fault.VALUE,
+                MismatchKind.VALUE,
                 f"is {show(value)}",
                 suggestion(value, self.words),
                 f"unknown variant `{show(value)[1:-1]}`" if self.variant else "",
@@ -204,11 +204,11 @@ class Choice(Spec):
 
 
 class LuaFunction(Spec):
-    """A function, which stays in Lua."""
+    """A Lua function, such as a timer's callback."""
 
     @property
     def expected(self) -> str:
         return "a function"
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         return lambda value: self.other_type(value, ("function",), "a function")

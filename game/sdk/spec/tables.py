@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from ....base.spelling import suggestion
-from ..values import UNKNOWN, Fault, Mismatch, OpenTable, Unknown, show
-from .base import Converter, Spec, Stage
+from ..values import UNKNOWN, Mismatch, MismatchKind, OpenTable, Unknown, show
+from .base import CheckStage, Converter, Spec
 from .scalars import Choice
 
 REQUIRED: Final = object()
@@ -14,10 +14,11 @@ REQUIRED: Final = object()
 
 @dataclass(frozen=True)
 class Field:
-    """A named value. With a `default` (None too) it may be left out.
+    """One field of a table. It is optional if it has a `default`, which may be None.
 
-    `adapt` is what the game's Lua wrapper does to the value first, `written_as` what an author
-    may therefore pass, and `sources` the names that the wrapper tries in turn.
+    `adapt` repeats the conversion that the game's Lua wrapper applies first. `written_as` describes
+    what an author may pass before that conversion. `sources` lists the names under which the
+    wrapper looks for the value, in order.
     """
 
     name: str
@@ -32,7 +33,7 @@ class Field:
     def optional(self) -> bool:
         return self.default is not REQUIRED
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         inner, adapt = self.spec.converter(stage), self.adapt
         default = self.default if self.default in (None, REQUIRED) else inner(self.default)
 
@@ -45,23 +46,25 @@ class Field:
                 return inner(value)
             if default is REQUIRED:
                 help = f"add it: {self.spec.expected}"
-                raise Mismatch(Fault.MISSING, "is missing", help, f"missing field `{self.name}`")
+                raise Mismatch(
+                    MismatchKind.MISSING, "is missing", help, f"missing field `{self.name}`"
+                )
             return default
 
         return convert
 
 
 @dataclass(frozen=True)
-class Rule:
-    """A limit across the fields named in `reads`. `check` takes them and raises `Mismatch`.
+class TableRule:
+    """A condition on the fields named in `reads`. `check` takes their values, and may raise.
 
-    With `late`, the game checks it only at execution and fails with that text.
+    With `execution_error`, the game checks it only at execution and fails with that text.
     """
 
     doc: str
     reads: tuple[str, ...]
     check: Callable[..., None]
-    late: str = ""
+    execution_error: str = ""
 
     def apply(self, fields: dict[str, Any]) -> None:
         values = [fields[name] for name in self.reads]
@@ -69,29 +72,33 @@ class Rule:
             if UNKNOWN not in values:
                 self.check(*values)
         except Mismatch as mismatch:
-            mismatch.game_text = self.late
+            mismatch.game_text = self.execution_error
             raise
 
 
-def rule(doc: str, reads: str, holds: Callable[..., bool], late: str = "") -> Rule:
-    """A rule that blames the first of the fields in `reads` unless `holds` is true of them."""
+def rule(doc: str, reads: str, holds: Callable[..., bool], execution_error: str = "") -> TableRule:
+    """A rule that `holds` is true of the fields in `reads`. A failure points at the first field."""
     names = tuple(reads.split())
 
     def check(*values: Any) -> None:
         if not holds(*values):
             problem = f"does not go with {' and '.join(names[1:])}"
-            raise Mismatch(Fault.VALUE, problem, doc, path=names[:1])
+            raise Mismatch(MismatchKind.VALUE, problem, doc, path=names[:1])
 
-    return Rule(doc, names, check, late)
+    return TableRule(doc, names, check, execution_error)
 
 
 class Table(Spec):
-    """Named fields. Others are refused, unless a wrapper `picks` the known ones out."""
+    """A table with named fields. Any other field is an error, unless `ignores_unknown` is set."""
 
     def __init__(
-        self, name: str, *fields: Field, rules: tuple[Rule, ...] = (), picks: bool = False
+        self,
+        name: str,
+        *fields: Field,
+        rules: tuple[TableRule, ...] = (),
+        ignores_unknown: bool = False,
     ) -> None:
-        self.name, self.rules, self.picks = name, rules, picks
+        self.name, self.rules, self.ignores_unknown = name, rules, ignores_unknown
         self.fields = {field.name: field for field in fields}
 
     @property
@@ -112,20 +119,20 @@ class Table(Spec):
     def changed(self, **changes: dict[str, Any]) -> "Table":
         """A copy in which the named fields have the given attributes."""
         fields = (replace(f, **changes.get(f.name, {})) for f in self.fields.values())
-        return Table(self.name, *fields, rules=self.rules, picks=self.picks)
+        return Table(self.name, *fields, rules=self.rules, ignores_unknown=self.ignores_unknown)
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         fields = [(f.name, f.sources, f.converter(stage)) for f in self.fields.values()]
-        rules = [r for r in self.rules if (stage.execution if r.late else stage.limits)]
-        known, picks = frozenset(self.fields), self.picks
+        rules = [r for r in self.rules if (stage.execution if r.execution_error else stage.limits)]
+        known, ignores_unknown = frozenset(self.fields), self.ignores_unknown
 
         def convert(value: Any) -> Any:
             if not isinstance(value, dict):
                 # Indexing a list or a string by name finds nothing, and is no error.
-                if not (picks and isinstance(value, list | str)):
+                if not (ignores_unknown and isinstance(value, list | str)):
                     return self.other_type(value, ("table",), "a map")
                 value = {}
-            if not picks and not known.issuperset(value):
+            if not ignores_unknown and not known.issuperset(value):
                 raise self._unknown_field(value)
             absent = UNKNOWN if type(value) is OpenTable else None
             result = {}
@@ -136,7 +143,7 @@ class Table(Spec):
                 except Mismatch as mismatch:
                     # At execution the game goes in order, so a rule on earlier fields comes first.
                     for each in rules:
-                        if each.late and result.keys() >= set(each.reads):
+                        if each.execution_error and result.keys() >= set(each.reads):
                             each.apply(result)
                     raise mismatch.inside(source) from None
             for each in rules:
@@ -149,7 +156,7 @@ class Table(Spec):
         key = min((key for key in table if key not in self.fields), key=show)
         name = show(key).strip('"')
         return Mismatch(
-            Fault.UNKNOWN_FIELD,
+            MismatchKind.UNKNOWN_FIELD,
             "is not a field of this table",
             suggestion(name, self.fields),
             f"unknown field `{name}`",
@@ -193,7 +200,7 @@ class Tagged(Spec):
     def parts(self) -> tuple[Spec, ...]:
         return tuple(self.variants.values())
 
-    def converter(self, stage: Stage) -> Converter:
+    def converter(self, stage: CheckStage) -> Converter:
         tag, read_tag = self.tag.name, self.tag.converter(stage)
         compiled: dict[str, Converter] = {}
 
@@ -204,7 +211,7 @@ class Tagged(Spec):
             try:
                 name = read_tag(rest.pop(tag, UNKNOWN if type(value) is OpenTable else None))
             except Mismatch as mismatch:
-                if mismatch.fault is Fault.VALUE and value[tag] in self.barred:
+                if mismatch.kind is MismatchKind.VALUE and value[tag] in self.barred:
                     mismatch.help, mismatch.game_text = self.barred[value[tag]], ""
                 raise mismatch.inside(tag) from None
             if name is UNKNOWN:

@@ -8,10 +8,10 @@ from ...builds import BUILDS, COMMANDS_PER_CALLBACK
 from ...keys import KEY_RULE
 from ..catalog import Sdk, sdk_for
 from ..inputs import ACTIONS, PAD_BUTTONS
-from ..model import Function, Immediate, Queues
+from ..model import Immediate, Queues, SdkFunction
 from ..names import VALUES, first_build_with
 from ..sandbox import REMOVED_GLOBALS
-from ..spec.base import Late, Spec, Wrapped
+from ..spec.base import CheckedAtExecution, Spec, Wrapped
 from ..spec.lists import ListOf, MapOf
 from ..spec.tables import Field, Table, Tagged
 from .outline import RAW_COMMAND, default_text, named_tables, public_specs, written
@@ -70,7 +70,7 @@ def _link(name: str) -> str:
 def _value(spec: Spec) -> str:
     plain, late, wrapper = spec.plain, "", spec
     while isinstance(wrapper, Wrapped):
-        late = f" (*later*: `{wrapper.text}`)" if isinstance(wrapper, Late) else late
+        late = f" (*later*: `{wrapper.text}`)" if isinstance(wrapper, CheckedAtExecution) else late
         wrapper = wrapper.inner
     if isinstance(plain, Table | Tagged):
         return _link(plain.name) + late
@@ -127,7 +127,7 @@ def _overview(sdk: Sdk) -> Iterator[str]:
 
 
 def _functions(sdk: Sdk) -> Iterator[str]:
-    def namespace(function: Function) -> str:
+    def namespace(function: SdkFunction) -> str:
         return function.name.rpartition(".")[0]
 
     ordered = sorted(sdk.functions.values(), key=lambda f: (namespace(f), f.name))
@@ -140,7 +140,7 @@ def _functions(sdk: Sdk) -> Iterator[str]:
                 yield _fields(sdk, "Parameter", function.params)
 
 
-def _effects(function: Function) -> Iterator[str]:
+def _effects(function: SdkFunction) -> Iterator[str]:
     if isinstance(function.effect, Queues):
         yield f"Queues `{function.effect.kind}`."
     if function.returns:
@@ -180,8 +180,11 @@ def _table(sdk: Sdk, table: Table | Tagged) -> Iterator[str]:
         yield _grid((f"`{table.tag.name}`", "Other fields"), variants)
         return
     yield _fields(sdk, "Field", table.fields.values())
-    notes = [f"{r.doc}{f' (*later*: `{r.late}`)' if r.late else ''}" for r in table.rules]
-    if notes := notes + ["other fields are ignored"] * table.picks:
+    notes = [
+        f"{r.doc}{f' (*later*: `{r.execution_error}`)' if r.execution_error else ''}"
+        for r in table.rules
+    ]
+    if notes := notes + ["other fields are ignored"] * table.ignores_unknown:
         yield f"Also: {'; '.join(notes)}."
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...builds import Build
 from ..catalog import Sdk, sdk_for
 from ..inputs import KEY_NAMES
-from ..model import Function
+from ..model import SdkFunction
 from ..names import VALUES
 from ..spec.base import Spec
 from ..spec.lists import ListOf, MapOf, Vector
@@ -98,7 +98,7 @@ def _namespaces(sdk: Sdk) -> Iterator[list[str]]:
         yield [f"---@class {name}", *members, f"{name} = {{}}"]
 
 
-def _function(function: Function) -> Iterator[str]:
+def _function(function: SdkFunction) -> Iterator[str]:
     yield f"--- {function.doc}"
     yield from (_annotation("param", param) for param in function.params)
     if function.returns:

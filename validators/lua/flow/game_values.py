@@ -5,7 +5,7 @@ from typing import Any
 
 from ....game.formats.manifest import Setting
 from ....game.sdk.catalog import Sdk
-from ....game.sdk.model import Function
+from ....game.sdk.model import SdkFunction
 from ....game.sdk.names import sdk_names
 from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES
 from ....game.sdk.spec.lists import ListOf, MapOf, Vector
@@ -63,7 +63,7 @@ class GameValues:
             return Builtin(name) if known in self.names else ANY
         return Builtin(name) if key in LIBRARIES.get(owner.name, ()) else ANY
 
-    def function(self, value: Value) -> Function | None:
+    def function(self, value: Value) -> SdkFunction | None:
         """The SDK function that `value` is, if it is one."""
         if isinstance(value, Builtin) and value.name.startswith("sdk."):
             return self.sdk.functions.get(value.name.removeprefix("sdk."))

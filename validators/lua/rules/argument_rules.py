@@ -1,7 +1,7 @@
 """The rules about the arguments of SDK calls."""
 
 from ....game.codes import Group
-from ....game.sdk.values import Fault
+from ....game.sdk.values import MismatchKind
 
 ARGUMENT_COUNT = Group.LUA.error(
     "argument-count",
@@ -92,12 +92,12 @@ SETTING_OUT_OF_RANGE = Group.LUA.warning(
 )
 
 BY_FAULT = {
-    Fault.TYPE: ARGUMENT_TYPE,
-    Fault.MISSING: MISSING_OPTION,
-    Fault.UNKNOWN_FIELD: UNKNOWN_OPTION,
-    Fault.VALUE: ARGUMENT_VALUE,
-    Fault.KEY: KEY_SYNTAX,
-    Fault.EMPTY_LIST: EMPTY_LIST,
-    Fault.FLOAT: FLOAT_FOR_INTEGER,
+    MismatchKind.TYPE: ARGUMENT_TYPE,
+    MismatchKind.MISSING: MISSING_OPTION,
+    MismatchKind.UNKNOWN_FIELD: UNKNOWN_OPTION,
+    MismatchKind.VALUE: ARGUMENT_VALUE,
+    MismatchKind.KEY: KEY_SYNTAX,
+    MismatchKind.EMPTY_LIST: EMPTY_LIST,
+    MismatchKind.FLOAT: FLOAT_FOR_INTEGER,
     None: COMMAND_FAILS,
 }

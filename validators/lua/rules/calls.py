@@ -13,7 +13,7 @@ from ....game.sdk.model import Immediate, Local, Queues
 from ....game.sdk.names import explain_newer
 from ....game.sdk.spec.scalars import Boolean, Key
 from ....game.sdk.spec.tables import Table
-from ....game.sdk.values import UNKNOWN, ArgumentError, Fault, LateRefusal, Path, show
+from ....game.sdk.values import UNKNOWN, ArgumentError, ExecutionRefusal, MismatchKind, Path, show
 from ..analysis import Analysis, SdkCall
 from ..flow.arguments import Argument
 from ..flow.values import Builtin
@@ -29,12 +29,12 @@ Changes = dict[Path, Argument | None]
 
 @dataclass(frozen=True)
 class _Problem:
-    """`fault` is None for what the game refuses only at execution."""
+    """`kind` is None for what the game refuses only at execution."""
 
     path: Path
     message: str
     help: str
-    fault: Fault | None
+    kind: MismatchKind | None
     stops_the_mod: bool
 
 
@@ -79,10 +79,14 @@ def _check(analysis: Analysis, call: SdkCall, changes: Changes) -> Iterator[Diag
         path, found = _locate(root, changes, problem.path)
         if diagnostic := _diagnose(analysis, call, problem, found, path == problem.path):
             yield diagnostic
-        if path != problem.path and problem.fault is Fault.MISSING and found.fields is not None:
+        if (
+            path != problem.path
+            and problem.kind is MismatchKind.MISSING
+            and found.fields is not None
+        ):
             fields = {**found.fields, problem.path[len(path)]: Argument(UNKNOWN, found.node)}
             changes[path] = Argument(found.value, found.node, fields, direct=found.direct)
-        elif problem.fault is Fault.UNKNOWN_FIELD and path == problem.path:
+        elif problem.kind is MismatchKind.UNKNOWN_FIELD and path == problem.path:
             changes[path] = None
         else:
             changes[path] = Argument(UNKNOWN, found.node)
@@ -94,7 +98,7 @@ def _first_problem(analysis: Analysis, call: SdkCall, args: list[Any]) -> _Probl
         kind, fields = analysis.sdk.binder(function.name)(args)
     except ArgumentError as error:
         raises = isinstance(effect, Queues | Immediate) or effect == Local(strict=True)
-        return _Problem(error.path, error.message, error.help, error.fault, raises)
+        return _Problem(error.path, error.message, error.help, error.kind, raises)
     prefix: Path = ()
     if kind == "request":
         if fields["command"] is UNKNOWN:
@@ -102,7 +106,7 @@ def _first_problem(analysis: Analysis, call: SdkCall, args: list[Any]) -> _Probl
         prefix, (kind, fields) = ("command",), fields["command"]
     try:
         analysis.sdk.check_execution(kind, fields)
-    except LateRefusal as refusal:
+    except ExecutionRefusal as refusal:
         if not prefix and refusal.path[0] not in call.arguments:
             prefix = (function.params[-1].name,)  # the table that is spread into the command
         fact, _, help_text = refusal.help.partition("; ")
@@ -126,26 +130,26 @@ def _locate(root: Argument, changes: Changes, path: Path) -> tuple[Path, Argumen
 def _diagnose(
     analysis: Analysis, call: SdkCall, problem: _Problem, found: Argument, exact: bool
 ) -> Diagnostic | None:
-    fault, name, help = problem.fault, problem.path[-1], problem.help
+    kind, name, help = problem.kind, problem.path[-1], problem.help
     node: Node | None = found.node
-    if fault is Fault.UNKNOWN_FIELD and exact:
+    if kind is MismatchKind.UNKNOWN_FIELD and exact:
         node, help = found.key_node, _later(analysis, call, name) or help
     if node is None or (not exact and not found.direct and name in analysis.facts.loose_keys):
         return None
-    if found.setting and fault is Fault.FLOAT:
+    if found.setting and kind is MismatchKind.FLOAT:
         consequence = f"once edited, sdk.{call.function.name} refuses it as `{name}`"
         return as_integer(analysis, node, found.setting, consequence)
     message = problem.message
-    if found.setting and fault is Fault.TYPE:
+    if found.setting and kind is MismatchKind.TYPE:
         kind = (analysis.settings or {})[found.setting].type
         message = (
             f"sdk.{call.function.name}: `{name}` cannot be the {kind} setting `{found.setting}`"
         )
-    elif found.setting and fault is not Fault.UNKNOWN_FIELD:
+    elif found.setting and kind is not MismatchKind.UNKNOWN_FIELD:
         message = f"the setting `{found.setting}` allows a value that fails: {message}"
         return rules.SETTING_OUT_OF_RANGE.at(analysis.span(node), message, help)
-    chosen = rules.BY_FAULT[fault]
-    if fault is Fault.MISSING and len(problem.path) == 1:
+    chosen = rules.BY_FAULT[kind]
+    if kind is MismatchKind.MISSING and len(problem.path) == 1:
         chosen = rules.ARGUMENT_COUNT
     severity = Severity.ERROR if problem.stops_the_mod else Severity.WARNING
     return chosen.at(analysis.span(node), message, help, severity=severity)
@@ -168,16 +172,16 @@ def _surplus(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
 def _ignored_options(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
     start = f"sdk.{call.function.name} ignores"
     for param in call.function.params:
-        for table in call.arguments[param.name].possible if param.picks else ():
+        for table in call.arguments[param.name].possible if param.copied_names else ():
             if table.value is list or isinstance(table.value, str):
                 message = f"{start} `{param.name}` unless it is a table with named fields"
-                help = f"use the fields {', '.join(param.picks or ())}"
+                help = f"use the fields {', '.join(param.copied_names or ())}"
                 yield rules.IGNORED_OPTION.at(analysis.span(table.node), message, help)
             for name, part in (table.fields or {}).items():
                 if not part.key_node or part.key_node is table.node or not isinstance(name, str):
                     continue
                 # A table that is kept elsewhere may hold the mod's own fields as well.
-                picks = param.picks or ()
+                picks = param.copied_names or ()
                 if name not in picks and (table.direct or closest(name, picks, cutoff=0.85)):
                     message = f"{start} the option {quote(name)}"
                     span = analysis.span(part.key_node)

@@ -1,6 +1,5 @@
 """SDK calls that are made from a callback in which they cannot work."""
 
-import re
 from collections.abc import Iterable, Iterator
 
 from ....game.codes import Diagnostic, Severity
@@ -9,16 +8,13 @@ from ....game.codes.sim import (
     FORCE_OUTSIDE_FIXED_UPDATE,
     QUERY_OUTSIDE_FIXED_UPDATE,
 )
-from ....game.sdk.model import Immediate, Queues, Reads
+from ....game.sdk.model import CommandSpec, Immediate, Queues, Reads
 from ..analysis import Analysis, SdkCall
 from ..flow.reach import reachable
 from ..flow.survey import callback_functions
 from ..flow.values import OwnFunction
 from ..syntax.nodes import Call, Function, Literal, Variable
 
-_FORCES = frozenset(["physics_force", "physics_torque"])
-_OUTLAST_THE_MOD = re.compile(r"teleport|session_|native_impulse")
-_TIDYING = re.compile(r"remove|reset|clear|stop|detach|exit|trainer")
 _EXTRAS = frozenset(["point", "offset", "heading", "look_at", "on_board"])
 
 
@@ -67,13 +63,14 @@ def _tick_flags(analysis: Analysis) -> Iterator[Variable]:
                     yield variable
 
 
-def _kind(call: SdkCall) -> str:
-    """The kind of command that the call queues, looking inside a request; "" if none."""
+def _command(analysis: Analysis, call: SdkCall) -> CommandSpec | None:
+    """The command that the call queues, looking inside a request."""
     effect = call.function.effect
     if not isinstance(effect, Queues):
-        return ""
+        return None
     inner = _field(call, "command", "kind")
-    return inner if isinstance(inner, str) else effect.kind
+    commands = analysis.sdk.commands
+    return commands[inner if isinstance(inner, str) and inner in commands else effect.kind]
 
 
 def _field(call: SdkCall, param: str, name: str) -> object:
@@ -83,7 +80,7 @@ def _field(call: SdkCall, param: str, name: str) -> object:
 
 def _needs_a_tick(analysis: Analysis, call: SdkCall, when: str) -> Diagnostic | None:
     name, effect, span = call.function.name, call.function.effect, analysis.span(call.node.callee)
-    if _kind(call) in _FORCES:
+    if (command := _command(analysis, call)) and command.needs_fixed_update:
         help = "queue it from on_fixed_update, or use an impulse"
         return FORCE_OUTSIDE_FIXED_UPDATE.at(span, f"this can run {when}, where it is lost", help)
     if (
@@ -100,11 +97,11 @@ def _needs_a_tick(analysis: Analysis, call: SdkCall, when: str) -> Diagnostic | 
 def _check_unload(analysis: Analysis, while_running: set[Call]) -> Iterator[Diagnostic]:
     functions, tidying = _callback(analysis, "on_unload"), []
     for call in _reachable(analysis, functions):
-        if not (kind := _kind(call)):
+        if not (command := _command(analysis, call)):
             continue
         # A helper that also serves other callbacks may redraw things without meaning to here.
-        meant = call.node not in while_running and not _tidies(call)
-        if meant or _OUTLAST_THE_MOD.search(kind):
+        meant = call.node not in while_running and not _tidies(analysis, call)
+        if meant or command.outlasts_mod:
             message = f"sdk.{call.function.name} does nothing when `on_unload` leads to it"
             help = "do it while the mod runs, for example from a menu item or a key"
             yield COMMAND_IN_UNLOAD.at(analysis.span(call.node.callee), message, help)
@@ -118,8 +115,11 @@ def _check_unload(analysis: Analysis, while_running: set[Call]) -> Iterator[Diag
         )
 
 
-def _tidies(call: SdkCall) -> bool:
-    """Whether the call removes something, by its name or by passing nil, false or no text."""
+def _tidies(analysis: Analysis, call: SdkCall) -> bool:
+    """Whether the call removes something, by its nature or by passing nil, false or no text."""
+    effect = call.function.effect
+    assert isinstance(effect, Queues)
+    command = analysis.sdk.commands[effect.kind]
     values = [argument.value for name, argument in call.arguments.items() if name not in _EXTRAS]
     clears = any(value is None or value is False or value == "" for value in values)
-    return clears or bool(_TIDYING.search(call.function.name))
+    return clears or effect.clears or command.clears or command.may_restore
