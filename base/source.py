@@ -9,15 +9,10 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
+from .text import decode_text
+
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINE_END_BYTES = re.compile(_LINE_END.pattern.encode())
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8", "UTF-8 with a byte order mark (BOM)"),
-    (codecs.BOM_UTF32_LE, "utf-32-le", "UTF-32"),
-    (codecs.BOM_UTF32_BE, "utf-32-be", "UTF-32"),
-    (codecs.BOM_UTF16_LE, "utf-16-le", "UTF-16"),
-    (codecs.BOM_UTF16_BE, "utf-16-be", "UTF-16"),
-)
 
 
 class Span(NamedTuple):
@@ -61,14 +56,14 @@ class Source:
     @classmethod
     def decode(cls, file: str, data: bytes) -> "Source":
         """Read `data` however an editor saved it."""
-        mark, codec, saved_as = _encoding_of(data)
-        data = data[len(mark) :]
-        try:
-            return cls(file, data.decode(codec), saved_as)
-        except UnicodeDecodeError as error:
-            valid = data[: error.start].decode(codec)
-            rest = data[error.start :].decode("cp1252" if codec == "utf-8" else codec, "replace")
-            return cls(file, valid + rest, saved_as or "a Windows code page (ANSI)", len(valid))
+        text, encoding = decode_text(data)
+        if not encoding.startswith("utf"):
+            valid = data.decode(errors="replace").partition("\ufffd")[0]
+            return cls(file, text, "a Windows code page (ANSI)", len(valid.encode()))
+        if encoding != "utf_8":
+            return cls(file, text, f"UTF-{encoding.split('_')[1]}")
+        has_mark = data.startswith(codecs.BOM_UTF8)
+        return cls(file, text, "UTF-8 with a byte order mark (BOM)" if has_mark else None)
 
     @cached_property
     def _line_starts(self) -> Sequence[int]:
@@ -102,16 +97,3 @@ class Source:
         data, starts = self._utf8
         line = bisect_right(starts, offset)
         return line, len(data[starts[line - 1] : offset].decode(errors="ignore")) + 1
-
-
-def _encoding_of(data: bytes) -> tuple[bytes, str, str | None]:
-    for known in _MARKS:
-        if data.startswith(known[0]):
-            return known
-    # ASCII text in UTF-16 without a mark has a zero in every other byte.
-    match [bool(byte) for byte in data[:4]]:
-        case [True, False, True, False]:
-            return b"", "utf-16-le", "UTF-16"
-        case [False, True, False, True]:
-            return b"", "utf-16-be", "UTF-16"
-    return b"", "utf-8", None

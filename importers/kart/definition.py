@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...base.errors import SkatemodError
+from ...base.json_edit import with_value
 from ...game.builds import Build
-from ...game.formats.vehicle import parse_vehicle, read_vehicle
+from ...game.formats.vehicle import parse_vehicle
 from ..models.scene import Json
-from ..tuning.rewrite import with_fields
+from ..tuning.result import with_fields
 from .fit import mount
 
 DEFINITION = "vehicle.json"
@@ -65,13 +66,11 @@ def merge_definition(
                     "use --force to replace them; your Lua and handling are kept",
                 )
             fields |= {name: value for name, value in _PLACEMENT.items() if name in current}
-        data = _with_wheels(data, build, _new_wheels(current["wheels"], fitted, length))
+        data = _with_wheels(data, _new_wheels(current["wheels"], fitted, length))
     elif current["wheels"] != fitted["wheels"]:
         kept.append("wheels")
-    for name in [name for name in fields if name in current and current[name] is None]:
-        data = _spliced(data, build, name, json.dumps(fields.pop(name)))
     numbers = {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}
-    return Merged(with_fields(data, build, numbers), kept, stale)
+    return Merged(with_fields(data, numbers), kept, stale)
 
 
 def _wheels_were_moved(current: Json, previous: Json) -> bool:
@@ -99,14 +98,6 @@ def _new_wheels(old: list[Json], fitted: Json, suspension_length: float) -> list
     ]
 
 
-def _with_wheels(data: bytes, build: Build, wheels: list[Json]) -> bytes:
-    newline = "\r\n" if b"\r\n" in data else "\n"
-    rows = ",".join(f"{newline}    {json.dumps(wheel)}" for wheel in wheels)
-    return _spliced(data, build, "wheels", f"[{rows}{newline}  ]")
-
-
-def _spliced(data: bytes, build: Build, name: str, replacement: str) -> bytes:
-    document = read_vehicle(data, build)
-    node, text = document.node(name), document.source.text
-    assert node is not None
-    return (text[: node.start] + replacement + text[node.end :]).encode()
+def _with_wheels(data: bytes, wheels: list[Json]) -> bytes:
+    rows = ",".join(f"\n  {json.dumps(wheel)}" for wheel in wheels)
+    return with_value(data.decode(), ["wheels"], f"[{rows}\n]").encode()

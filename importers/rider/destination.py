@@ -9,6 +9,7 @@ import numpy as np
 
 from ...base.errors import SkatemodError
 from ...base.hints import did_you_mean, listing, quote
+from ...base.json_edit import with_value
 from ...base.units import MIB
 from ...game.errors import Refusal
 from ...game.formats.rider import MAX_CLIPS, Clip, clips_of, read_clips
@@ -19,7 +20,6 @@ from ...game.rider.bones import BONES
 from ...project.atomic import write_files
 from ...project.bundle.build import refresh_entry
 from ...project.mod import Mod, open_mod
-from ..tuning.rewrite import with_member
 
 USUAL_FILE = "rider.json"
 _DECIMALS = 5
@@ -92,35 +92,29 @@ class Destination:
                 f"{self.file} would have more than the {MAX_CLIPS} clips that the game allows",
                 "remove one, or replace one with --name and --force",
             )
-        document = self._clip_file
+        text = self._clip_file.source.text
         for name, clip in clips.items():
-            node = document.node("clips")
-            assert node is not None
-            data = with_member(document.source.text, node, name, _clip_text(clip)).encode()
-            if len(data) > RIDER_BYTES:
-                raise SkatemodError(
-                    f"{self.file} would have {len(data) / MIB:.1f} MiB, and the game allows "
-                    f"{RIDER_BYTES // MIB}",
-                    "trim the animation with --start and --end, or lower --fps",
-                )
-            document = read_clips(data, self.file, self.bones)
+            text = with_value(text, ["clips", name], _clip_text(clip))
+        if len(data := text.encode()) > RIDER_BYTES:
+            raise SkatemodError(
+                f"{self.file} would have {len(data) / MIB:.1f} MiB, and the game allows "
+                f"{RIDER_BYTES // MIB}",
+                "trim the animation with --start and --end, or lower --fps",
+            )
+        document = read_clips(data, self.file, self.bones)
         if problem := next((p for p in document.problems if p.refused), None):
             help = "a rider has to stay within 20 m of the seat: trim it, or change --anchor"
             raise SkatemodError(f"the game would refuse the result: {problem.message}", help)
-        return document.source.text.encode()
+        return data
 
     def _with_slots(self, slots: Mapping[str, str]) -> bytes:
         members = {"file": self.definition.animations.file or self.file, **slots}
-        document = self._vehicle
-        edits = [(("animations",), name, value) for name, value in members.items()]
-        if document.node("animations") is None:
-            edits = [((), "animations", members)]
-        for place, name, value in edits:
-            node = document.node(*place)
-            assert node is not None
-            text = with_member(document.source.text, node, name, json.dumps(value, indent=2))
-            document = read_vehicle(text.encode(), self.mod.build, self.vehicle_file)
-        return document.source.text.encode()
+        text = self._vehicle.source.text
+        if self._vehicle.node("animations") is None:
+            return with_value(text, ["animations"], json.dumps(members, indent=2)).encode()
+        for name, value in members.items():
+            text = with_value(text, ["animations", name], json.dumps(value))
+        return text.encode()
 
 
 def _vehicle_file(mod: Mod, wanted: str | None) -> str:

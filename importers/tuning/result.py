@@ -1,7 +1,11 @@
 """What tuning found."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ...base.json_edit import with_value
+from ...game.numbers import f32
 from ...sim.trials.result import Finding, TrialResult
 
 FieldValue = float | tuple[float, ...]
@@ -11,6 +15,21 @@ def value_text(value: FieldValue) -> str:
     if isinstance(value, tuple):
         return f"[{', '.join(map(value_text, value))}]"
     return repr(int(value) if value == int(value) else value)
+
+
+def with_fields(data: bytes, fields: Mapping[str, FieldValue]) -> bytes:
+    """Return a valid definition with `fields` set. A number that does not change keeps its text."""
+    text, current = data.decode(), json.loads(data)
+    for name, value in fields.items():
+        old = current.get(name)
+        if old is not None and isinstance(value, tuple):
+            edits = [((name, index), old[index], new) for index, new in enumerate(value)]
+        else:
+            edits = [((name,), old, value)]
+        for path, before, after in edits:
+            if before is None or isinstance(after, tuple) or f32(before) != f32(after):
+                text = with_value(text, path, value_text(after))
+    return text.encode()
 
 
 @dataclass(frozen=True)

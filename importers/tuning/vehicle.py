@@ -9,8 +9,7 @@ from ...project.mod import Mod
 from ...sim.trials.run import driver_for, run_vehicle_trials
 from .envelope import model_envelope
 from .goals import goals_for
-from .result import Change, Tuning
-from .rewrite import with_fields
+from .result import Change, Tuning, with_fields
 from .search import Search
 from .space import Space, as_written, each
 
@@ -50,7 +49,7 @@ def tune_vehicle(
     if not fields:
         return replace(untouched, candidates=search.tried)
 
-    tuned = with_fields(original, package.build, fields)
+    tuned = with_fields(original, fields)
     tuned_driver = driver_for(with_definition(package, path, tuned), path)
     changes = tuple(
         Change(name, each(as_written, getattr(driver.definition, name)), value)

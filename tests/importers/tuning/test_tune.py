@@ -4,11 +4,10 @@ import shutil
 import pytest
 
 from skatemod.base.errors import SkatemodError
-from skatemod.game.builds import API1
 from skatemod.importers.tuning.envelope import model_envelope
 from skatemod.importers.tuning.mod import tune_mod, write_tunings
 from skatemod.importers.tuning.overrides import played_overrides, suspected_overrides
-from skatemod.importers.tuning.rewrite import with_fields
+from skatemod.importers.tuning.result import with_fields
 from skatemod.importers.tuning.space import Space
 from skatemod.project.mod import open_mod
 from skatemod.sim.trials.run import run_trials
@@ -216,7 +215,7 @@ def test_rewriting_keeps_every_other_byte(gap, colon):
     before = text(*kept, ("center_of_mass", "[ 0.0,-2e-1 , 0.10 ]"), ("tire_grip", "3.00"))
     fields = {"center_of_mass": (0, -0.3, 0.1), "tire_grip": 2.0, "half_extents": (1, 0.25, 1)}
 
-    assert with_fields(before, API1, fields) == text(
+    assert with_fields(before, fields) == text(
         *kept,
         ("center_of_mass", "[ 0.0,-0.3 , 0.10 ]"),
         ("tire_grip", "2"),

@@ -1,0 +1,9 @@
+from .kart.result import ImportedWheel as ImportedWheel
+from .kart.result import KartImport as KartImport
+from .kart.run import import_kart as import_kart
+from .rider.choices import Anchor as Anchor
+from .rider.choices import ClipEdit as ClipEdit
+from .rider.choices import Hold as Hold
+from .rider.result import RiderImport as RiderImport
+from .rider.result import WrittenClip as WrittenClip
+from .rider.run import import_rider as import_rider

@@ -1,0 +1,1 @@
+from ..base.errors import SkatemodError as SkatemodError

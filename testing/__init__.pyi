@@ -1,0 +1,11 @@
+from .explorer.findings import Exploration as Exploration
+from .explorer.findings import Finding as Finding
+from .explorer.search import explore as explore
+from .failures import GameFailure as GameFailure
+from .game.api import Game as Game
+from .game.api import ScriptedPlayer as ScriptedPlayer
+from .python.remote import open_game as open_game
+from .results import CaseResult as CaseResult
+from .results import Coverage as Coverage
+from .results import SuiteResult as SuiteResult
+from .runner import run_tests as run_tests
