@@ -141,9 +141,10 @@ def _diagnose(
         return as_integer(analysis, node, found.setting, consequence)
     message = problem.message
     if found.setting and kind is MismatchKind.TYPE:
-        kind = (analysis.settings or {})[found.setting].type
+        setting_type = (analysis.settings or {})[found.setting].type
         message = (
-            f"sdk.{call.function.name}: `{name}` cannot be the {kind} setting `{found.setting}`"
+            f"sdk.{call.function.name}: `{name}` cannot be the {setting_type} setting "
+            f"`{found.setting}`"
         )
     elif found.setting and kind is not MismatchKind.UNKNOWN_FIELD:
         message = f"the setting `{found.setting}` allows a value that fails: {message}"
