@@ -7,7 +7,7 @@ import numpy as np
 from ...base.geometry.shapes import Box, Capsule, Compound, Hull, Shape, Sphere, TriangleMesh
 from ...importers.models.geometry import compose, transformed, unit
 from ...importers.models.scene import Array, Material, Primitive
-from ...sim.physics.hulls import hull_surface
+from ...sim.physics.rapier.hulls import hull_surface
 from ...sim.physics.specs import ColliderSpec
 
 _STEPS_PER_QUARTER = 5

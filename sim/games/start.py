@@ -11,7 +11,7 @@ from ...project.mod import Mod
 from ..core.game import Game
 from ..core.journal import Journal
 from ..core.options import GameOptions
-from ..physics.world import new_world
+from ..physics.engines import new_world
 
 MAX_FPS = 1000
 

@@ -1,1 +1,1 @@
-"""The boundary to a physics engine. No other folder imports one."""
+"""The interface to the physics engines. Only `rapier/` and `bullet/` import one."""

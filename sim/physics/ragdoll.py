@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from ...base.geometry.vectors import Vec3
-from .character import CharacterWorld
-from .specs import BodySpec
 from .world import Body, Collider
 
 
 class BallJoint(NamedTuple):
-    """Between two bodies, by their places in the list. At rest they have the same rotation."""
+    """A ball joint between two bodies, given by index. At rest they have the same rotation."""
 
     parent: int
     child: int
@@ -38,6 +36,8 @@ class LimbContact(NamedTuple):
 
 
 class Ragdoll(Protocol):
+    """Bodies that ball joints hold together."""
+
     @property
     def bodies(self) -> Sequence[Body]: ...
 
@@ -46,11 +46,3 @@ class Ragdoll(Protocol):
         ...
 
     def remove(self) -> None: ...
-
-
-def new_ragdoll(
-    world: CharacterWorld, bodies: Sequence[BodySpec], joints: Sequence[BallJoint]
-) -> Ragdoll:
-    from .rapier.ragdoll import RapierRagdoll
-
-    return RapierRagdoll(world, bodies, joints)

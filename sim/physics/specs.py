@@ -23,7 +23,7 @@ class BodyState(Struct, frozen=True, gc=False):
     """Of the body's origin."""
     rotation: Quat
     linvel: Vec3
-    """Of the center of mass."""
+    """Of the centre of mass."""
     angvel: Vec3
 
     @property
@@ -44,17 +44,19 @@ class DegenerateShape(PhysicsError):
 
 
 class MassProperties(NamedTuple):
-    """In the body's frame."""
+    """A mass and how it is distributed, in the body's frame."""
 
     mass: float
-    center: Vec3
+    centre: Vec3
     inertia: Vec3
-    """The principal moments, about `center`."""
+    """The principal moments, about `centre`."""
     axes: Quat = IDENTITY
 
 
 @dataclass(frozen=True)
 class ColliderSpec:
+    """A shape, with its place on a body and its material."""
+
     shape: Shape
     offset: Vec3 = ZERO
     rotation: Quat = IDENTITY
@@ -70,6 +72,8 @@ class ColliderSpec:
 
 @dataclass(frozen=True)
 class BodySpec:
+    """A body to create."""
+
     kind: BodyKind
     colliders: tuple[ColliderSpec, ...]
     position: Vec3 = ZERO
@@ -83,6 +87,8 @@ class BodySpec:
 
 @dataclass(frozen=True)
 class JointSpec:
+    """A joint to create. Each anchor is in its own body's frame."""
+
     kind: JointKind
     anchor_a: Vec3 = ZERO
     anchor_b: Vec3 = ZERO
@@ -94,7 +100,7 @@ class JointSpec:
 
 
 class Motor(NamedTuple):
-    """Aims for the acceleration stiffness * (position - q) + damping * (velocity - q')."""
+    """A joint's drive, accelerating by stiffness * (position - q) + damping * (velocity - q')."""
 
     position: float = 0.0
     velocity: float = 0.0
@@ -105,6 +111,8 @@ class Motor(NamedTuple):
 
 
 class ContactPoint(NamedTuple):
+    """One point of a contact."""
+
     point: Vec3
     normal: Vec3
     """From the contact's first collider towards its second."""

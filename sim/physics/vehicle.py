@@ -3,23 +3,26 @@
 Every wheel hangs along the body's -Y, rolls towards +Z and has its axle along -X.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from ...base.geometry.vectors import Vec3
-from .world import Body, Collider, World
+from .world import Collider
 
 MAX_WHEEL_LOAD_N = 6000.0
 """Rapier's default cap on one suspension's force, which the game leaves alone."""
 
 
 class WheelSpec(NamedTuple):
+    """A wheel to create."""
+
     mount: Vec3
     """The top of the suspension, in the body's frame."""
     radius: float
 
 
 class Suspension(NamedTuple):
+    """The spring and the damper of every wheel of a vehicle."""
+
     length: float
     """The length at rest, and the most that it travels."""
     stiffness: float
@@ -46,7 +49,7 @@ class WheelState(NamedTuple):
 
 
 class RaycastWheels(Protocol):
-    """Steering, engine force and brake hold until they are set again."""
+    """A vehicle's wheels. Steering, engine force and brake hold until they are set again."""
 
     def set_steering(self, wheel: int, angle_rad: float) -> None: ...
 
@@ -69,15 +72,3 @@ class RaycastWheels(Protocol):
 
     def push(self, impulse: Vec3, point: Vec3 | None = None) -> None:
         """Apply an impulse to the body as the wheels do: without keeping it awake."""
-
-
-def attach_wheels(
-    world: World, body: Body, wheels: Sequence[WheelSpec], suspension: Suspension, grip: float
-) -> RaycastWheels:
-    if world.engine == "bullet":
-        from .bullet.vehicle import BulletWheels
-
-        return BulletWheels(world, body, wheels, suspension, grip)
-    from .rapier.vehicle import RapierWheels
-
-    return RapierWheels(world, body, wheels, suspension, grip)

@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
-from ...base.errors import SkatemodError
 from ...base.geometry.shapes import Shape, TriangleMesh
 from ...base.geometry.vectors import Pose, Quat, Vec3, compose, multiply, rotate, unrotate
+from ..maps.game_map import GameMap
 from .specs import (
-    GRAVITY,
     BodySpec,
     BodyState,
     ColliderSpec,
@@ -18,14 +17,12 @@ from .specs import (
     Motor,
 )
 
-if TYPE_CHECKING:
-    from ..maps.game_map import GameMap
-
-ENGINES = ("rapier", "bullet")
 MAX_SUBSTEP_SECONDS = 0.008334
 
 
 class Collider(Protocol):
+    """One shape of a body."""
+
     spec: ColliderSpec
 
     @property
@@ -36,14 +33,14 @@ class Collider(Protocol):
 
 
 class Body(Protocol):
-    """Whatever changes a body wakes it. Only a dynamic body takes velocities and forces."""
+    """A rigid body. Any change wakes it. Only a dynamic one takes velocities and forces."""
 
     id: int
     """Counts from 0 in order of creation, and is never used again."""
     spec: BodySpec
     """As it was created."""
     tag: Any
-    """Free for the body's owner."""
+    """Any value that the body's owner wants to keep with it."""
 
     @property
     def colliders(self) -> Sequence[Collider]: ...
@@ -85,12 +82,16 @@ class Body(Protocol):
     def mass_properties(self) -> MassProperties: ...
 
 
-class Joint(Protocol):
+class PhysicsJoint(Protocol):
+    """A hinge or a slider between two bodies."""
+
     def set_motor(self, motor: Motor) -> None:
         """Drive the joint along or about its axis."""
 
 
 class Hit(NamedTuple):
+    """Where a ray or a swept shape first meets a collider."""
+
     collider: Collider
     distance: float
     point: Vec3
@@ -104,7 +105,7 @@ class Filter(NamedTuple):
     static_only: bool = False
     exclude: Body | None = None
     accept: Callable[[Collider], bool] | None = None
-    """Slower than the other fields."""
+    """A test of each collider, which is slower than the other fields."""
     hollow: bool = False
     """A ray from inside a collider hits where it leaves it, instead of at once."""
 
@@ -114,6 +115,8 @@ SOLIDS = Filter(sensors=False)
 
 
 class Contact(NamedTuple):
+    """Two colliders that touch."""
+
     a: Collider
     b: Collider
     impulse: float
@@ -121,25 +124,25 @@ class Contact(NamedTuple):
     points: list[ContactPoint]
 
 
-class World(Protocol):
-    """Queries see the colliders as they were after the last step or `refresh_queries`."""
+class PhysicsWorld(Protocol):
+    """A set of bodies. Queries see them as they were after the last step or `refresh_queries`."""
 
     engine: str
 
     def add_body(self, spec: BodySpec, tag: Any = None) -> Body:
-        """Raises `DegenerateShape`, and then adds nothing."""
+        """Add a body, or raise `DegenerateShape` and add nothing."""
         ...
 
     def remove_body(self, body: Body) -> None:
-        """Its joints go with it. The object must not be used afterwards."""
+        """Remove a body and its joints. The object must not be used afterwards."""
 
     def add_collider(self, body: Body, spec: ColliderSpec) -> Collider: ...
 
     def remove_collider(self, collider: Collider) -> None: ...
 
-    def add_joint(self, a: Body, b: Body, spec: JointSpec) -> Joint: ...
+    def add_joint(self, a: Body, b: Body, spec: JointSpec) -> PhysicsJoint: ...
 
-    def remove_joint(self, joint: Joint) -> None: ...
+    def remove_joint(self, joint: PhysicsJoint) -> None: ...
 
     def step(self, seconds: float) -> Sequence[Body]:
         """Advance once, and return the bodies that were disabled because their numbers blew up."""
@@ -160,10 +163,10 @@ class World(Protocol):
     def overlaps(self, shape: Shape, pose: Pose, only: Filter = EVERYTHING) -> list[Collider]: ...
 
     def near_pairs(self) -> Callable[[], set[tuple[int, int]]]:
-        """Note the solids whose padded bounds overlap, and the sensors that are intersected.
+        """The pairs of solids whose padded bounds overlap, and of sensors with what they intersect.
 
-        The result gives their ids, the lower first. It is a function because that is most of the
-        cost, and is seldom needed.
+        Returns a function that lists their body ids, the lower first: that is most of the cost,
+        and is seldom needed.
         """
         ...
 
@@ -178,32 +181,25 @@ class World(Protocol):
         ...
 
     def contacts(self, collider: Collider) -> list[Contact]:
-        """Those of `collider`, which is `a` in each."""
+        """Every contact of `collider`, which is `a` in each."""
         ...
 
     def close(self) -> None:
         """Free the engine's memory now, and not when the world is collected."""
 
 
-def new_world(engine: str = "rapier", gravity: Vec3 = GRAVITY, clustering: bool = True) -> World:
-    """With `clustering`, as in the game, Rapier knows only the sum of the impulses on a mesh or a
-    compound, and `contact` shares it out evenly. Without it, each point has its own.
-    """
-    if engine == "rapier":
-        from .rapier.world import RapierWorld
-
-        return RapierWorld(gravity, clustering)
-    if engine == "bullet":
-        from .bullet.world import BulletWorld
-
-        return BulletWorld(gravity)
-    raise SkatemodError(f"unknown physics engine {engine!r}", f"use {' or '.join(ENGINES)}")
-
-
-def add_ground(world: World, game_map: "GameMap", tag: Any = None, welded: bool = True) -> Body:
+def add_ground(
+    world: PhysicsWorld, game_map: GameMap, tag: Any = None, welded: bool = True
+) -> Body:
     """Add a map as the game does: one static mesh of friction 1."""
     mesh = TriangleMesh(game_map.vertices, game_map.triangles, welded)
     return world.add_body(BodySpec("static", (ColliderSpec(mesh, friction=1.0),)), tag)
+
+
+def pressed_points(world: PhysicsWorld, body: Body) -> list[Vec3]:
+    """The points at which something pushed on a body in the last step."""
+    contacts = (contact for collider in body.colliders for contact in world.contacts(collider))
+    return [at.point for contact in contacts for at in contact.points if at.impulse > 0]
 
 
 def substep_count(seconds: float) -> int:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from ...base.geometry.vectors import Pose, Vec3, to_local
-from ..physics.world import Body, World
+from ..physics.world import Body, PhysicsWorld
 from .replay import Actor, Take
 from .tracks import Reel
 
@@ -53,7 +53,7 @@ class Cast:
         self.take.reel.thin_if_full()
 
 
-def pressed_points(world: World, body: Body) -> list[Vec3]:
+def pressed_points(world: PhysicsWorld, body: Body) -> list[Vec3]:
     contacts = (contact for collider in body.colliders for contact in world.contacts(collider))
     return [at.point for contact in contacts for at in contact.points if at.impulse > 0]
 

@@ -1,1 +1,1 @@
-"""The boundary on pybullet: a second opinion on what Rapier finds."""
+"""The physics interface on pybullet: a second opinion on what Rapier finds."""

@@ -6,36 +6,43 @@ impulses and damps by another law than the game.
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....base.geometry import vectors as v
 from ....base.geometry.shapes import Capsule, Shape
 from ....base.geometry.vectors import IDENTITY, ZERO, Pose, Quat, Vec3
-from ..hulls import mass_properties_of
+from ..rapier.hulls import mass_properties_of
 from ..specs import BodySpec, BodyState, ColliderSpec, MassProperties
-from .client import silenced
-from .groups import ColliderClass
-from .shapes import Part, parts_of
-
-if TYPE_CHECKING:
-    from .queries import BulletScene
+from .client import Client, silenced
+from .groups import ColliderClass, Groups
+from .shapes import Part, Shapes, parts_of
 
 _MAX_SPEED_MPS = 400.0
-_WIDEST_TURN_RAD = math.pi / 4
+_MAX_TURN_RAD = math.pi / 4
 _MAX_F32 = 3.4e38
 _Z_TO_Y: Quat = v.axis_angle(v.LEFT, math.pi / 2)
 
 
 def part_frame(part: Part, pose: Pose) -> Pose:
-    """Bullet's capsules lie along Z."""
+    """A part's pose for Bullet, whose capsules lie along Z."""
     return (pose[0], v.compose(pose[1], _Z_TO_Y)) if isinstance(part, Capsule) else pose
+
+
+class BulletRegistry:
+    """One pybullet simulation, with the shapes, groups and bodies that are in it."""
+
+    def __init__(self) -> None:
+        self.client = Client()
+        self.shapes = Shapes(self.client)
+        self.groups = Groups()
+        self.body_of: dict[int, BulletBody] = {}
 
 
 class BulletCollider:
     def __init__(self, body: "BulletBody", spec: ColliderSpec) -> None:
         self.body = body
         self.spec = spec
-        self.klass = ColliderClass.of(body.spec.kind, spec)
+        self.category = ColliderClass.of(body.spec.kind, spec)
 
     def set_shape(self, shape: Shape) -> None:
         self.spec = replace(self.spec, shape=shape)
@@ -43,7 +50,7 @@ class BulletCollider:
 
 
 class BulletBody:
-    def __init__(self, world: "BulletScene", id: int, spec: BodySpec, tag: Any) -> None:
+    def __init__(self, world: BulletRegistry, id: int, spec: BodySpec, tag: Any) -> None:
         self.id = id
         self.spec = spec
         self.tag = tag
@@ -60,13 +67,13 @@ class BulletBody:
         self._place(spec.position, spec.rotation)
 
     def rebuild(self) -> None:
-        """pybullet cannot change a body's shapes, so make it anew."""
+        """Create the pybullet body again, since its shapes cannot be changed."""
         self.discard()
         client, mass = self._client, self._mass
         self.links, shapes = [], []
         for collider in self.colliders:
             spec = collider.spec
-            offset = v.to_local((mass.center, mass.axes), spec.offset)
+            offset = v.to_local((mass.centre, mass.axes), spec.offset)
             frame = (offset, v.compose(v.inverse(mass.axes), spec.rotation))
             for part in parts_of(spec.shape):
                 self.links.append(collider)
@@ -76,7 +83,7 @@ class BulletBody:
             self.uid = uid = client.createMultiBody(
                 baseMass=mass.mass if self._dynamic else 0.0,
                 baseCollisionShapeIndex=shapes[0],
-                basePosition=self._center,
+                basePosition=self._centre,
                 baseOrientation=self._frame,
                 linkMasses=[0.0] * more,
                 linkCollisionShapeIndices=shapes[1:],
@@ -101,7 +108,7 @@ class BulletBody:
 
     def apply_groups(self) -> None:
         for link, collider in enumerate(self.links, -1):
-            group, mask = self._world.groups.group_and_mask(collider.klass)
+            group, mask = self._world.groups.group_and_mask(collider.category)
             self._client.setCollisionFilterGroupMask(self.uid, link, group, mask)
 
     def discard(self) -> None:
@@ -124,7 +131,7 @@ class BulletBody:
             self._angvel = v.scale(turn, 1 / seconds)
         if not self.overflowed():
             self._linvel = _capped(self._linvel, _MAX_SPEED_MPS)
-            self._angvel = _capped(self._angvel, _WIDEST_TURN_RAD / seconds)
+            self._angvel = _capped(self._angvel, _MAX_TURN_RAD / seconds)
             self._client.resetBaseVelocity(self.uid, self._linvel, self._angvel)
 
     def overflowed(self) -> bool:
@@ -135,16 +142,16 @@ class BulletBody:
             if self._target is not None:
                 self.set_pose(*self._target)
             return
-        center, frame = self._client.getBasePositionAndOrientation(self.uid)
+        centre, frame = self._client.getBasePositionAndOrientation(self.uid)
         rotation = v.compose(frame, v.inverse(self._mass.axes))
-        self._place(v.sub(center, v.rotate(rotation, self._mass.center)), rotation)
+        self._place(v.sub(centre, v.rotate(rotation, self._mass.centre)), rotation)
         linvel, angvel = self._client.getBaseVelocity(self.uid)
         self._linvel = v.scale(linvel, 1 / (1 + seconds * self.spec.linear_damping))
         self._angvel = v.scale(angvel, 1 / (1 + seconds * self.spec.angular_damping))
 
     def _place(self, position: Vec3, rotation: Quat) -> None:
         self._position, self._rotation = position, rotation
-        self._center = v.to_world((position, rotation), self._mass.center)
+        self._centre = v.to_world((position, rotation), self._mass.centre)
         self._frame = v.compose(rotation, self._mass.axes)
 
     def state(self) -> BodyState:
@@ -162,7 +169,7 @@ class BulletBody:
     def set_pose(self, position: Vec3, rotation: Quat) -> None:
         self._target = None
         self._place(position, rotation)
-        self._client.resetBasePositionAndOrientation(self.uid, self._center, self._frame)
+        self._client.resetBasePositionAndOrientation(self.uid, self._centre, self._frame)
 
     def move_to(self, position: Vec3, rotation: Quat) -> None:
         self._target = (position, rotation)
@@ -188,7 +195,7 @@ class BulletBody:
         if self._dynamic:
             self._linvel = v.add_scaled(self._linvel, impulse, 1 / self._mass.mass)
             if point is not None:
-                self.apply_torque_impulse(v.cross(v.sub(point, self._center), impulse))
+                self.apply_torque_impulse(v.cross(v.sub(point, self._centre), impulse))
 
     def apply_torque_impulse(self, impulse: Vec3) -> None:
         if self._dynamic and impulse != ZERO:
@@ -200,10 +207,10 @@ class BulletBody:
         return v.rotate(self._frame, (x, y, z))
 
     def velocity_at(self, point: Vec3) -> Vec3:
-        return v.add(self._linvel, v.cross(self._angvel, v.sub(point, self._center)))
+        return v.add(self._linvel, v.cross(self._angvel, v.sub(point, self._centre)))
 
     def center_of_mass(self) -> Vec3:
-        return self._center
+        return self._centre
 
     def mass_properties(self) -> MassProperties:
         return self._mass

@@ -8,10 +8,8 @@ from typing import Any
 from ....base.geometry.shapes import Shape, Sphere, TriangleMesh, shape_bounds
 from ....base.geometry.vectors import IDENTITY, ZERO, Pose, Vec3, add_scaled, dot, length
 from ..world import EVERYTHING, Collider, Filter, Hit
-from .bodies import BulletBody, BulletCollider, part_frame
-from .client import Client
-from .groups import Groups
-from .shapes import Shapes, parts_of
+from .bodies import BulletCollider, BulletRegistry, part_frame
+from .shapes import parts_of
 
 _POINT = Sphere(1e-6)
 _MAX_RAY_M = 1e6
@@ -19,14 +17,8 @@ _CLOSE_ENOUGH_M = 1e-4
 _MAX_ADVANCES = 64
 
 
-class BulletScene:
-    """The bodies of one simulation, and what can be asked about them."""
-
-    def __init__(self) -> None:
-        self.client = Client()
-        self.shapes = Shapes(self.client)
-        self.groups = Groups()
-        self.body_of: dict[int, BulletBody] = {}
+class BulletScene(BulletRegistry):
+    """The queries of a pybullet world."""
 
     def collider_at(self, uid: int, link: int) -> BulletCollider:
         return self.body_of[uid].links[link + 1]
@@ -65,7 +57,7 @@ class BulletScene:
     def cast_shape(
         self, shape: Shape, start: Pose, direction: Vec3, reach: float, only: Filter = EVERYTHING
     ) -> Hit | None:
-        """pybullet has no sweep, so move on by as much as the closest points leave room for."""
+        """Sweep by conservative advancement, since pybullet has no sweep."""
         middle = add_scaled(start[0], direction, reach / 2)
         colliders = self._near(middle, reach / 2 + _radius(shape), only)
         travelled = 0.0
@@ -90,8 +82,8 @@ class BulletScene:
             if any(gap <= 0 for gap, _, _ in self._closest(shape, pose, 0.0, collider))
         ]
 
-    def _near(self, center: Vec3, radius: float, only: Filter) -> list[BulletCollider]:
-        low, high = ([part + side * radius for part in center] for side in (-1, 1))
+    def _near(self, centre: Vec3, radius: float, only: Filter) -> list[BulletCollider]:
+        low, high = ([part + side * radius for part in centre] for side in (-1, 1))
         links = sorted(self.client.getOverlappingObjects(low, high) or [])
         colliders = dict.fromkeys(self.collider_at(uid, link) for uid, link in links)
         return [collider for collider in colliders if _passes(collider, only)]

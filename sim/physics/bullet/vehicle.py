@@ -8,7 +8,7 @@ from typing import cast
 from ....base.geometry import vectors as v
 from ....base.geometry.vectors import ZERO, Vec3
 from ..vehicle import MAX_WHEEL_LOAD_N, Suspension, WheelSpec, WheelState
-from ..world import Body, Filter, Hit, World
+from ..world import Body, Filter, Hit, PhysicsWorld
 from .bodies import BulletBody
 
 _GLANCING = 0.1
@@ -37,7 +37,7 @@ class _Wheel:
 class BulletWheels:
     def __init__(
         self,
-        world: World,
+        world: PhysicsWorld,
         body: Body,
         wheels: Sequence[WheelSpec],
         suspension: Suspension,

@@ -1,4 +1,4 @@
-"""A pybullet world behind the boundary."""
+"""A physics world on pybullet."""
 
 from collections.abc import Callable, Sequence
 from itertools import combinations, count
@@ -7,9 +7,9 @@ from typing import Any, cast
 from ....base.errors import SkatemodError
 from ....base.geometry.shapes import TriangleMesh, shape_bounds
 from ....base.geometry.vectors import Vec3, bounds, lerp, scale
-from ..hulls import mass_properties_of
+from ..rapier.hulls import mass_properties_of
 from ..specs import BodySpec, ColliderSpec, ContactPoint, JointSpec
-from ..world import Body, Collider, Contact, Joint
+from ..world import Body, Collider, Contact, PhysicsJoint
 from .bodies import BulletBody, BulletCollider
 from .queries import BulletScene
 
@@ -39,7 +39,7 @@ class BulletWorld(BulletScene):
         return body
 
     def _build(self, body: BulletBody) -> None:
-        if [collider for collider in body.colliders if self.groups.admit(collider.klass)]:
+        if [collider for collider in body.colliders if self.groups.admit(collider.category)]:
             for other in self.body_of.values():
                 other.apply_groups()
         body.rebuild()
@@ -69,12 +69,12 @@ class BulletWorld(BulletScene):
             for known in (self._touching, self._reported)
         )
 
-    def add_joint(self, a: Body, b: Body, spec: JointSpec) -> Joint:
+    def add_joint(self, a: Body, b: Body, spec: JointSpec) -> PhysicsJoint:
         raise SkatemodError(
             "the bullet engine does not simulate joints", "run this mod without --engine"
         )
 
-    def remove_joint(self, joint: Joint) -> None:
+    def remove_joint(self, joint: PhysicsJoint) -> None:
         raise AssertionError("this engine makes no joints")
 
     def step(self, seconds: float) -> Sequence[Body]:
@@ -132,7 +132,7 @@ class BulletWorld(BulletScene):
         return bounds(corner for link in links for corner in self.client.getAABB(body.uid, link))
 
     def _listed(self, a: BulletBody, b: BulletBody) -> bool:
-        first, second = a.colliders[0].klass, b.colliders[0].klass
+        first, second = a.colliders[0].category, b.colliders[0].category
         if first.notices(second) and (first.sensor or second.sensor):
             return any(found[8] <= 0 for found in self.client.getClosestPoints(a.uid, b.uid, 0.0))
         return first.notices(second)

@@ -1,1 +1,1 @@
-"""The boundary on Rapier, which is the game's own engine."""
+"""The physics interface on Rapier, which is the game's own engine."""

@@ -1,4 +1,4 @@
-"""Rapier's bodies, colliders and joints behind the boundary. `raw` is Rapier's own object."""
+"""Bodies, colliders and joints on Rapier. `raw` is Rapier's own object."""
 
 from dataclasses import replace
 from typing import Any

@@ -6,7 +6,7 @@ import rapier3d as rp
 
 from ....base.geometry.shapes import TriangleMesh
 from ....base.geometry.vectors import Vec3
-from ..character import SCENERY_GROUP, Gait, Movement, Surface
+from ..character import SCENERY_GROUP, Gait, Movement, NearestSurface
 from ..specs import GRAVITY
 from ..world import SOLIDS, Filter, Hit
 from .shapes import shared_shape
@@ -46,7 +46,7 @@ class RapierCharacterWorld(RapierWorld):
         )
         return Movement(moved.translation.to_tuple(), hits)
 
-    def nearest_surface(self, point: Vec3, reach: float) -> Surface | None:
+    def nearest_surface(self, point: Vec3, reach: float) -> NearestSurface | None:
         queries = self.raw.query_pipeline
         found = queries.project_point(point, True, self._solids, reach)
         if found is None:
@@ -54,13 +54,13 @@ class RapierCharacterWorld(RapierWorld):
         handle, projection = found
         collider = self.collider_of[handle]
         if not projection.is_inside:
-            return Surface(collider, projection.point.to_tuple(), False)
+            return NearestSurface(collider, projection.point.to_tuple(), False)
         alone = rp.QueryFilter().predicate(lambda other, _: other == handle)
         if isinstance(collider.spec.shape, TriangleMesh):  # a map has no inside
             found = queries.project_point(point, False, alone, reach)
-            return Surface(collider, found[1].point.to_tuple(), False) if found else None
+            return NearestSurface(collider, found[1].point.to_tuple(), False) if found else None
         found = queries.project_point(point, False, alone)
-        return Surface(collider, found[1].point.to_tuple(), True) if found else None
+        return NearestSurface(collider, found[1].point.to_tuple(), True) if found else None
 
 
 @lru_cache

@@ -35,7 +35,7 @@ class RapierRagdoll:
         for joint in joints:
             ends = self.bodies[joint.parent].handle, self.bodies[joint.child].handle
             self._world.raw.impulse_joints.insert(*ends, _socket(joint))
-            self._world.raw.impulse_joints.insert(*ends, _muscle(joint))
+            self._world.raw.impulse_joints.insert(*ends, _motors(joint))
 
     def step(self, seconds: float) -> list[LimbContact]:
         world = self._world
@@ -82,7 +82,7 @@ class RapierRagdoll:
 
 
 def _tangents(direction: Vec3) -> tuple[Vec3, Vec3]:
-    """The axes of Rapier's friction impulses, which it does not tell: Duff's basis (2017)."""
+    """The axes of Rapier's friction impulses, which it does not expose: Duff's basis (2017)."""
     x, y, z = direction
     sign = math.copysign(1.0, z)
     k = -1 / (sign + z)
@@ -111,8 +111,8 @@ def _socket(joint: BallJoint) -> rp.GenericJoint:
     return builder.build()
 
 
-def _muscle(joint: BallJoint) -> rp.GenericJoint:
-    """A joint of its own, as Rapier ignores motors on the coupled axes of a cone."""
+def _motors(joint: BallJoint) -> rp.GenericJoint:
+    """The motors, on a joint of their own, as Rapier ignores those on a cone's coupled axes."""
     builder = _frames(joint, rp.JointAxesMask.empty())
     for axis in _ANGULAR_AXES:
         builder = builder.motor(axis, 0.0, 0.0, joint.stiffness, joint.damping)

@@ -11,7 +11,7 @@ from ..specs import ColliderSpec, DegenerateShape, MassProperties, PhysicsError
 
 
 def is_panic(error: BaseException) -> bool:
-    """A Rust panic is no `Exception`, and its class cannot be imported."""
+    """Whether this is a Rust panic, which is not an `Exception` and cannot be imported."""
     return type(error).__name__ == "PanicException"
 
 
@@ -24,6 +24,7 @@ def panic_error(doing: str, panic: BaseException) -> PhysicsError:
 
 @contextmanager
 def clear_panics(doing: str) -> Iterator[None]:
+    """Turn a Rust panic into a `PhysicsError`."""
     try:
         yield
     except BaseException as error:
@@ -72,7 +73,7 @@ def collider_builder(spec: ColliderSpec) -> rp.ColliderBuilder:
         builder = builder.friction_combine_rule(rp.CoefficientCombineRule.MIN)
     if not isinstance(spec.mass, MassProperties):
         return builder.mass(spec.mass) if spec.mass else builder.density(0.0)
-    mass, center, inertia, axes = spec.mass
-    center = to_local((spec.offset, spec.rotation), center)
+    mass, centre, inertia, axes = spec.mass
+    centre = to_local((spec.offset, spec.rotation), centre)
     axes = compose(inverse(spec.rotation), axes)
-    return builder.mass_properties(rp.MassProperties(center, mass, inertia, axes))
+    return builder.mass_properties(rp.MassProperties(centre, mass, inertia, axes))

@@ -7,7 +7,7 @@ import rapier3d as rp
 
 from ....base.geometry.vectors import DOWN, Vec3
 from ..vehicle import Suspension, WheelSpec, WheelState
-from ..world import Body, World
+from ..world import Body, PhysicsWorld
 from .bodies import RapierBody
 from .world import RapierWorld
 
@@ -17,7 +17,7 @@ _AXLE: Vec3 = (-1.0, 0.0, 0.0)
 class RapierWheels:
     def __init__(
         self,
-        world: World,
+        world: PhysicsWorld,
         body: Body,
         wheels: Sequence[WheelSpec],
         suspension: Suspension,
@@ -60,8 +60,8 @@ class RapierWheels:
         self._controller.set_brake(wheel, impulse)
 
     def set_grip(self, grip: float) -> None:
-        # The bindings cannot change a wheel's grip. An update starts afresh but for the inputs
-        # and the spin, so a new controller that is given those moves the body just the same.
+        # The bindings cannot change a wheel's grip. A controller keeps nothing between updates
+        # but the inputs and the spin, so a new one with those moves the body the same way.
         old, self._controller = self._controller, self._new_controller(grip)
         for index, wheel in enumerate(old.wheels()):
             self.set_steering(index, wheel.steering)

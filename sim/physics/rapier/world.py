@@ -1,4 +1,4 @@
-"""A Rapier world behind the boundary."""
+"""A physics world on Rapier."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -12,11 +12,11 @@ import rapier3d as rp
 from ....base.geometry.shapes import Shape
 from ....base.geometry.vectors import Pose, Vec3, lerp, scale
 from ..specs import BodySpec, ColliderSpec, ContactPoint, JointSpec
-from ..world import EVERYTHING, Body, Collider, Contact, Filter, Hit, Joint
+from ..world import EVERYTHING, Body, Collider, Contact, Filter, Hit, PhysicsJoint
 from .bodies import RapierBody, RapierCollider, RapierJoint
 from .shapes import clear_panics, collider_builder, is_panic, panic_error, shared_shape
 
-# Read at the first step. On scenes this small, one shared worker beats any private pool.
+# Rapier reads this at its first step. Scenes this small run fastest on one thread.
 os.environ.setdefault("RAYON_NUM_THREADS", "1")
 
 _BUILDERS = {
@@ -24,13 +24,13 @@ _BUILDERS = {
     "kinematic": rp.RigidBody.kinematic_position_based,
     "static": rp.RigidBody.fixed,
 }
-_BEARING_GAP_M = 0.02
+_LOADED_POINT_GAP_M = 0.02
 _colliders_of = attrgetter("collider1", "collider2")
 _query_shape = lru_cache(maxsize=64)(shared_shape)
 
 
 class RapierWorld:
-    """`raw` is Rapier's own world, for the controllers in this folder."""
+    """A physics world. `raw` is Rapier's own, for the controllers in this folder."""
 
     engine = "rapier"
 
@@ -100,7 +100,7 @@ class RapierWorld:
     def add_joint(self, a: Body, b: Body, spec: JointSpec) -> RapierJoint:
         return RapierJoint(self.raw, cast(RapierBody, a), cast(RapierBody, b), spec)
 
-    def remove_joint(self, joint: Joint) -> None:
+    def remove_joint(self, joint: PhysicsJoint) -> None:
         self.raw.impulse_joints.remove(cast(RapierJoint, joint).handle)
 
     def step(self, seconds: float) -> Sequence[Body]:
@@ -249,10 +249,12 @@ def _solved_points(pair: rp.ContactPair, bodies: rp.RigidBodySet) -> list[Contac
 
 
 def _clustered_points(pair: rp.ContactPair, first: RapierCollider) -> list[ContactPoint]:
-    """The bindings hide the solver's clusters, so the deepest points share the pair's impulse."""
+    """The deepest points, sharing the pair's impulse, as the bindings hide clustered points."""
     found = [(point, manifold.local_n1) for manifold in pair.manifolds for point in manifold.points]
     deepest = min((point.dist for point, _ in found), default=0.0)
-    found = [(point, normal) for point, normal in found if point.dist <= deepest + _BEARING_GAP_M]
+    found = [
+        (point, normal) for point, normal in found if point.dist <= deepest + _LOADED_POINT_GAP_M
+    ]
     pose, impulse = first.raw.position, pair.total_impulse_magnitude()
     return [
         ContactPoint(

@@ -10,7 +10,7 @@ import numpy as np
 from ....base.geometry.shapes import Box, Compound, Hull, Shape, shape_bounds
 from ....base.geometry.vectors import Pose, Vec3, sub, to_local, to_world, unrotate
 from ....game.errors import Refusal
-from ...physics.hulls import hull_surface, tight_hull
+from ...physics.rapier.hulls import hull_surface, tight_hull
 from ...physics.specs import DegenerateShape
 
 _MAX_PARTS = 64

@@ -7,7 +7,7 @@ from ....base.geometry.shapes import Shape
 from ....base.geometry.vectors import ZERO, Vec3, add_scaled, normalized, scale, to_world
 from ...core.system import System
 from ...physics.specs import DegenerateShape
-from ...physics.world import Collider, Filter, World
+from ...physics.world import Collider, Filter, PhysicsWorld
 from .mod_body import ModBody
 from .system import Dynamics
 
@@ -73,7 +73,7 @@ class Denting(System):
             dynamics.revision += 1
 
 
-def strongest_blow(world: World, record: ModBody, options: dict[str, Any]) -> Blow | None:
+def strongest_blow(world: PhysicsWorld, record: ModBody, options: dict[str, Any]) -> Blow | None:
     """The last step's hardest contact on the first collider, if the material gives way to it."""
     if record.body.is_sleeping():
         return None
@@ -96,7 +96,7 @@ def strongest_blow(world: World, record: ModBody, options: dict[str, Any]) -> Bl
     return Blow(best.b, center, normalized(scale(outward, -1)), min(depth, options["max_step"]))
 
 
-def strike(world: World, record: ModBody, lattice: "Lattice", blow: Blow) -> bool:
+def strike(world: PhysicsWorld, record: ModBody, lattice: "Lattice", blow: Blow) -> bool:
     """Press the obstacle's own outline into the lattice. Says whether anything moved."""
     only_obstacle = Filter(accept=lambda collider: collider is blow.obstacle)
     outward = scale(blow.inward, -1)

@@ -7,7 +7,7 @@ from ....base.geometry.shapes import shape_bounds
 from ....base.geometry.vectors import DOWN, Vec3, add, compose, cross, dot, sub, to_world, unrotate
 from ...maps.game_map import GameMap
 from ...physics.specs import BodyState, ContactPoint
-from ...physics.world import Body, Collider, World
+from ...physics.world import Body, Collider, PhysicsWorld
 
 HARD_HIT_MPS = 6.0  # the change of speed at which the game throws a rider off by default
 _MAX_IMPACT_STEPS = 4
@@ -36,7 +36,9 @@ class ImpactTracker:
     A body's tag is its name in the report, or has that name as `label`.
     """
 
-    def __init__(self, world: World, game_map: GameMap, record: Callable[..., object]) -> None:
+    def __init__(
+        self, world: PhysicsWorld, game_map: GameMap, record: Callable[..., object]
+    ) -> None:
         self._world = world
         self._water = game_map.water
         self._record = record

@@ -9,7 +9,7 @@ from ....base.geometry.vectors import normalized
 from ....game.errors import Refusal
 from ...core.system import Command, Handler, System
 from ...physics.specs import JointKind, JointSpec, Motor
-from ...physics.world import Joint
+from ...physics.world import PhysicsJoint
 from .mod_body import ModBody
 from .system import Dynamics
 
@@ -22,7 +22,7 @@ class _ModJoint:
     kind: JointKind
     a: ModBody
     b: ModBody
-    joint: Joint
+    joint: PhysicsJoint
     drive: dict[str, Any] | None = None
 
     @property

@@ -11,7 +11,7 @@ from ....game.errors import Refusal
 from ....game.models.colliders import mesh_hull, model_triangles
 from ....game.models.geometry import Scene
 from ....game.problems import FileRefusal
-from ...physics.hulls import decompose
+from ...physics.rapier.hulls import decompose
 from ...physics.specs import PhysicsError
 
 if TYPE_CHECKING:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from ....base.geometry.vectors import Pose, Vec3, lerp, nlerp
 from ....game.errors import Refusal
 from ...core.system import Command, Roots, System
+from ...physics.engines import new_world
 from ...physics.specs import BodySpec, BodyState, ColliderSpec
-from ...physics.world import Body, Filter, Hit, World, add_ground, new_world, substep_count
+from ...physics.world import Body, Filter, Hit, PhysicsWorld, add_ground, substep_count
 from .impacts import ImpactTracker
 from .mod_body import ModBody, StandIn
 from .physics_root import GROUND, PairHistory, PhysicsRoot
@@ -56,7 +57,7 @@ class Dynamics(System):
         return self._scene
 
     @property
-    def world(self) -> World:
+    def world(self) -> PhysicsWorld:
         return self.scene.world
 
     @property

@@ -11,7 +11,8 @@ from skatemod.base.geometry.triangles import face_normals
 from skatemod.base.geometry.vectors import DOWN
 from skatemod.sim.maps.catalog import load_map
 from skatemod.sim.maps.grounds import trial_ramp
-from skatemod.sim.physics.world import add_ground, new_world
+from skatemod.sim.physics.engines import new_world
+from skatemod.sim.physics.world import add_ground
 from support.dynamics import body, stage, warnings
 
 FLOOR = "v -9 2 -9\nv -9 2 9\nv 9 4 9\nv 9 4 -9\nf 1 2 3 4\n"

@@ -8,7 +8,7 @@ from pytest import approx
 
 from skatemod.base.errors import SkatemodError
 from skatemod.game.builds import API1, API1_TYRES
-from skatemod.sim.physics.world import new_world
+from skatemod.sim.physics.engines import attach_wheels, new_world
 from skatemod.sim.trials.host_driver import HostDriver
 from skatemod.sim.trials.run import run_vehicle_trials
 from support.dynamics import body, stage
@@ -71,7 +71,8 @@ def test_an_unknown_engine_is_refused():
 def test_pybullet_prints_nothing():
     script = f"""
 from skatemod.sim.maps.catalog import load_map
-from skatemod.sim.physics.world import add_ground, new_world
+from skatemod.sim.physics.engines import new_world
+from skatemod.sim.physics.world import add_ground
 print("before")
 world = new_world({needs_engine("bullet")!r})
 add_ground(world, load_map("flat"))
@@ -80,3 +81,11 @@ print("after")
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)
     assert (run.stdout, run.stderr) == ("before\nafter\n", "")
+
+
+def test_wheels_on_an_unknown_engine_fall_back_on_nothing():
+    world = new_world()
+    world.engine = "havok"
+
+    with pytest.raises(SkatemodError, match="unknown physics engine 'havok'"):
+        attach_wheels(world, None, [], None, 1.0)

@@ -9,6 +9,7 @@ from pytest import approx
 from skatemod.base.geometry.shapes import Box, Capsule, Compound, Hull, Sphere
 from skatemod.base.geometry.vectors import DOWN, FORWARD, IDENTITY, UP, axis_angle, tilt_degrees
 from skatemod.sim.maps.catalog import load_map
+from skatemod.sim.physics.engines import new_world
 from skatemod.sim.physics.specs import (
     BodySpec,
     ColliderSpec,
@@ -16,7 +17,7 @@ from skatemod.sim.physics.specs import (
     MassProperties,
     PhysicsError,
 )
-from skatemod.sim.physics.world import SOLIDS, Filter, add_ground, apply_inertia, new_world
+from skatemod.sim.physics.world import SOLIDS, Filter, add_ground, apply_inertia
 from support.engines import needs_engine
 
 STEP = 1 / 120

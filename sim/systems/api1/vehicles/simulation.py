@@ -9,7 +9,8 @@ from .....base.geometry.vectors import DOWN, IDENTITY, UP, Vec3, add_scaled
 from .....game.builds import Build
 from .....game.formats.vehicle import VehicleDefinition
 from ....maps.game_map import GameMap
-from ....physics.world import Body, Filter, add_ground, new_world, substep_count
+from ....physics.engines import new_world
+from ....physics.world import Body, Filter, add_ground, substep_count
 from .vehicle import Vehicle
 
 MAX_STEP_SECONDS = 0.1

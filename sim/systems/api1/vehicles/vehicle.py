@@ -7,9 +7,10 @@ from .....base.geometry.shapes import Box, box_inertia
 from .....base.geometry.vectors import ZERO, Vec3, from_heading
 from .....game.builds import Build
 from .....game.formats.vehicle import VehicleDefinition
+from ....physics.engines import attach_wheels
 from ....physics.specs import BodySpec, ColliderSpec, MassProperties
-from ....physics.vehicle import Suspension, WheelSpec, WheelState, attach_wheels
-from ....physics.world import World
+from ....physics.vehicle import Suspension, WheelSpec, WheelState
+from ....physics.world import PhysicsWorld
 from .arcade import ArcadeHandling
 from .controls import RELEASED, Controls
 from .safety import Rider
@@ -57,7 +58,7 @@ def chassis_collider(definition: VehicleDefinition, build: Build) -> ColliderSpe
 class Vehicle:
     def __init__(
         self,
-        world: World,
+        world: PhysicsWorld,
         build: Build,
         definition: VehicleDefinition,
         position: Vec3,

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from .....base.geometry.shapes import Capsule, shape_bounds
 from .....base.geometry.vectors import ZERO, Pose, Vec3, add, cross, dot, length, sub
-from ....physics.character import SCENERY_GROUP, CharacterWorld, new_character_world
+from ....physics.character import SCENERY_GROUP, CharacterWorld
+from ....physics.engines import new_character_world
 from ....physics.specs import ALL_GROUPS, BodySpec, BodyState, ColliderSpec
 from ....physics.world import Body, apply_inertia
 from ...dynamics.mod_body import SKATER_GROUP, ModBody

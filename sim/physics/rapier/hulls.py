@@ -3,11 +3,11 @@
 import numpy as np
 import rapier3d as rp
 
-from ...base.geometry.shapes import Compound, Hull, TriangleMesh, shape_bounds
-from ...base.geometry.vectors import ZERO
-from .rapier.shapes import clear_panics, shared_shape
-from .rapier.world import RapierWorld
-from .specs import BodySpec, ColliderSpec, DegenerateShape, MassProperties
+from ....base.geometry.shapes import Compound, Hull, TriangleMesh, shape_bounds
+from ....base.geometry.vectors import ZERO
+from ..specs import BodySpec, ColliderSpec, DegenerateShape, MassProperties
+from .shapes import clear_panics, shared_shape
+from .world import RapierWorld
 
 
 def hull_surface(hull: Hull) -> TriangleMesh:
@@ -23,12 +23,12 @@ def tight_hull(hull: Hull) -> Hull:
 
 
 def mass_properties_of(colliders: tuple[ColliderSpec, ...]) -> MassProperties:
-    """Raises `DegenerateShape`."""
+    """The mass properties of a body with these colliders. Raises `DegenerateShape`."""
     solids = tuple(spec for spec in colliders if not isinstance(spec.shape, TriangleMesh))
     return RapierWorld(ZERO).add_body(BodySpec("dynamic", solids)).mass_properties()
 
 
-def decompose(mesh: TriangleMesh, most_parts: int) -> Compound:
+def decompose(mesh: TriangleMesh, max_parts: int) -> Compound:
     """Convex parts that approximate a mesh and leave its gaps open."""
     with clear_panics("cutting a mesh into convex parts"):
         compound = rp.SharedShape.convex_decomposition(mesh.vertices, mesh.triangles).as_compound()
@@ -36,13 +36,13 @@ def decompose(mesh: TriangleMesh, most_parts: int) -> Compound:
     parts = [Hull(tuple((x, y, z) for x, y, z in p.points.tolist())) for p in polyhedra if p]
     if not parts:
         raise DegenerateShape("the mesh encloses no volume")
-    return Compound(tuple(_merged(parts, most_parts)))
+    return Compound(tuple(_merged(parts, max_parts)))
 
 
-def _merged(parts: list[Hull], most_parts: int) -> list[Hull]:
+def _merged(parts: list[Hull], max_parts: int) -> list[Hull]:
     """Join the neighbours that fill the least empty space, until few enough are left."""
     boxes = np.array([shape_bounds(part) for part in parts])
-    while len(parts) > most_parts:
+    while len(parts) > max_parts:
         low, high = boxes[:, 0], boxes[:, 1]
         joined = (np.maximum(high[:, None], high) - np.minimum(low[:, None], low)).prod(axis=2)
         volumes = (high - low).prod(axis=1)

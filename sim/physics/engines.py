@@ -1,0 +1,69 @@
+"""Choosing a physics engine. Each is imported only when it is first used."""
+
+from collections.abc import Sequence
+
+from ...base.errors import SkatemodError
+from ...base.geometry.vectors import Vec3
+from .character import CharacterWorld
+from .ragdoll import BallJoint, Ragdoll
+from .specs import GRAVITY, BodySpec
+from .vehicle import RaycastWheels, Suspension, WheelSpec
+from .world import Body, PhysicsWorld
+
+
+def _unknown(engine: str) -> SkatemodError:
+    return SkatemodError(f"unknown physics engine {engine!r}", "use rapier or bullet")
+
+
+def new_world(
+    engine: str = "rapier", gravity: Vec3 = GRAVITY, clustering: bool = True
+) -> PhysicsWorld:
+    """An empty world.
+
+    With `clustering`, as in the game, Rapier knows only the sum of the impulses on a mesh or a
+    compound, and `contact` shares it out evenly. Without it, each point has its own impulse.
+    """
+    if engine == "rapier":
+        from .rapier.world import RapierWorld
+
+        return RapierWorld(gravity, clustering)
+    if engine == "bullet":
+        from .bullet.world import BulletWorld
+
+        return BulletWorld(gravity)
+    raise _unknown(engine)
+
+
+def attach_wheels(
+    world: PhysicsWorld,
+    body: Body,
+    wheels: Sequence[WheelSpec],
+    suspension: Suspension,
+    grip: float,
+) -> RaycastWheels:
+    """Give a body raycast wheels, from the engine that runs its world."""
+    if world.engine == "rapier":
+        from .rapier.vehicle import RapierWheels
+
+        return RapierWheels(world, body, wheels, suspension, grip)
+    if world.engine == "bullet":
+        from .bullet.vehicle import BulletWheels
+
+        return BulletWheels(world, body, wheels, suspension, grip)
+    raise _unknown(world.engine)
+
+
+def new_character_world() -> CharacterWorld:
+    """An empty world for the skater. It is always Rapier's, whatever runs the mods' bodies."""
+    from .rapier.character import RapierCharacterWorld
+
+    return RapierCharacterWorld()
+
+
+def new_ragdoll(
+    world: CharacterWorld, bodies: Sequence[BodySpec], joints: Sequence[BallJoint]
+) -> Ragdoll:
+    """Add jointed limbs to the skater's world."""
+    from .rapier.ragdoll import RapierRagdoll
+
+    return RapierRagdoll(world, bodies, joints)
