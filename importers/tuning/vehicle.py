@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...base.worker.job import tell
+from ...game.codes.trials import NO_STEERING, REAR_STEERING, SINGLE_TRACK, TOO_HEAVY
 from ...game.limits import VEHICLE_BYTES
 from ...project.mod import Mod
 from ...sim.trials.run import driver_for, run_vehicle_trials
@@ -13,7 +14,7 @@ from .result import Change, Tuning, with_fields
 from .search import Search
 from .space import Space, as_written, each
 
-_INCURABLE = ("single-track", "too-heavy", "no-steering", "rear-steering")
+_INCURABLE = (SINGLE_TRACK, TOO_HEAVY, NO_STEERING, REAR_STEERING)
 
 
 def with_definition(package: Mod, path: str, data: bytes) -> Mod:

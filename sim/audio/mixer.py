@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.hints import listing
+from ...game.codes.sim import AUDIO_CLIPPING
 from ..systems.api1.vehicles.host import VehicleHost
 from ..systems.api2.presentation.audio import Audio
 from ..systems.api2.presentation.camera import Camera
@@ -100,7 +101,7 @@ class Mixer:
             loudest = sorted(sounds, key=lambda voice: -np.abs(sounds[voice]).max())
             keys = listing([key for _, key in loudest], 4)
             self._game.warn(
-                "audio-clipping",
+                AUDIO_CLIPPING,
                 f"the sound clips at {self.samples / SAMPLE_RATE:.2f} s: the voices {keys} add up "
                 f"to {peak:.2f} of full scale; lower their `volume`",
                 mod=loudest[0][0],

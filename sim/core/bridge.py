@@ -5,6 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 from ...base.spelling import closest
 from ...game.builds import COMMANDS_PER_CALLBACK, MAX_TIMERS
+from ...game.codes import Code
+from ...game.codes.sim import (
+    OPTION_IGNORED,
+    QUERY_OUTSIDE_FIXED_UPDATE,
+    UNKNOWN_KEY,
+    UNKNOWN_SDK_NAME,
+)
 from ...game.errors import Refusal
 from ...game.sdk.inputs import KEY_NAMES, suggest_key
 from ...game.sdk.model import Immediate
@@ -101,7 +108,7 @@ class Bridge:
     def warn_of_missing_names(self) -> None:
         for name, line in self.missing_names.items():
             message = f"sdk.{name} is nil on {self.game.build.name}"
-            self._warn("unknown-sdk-name", f"{message}: {self.explain_missing(name)}", line)
+            self._warn(UNKNOWN_SDK_NAME, f"{message}: {self.explain_missing(name)}", line)
         self.missing_names.clear()
 
     def explain_missing(self, name: str) -> str:
@@ -125,7 +132,7 @@ class Bridge:
         self._last_calls[function] = (data, bound)
         return bound
 
-    def _warn(self, code: str, message: str, line: int | None) -> None:
+    def _warn(self, code: Code, message: str, line: int | None) -> None:
         self.game.warn(code, message, mod=self.mod, line=line)
 
     def _note_key(self, raw: bytes, line: int | None = None) -> None:
@@ -134,7 +141,7 @@ class Bridge:
             self.game.input.watch(name)
         elif guess := suggest_key(name):
             message = f"no key is named {name!r}, so it is never down; did you mean {guess!r}?"
-            self._warn("unknown-key", message, line)
+            self._warn(UNKNOWN_KEY, message, line)
 
     def _note_missing(self, name: bytes, line: int | None = None) -> None:
         self.missing_names[name.decode(errors="replace")] = line
@@ -147,12 +154,12 @@ class Bridge:
         known = parameter.copied_names or ()
         guess = closest(name, known)
         help_text = f"did you mean {guess!r}?" if guess else f"it reads {', '.join(known)}"
-        self._warn("option-ignored", f"sdk.{function.name} ignores {name!r}; {help_text}", line)
+        self._warn(OPTION_IGNORED, f"sdk.{function.name} ignores {name!r}; {help_text}", line)
 
     def _note_outside_fixed(self, function: int, line: int | None = None) -> None:
         where = during(self.callback)
         self._warn(
-            "query-outside-fixed-update",
+            QUERY_OUTSIDE_FIXED_UPDATE,
             f"sdk.{self._functions[function].name} finds nothing {where}: the physics world "
             "answers only in on_fixed_update, so call it there",
             line,

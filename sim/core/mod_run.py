@@ -4,11 +4,14 @@ import zlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ...game.builds import COMMANDS_PER_CALLBACK, INSTRUCTIONS_PER_UNIT
+from ...game.codes.sim import COMMAND_IN_UNLOAD, UNLOAD_FAILS
 from ...game.errors import Refusal
 from ...project.mod import Mod
+from ...project.suppression import Suppressions
 from ..lua.sandbox import LuaFailure, Sandbox
 from .bridge import Bridge
 from .faults import OUT_OF_MEMORY, Fault, error_fields, explain_failure, load_fault
@@ -50,6 +53,10 @@ class ModRun:
         """Memory is also sampled whenever this many bytes are in use."""
         self._unload_only_warns = False
         self._covered: Counter[int] = Counter()
+
+    @cached_property
+    def suppressions(self) -> Suppressions:
+        return Suppressions(self.package.config, self.package)
 
     @property
     def running(self) -> bool:
@@ -134,7 +141,7 @@ class ModRun:
         if dropped:
             kinds = ", ".join(dict.fromkeys(command.kind for command in dropped))
             self.game.warn(
-                "command-in-unload",
+                COMMAND_IN_UNLOAD,
                 f"the game drops every command of on_unload ({kinds}); "
                 "it releases what a mod owns by itself",
                 min(dropped, key=Command.only_clears),  # a lost teleport matters more
@@ -202,7 +209,7 @@ class ModRun:
         fault = replace(fault, line=fault.line or self._here().line)
         if bridge.callback == "on_unload" and self._unload_only_warns:
             message = "; ".join(filter(None, (f"on_unload fails: {fault.message}", fault.help)))
-            self.game.warn("unload-fails", message, mod=self.id, line=fault.line)
+            self.game.warn(UNLOAD_FAILS, message, mod=self.id, line=fault.line)
         else:
             self.record(fault, bridge.callback)
         bridge.warn_of_missing_names()

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
+from ...game.codes import Code
+from ...game.codes.sim import LIMIT_NEARLY_REACHED
 from .journal import Journal
 from .system import Command, during
 
@@ -47,14 +49,14 @@ class Recorder:
 
     def warn(
         self,
-        code: str,
+        code: Code,
         message: str,
         command: Command | None = None,
         *,
         mod: str | None = None,
         line: int | None = None,
     ) -> None:
-        """Tell the author of something that the game lets pass in silence. Repeats are left out."""
+        """Report something that the game lets pass, unless it is a repeat or was silenced."""
         if command is not None:
             mod, line = command.mod, command.line
         given = self._warned.setdefault((code, mod, line), set())
@@ -62,7 +64,11 @@ class Recorder:
             return
         given.add(message)
         file, line = (None, None) if mod is None else self.mods[mod].place(line)
-        self.record("warnings", mod=mod, code=code, file=file, line=line, message=message)
+        # A warning that belongs to no mod can be silenced by any of them.
+        runs = self.mods.values() if mod is None else [self.mods[mod]]
+        if any(run.suppressions.cover(code, file, line) for run in runs):
+            return
+        self.record("warnings", mod=mod, code=str(code), file=file, line=line, message=message)
 
     def usage(self, command: Command, what: str, used: int, limit: int) -> None:
         """Warn, once, when a mod is close to a limit."""
@@ -70,7 +76,7 @@ class Recorder:
             self._nearly_full.add((command.mod, what))
             where = during(command.callback)
             self.warn(
-                "limit-nearly-reached",
+                LIMIT_NEARLY_REACHED,
                 f"{used:,} of {limit:,} {what} used {where}; past that the mod stops",
                 command,
             )

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from ...base.errors import SkatemodError
 from ...base.worker import job
+from ...game.codes.sim import INPUT_AFTER_LAST_TICK
 from ..core.input import check_input
 
 if TYPE_CHECKING:
@@ -100,7 +101,7 @@ class Timeline:
         starts |= {tick for _, tick in (*self._clicks, *self._settings, *self._maps)}
         if late := sorted(tick for tick in starts if tick > self._ticks):
             message = f"input staged for tick {late[0]} never came; raise --ticks to {late[-1]}"
-            session.host.warn("input-after-last-tick", message + " or more")
+            session.host.warn(INPUT_AFTER_LAST_TICK, message + " or more")
 
     def _schedule(self, session: "Session") -> dict[int, list[Callable[[], object]]]:
         host = session.host

@@ -3,6 +3,21 @@
 import math
 
 from ...base.geometry.vectors import Vec3
+from ...game.codes.trials import (
+    BELLY_HIT,
+    NEVER_MOVED,
+    NO_STEERING,
+    NOSE_HIT,
+    RAN_OUT_OF_GROUND,
+    REAR_STEERING,
+    REARED_OVER,
+    SPEED_LIMITED,
+    TAIL_HIT,
+    TOO_LITTLE_FORCE,
+    WEAK_BRAKES,
+    WEAK_STEERING,
+    WHEELS_SLIPPED,
+)
 from ...game.formats.vehicle import VehicleDefinition
 from ..maps.grounds import RAMP_START_Z, flat, trial_ramp
 from ..systems.api1.vehicles.vehicle import LINEAR_DAMPING
@@ -26,15 +41,15 @@ from .manoeuvres import (
     climb_mark_y,
 )
 from .result import Finding
-from .stance import SINGLE_TRACK, G, is_single_track, one_g_brake_impulse, tilt_problem
+from .stance import FALLS_OVER, G, is_single_track, one_g_brake_impulse, tilt_problem
 
 _FORCE_MARGIN = 1.25
 _NO_BODY: Vec3 = (0.05, 0.05, 0.05)
-_NEVER_MOVED = Finding(
-    "never-moved", "it never got going", "see the accelerate trial", ("engine_force",)
+_NOT_STARTED = Finding(
+    NEVER_MOVED, "it never got going", "see the accelerate trial", ("engine_force",)
 )
 _REARED = Finding(
-    "reared-over",
+    REARED_OVER,
     "it lifted its front and turned over",
     "move center_of_mass down and forward, or lower engine_force",
     ("center_of_mass", "engine_force"),
@@ -61,7 +76,7 @@ def launch_failure(driver: Driver, straight: Straight) -> Finding:
 
 def brake_failure(definition: VehicleDefinition, straight: Straight) -> Finding:
     if not straight.accelerates:
-        return _NEVER_MOVED
+        return _NOT_STARTED
     if straight.stop.left_ground:
         return _off_the_edge(definition)
     if problem := tilt_problem(definition, straight.stop.tilt, "brake"):
@@ -71,11 +86,9 @@ def brake_failure(definition: VehicleDefinition, straight: Straight) -> Finding:
     slowed = f"it only slowed from {straight.launch.speed:.1f} to {straight.stop.speed:.1f} m/s"
     if definition.brake_impulse < _FORCE_MARGIN * needed:
         help_text = f"raise brake_impulse to about {1.5 * needed:.2g}"
-        return Finding(
-            "weak-brakes", f"the brakes are weak: {slowed}", help_text, ("brake_impulse",)
-        )
+        return Finding(WEAK_BRAKES, f"the brakes are weak: {slowed}", help_text, ("brake_impulse",))
     return Finding(
-        "wheels-slipped", f"the wheels skidded: {slowed}", "raise tire_grip", ("tire_grip",)
+        WHEELS_SLIPPED, f"the wheels skidded: {slowed}", "raise tire_grip", ("tire_grip",)
     )
 
 
@@ -84,16 +97,16 @@ def steering_failure(definition: VehicleDefinition, swerve: Swerve, accelerates:
     fixed = [wheel.position[2] for wheel in definition.wheels if not wheel.steering]
     help_text = 'set "steering": true on the front wheels only, which are those towards +Z'
     if not steered:
-        return Finding("no-steering", "no wheel steers", help_text, ("wheels",))
+        return Finding(NO_STEERING, "no wheel steers", help_text, ("wheels",))
     if fixed and max(steered) < max(fixed):
         message = "the steering wheels are at the back, so it turns the wrong way"
-        return Finding("rear-steering", message, help_text, ("wheels",))
+        return Finding(REAR_STEERING, message, help_text, ("wheels",))
     if problem := tilt_problem(definition, swerve.tilt, "steering"):
         return problem
     if not accelerates:
-        return _NEVER_MOVED
+        return _NOT_STARTED
     return Finding(
-        "weak-steering",
+        WEAK_STEERING,
         f"it ended {swerve.left * swerve.side:.2f} m to that side of its line",
         "raise steering_angle, or tire_grip if it slides",
         ("steering_angle", "tire_grip"),
@@ -109,7 +122,7 @@ def climb_failure(driver: Driver, attempt: Climb) -> Finding:
         return too_weak
     evidence = gather(driver, trial_ramp(degrees), RAMP_FOOT, CLIMB_SECONDS, RAMP_START_Z)
     if evidence.overturned and is_single_track(definition):
-        return SINGLE_TRACK
+        return FALLS_OVER
     if evidence.first_touch and _body_is_to_blame(driver, attempt):
         return _body_hit(definition, evidence.first_touch, "ramp")
     if evidence.overturned or attempt.tilt > OVERTURNED_DEGREES:
@@ -149,7 +162,7 @@ def _slipped(evidence: Evidence) -> bool:
 def _too_little_force(definition: VehicleDefinition, needed_n: float, task: str) -> Finding:
     enough = _FORCE_MARGIN * max(needed_n, definition.engine_force)
     return Finding(
-        "too-little-force",
+        TOO_LITTLE_FORCE,
         f"too little force: engine_force is {definition.engine_force:g} N, "
         f"and just {task} takes {needed_n:.0f} N",
         f"raise engine_force to about {round(enough, -1):.0f}, or lower mass",
@@ -160,7 +173,7 @@ def _too_little_force(definition: VehicleDefinition, needed_n: float, task: str)
 def _wheels_slipped(definition: VehicleDefinition, evidence: Evidence) -> Finding:
     some_idle = not all(wheel.driven for wheel in definition.wheels)
     return Finding(
-        "wheels-slipped",
+        WHEELS_SLIPPED,
         f"the driven wheels slipped {evidence.slip_share:.0%} of the time",
         f"raise tire_grip from {definition.tire_grip:.3g}"
         + (", or make more wheels driven" if some_idle else ""),
@@ -171,14 +184,14 @@ def _wheels_slipped(definition: VehicleDefinition, evidence: Evidence) -> Findin
 def _body_hit(definition: VehicleDefinition, touch: Vec3, obstacle: str) -> Finding:
     axles = [wheel.position[2] for wheel in definition.wheels]
     if touch[2] > max(axles):
-        part, where = "nose", f", {touch[2] - max(axles):.2f} m ahead of the front wheels"
+        code, where = NOSE_HIT, f", {touch[2] - max(axles):.2f} m ahead of the front wheels"
     elif touch[2] < min(axles):
-        part, where = "tail", f", {min(axles) - touch[2]:.2f} m behind the rear wheels"
+        code, where = TAIL_HIT, f", {min(axles) - touch[2]:.2f} m behind the rear wheels"
     else:
-        part, where = "belly", " between the wheels"
+        code, where = BELLY_HIT, " between the wheels"
     return Finding(
-        f"{part}-hit",
-        f"the {part} hit the {obstacle}{where}",
+        code,
+        f"the {code.removesuffix('-hit')} hit the {obstacle}{where}",
         "shorten half_extents[2], raise collider_offset[1], or raise collider_rounding "
         "and lower chassis_friction so that it slides",
         ("half_extents", "collider_offset", "collider_rounding", "chassis_friction"),
@@ -187,7 +200,7 @@ def _body_hit(definition: VehicleDefinition, touch: Vec3, obstacle: str) -> Find
 
 def _speed_limited(definition: VehicleDefinition, needed_mps: float) -> Finding:
     return Finding(
-        "speed-limited",
+        SPEED_LIMITED,
         f"the engine stops pulling at max_speed, {definition.max_speed:g} m/s",
         f"raise max_speed to {math.ceil(1.5 * needed_mps)} or more",
         ("max_speed",),
@@ -196,7 +209,7 @@ def _speed_limited(definition: VehicleDefinition, needed_mps: float) -> Finding:
 
 def _off_the_edge(definition: VehicleDefinition) -> Finding:
     return Finding(
-        "ran-out-of-ground",
+        RAN_OUT_OF_GROUND,
         f"it ran off the test ground, which ends after {FLAT_HALF_SIZE_M:g} m",
         f"lower max_speed from {definition.max_speed:g}, or raise brake_impulse",
         ("max_speed", "engine_force", "brake_impulse"),

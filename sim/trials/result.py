@@ -3,10 +3,14 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from ...game.codes import Code
+
 
 @dataclass(frozen=True)
 class Finding:
-    code: str
+    """Why a vehicle failed a trial, or passed it badly."""
+
+    code: Code
     message: str
     help: str
     fields: tuple[str, ...]
@@ -42,4 +46,4 @@ class TrialResult:
 
 
 def _finding_json(finding: Finding) -> dict[str, Any]:
-    return {**asdict(finding), "fields": list(finding.fields)}
+    return {**asdict(finding), "code": str(finding.code), "fields": list(finding.fields)}

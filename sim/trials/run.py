@@ -7,9 +7,11 @@ from functools import partial
 
 from ...base.errors import SkatemodError
 from ...base.geometry.vectors import Pose
+from ...game.codes.trials import OVERTURNS, STALLS
 from ...game.formats.vehicle import parse_vehicle
 from ...game.limits import VEHICLE_BYTES
 from ...project.mod import Mod
+from ...project.suppression import Suppressions
 from ..maps.catalog import STEEPEST_RAMP_DEGREES
 from ..maps.game_map import GameMap
 from . import causes
@@ -45,8 +47,14 @@ def run_trials(
 ) -> list[TrialResult]:
     """The trials of every vehicle definition in the package, each in worlds of its own."""
     inclines = required_inclines(package, inclines)
+    suppressions = Suppressions(package.config)
+
+    def without_silenced(result: TrialResult) -> TrialResult:
+        kept = (w for w in result.warnings if not suppressions.cover(w.code, result.vehicle))
+        return replace(result, warnings=tuple(kept))
+
     return [
-        result
+        without_silenced(result)
         for path in package.vehicle_definitions()
         for result in run_vehicle_trials(
             driver_for(package, path, engine), path, inclines, steepest=steepest, record=record
@@ -186,7 +194,7 @@ class _Judge:
 
 def _hollow_pass(attempt: Climb, cause: Finding) -> Finding:
     if attempt.tilt > OVERTURNED_DEGREES:
-        code, what = "overturns", "overturns on the ramp"
+        code, what = OVERTURNS, "overturns on the ramp"
     else:
-        code, what = "stalls", f"stops short of the top, which is at z = {RAMP_TOP_Z:g}"
+        code, what = STALLS, f"stops short of the top, which is at z = {RAMP_TOP_Z:g}"
     return replace(cause, code=code, message=f"it passes the mark but {what}: {cause.message}")

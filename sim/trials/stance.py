@@ -3,6 +3,17 @@
 import math
 from itertools import combinations
 
+from ...game.codes.trials import (
+    BODY_ON_THE_GROUND,
+    OVERTURNS,
+    REST_HEIGHT,
+    SINGLE_TRACK,
+    SOFT_SUSPENSION,
+    TIPS,
+    TOO_HEAVY,
+    UNBALANCED,
+    WHEEL_IN_THE_AIR,
+)
 from ...game.formats.vehicle import VehicleDefinition
 from ..physics.specs import GRAVITY
 from ..physics.vehicle import MAX_WHEEL_LOAD_N
@@ -13,8 +24,8 @@ G = -GRAVITY[1]
 BRAKE_STEPS_PER_SECOND = 120
 _NARROWEST_STANCE_M = 0.05
 
-SINGLE_TRACK = Finding(
-    "single-track",
+FALLS_OVER = Finding(
+    SINGLE_TRACK,
     "its wheels stand in one line, and nothing in this build balances a two-wheeler, "
     "so it falls over",
     "give it a pair of wheels side by side at one end (wheels with no `node` are invisible); "
@@ -46,7 +57,7 @@ def support_problem(definition: VehicleDefinition, rest: Rest) -> Finding | None
     heaviest_kg = MAX_WHEEL_LOAD_N * count / G
     if definition.mass > heaviest_kg:
         return Finding(
-            "too-heavy",
+            TOO_HEAVY,
             f"each wheel's suspension pushes with at most {MAX_WHEEL_LOAD_N:g} N, "
             f"which cannot carry {definition.mass:g} kg",
             f"keep mass well under {heaviest_kg:.0f} kg, and scale engine_force and "
@@ -55,9 +66,9 @@ def support_problem(definition: VehicleDefinition, rest: Rest) -> Finding | None
         )
     if rest.tilt >= UPRIGHT_DEGREES:
         if is_single_track(definition):
-            return SINGLE_TRACK
+            return FALLS_OVER
         return Finding(
-            "unbalanced",
+            UNBALANCED,
             f"it comes to rest tilted by {rest.tilt:.0f}°",
             "put center_of_mass low and between the wheels, and the wheels at one height",
             ("center_of_mass", "wheels"),
@@ -66,7 +77,7 @@ def support_problem(definition: VehicleDefinition, rest: Rest) -> Finding | None
         return _grounded_body(definition)
     lifted = ", ".join(f"wheels[{i}]" for i, down in enumerate(rest.wheels_down) if not down)
     return Finding(
-        "wheel-in-the-air",
+        WHEEL_IN_THE_AIR,
         f"{lifted} did not touch the ground after 2 s",
         "give every wheel the same position[1] minus radius, or raise suspension_damping "
         "if it bounces",
@@ -78,13 +89,13 @@ def _grounded_body(definition: VehicleDefinition) -> Finding:
     sag_m = G / (definition.suspension_stiffness * len(definition.wheels))
     if sag_m > definition.suspension_length / 2:
         return Finding(
-            "soft-suspension",
+            SOFT_SUSPENSION,
             f"the springs would sag by {sag_m:.2f} m, so the body lies on the ground",
             "raise suspension_stiffness",
             ("suspension_stiffness", "suspension_length"),
         )
     return Finding(
-        "body-on-the-ground",
+        BODY_ON_THE_GROUND,
         "the chassis collider reaches below the wheels and lies on the ground",
         "raise collider_offset[1], or reduce half_extents[1]",
         ("collider_offset", "half_extents"),
@@ -94,7 +105,7 @@ def _grounded_body(definition: VehicleDefinition) -> Finding:
 def height_problem(rest: Rest) -> Finding:
     low, high = REST_HEIGHTS_M
     return Finding(
-        "rest-height",
+        REST_HEIGHT,
         f"the chassis origin rests {rest.height:.2f} m above the ground, "
         f"and the game's test wants {low:g} m to {high:g} m",
         f"add {rest.height - 0.5:.2f} to the y of every wheel's position, collider_offset, "
@@ -108,7 +119,7 @@ def tilt_problem(definition: VehicleDefinition, tilt: float, under: str) -> Find
     if tilt < UPRIGHT_DEGREES:
         return None
     if under == "steering" and is_single_track(definition):
-        return SINGLE_TRACK
+        return FALLS_OVER
     gentle_brake = one_g_brake_impulse(definition)
     if under == "brake" and definition.brake_impulse > 1.5 * gentle_brake:
         help_text = f"lower brake_impulse: {gentle_brake:.2g} already stops it at 1 g"
@@ -121,5 +132,5 @@ def tilt_problem(definition: VehicleDefinition, tilt: float, under: str) -> Find
     else:
         help_text = "move center_of_mass down, or lower tire_grip or steering_angle"
         fields = ("center_of_mass", "tire_grip", "steering_angle")
-    code = "overturns" if tilt > OVERTURNED_DEGREES else "tips"
+    code = OVERTURNS if tilt > OVERTURNED_DEGREES else TIPS
     return Finding(code, f"it {code} under {under}, tilting by {tilt:.0f}°", help_text, fields)

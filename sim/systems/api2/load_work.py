@@ -1,5 +1,6 @@
 """Warns of set-up that only `on_load` does, because a reload drops that callback's commands."""
 
+from ....game.codes.sim import LOAD_WORK_LOST_ON_RELOAD
 from ...core.game import Game
 from ...core.system import Command
 
@@ -42,7 +43,7 @@ class LoadWork:
         self._warned.add(lost[0].mod)
         kinds = ", ".join(dict.fromkeys(command.kind for command in lost))
         self._game.warn(
-            "load-work-lost-on-reload",
+            LOAD_WORK_LOST_ON_RELOAD,
             f"the game drops on_load's commands ({kinds}) when the mod is reloaded or turned on "
             "in the menu; do this set-up in the first on_fixed_update instead",
             lost[0],

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from ....game.codes.sim import FAILED_RECEIPT_UNREAD
 from ....game.errors import Refusal
 from ...core.system import Command, Handler, Roots, System
 
@@ -79,7 +80,7 @@ class Receipts(System):
         replaced_unread = self._slots.get(mod, {}).get(key, {}).get("ok") is False
         if replaced_unread or self.game.tick - request.tick >= _TICKS_TO_READ + self.delay_ticks:
             self.game.warn(
-                "failed-receipt-unread",
+                FAILED_RECEIPT_UNREAD,
                 f"the mod never read sdk.commands.result({key!r}), and goes on as if that "
                 f"request had worked. It failed: {error}",
                 request,

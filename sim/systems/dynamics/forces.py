@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ....base.geometry.vectors import ZERO, Vec3, add, cross, sub
+from ....game.codes.sim import FORCE_OUTSIDE_FIXED_UPDATE, FORCE_REPLACED, KINEMATIC_VELOCITY
 from ....game.errors import Refusal
 from ...core.system import Command, Handler, System
 from .mod_body import ModBody
@@ -73,7 +74,7 @@ class Forces(System):
         if not self._step_follows:
             if any(value):
                 self.game.warn(
-                    "force-outside-fixed-update",
+                    FORCE_OUTSIDE_FIXED_UPDATE,
                     f"this {name} on {record.key} moves nothing: the game clears it before the "
                     f"next step, as it comes from {command.callback}. Queue it from "
                     "on_fixed_update, or use an impulse",
@@ -81,7 +82,7 @@ class Forces(System):
                 )
         elif any(earlier_value):
             self.game.warn(
-                "force-replaced",
+                FORCE_REPLACED,
                 f"this {name} replaces {earlier} on {record.key} in the same tick. "
                 "Add them up in Lua, or use impulses, which do add",
                 command,
@@ -106,7 +107,7 @@ class Forces(System):
             record.touched()
         elif any(velocity):
             self.game.warn(
-                "kinematic-velocity",
+                KINEMATIC_VELOCITY,
                 f"set_{name} does nothing to a {record.kind} body such as {record.key}. "
                 "Move it with set_pose in each tick",
                 command,

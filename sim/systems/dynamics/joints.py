@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from ....base.geometry.vectors import normalized
+from ....game.codes.sim import JOINTS_LOCK
 from ....game.errors import Refusal
 from ...core.system import Command, Handler, System
 from ...physics.specs import JointKind, JointSpec, Motor
@@ -63,7 +64,7 @@ class Joints(System):
                 self._broken.setdefault(command.mod, set()).add(key)
             elif other.kind != kind and {other.a, other.b} == {a, b}:
                 self.game.warn(
-                    "joints-lock",
+                    JOINTS_LOCK,
                     f"joints {key} and {fields['key']} lock each other: a hinge and a slider "
                     f"between {a.key} and {b.key} leave no motion free. Put a hub body between "
                     "them, with one joint on each side",

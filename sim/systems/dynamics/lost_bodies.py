@@ -1,6 +1,8 @@
 """Notices a body that is falling out of the world, and works out why."""
 
 from ....base.geometry.vectors import DOWN, UP, Vec3
+from ....game.codes import Code
+from ....game.codes.sim import BODY_BURIED, BODY_FELL
 from ...core.system import System
 from .mod_body import ModBody
 from .system import Dynamics
@@ -30,7 +32,7 @@ class LostBodies(System):
                 self.game.warn(*_diagnosis(dynamics, record), record.placed_by)
 
 
-def _diagnosis(dynamics: Dynamics, record: ModBody) -> tuple[str, str]:
+def _diagnosis(dynamics: Dynamics, record: ModBody) -> tuple[Code, str]:
     """A warning's code and message."""
     placing = record.placed_by
     start: Vec3 = placing.fields.get("position") or record.description["position"]
@@ -39,7 +41,7 @@ def _diagnosis(dynamics: Dynamics, record: ModBody) -> tuple[str, str]:
         help_text = "Find the ground's height with sdk.physics.raycast"
         if placing.callback != "on_fixed_update":
             help_text += f" in on_fixed_update: in {placing.callback} it returns nil"
-        return "body-buried", (
+        return BODY_BURIED, (
             f"body {record.key} was placed at y = {start[1]:.2f}, under the ground at "
             f"y = {roof.point[1]:.2f}, and is falling out of the world. {help_text}"
         )
@@ -55,4 +57,4 @@ def _diagnosis(dynamics: Dynamics, record: ModBody) -> tuple[str, str]:
             "it went through the ground. It was forced into it, or the map's triangles face down "
             "there, or it is a hull that lay on a face with many corners, which Rapier can let sink"
         )
-    return "body-fell", f"body {record.key} fell out of the world: {cause}"
+    return BODY_FELL, f"body {record.key} fell out of the world: {cause}"

@@ -16,6 +16,7 @@ from ....base.geometry.vectors import (
     sub,
     to_world,
 )
+from ....game.codes.sim import QUERY_OUT_OF_RANGE
 from ....game.errors import Refusal
 from ....game.numbers import f32
 from ...core.system import Command, Handler, System
@@ -61,7 +62,7 @@ class Queries(System):
         try:
             self.game.sdk.check_execution(query.kind, query.fields)
         except Refusal as refusal:
-            self.game.warn("query-out-of-range", refusal.help, query)
+            self.game.warn(QUERY_OUT_OF_RANGE, refusal.help, query)
             return False
         return True
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from ....game.codes.sim import SESSION_TELEPORT_DROPPED
 from ....game.errors import Refusal
 from ...core.system import Command, Handler, Roots
 from ..skater.player import Player
@@ -83,7 +84,7 @@ class Authority(PeerSystem):
             self.game.system(Player).travel(options)
         except Refusal:
             self.game.warn(
-                "session-teleport-dropped",
+                SESSION_TELEPORT_DROPPED,
                 f"the game drops this teleport from peer {peer}, as an earlier one is still waiting"
                 " for the player, who may be attached or suspended",
             )

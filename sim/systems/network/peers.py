@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from ....base.errors import SkatemodError
+from ....game.codes.sim import PEER_MOD_DIFFERS
 from ....game.sdk.values import ArgumentError
 from ...core.game import Game
 from .lobby import Broadcast, Heard, PeerSystem, Roster
@@ -48,7 +49,7 @@ class GamePeer:
                 matching.append(mod)
             elif theirs is not None:
                 message = f"peer {peer} has other files in this mod, so the two share nothing"
-                self.game.warn("peer-mod-differs", message, mod=mod)
+                self.game.warn(PEER_MOD_DIFFERS, message, mod=mod)
         return frozenset(matching)
 
 

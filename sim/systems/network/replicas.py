@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ....base.geometry.shapes import Capsule
 from ....base.geometry.vectors import from_heading
+from ....game.codes.sim import BODIES_NOT_REPLICATED, PEER_BODIES_OVERLAP
 from ...physics.specs import ColliderSpec
 from ..dynamics.mod_body import SKATER_GROUP, ModBody, StandIn
 from ..dynamics.system import Dynamics
@@ -51,7 +52,7 @@ class Replicas(PeerSystem):
         }
         for (mod, _), _ in bodies[MAX_BODIES_PER_PEER:]:
             self.game.warn(
-                "bodies-not-replicated",
+                BODIES_NOT_REPLICATED,
                 f"other players get only {MAX_BODIES_PER_PEER} of a player's bodies",
                 mod=mod,
             )
@@ -114,7 +115,7 @@ class Replicas(PeerSystem):
             f"{_CLEAR_OF_TWIN_M:g} m apart"
         )
         self.game.warn(
-            "peer-bodies-overlap",
+            PEER_BODIES_OVERLAP,
             "another player spawns this body on the same spot, and in the game the two would "
             "collide. Spawn it on the host alone, or give each player a place of their own",
             own.placed_by,

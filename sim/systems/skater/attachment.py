@@ -20,6 +20,7 @@ from ....base.geometry.vectors import (
     lerp,
     to_world,
 )
+from ....game.codes.sim import ATTACH_IGNORED
 from ....game.errors import Refusal
 from ....game.numbers import f32
 from ...core.system import Command, Handler, Roots, System
@@ -87,7 +88,7 @@ class Attachment(System):
             self._player.carry(self._seat)
         else:
             self.game.warn(
-                "attach-ignored",
+                ATTACH_IGNORED,
                 "the game ignores an attach while a detach is pending;"
                 " wait until sdk.player.detaching() is false",
                 command,

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ....base.errors import SkatemodError
 from ....base.geometry.vectors import ZERO, Pose, Quat, Vec3, from_heading
+from ....game.codes.sim import PLAYER_FELL_OUT
 from ....game.errors import Refusal
 from ....game.numbers import f32
 from ...core.system import System
@@ -261,7 +262,7 @@ class Player(System):
         self._digest = _DIGEST.pack(*self.position, *skater.mover.velocity, self.heading)
         if self.position[1] < self.game.map.bounds[0][1] - _LOST_DEPTH_M:
             self.game.warn(
-                "player-fell-out",
+                PLAYER_FELL_OUT,
                 "the player is falling far below the map; look for a teleport to a spot that is"
                 " under the ground or beyond its edge",
             )

@@ -3,6 +3,13 @@
 import math
 from typing import TYPE_CHECKING
 
+from .....game.codes.sim import (
+    CONTROLS_LAPSED,
+    REVERSE_WHILE_ASLEEP,
+    VEHICLE_FELL,
+    VEHICLE_OVERTURNED,
+    VEHICLE_UNSTABLE,
+)
 from ....core.system import Command
 from .hosted import Hosted
 
@@ -20,7 +27,7 @@ def check_pose(game: "Game", hosted: Hosted) -> None:
     x, _, z, _ = state.rotation
     if state.position[1] < game.map.bounds[0][1] - _FALLEN_M:
         game.warn(
-            "vehicle-fell",
+            VEHICLE_FELL,
             f"{hosted.key!r} is falling below the map, and the game never brings it back; spawn "
             "it above the ground near the player, and offer sdk.vehicle.reset",
             hosted.spawn,
@@ -31,7 +38,7 @@ def check_pose(game: "Game", hosted: Hosted) -> None:
         and any(vehicle.world.contacts(collider) for collider in vehicle.body.colliders)
     ):
         game.warn(
-            "vehicle-overturned",
+            VEHICLE_OVERTURNED,
             f"{hosted.key!r} has overturned; `skatemod tune` finds handling that stays upright",
             hosted.spawn,
         )
@@ -40,7 +47,7 @@ def check_pose(game: "Game", hosted: Hosted) -> None:
 def check_reverse(game: "Game", hosted: Hosted, command: Command) -> None:
     if not game.build.tyres and hosted.vehicle.body.is_sleeping():
         game.warn(
-            "reverse-while-asleep",
+            REVERSE_WHILE_ASLEEP,
             f"{hosted.key!r} has come to rest, and in this build only forward throttle wakes it, "
             "so reverse does nothing; send one tick of throttle 0.01 before reversing",
             command,
@@ -51,7 +58,7 @@ def note_lapse(game: "Game", hosted: Hosted) -> None:
     controls = hosted.vehicle.controls
     if controls.throttle or controls.steering:
         game.warn(
-            "controls-lapsed",
+            CONTROLS_LAPSED,
             f"the game drops the controls of {hosted.key!r} and brakes after "
             f"{CONTROL_TIMEOUT_SECONDS:g} s; call sdk.vehicle.control in every on_fixed_update",
             hosted.controlled_by,
@@ -60,7 +67,7 @@ def note_lapse(game: "Game", hosted: Hosted) -> None:
 
 def note_blow_up(game: "Game", hosted: Hosted) -> None:
     game.warn(
-        "vehicle-unstable",
+        VEHICLE_UNSTABLE,
         f"the motion of {hosted.key!r} grew beyond any number and it is frozen; "
         "look for an extreme suspension or inertia in its definition",
         hosted.spawn,

@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from .....base.geometry.vectors import UP, ZERO, add_scaled, heading_of, to_world
+from .....game.codes.sim import ENTER_IGNORED, EXIT_IGNORED, EXIT_OBSTRUCTED
 from .....game.numbers import f32
 from ....core.system import Command
 from ...skater.player import Player
@@ -59,7 +60,8 @@ class Seat:
     def ignore(self, command: Command, why: str) -> None:
         action = command.kind.removeprefix("vehicle_")
         call = f"sdk.vehicle.{action}({command.fields['key']!r})"
-        self._game.warn(f"{action}-ignored", f"the game silently ignores {call}: {why}", command)
+        code = ENTER_IGNORED if action == "enter" else EXIT_IGNORED
+        self._game.warn(code, f"the game silently ignores {call}: {why}", command)
 
     def advance(self, hosted: Hosted, simulation: Simulation, dt: float) -> None:
         """After the physics of a tick in which `hosted` was occupied."""
@@ -96,7 +98,7 @@ class Seat:
         player = self._game.system(Player)
         if floor is None or player.exit_blocked:
             self._game.warn(
-                "exit-obstructed",
+                EXIT_OBSTRUCTED,
                 f"there is no ground or no room at the `exit` offset of {hosted.key!r}, so the "
                 "game returns the player to where they got in",
                 hosted.spawn,

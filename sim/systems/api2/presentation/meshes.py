@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from .....base.geometry.vectors import IDENTITY, ZERO, Pose, compose, to_world, unit_quat
 from .....base.spelling import closest
 from .....game.builds import TICKS_PER_SECOND
+from .....game.codes.sim import MESH_WITHOUT_BODY, NODE_NOT_MATCHED
 from ....core.system import Command, Handler
 from ...dynamics.system import Dynamics
 from .models import read_node_names
@@ -90,7 +91,7 @@ class Meshes(SlotSystem):
         message = f"{model} has {matches or 'no'} nodes named {node!r}, so the override is ignored"
         if not matches and (likely := closest(node, mesh.node_names)):
             message += f"; did you mean {likely!r}?"
-        self.game.warn("node-not-matched", message, command)
+        self.game.warn(NODE_NOT_MATCHED, message, command)
 
     def _reset_node(self, command: Command) -> None:
         if mesh := self.meshes.of(command.mod).get(command.fields["key"]):
@@ -122,7 +123,7 @@ class Meshes(SlotSystem):
             elif self.game.tick - mesh.command.tick >= TICKS_PER_SECOND:
                 self._awaiting_body.remove(mod, key)
                 self.game.warn(
-                    "mesh-without-body",
+                    MESH_WITHOUT_BODY,
                     f"the mesh {key!r} stays hidden: there is no body {mesh.fields['body']!r}",
                     mesh.command,
                 )

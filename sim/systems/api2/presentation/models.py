@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
+from .....game.codes.sim import MODEL_NOT_LOADED
 from .....game.errors import Refusal
 from .....game.problems import raise_first
 from ....core.system import Command
@@ -30,7 +31,7 @@ def read_node_names(game: "Game", command: Command, path: str) -> Counter[str]:
         raise_first(load_problems(glb, path))
     except Refusal as refusal:
         message = f"the game accepts {path} but will draw nothing: {refusal}"
-        game.warn("model-not-loaded", message, command)
+        game.warn(MODEL_NOT_LOADED, message, command)
         return Counter()
     names = spawned_names(glb.gltf, scene_nodes(glb.gltf))
     return Counter({name: len(matches) for name, matches in names.items()})
