@@ -5,9 +5,19 @@ import pytest
 from hypothesis import settings
 
 from skatemod.cli.main import run
+from support.code_coverage import CodeCoverage, note_printed
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--every-code", action="store_true", help="Fail if a code has no test.")
+
+
+def pytest_configure(config):
+    if config.getoption("--every-code"):
+        config.pluginmanager.register(CodeCoverage())
 
 
 @dataclass
@@ -28,6 +38,8 @@ def cli(capsys):
     def invoke(*arguments):
         capsys.readouterr()
         code = run([str(argument) for argument in arguments])
-        return Outcome(code, *capsys.readouterr())
+        outcome = Outcome(code, *capsys.readouterr())
+        note_printed(outcome.out)
+        return outcome
 
     return invoke

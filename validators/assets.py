@@ -1,4 +1,4 @@
-"""Opens every file that the game would open, by what names it.
+"""Checks every file that the game would open: those that the Lua or a vehicle names.
 
 Each reader is imported when its kind of file turns up, which keeps `check` quick to start.
 """
@@ -17,7 +17,7 @@ from ..game.formats.detection import find_clip_files
 from ..game.paths import resolve
 from ..game.problems import FileRefusal
 from ..project.mod import Mod
-from .findings import AssetKind, LuaFindings, Reference, as_warnings, diagnose, refused_at
+from .findings import AssetKind, FileReference, LuaFindings, as_warnings, diagnose, refused_at
 
 if TYPE_CHECKING:
     from ..game.formats.rider import ClipDocument
@@ -44,10 +44,10 @@ def check_assets(mod: Mod, lua: LuaFindings) -> list[Diagnostic]:
         if path not in spawned:
             # A file that the Lua only reads as text may be data that resembles a definition.
             only_data = mod.build.api == 1 and path in named and "vehicle" not in lua.computed
-            diagnostics = assets.check(Reference("vehicle", path, Span(path)))
+            diagnostics = assets.check(FileReference("vehicle", path, Span(path)))
             found += as_warnings(diagnostics) if only_data else diagnostics
     if mod.build.api == 1:
-        # A definition with an error may well mean a clip file that it fails to name.
+        # A broken definition may have been meant to name the clip file.
         certain = all(other.severity != Severity.ERROR for other in found)
         for path in find_clip_files(mod.files):
             if path not in named and not assets.has_read_clips(path):
@@ -57,7 +57,7 @@ def check_assets(mod: Mod, lua: LuaFindings) -> list[Diagnostic]:
     for kind, extension in _EXTENSIONS.items():
         for path in mod.files.names() if kind in possible else ():
             if path.lower().endswith(extension) and path not in named and "/." not in f"/{path}":
-                found += as_warnings(assets.check(Reference(kind, path, Span(path))))
+                found += as_warnings(assets.check(FileReference(kind, path, Span(path))))
     return found
 
 
@@ -65,7 +65,7 @@ def _unnamed_clips(
     assets: "_Assets", path: str, lua: LuaFindings, certain: bool
 ) -> Iterator[Diagnostic]:
     if "animation" in lua.computed:
-        yield from assets.check(Reference("animation", path, Span(path)))
+        yield from assets.check(FileReference("animation", path, Span(path)))
         return
     yield from assets.check_rider(path)
     if certain:
@@ -80,7 +80,7 @@ class _Assets:
         self.mod = mod
         self._results: dict[tuple[str, str], object] = {}
 
-    def check(self, reference: Reference) -> list[Diagnostic]:
+    def check(self, reference: FileReference) -> list[Diagnostic]:
         checks = {
             "vehicle": self._vehicle,
             "animation": self._animation,
@@ -122,7 +122,7 @@ class _Assets:
             raise result
         return cast(T, result)
 
-    def _plain(self, reference: Reference) -> Iterator[Diagnostic]:
+    def _plain(self, reference: FileReference) -> Iterator[Diagnostic]:
         from ..game.formats.wav import load_wav
         from ..game.models.png import load_png
 
@@ -135,7 +135,7 @@ class _Assets:
         self._once(reference.kind, path, readers[reference.kind])
         yield from ()  # such a file is either fine or refused
 
-    def _vehicle(self, reference: Reference) -> Iterator[Diagnostic]:
+    def _vehicle(self, reference: FileReference) -> Iterator[Diagnostic]:
         yield from self._once("vehicle", reference.path, lambda: self._definition(reference.path))
 
     def _definition(self, path: str) -> list[Diagnostic]:
@@ -176,7 +176,7 @@ class _Assets:
             "rider", path, lambda: read_clips(files.read(path, limits.RIDER_BYTES), path, bones)
         )
 
-    def _animation(self, reference: Reference) -> Iterator[Diagnostic]:
+    def _animation(self, reference: FileReference) -> Iterator[Diagnostic]:
         from ..game.formats.rider import read_clips
 
         path = reference.path
@@ -187,7 +187,7 @@ class _Assets:
         message = "whether these clips have the stock clips' fps and length was not checked"
         yield NOT_CHECKED.at(reference.span, message, "compare with sdk.animation.info().slots")
 
-    def _model(self, reference: Reference) -> Iterator[Diagnostic]:
+    def _model(self, reference: FileReference) -> Iterator[Diagnostic]:
         from .models.checked import check_api2_model, collider_refusal
 
         path = self.mod.files.find(reference.path)

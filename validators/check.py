@@ -92,7 +92,7 @@ def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 
 def _best_manifest(package: Package) -> Manifest:
-    """Where mod.json does not tell the entry, the usual one is checked."""
+    """The manifest, with main.lua as its entry if mod.json gives no valid one."""
     if package.manifest and package.manifest.is_valid("entry"):
         return package.manifest.value
     return replace(

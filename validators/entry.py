@@ -13,7 +13,7 @@ from ..game.schema.document import Document
 from ..project.bundle.entry import EntryState, entry_problem, entry_state, read_entry
 from ..project.bundle.library import is_library
 from ..project.mod import Mod
-from .findings import LuaFindings, Script, diagnose, refused_at
+from .findings import EntryScript, LuaFindings, diagnose, refused_at
 
 ENTRY_WITHOUT_RETURN = Group.ENTRY.warning(
     "entry-without-return",
@@ -42,7 +42,7 @@ def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
         from .lua.run import check_lua
 
         settings = mod.manifest.settings if manifest.readable("settings", -1) else None
-        findings = check_lua(Script(source, mod.build, settings, mod.files))
+        findings = check_lua(EntryScript(source, mod.build, settings, mod.files))
         if problem:
             message = "the entry is a bare expression: the game runs it, but its checker refuses it"
             fix = [Edit(source.span(0, 0), "return ")] if source.text.startswith("{") else []

@@ -19,7 +19,7 @@ AssetKind = Literal["vehicle", "animation", "text", "wav", "png", "glb", "collid
 """A "glb" is drawn; a "collider" is a GLB that is read for its geometry or its names."""
 
 
-class Script(NamedTuple):
+class EntryScript(NamedTuple):
     """An entry file that compiles. `settings` is None if mod.json is too broken to tell them."""
 
     source: Source
@@ -37,7 +37,7 @@ class ColliderShape(NamedTuple):
     """None where the Lua computes it."""
 
 
-class Reference(NamedTuple):
+class FileReference(NamedTuple):
     """A file that the Lua names at `span`, and the nodes that it names in it.
 
     The game ignores one of `nodes` that is missing, and refuses one of `required_nodes`.
@@ -54,10 +54,10 @@ class Reference(NamedTuple):
 
 @dataclass
 class LuaFindings:
-    """`computed` are the kinds of file for which some path is not a constant."""
+    """What the Lua rules found. `computed` are the kinds of file with a non-constant path."""
 
     diagnostics: list[Diagnostic] = field(default_factory=list)
-    references: list[Reference] = field(default_factory=list)
+    references: list[FileReference] = field(default_factory=list)
     computed: frozenset[AssetKind] = frozenset()
 
 
@@ -67,7 +67,7 @@ def diagnose(problems: Iterable[Problem]) -> list[Diagnostic]:
 
 
 def as_warnings(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
-    """Lower errors to warnings, for a file that may never be opened or whose failure is no stop."""
+    """Lower errors to warnings, for a file that may go unused or cannot stop the mod."""
     return [
         replace(found, severity=Severity.WARNING) if found.severity == Severity.ERROR else found
         for found in diagnostics

@@ -1,4 +1,4 @@
-"""A folder of mods, such as the game's own: each mod, and what only shows between them."""
+"""Checks a folder of mods, such as the game's own: each mod, and clashes between them."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Rules about a vehicle definition, above all one that loads but cannot drive."""
+"""Rules about a vehicle definition that loads, but cannot drive."""
 
 import math
 from collections.abc import Iterator
@@ -59,23 +59,23 @@ back to where they
 
 
 def check_driving(document: VehicleDocument) -> Iterator[Diagnostic]:
-    def sound(*fields: str) -> bool:
+    def valid(*fields: str) -> bool:
         return all(map(document.is_valid, fields))
 
     vehicle = document.value
     collider = ("half_extents", "collider_offset")
-    if sound("exit", "collider_rounding", *collider):
+    if valid("exit", "collider_rounding", *collider):
         yield from _exit(document)
-    if not sound("wheels"):
+    if not valid("wheels"):
         return
     if not any(wheel.steering for wheel in vehicle.wheels) and not vehicle.bike.enabled:
         help = 'set "steering": true on the front wheels'
         yield NO_STEERING_WHEEL.at(document.key_span("wheels"), "no wheel steers", help)
-    if sound("center_of_mass"):
+    if valid("center_of_mass"):
         yield from _balance(document)
-    if sound("mass"):
+    if valid("mass"):
         yield from _load(document)
-    if sound("suspension_length", "suspension_stiffness", *collider):
+    if valid("suspension_length", "suspension_stiffness", *collider):
         yield from list(_reach(document)) or _sag(document)
 
 

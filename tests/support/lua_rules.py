@@ -4,7 +4,7 @@ from skatemod.base.source import Source
 from skatemod.game.builds import API2
 from skatemod.game.formats.entry import syntax_problem
 from skatemod.game.formats.manifest import Setting
-from skatemod.validators.findings import Script
+from skatemod.validators.findings import EntryScript
 from skatemod.validators.lua.run import check_lua
 
 
@@ -26,7 +26,7 @@ def analyse(lua, build=API2, settings=SETTINGS):
     returns = lua.startswith("return") or "\nreturn" in lua
     source = Source("main.lua", lua if returns else f"{lua}\nreturn {{}}")
     assert syntax_problem(source) is None
-    return check_lua(Script(source, build, settings, None))
+    return check_lua(EntryScript(source, build, settings, None))
 
 
 def reported(lua, build=API2, settings=SETTINGS):

@@ -9,8 +9,8 @@ from ...base.source import Span
 from ...game.paths import package_path_problem
 from ...game.sdk.spec.base import Spec
 from ...game.sdk.spec.scalars import Text
-from ..findings import AssetKind, ColliderShape, Reference
-from .analysis import Analysis, Part, SdkCall
+from ..findings import AssetKind, ColliderShape, FileReference
+from .analysis import Analysis, ArgumentPart, SdkCall
 from .flow.arguments import Argument
 
 _KINDS: dict[str, AssetKind] = {
@@ -24,7 +24,7 @@ _KINDS: dict[str, AssetKind] = {
 Named = tuple[tuple[str, Span], ...]
 
 
-def find_references(analysis: Analysis) -> tuple[list[Reference], frozenset[AssetKind]]:
+def find_references(analysis: Analysis) -> tuple[list[FileReference], frozenset[AssetKind]]:
     """The references, and the kinds of file for which some path is not a constant."""
     references, computed = [], set()
     moved = _moved_nodes(analysis)
@@ -38,21 +38,21 @@ def find_references(analysis: Analysis) -> tuple[list[Reference], frozenset[Asse
             elif path and _reaches_the_disk(kind, path):
                 nodes, required = _named_nodes(analysis, call, part, moved)
                 span = analysis.span(part.argument.node)
-                references.append(Reference(kind, path, span, nodes, required, _shape(part)))
+                references.append(FileReference(kind, path, span, nodes, required, _shape(part)))
         computed |= _hidden_kinds(call)
     return references, frozenset(computed)
 
 
-def _siblings(part: Part) -> dict[Any, Argument]:
+def _siblings(part: ArgumentPart) -> dict[Any, Argument]:
     return (part.owner and part.owner.fields) or {}
 
 
-def _kind(call: SdkCall, part: Part, kind: AssetKind) -> AssetKind:
+def _kind(call: SdkCall, part: ArgumentPart, kind: AssetKind) -> AssetKind:
     is_read = "type" in _siblings(part) or call.function.name == "assets.objects"
     return "collider" if kind == "glb" and is_read else kind
 
 
-def _shape(part: Part) -> ColliderShape | None:
+def _shape(part: ArgumentPart) -> ColliderShape | None:
     """The shape that `part` is the path of, if its type and object are constant."""
     if part.owner is None or _siblings(part).get("path") is not part.argument:
         return None
@@ -74,7 +74,7 @@ def _are_numbers(*values: Any) -> bool:
 
 
 def _reaches_the_disk(kind: AssetKind, path: str) -> bool:
-    """False for a path whose form is already reported as a wrong argument."""
+    """Whether the game would open `path`. A malformed one is reported as a wrong argument."""
     if kind in ("text", "animation"):
         return True
     ending = {"vehicle": "", "collider": ".glb"}.get(kind, f".{kind}")
@@ -102,12 +102,12 @@ def _is_name(value: Any) -> bool:
     return isinstance(value, str) and value != ""
 
 
-def _mesh_key(call: SdkCall, part: Part) -> Any:
+def _mesh_key(call: SdkCall, part: ArgumentPart) -> Any:
     key = _siblings(part).get("key") if "command" in call.arguments else call.arguments.get("key")
     return key.value if key and _is_name(key.value) else None
 
 
-def _with_role(analysis: Analysis, role: str) -> Iterator[tuple[SdkCall, Part]]:
+def _with_role(analysis: Analysis, role: str) -> Iterator[tuple[SdkCall, ArgumentPart]]:
     for call in analysis.sdk_calls.values():
         for part in call.parts:
             if isinstance(part.spec, Text) and part.spec.role == role:
@@ -127,7 +127,7 @@ def _moved_nodes(analysis: Analysis) -> dict[str, list[Argument]]:
 
 
 def _named_nodes(
-    analysis: Analysis, call: SdkCall, part: Part, moved: dict[str, list[Argument]]
+    analysis: Analysis, call: SdkCall, part: ArgumentPart, moved: dict[str, list[Argument]]
 ) -> tuple[Named, Named]:
     """The nodes that the game would skip if they were missing, and those that it would refuse."""
     siblings = _siblings(part)

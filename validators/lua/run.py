@@ -8,7 +8,7 @@ from typing import get_args
 
 from ...base.source import Span
 from ...game.codes import Group, Severity
-from ..findings import AssetKind, LuaFindings, Script
+from ..findings import AssetKind, EntryScript, LuaFindings
 from .analysis import Analysis
 from .references import find_references
 from .rules.calls import check_calls
@@ -16,10 +16,9 @@ from .rules.game_data import check_fields, check_key_names, check_words
 from .rules.globals import check_globals, check_libraries
 from .rules.integers import check_integers
 from .rules.misuse import check_compared_types, check_uses
-from .rules.own_tables import check_own_fields
+from .rules.own_names import check_own_fields, check_settings
 from .rules.returned import check_returned_table
 from .rules.sdk_names import check_sdk_names
-from .rules.settings import check_settings
 from .rules.timing import check_timing
 from .syntax.parser import parse
 
@@ -67,7 +66,7 @@ def _room_to_work() -> Iterator[None]:
 
 
 @_room_to_work()
-def check_lua(script: Script) -> LuaFindings:
+def check_lua(script: EntryScript) -> LuaFindings:
     chunk = parse(script.source.text.encode())
     whole_file, help = Span(script.source.file), "test it with `skatemod sim`"
     if chunk is None:
@@ -75,7 +74,7 @@ def check_lua(script: Script) -> LuaFindings:
         return LuaFindings([skipped], [], frozenset(get_args(AssetKind)))
     analysis = Analysis(script, chunk)
     diagnostics = list(dict.fromkeys(found for check in _CHECKS for found in check(analysis)))
-    if analysis.cut_short:
+    if analysis.is_incomplete:
         message = "the Lua rules did not follow every value in this file"
         diagnostics.append(LUA_NOT_ANALYSED.at(whole_file, message, help, severity=Severity.NOTE))
     return LuaFindings(diagnostics, *find_references(analysis))

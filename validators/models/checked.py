@@ -1,4 +1,4 @@
-"""A model with all that is wrong with it, which then weighs by what the mod uses it for."""
+"""Checks a model once. How serious each fault is depends on what the mod uses it for."""
 
 import posixpath
 from collections.abc import Iterator
@@ -23,13 +23,15 @@ from ...game.models.glb import Glb
 from ...game.models.scene import Placed, scene_nodes
 from ...game.package.files import PackageFiles
 from ...game.problems import Problem
-from ..findings import ColliderShape, Reference, as_warnings, diagnose
+from ..findings import ColliderShape, FileReference, as_warnings, diagnose
 from .content import check_content, check_named_nodes
 
 _DRAWING_ONLY = (MODEL_IMAGE, MODEL_PRIMITIVE_MODE, MODEL_SCENE, MODEL_VERTEX_TYPE)
 
 
 class CheckedModel(NamedTuple):
+    """A model without its binary data, and its faults."""
+
     glb: Glb | None
     placed: list[Placed]
     spawn_problems: list[Problem]
@@ -49,9 +51,9 @@ def check_model(data: bytes, path: str, build: Build) -> CheckedModel:
 
 
 def check_api2_model(
-    model: CheckedModel, reference: Reference, files: PackageFiles
+    model: CheckedModel, reference: FileReference, files: PackageFiles
 ) -> Iterator[Diagnostic]:
-    """API 2 draws a model without testing it, and reads only the geometry of a collider."""
+    """The faults that matter to API 2: warnings for a drawn model, errors for a collider."""
     problems = [p for p in model.spawn_problems if p.code != MODEL_NOT_EMBEDDED]
     problems += model.load_problems
     if reference.kind == "glb":
@@ -66,7 +68,7 @@ def check_api2_model(
 
 
 def _absent_companions(glb: Glb, path: str, files: PackageFiles) -> Iterator[Diagnostic]:
-    """Model kits often keep one texture beside their GLBs, and it is easily left behind."""
+    """The external files that the model needs and the mod lacks, such as a kit's texture."""
     uris = {part.uri for part in (*glb.gltf.buffers, *glb.gltf.images) if part.uri}
     for uri in sorted(uri for uri in uris if not uri.startswith("data:")):
         name = posixpath.normpath(posixpath.join(posixpath.dirname(path), unquote(uri)))

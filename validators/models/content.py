@@ -20,7 +20,7 @@ from ...game.models.gltf_structure import (
     position_accessors,
 )
 from ...game.models.scene import Placed, spawned_names
-from ..findings import Reference
+from ..findings import FileReference
 
 _SCANNED_WITHOUT_NUMPY = 256 * KIB
 
@@ -79,7 +79,9 @@ def check_content(glb: Glb, placed: list[Placed], path: str, build: Build) -> It
         yield MODEL_ACCESSOR_BOUNDS.at(span, fault, REEXPORT, severity=Severity.WARNING)
 
 
-def check_named_nodes(glb: Glb, placed: list[Placed], reference: Reference) -> Iterator[Diagnostic]:
+def check_named_nodes(
+    glb: Glb, placed: list[Placed], reference: FileReference
+) -> Iterator[Diagnostic]:
     for wanted, names, severity in (
         (reference.nodes, spawned_names(glb.gltf, placed), Severity.WARNING),
         (reference.required_nodes, [*glb.node_names(), *glb.mesh_names()], Severity.ERROR),

@@ -1,4 +1,4 @@
-"""What matters only once a mod leaves its author: a file that is absent, or peers that differ."""
+"""The rules of `pack` and `install`: absent files, and copies that differ between players."""
 
 from collections.abc import Iterator
 from typing import IO
@@ -80,7 +80,7 @@ def _subfolders(mod: Mod) -> Iterator[Diagnostic]:
 
 
 def _is_text_with_crlf(content: IO[bytes]) -> bool:
-    """Like Git, takes a file with a zero byte for binary."""
+    """Whether a text file has CRLF. As in Git, a file with a zero byte is binary."""
     found, last = False, b""
     while block := content.read(MIB):
         if b"\0" in block:

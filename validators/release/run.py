@@ -26,7 +26,7 @@ from ..suppression import suppress
 from .rules import check_release
 
 _ABOUT_THE_WORKING_FOLDER = (ENTRY_STALE, RAW_FOLDER_REFUSED, STAND_IN)
-"""What is released has the current entry file and nothing else, and has no stand-ins."""
+"""The findings that do not apply to a release, which is built afresh from what ships."""
 
 
 @dataclass(frozen=True)

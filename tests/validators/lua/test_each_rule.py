@@ -6,7 +6,7 @@ import pytest
 from skatemod.base.source import Source
 from skatemod.game.builds import API1, API1_SAFETY, API2, API2_LATE
 from skatemod.game.codes import Severity
-from skatemod.validators.findings import Script
+from skatemod.validators.findings import EntryScript
 from skatemod.validators.lua.run import check_lua
 from support.lua_rules import analyse, both_versions, reported
 
@@ -115,7 +115,7 @@ def test_a_mistake_is_reported_until_it_is_put_right(build, severity, code, plac
 
 
 def test_text_that_the_parser_cannot_read_is_not_passed_in_silence():
-    found = check_lua(Script(Source("main.lua", "local = ="), API2, {}, None))
+    found = check_lua(EntryScript(Source("main.lua", "local = ="), API2, {}, None))
 
     assert [each.code for each in found.diagnostics] == ["lua-not-analysed"]
     assert "wav" in found.computed
@@ -123,7 +123,9 @@ def test_text_that_the_parser_cannot_read_is_not_passed_in_silence():
 
 
 def test_a_file_that_is_one_table_is_checked_too():
-    found = check_lua(Script(Source("main.lua", "{on_load = function() io() end}"), API2, {}, None))
+    found = check_lua(
+        EntryScript(Source("main.lua", "{on_load = function() io() end}"), API2, {}, None)
+    )
 
     assert [(each.code, each.column) for each in found.diagnostics] == [("sandboxed-global", 23)]
 

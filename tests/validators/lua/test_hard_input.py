@@ -10,7 +10,7 @@ from skatemod.base.source import Source
 from skatemod.game.builds import API1, API2
 from skatemod.game.formats.entry import syntax_problem
 from skatemod.game.sdk.catalog import sdk_for
-from skatemod.validators.findings import Script
+from skatemod.validators.findings import EntryScript
 from skatemod.validators.lua.run import check_lua
 from support.lua_rules import SETTINGS, analyse
 from support.sdk_cases import API2_CASES
@@ -133,7 +133,7 @@ def test_random_programs_give_findings_inside_the_file(build):
         lines.append(f"return {{on_unload = x, on_event = {random_expression(rng, 'xyz', 2)}}}")
         source = Source("main.lua", ";\n".join(lines))
         assert syntax_problem(source) is None
-        for found in check_lua(Script(source, build, SETTINGS, None)).diagnostics:
+        for found in check_lua(EntryScript(source, build, SETTINGS, None)).diagnostics:
             assert 1 <= found.line <= len(lines) and re.search(r"\w", found.help)
             codes.add(found.code)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from ....game.sdk.spec.tables import Table
 from ....game.sdk.values import UNKNOWN, OpenTable, Path, Unknown
-from ..syntax.nodes import Call, Constructor, Node, Store
+from ..syntax.nodes import Call, Constructor, Expression, Store
 from .evaluator import Evaluator
 from .game_values import described_type
 from .values import (
@@ -38,10 +38,10 @@ class Argument:
     """
 
     value: Any
-    node: Node
+    node: Expression
     fields: dict[Any, "Argument"] | None = None
     alternatives: list["Argument"] = field(default_factory=list)
-    key_node: Node | None = None
+    key_node: Expression | None = None
     direct: bool = False
     setting: str = ""
     fragment: str = ""
@@ -73,6 +73,8 @@ class Argument:
 
 
 class ArgumentReader:
+    """Turns the evaluator's values into `Argument`s, within a budget for the whole file."""
+
     def __init__(self, evaluator: Evaluator, source_bytes: int) -> None:
         self.evaluator, self.facts = evaluator, evaluator.facts
         self._parts_left = _SPARE_PARTS + source_bytes
@@ -86,7 +88,7 @@ class ArgumentReader:
         node = call.args[position] if position < len(call.args) else call
         return self._of_values(self.evaluator.argument(call, position), node, True, 0)
 
-    def _of_values(self, values: Values, node: Node, direct: bool, depth: int) -> Argument:
+    def _of_values(self, values: Values, node: Expression, direct: bool, depth: int) -> Argument:
         self._parts_left -= len(values)
         if depth > _DEEPEST or (self.exhausted and len(values) > 1):
             return Argument(UNKNOWN, node)
@@ -95,7 +97,7 @@ class ArgumentReader:
         options = (self._of_value(value, node, False, depth + 2) for value in likely(values))
         return Argument(UNKNOWN, node, None, [each for one in options for each in one.possible])
 
-    def _of_value(self, value: Value, node: Node, direct: bool, depth: int) -> Argument:
+    def _of_value(self, value: Value, node: Expression, direct: bool, depth: int) -> Argument:
         match value:
             case Constant():
                 return Argument(value.value, value.node)
@@ -127,7 +129,7 @@ class ArgumentReader:
                 return Argument(dict, node, fields)
         return Argument(UNKNOWN, node)
 
-    def _setting(self, value: SettingValue, node: Node) -> Argument:
+    def _setting(self, value: SettingValue, node: Expression) -> Argument:
         """Whatever the player can choose in the menu, where every number is a float."""
         setting = (self.evaluator.game.settings or {})[value.key]
         options: list[Any] = [Unknown("float") if setting.type == "number" else UNKNOWN]
@@ -170,7 +172,7 @@ class ArgumentReader:
         return Argument(kind, node, fields, direct=direct)
 
     def _items(self, table: OwnTable, stores: dict[Any, list[Store]], depth: int) -> list[Argument]:
-        """The tables in a list that is added to. Those of a helper for several are left out."""
+        """The tables in a growing list, except those added by a helper that serves many lists."""
         if None not in stores or self.exhausted:
             return []
         values = self.evaluator.values
@@ -181,11 +183,11 @@ class ArgumentReader:
         return [self._of_values((each,), each.node, False, depth + 1) for each in tables]
 
     def _may_grow(self, node: Constructor) -> bool:
-        return self.facts.is_open(node) or (not node.fields and bool(self.facts.loose_keys))
+        return self.facts.is_open(node) or (not node.fields and bool(self.facts.untraced_keys))
 
     def _amendment(
-        self, stores: list[Store], key_node: Node | None, written: Node
-    ) -> tuple[Node | None, Node]:
+        self, stores: list[Store], key_node: Expression | None, written: Expression
+    ) -> tuple[Expression | None, Expression]:
         """Where a field that is assigned later is written, if it is sure to precede the call."""
         store, call = stores[0], self._call
         before = store.function is call.function and store.target.start < call.start

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ..syntax.nodes import Function, Guard, Literal, Name, Node, Operation, Variable
+from ..syntax.nodes import Expression, FunctionBody, Guard, Literal, Name, Operation, Variable
 from .values import Constant, OwnFunction, OwnTable, Values
 
 Known = Mapping[Variable, Any]
@@ -14,7 +14,7 @@ _SOME_OBJECT = object()
 _DEEPEST_CONDITION = 8
 
 
-def known_parameters(function: Function, argument: Callable[[int], Values]) -> Known:
+def known_parameters(function: FunctionBody, argument: Callable[[int], Values]) -> Known:
     known = {}
     for position, param in enumerate(function.params):
         match argument(position):
@@ -26,7 +26,7 @@ def known_parameters(function: Function, argument: Callable[[int], Values]) -> K
 
 
 def stays(param: Variable, value: Any) -> bool:
-    """`value = value or default` is the one assignment that leaves a true value as it is."""
+    """Whether `param` keeps `value`: it is never assigned, or only by `x = x or default`."""
     return len(param.sources) == 1 or (param.default is not None and _is_true(value))
 
 
@@ -38,13 +38,13 @@ def _is_true(value: Any) -> bool:
     return value is not None and value is not False
 
 
-def _value(node: Node, known: Known) -> Any:
+def _value(node: Expression, known: Known) -> Any:
     if isinstance(node, Literal):
         return node.value
     return known.get(node.variable, _UNDECIDED) if isinstance(node, Name) else _UNDECIDED
 
 
-def _truth(node: Node, known: Known, depth: int = 0) -> bool | None:
+def _truth(node: Expression, known: Known, depth: int = 0) -> bool | None:
     """Whether the condition holds, or None if that is open."""
     if not isinstance(node, Operation) or depth > _DEEPEST_CONDITION:
         return None if (value := _value(node, known)) is _UNDECIDED else _is_true(value)

@@ -11,7 +11,7 @@ from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES
 from ....game.sdk.spec.lists import ListOf, MapOf, Vector
 from ....game.sdk.spec.scalars import Boolean, Choice, Integer, Number, Text
 from ....game.sdk.spec.tables import Table
-from ..syntax.nodes import Node
+from ..syntax.nodes import Expression
 from .operators import MATH_CONSTANTS
 from .values import ANY, SETTINGS, Builtin, Constant, Data, SettingValue, Typed, Value
 
@@ -29,11 +29,13 @@ def described_type(spec: Any) -> str | None:
 
 
 class GameValues:
+    """Looks up the members of `sdk`, of Lua's libraries and of the game's tables."""
+
     def __init__(self, sdk: Sdk, settings: Mapping[str, Setting] | None) -> None:
         self.sdk, self.settings = sdk, settings
         self.names = sdk_names(sdk.build)
 
-    def member(self, owner: Builtin | Data, key: Any, node: Node) -> Value:
+    def member(self, owner: Builtin | Data, key: Any, node: Expression) -> Value:
         """`owner[key]`, where a `key` of None is unknown."""
         if isinstance(owner, Data):
             spec = owner.spec

@@ -9,11 +9,11 @@ from typing import Any
 
 from ....game.sdk.values import lua_text
 from ..syntax.literals import wrapped
-from ..syntax.nodes import Node
+from ..syntax.nodes import Expression
 from .values import (
     ANY,
-    ELSEWHERE,
     INTEGER,
+    UNCERTAIN,
     Builtin,
     Constant,
     OwnFunction,
@@ -59,11 +59,11 @@ def logical(word: str, left: Values, right: Values) -> Values:
     if all(isinstance(v, Constant | OwnTable | OwnFunction) and not is_falsy(v) for v in left):
         return right if word == "and" else left
     if word == "and":
-        return left if all(map(is_falsy, left)) else union([right, [ELSEWHERE]])
+        return left if all(map(is_falsy, left)) else union([right, [UNCERTAIN]])
     return union([likely(left), right])
 
 
-def operate(symbol: str, operands: list[Values], node: Node) -> Values:
+def operate(symbol: str, operands: list[Values], node: Expression) -> Values:
     if symbol in _COMPARISONS:
         return (Typed("boolean"),)
     if symbol == "..":
@@ -84,7 +84,7 @@ def operate(symbol: str, operands: list[Values], node: Node) -> Values:
     return _from_settings(operands, whole=symbol == "//")
 
 
-def call_builtin(function: Builtin, args: Callable[[], list[Values]], node: Node) -> Values:
+def call_builtin(function: Builtin, args: Callable[[], list[Values]], node: Expression) -> Values:
     name = function.name
     if name in ("setmetatable", "assert"):
         return next(iter(args()), (ANY,))
@@ -125,7 +125,7 @@ def _fragment(values: Values) -> str:
     return values[0].fragment if isinstance(values[0], Typed) else _text(values[0]) or ""
 
 
-def _format(pattern: Values, parts: list[Values], node: Node) -> Values:
+def _format(pattern: Values, parts: list[Values], node: Expression) -> Values:
     """The texts that `%s` and `%d` give, if all is constant and at most one part varies."""
     form = _text(pattern[0]) if len(pattern) == 1 else None
     letters = [each[-1] for each in _PLAIN_DIRECTIVE.findall(form or "")]
@@ -141,7 +141,7 @@ def _format(pattern: Values, parts: list[Values], node: Node) -> Values:
     if not all(each and None not in each for each in fillings):
         return ()
     texts = [Constant(form % filling, node) for filling in product(*fillings)]
-    return union([texts, [ELSEWHERE] if any(len(part) > 1 for part in parts) else []])
+    return union([texts, [UNCERTAIN] if any(len(part) > 1 for part in parts) else []])
 
 
 def _filling(letter: str, value: Value) -> str | int | None:
@@ -151,7 +151,7 @@ def _filling(letter: str, value: Value) -> str | int | None:
     return text if text is not None and len(text) < _MAX_TEXT_LENGTH else None
 
 
-def _concatenate(left: Values, right: Values, node: Node) -> Values:
+def _concatenate(left: Values, right: Values, node: Expression) -> Values:
     # Two sides with several values each may go together in ways that do not show here.
     lefts, rights = likely(left), likely(right)
     texts = [_text(value) for value in (*lefts, *rights)]
@@ -159,4 +159,4 @@ def _concatenate(left: Values, right: Values, node: Node) -> Values:
     if not foldable or min(len(lefts), len(rights)) != 1:
         return (Typed("string", (_fragment(left) + _fragment(right))[:_MAX_TEXT_LENGTH]),)
     joined = [Constant(f"{_text(a)}{_text(b)}", node) for a in lefts for b in rights]
-    return union([joined, [ELSEWHERE] if len(left) + len(right) > 2 else []])
+    return union([joined, [UNCERTAIN] if len(left) + len(right) > 2 else []])

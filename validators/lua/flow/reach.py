@@ -1,10 +1,10 @@
-"""Which calls a function can lead to, minding conditions that its arguments decide."""
+"""Finds the calls that a function can lead to, skipping branches that its arguments rule out."""
 
 from collections.abc import Iterator
 from functools import partial
 
 from ....game.sdk.spec.scalars import Choice
-from ..syntax.nodes import Call, Function, Index, Name, definition
+from ..syntax.nodes import Call, FunctionBody, Index, Name, definition
 from .conditions import Known, known_parameters, may_run, stays
 from .evaluator import Evaluator
 from .values import Data, OwnFunction, likely
@@ -12,7 +12,7 @@ from .values import Data, OwnFunction, likely
 _MAX_PATHS = 4
 
 
-def reachable(evaluator: Evaluator, functions: list[Function], given: Known) -> Iterator[Call]:
+def reachable(evaluator: Evaluator, functions: list[FunctionBody], given: Known) -> Iterator[Call]:
     waiting = [(function, given) for function in functions]
     seen = {function: [given] for function in functions}
     while waiting:
@@ -29,8 +29,8 @@ def reachable(evaluator: Evaluator, functions: list[Function], given: Known) -> 
                     waiting.append((callee, passed))
 
 
-def _callees(evaluator: Evaluator, call: Call) -> list[Function]:
-    """Of several, it is not known which runs when, unless the game chooses: `on[event.name]`."""
+def _callees(evaluator: Evaluator, call: Call) -> list[FunctionBody]:
+    """The function that `call` runs. Several count only if the game picks: `on[event.name]`."""
     if module := evaluator.required_module(call):
         return [module]
     values, lookup = evaluator.values(call.callee), definition(call.callee)
@@ -47,7 +47,7 @@ def _callees(evaluator: Evaluator, call: Call) -> list[Function]:
     return functions if len(functions) == 1 or by_the_game else []
 
 
-def _passed(evaluator: Evaluator, call: Call, callee: Function, known: Known) -> Known:
+def _passed(evaluator: Evaluator, call: Call, callee: FunctionBody, known: Known) -> Known:
     passed_on = {
         param: known[node.variable]
         for param, node in zip(callee.params, call.args, strict=False)

@@ -1,10 +1,9 @@
-"""Gathers the facts about a file. Each round can trace more with the facts of the one before."""
+"""Gathers the facts about a file, in rounds: each uses the facts of the one before."""
 
 from ..syntax.nodes import Call, Chunk, Store, literal_key
 from .evaluator import Evaluator
-from .facts import Facts
 from .game_values import GameValues
-from .values import Builtin, Data, OwnFunction, OwnTable, likely
+from .values import Builtin, Data, Facts, OwnFunction, OwnTable, likely
 
 _MAX_ROUNDS = 6
 _RESHAPING = frozenset(
@@ -58,7 +57,7 @@ def _note_store(evaluator: Evaluator, facts: Facts, store: Store) -> None:
         elif isinstance(owner, Builtin):
             facts.added_builtins.add(f"{owner.name}.{'*' if key is None else key}")
         else:
-            (facts.game_keys if isinstance(owner, Data) else facts.loose_keys).add(key)
+            (facts.game_keys if isinstance(owner, Data) else facts.untraced_keys).add(key)
 
 
 def _note_call(evaluator: Evaluator, facts: Facts, call: Call) -> None:
@@ -78,4 +77,4 @@ def _note_call(evaluator: Evaluator, facts: Facts, call: Call) -> None:
                 elif isinstance(table, Builtin):
                     facts.added_builtins.add(f"{table.name}.*")
                 else:
-                    facts.loose_keys.add(None)
+                    facts.untraced_keys.add(None)

@@ -3,23 +3,24 @@
 Sets of these are merged all the time, so they hash by identity or as tuples, which is quick.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from ..syntax.nodes import Call, Constructor, Function, Node
+from ..syntax.nodes import Call, Constructor, Expression, FunctionBody, Store
 
 MAX_POSSIBILITIES = 128
 _PLAIN_TYPES = {int: "number", float: "number", str: "string", bool: "boolean"}
 
 
 @dataclass(eq=False)
-class Frame:
+class Invocation:
     """One call of one of the mod's functions, which fixes its parameters."""
 
-    function: Function
+    function: FunctionBody
     call: Call
-    caller: "Frame | None"
+    caller: "Invocation | None"
     depth: int
 
 
@@ -28,7 +29,7 @@ class Constant:
     """nil, a boolean, a number or a string, and where it is written."""
 
     value: Any
-    node: Node
+    node: Expression
 
 
 class Typed(NamedTuple):
@@ -40,8 +41,10 @@ class Typed(NamedTuple):
 
 @dataclass(eq=False, slots=True)
 class OwnTable:
+    """A table that the mod makes."""
+
     node: Constructor
-    frame: Frame | None
+    frame: Invocation | None
 
     @property
     def origin(self) -> tuple[Call, ...]:
@@ -55,7 +58,9 @@ class OwnTable:
 
 @dataclass(eq=False, slots=True)
 class OwnFunction:
-    node: Function
+    """A function that the mod defines."""
+
+    node: FunctionBody
 
 
 class Builtin(NamedTuple):
@@ -72,7 +77,7 @@ class Data(NamedTuple):
 
 @dataclass(frozen=True)
 class SettingValue:
-    """A setting's value, or unless `exact` something computed from it that stays a float.
+    """A setting's value if `exact`, and otherwise a float that is computed from it.
 
     A `whole` one has no fraction.
     """
@@ -82,14 +87,14 @@ class SettingValue:
     whole: bool = False
 
 
-class _Elsewhere:
-    """Marks a result as uncertain: it may be nil or false, or come from a caller not found."""
+class _Uncertain:
+    """Marks a result as incomplete: it may also be nil, false, or from an unknown caller."""
 
 
-Value = Constant | Typed | OwnTable | OwnFunction | Builtin | Data | SettingValue | _Elsewhere
+Value = Constant | Typed | OwnTable | OwnFunction | Builtin | Data | SettingValue | _Uncertain
 Values = tuple[Value, ...]
 
-ELSEWHERE = _Elsewhere()
+UNCERTAIN = _Uncertain()
 ANY = Typed()
 INTEGER = Typed("integer")
 SETTINGS = Builtin("sdk.settings")
@@ -110,8 +115,8 @@ def is_falsy(value: Value) -> bool:
 
 
 def likely(values: Values) -> list[Value]:
-    """The possibilities that matter to code which has tested for nil."""
-    return [value for value in values if value is not ELSEWHERE and not is_falsy(value)]
+    """`values` without nil, false and `UNCERTAIN`."""
+    return [value for value in values if value is not UNCERTAIN and not is_falsy(value)]
 
 
 def strings(values: Values) -> list[Constant]:
@@ -127,23 +132,52 @@ def plain_type(value: Value) -> str | None:
     return None
 
 
-def blurred(values: Values, *, keep_type: bool = False) -> Values:
-    """Forgets exact contents, as the code may change them or branch on them before a use.
+def widened(values: Values, *, keep_type: bool = False) -> Values:
+    """`values` without their exact contents, which the code may change or branch on.
 
     With `keep_type`, a type that all of them have is remembered.
     """
     if keep_type and len(types := set(map(plain_type, likely(values)))) == 1 and all(types):
-        return (Typed(types.pop()), ELSEWHERE)
+        return (Typed(types.pop()), UNCERTAIN)
 
-    def blur(value: Value) -> Value:
+    def widen(value: Value) -> Value:
         if isinstance(value, SettingValue):
             return replace(value, exact=False)
         if isinstance(value, Constant | Typed):
-            return ELSEWHERE if is_falsy(value) else ANY
+            return UNCERTAIN if is_falsy(value) else ANY
         return value
 
     if values == (ANY,):
         return values
     rounded = INTEGER in values  # as in `n = sdk.settings.n; n = math.floor(n)`
-    kept = (ANY if rounded and isinstance(value, SettingValue) else blur(value) for value in values)
-    return union([kept, [ELSEWHERE]])
+    kept = (
+        ANY if rounded and isinstance(value, SettingValue) else widen(value) for value in values
+    )
+    return union([kept, [UNCERTAIN]])
+
+
+@dataclass
+class Facts:
+    """The facts of one file. Under `stores`, the key None stands for computed keys.
+
+    `reshaped` tables gain or lose entries through a standard function, or have a metatable.
+    `untraced_keys` are assigned in tables that could not be traced, so they may be in any table.
+    `game_keys` are assigned in tables from the game. `shared_calls` lead to several functions.
+    `origins` has the calls that made each table that a store goes to, from the innermost.
+    `arguments` has the description of what the game passes to each callback.
+    """
+
+    callers: dict[FunctionBody, list[Call]] = field(default_factory=lambda: defaultdict(list))
+    stores: dict[Constructor, dict[Any, list[Store]]] = field(default_factory=dict)
+    reshaped: set[Constructor] = field(default_factory=set)
+    untraced_keys: set[Any] = field(default_factory=set)
+    origins: dict[Store, set[tuple[Call, ...]]] = field(default_factory=dict)
+    game_keys: set[Any] = field(default_factory=set)
+    metatables: dict[Constructor, list[Call]] = field(default_factory=dict)
+    shared_calls: set[Call] = field(default_factory=set)
+    added_builtins: set[str] = field(default_factory=set)
+    arguments: dict[FunctionBody, list[Any]] = field(default_factory=lambda: defaultdict(list))
+
+    def is_open(self, table: Constructor) -> bool:
+        """Whether the table may hold keys that are written nowhere."""
+        return not table.complete or table in self.reshaped or None in self.stores.get(table, ())

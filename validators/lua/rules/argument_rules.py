@@ -38,7 +38,7 @@ UNKNOWN_OPTION = Group.LUA.error(
 )
 IGNORED_OPTION = Group.LUA.warning(
     "ignored-option",
-    """The function drops this option without a word.
+    """The function silently drops this option.
 
     Functions such as `sdk.graphics.mesh` and `sdk.audio.play` copy the options that they know, so
     `colour = …` does nothing. Their switches react only to `true` and `false`.

@@ -17,7 +17,7 @@ from ....game.sdk.values import UNKNOWN, ArgumentError, ExecutionRefusal, Mismat
 from ..analysis import Analysis, SdkCall
 from ..flow.arguments import Argument
 from ..flow.values import Builtin
-from ..syntax.nodes import Node
+from ..syntax.nodes import Expression
 from . import argument_rules as rules
 from .integers import as_integer
 
@@ -28,7 +28,7 @@ Changes = dict[Path, Argument | None]
 
 
 @dataclass(frozen=True)
-class _Problem:
+class _ArgumentProblem:
     """`kind` is None for what the game refuses only at execution."""
 
     path: Path
@@ -70,7 +70,7 @@ def _root(call: SdkCall) -> Argument:
 
 
 def _check(analysis: Analysis, call: SdkCall, changes: Changes) -> Iterator[Diagnostic]:
-    """Reports one problem after another, putting each right in `changes` to see the next."""
+    """Reports every problem of a call. Each is patched in `changes`, to reveal the next."""
     root = _root(call)
     for _ in range(_MAX_PROBLEMS):
         problem = _first_problem(analysis, call, root.lua(changes, ()))
@@ -92,13 +92,13 @@ def _check(analysis: Analysis, call: SdkCall, changes: Changes) -> Iterator[Diag
             changes[path] = Argument(UNKNOWN, found.node)
 
 
-def _first_problem(analysis: Analysis, call: SdkCall, args: list[Any]) -> _Problem | None:
+def _first_problem(analysis: Analysis, call: SdkCall, args: list[Any]) -> _ArgumentProblem | None:
     function, effect = call.function, call.function.effect
     try:
         kind, fields = analysis.sdk.binder(function.name)(args)
     except ArgumentError as error:
         raises = isinstance(effect, Queues | Immediate) or effect == Local(strict=True)
-        return _Problem(error.path, error.message, error.help, error.kind, raises)
+        return _ArgumentProblem(error.path, error.message, error.help, error.kind, raises)
     prefix: Path = ()
     if kind == "request":
         if fields["command"] is UNKNOWN:
@@ -112,7 +112,7 @@ def _first_problem(analysis: Analysis, call: SdkCall, args: list[Any]) -> _Probl
         fact, _, help_text = refusal.help.partition("; ")
         message = f"sdk.{function.name}: {fact} [{refusal.text}]"
         stops = isinstance(effect, Queues) and effect.kind != "request"
-        return _Problem((*prefix, *refusal.path), message, help_text, None, stops)
+        return _ArgumentProblem((*prefix, *refusal.path), message, help_text, None, stops)
     return None
 
 
@@ -128,13 +128,13 @@ def _locate(root: Argument, changes: Changes, path: Path) -> tuple[Path, Argumen
 
 
 def _diagnose(
-    analysis: Analysis, call: SdkCall, problem: _Problem, found: Argument, exact: bool
+    analysis: Analysis, call: SdkCall, problem: _ArgumentProblem, found: Argument, exact: bool
 ) -> Diagnostic | None:
     kind, name, help = problem.kind, problem.path[-1], problem.help
-    node: Node | None = found.node
+    node: Expression | None = found.node
     if kind is MismatchKind.UNKNOWN_FIELD and exact:
         node, help = found.key_node, _later(analysis, call, name) or help
-    if node is None or (not exact and not found.direct and name in analysis.facts.loose_keys):
+    if node is None or (not exact and not found.direct and name in analysis.facts.untraced_keys):
         return None
     if found.setting and kind is MismatchKind.FLOAT:
         consequence = f"once edited, sdk.{call.function.name} refuses it as `{name}`"

@@ -15,7 +15,7 @@ from ....game.sdk.spec.scalars import Choice, Text
 from ....game.sdk.spec.tables import Table
 from ..analysis import Analysis
 from ..flow.values import Constant, Data, OwnTable, SettingValue, Value, strings
-from ..syntax.nodes import Index, Literal, Node, Use, is_type_tested, literal_key, terms
+from ..syntax.nodes import Expression, Index, Literal, Use, is_type_tested, literal_key, terms
 from .sdk_names import BRANCH_ONLY, sdk_reads
 
 UNKNOWN_SNAPSHOT_FIELD = Group.LUA.warning(
@@ -65,7 +65,7 @@ def check_fields(analysis: Analysis) -> Iterator[Diagnostic]:
             continue  # as in `v[3] or 0`, for vectors of several sizes
         if problem := _lacks(analysis, specs[node], key):
             found[node] = problem
-    spare = _spare_spellings(analysis, found) if found else ()
+    spare = _fallback_reads(analysis, found) if found else ()
     of_a_branch = _handles_branch_events(analysis)
     # After `if v.x then`, `v.y` is not reached either.
     tests = [node for node in found if analysis.is_tested(node)]
@@ -101,9 +101,9 @@ def _lacks(analysis: Analysis, specs: list[Any], key: Any) -> tuple[str, str] | 
     return None
 
 
-def _spare_spellings(analysis: Analysis, unknown: Container[Index]) -> set[Node]:
-    """The reads in a chain such as `v.x or v[1]`, where another one finds something."""
-    spare: set[Node] = set()
+def _fallback_reads(analysis: Analysis, unknown: Container[Index]) -> set[Expression]:
+    """The reads in a chain such as `v.x or v[1]`, if one of the chain's fields exists."""
+    spare: set[Expression] = set()
     alternatives = [each for each in analysis.chunk.operations if each.operator == "or"]
     inner = {operand for each in alternatives for operand in each.operands}
     for whole in (each for each in alternatives if each not in inner):
@@ -129,7 +129,7 @@ def _described(values: list[Value]) -> list[Any]:
 
 
 def compared_words(analysis: Analysis) -> Iterator[tuple[list[Value], Constant, bool]]:
-    """What is compared with each string, and whether that string is the only one meant there."""
+    """Each comparison with a string: the other side, the string, and whether it is certain."""
     for node in analysis.chunk.operations:
         if node.operator in ("==", "~="):
             for one, other in (node.operands, node.operands[::-1]):

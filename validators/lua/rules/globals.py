@@ -10,7 +10,7 @@ from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES, REMOVED_GLOBALS
 from ..analysis import Analysis
 from ..flow.game_values import described_type
 from ..flow.values import Builtin, Data, plain_type
-from ..syntax.nodes import Function, Name, Operation, Use, Variable, literal_key
+from ..syntax.nodes import FunctionBody, Name, Operation, Use, Variable, literal_key
 
 UNDEFINED_GLOBAL = Group.LUA.error(
     "undefined-global",
@@ -77,7 +77,7 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
     read = chunk.globals_read()
     for node in chunk.global_names:
         name = node.variable.name
-        is_a_function = any(isinstance(source, Function) for source in node.variable.sources)
+        is_a_function = any(isinstance(source, FunctionBody) for source in node.variable.sources)
         if node.variable not in read and not is_a_function and meant(name) in chunk.locals:
             message = f"this sets a global `{name}` that nothing reads"
             help = f"did you mean `{meant(name)}`?"
@@ -111,7 +111,7 @@ def _sandboxed(span: Span, name: str, severity: Severity) -> Diagnostic:
 
 
 def _is_never_set(variable: Variable) -> bool:
-    """True also where its only assignments need an earlier value, as `total = total + 1` does."""
+    """Whether nothing gives the variable a first value. `total = total + 1` does not."""
     return all(
         isinstance(source, Operation)
         and any(

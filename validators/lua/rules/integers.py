@@ -10,9 +10,9 @@ from ..flow.values import Builtin, Data, OwnFunction, OwnTable, SettingValue, Va
 from ..syntax.nodes import (
     Call,
     Constructor,
+    Expression,
     Index,
     Name,
-    Node,
     Parameter,
     definition,
     literal_key,
@@ -58,12 +58,12 @@ def check_integers(analysis: Analysis) -> Iterator[Diagnostic]:
             )
 
 
-def as_integer(analysis: Analysis, node: Node, key: str, consequence: str) -> Diagnostic:
+def as_integer(analysis: Analysis, node: Expression, key: str, consequence: str) -> Diagnostic:
     message = f"the setting `{key}` need not be an integer: {consequence}"
     return SETTING_AS_INTEGER.at(analysis.span(node), message, "read it with math.floor(...)")
 
 
-def _integer_uses(analysis: Analysis) -> Iterator[tuple[Node, Values, str]]:
+def _integer_uses(analysis: Analysis) -> Iterator[tuple[Expression, Values, str]]:
     for call in analysis.chunk.calls:
         for directive, node, values in _formatted(analysis, call):
             if directive in _INTEGER_DIRECTIVES:
@@ -85,7 +85,7 @@ def _is_list(value: object) -> bool:
     return isinstance(value, OwnTable) and 1 in value.node.fields and value.node.complete
 
 
-def _text_uses(analysis: Analysis) -> Iterator[tuple[Node, Values]]:
+def _text_uses(analysis: Analysis) -> Iterator[tuple[Expression, Values]]:
     nodes = [
         o for node in analysis.chunk.operations if node.operator == ".." for o in node.operands
     ]
@@ -102,7 +102,7 @@ def _text_uses(analysis: Analysis) -> Iterator[tuple[Node, Values]]:
     yield from ((node, analysis.values(node)) for node in nodes)
 
 
-def _formatted(analysis: Analysis, call: Call) -> Iterator[tuple[str, Node, Values]]:
+def _formatted(analysis: Analysis, call: Call) -> Iterator[tuple[str, Expression, Values]]:
     """Each argument that `call` formats, with its directive's letter."""
     if (start := _pattern_position(analysis, call)) is None:
         return
@@ -149,7 +149,7 @@ def _counts(analysis: Analysis, value: SettingValue) -> bool:
     return type(setting.default) is int and (setting.step or 1) % 1 == 0
 
 
-def _is_measured(analysis: Analysis, node: Node) -> bool:
+def _is_measured(analysis: Analysis, node: Expression) -> bool:
     """Whether `node` is a float in one of the game's tables, such as a speed, or a multiple."""
     for factor in map(definition, terms(definition(node), "*", "/")):
         match analysis.candidates(factor) if isinstance(factor, Index) else ():

@@ -11,7 +11,7 @@ from ....game.sdk.values import show
 from ..analysis import Analysis
 from ..flow.game_values import described_type
 from ..flow.values import Builtin, Constant, Data, SettingValue, Typed, Value, is_falsy, plain_type
-from ..syntax.nodes import Call, Index, Literal, Node, Operation, Use, is_type_tested
+from ..syntax.nodes import Call, Expression, Index, Literal, Operation, Use, is_type_tested
 from .game_data import NEVER_EQUAL
 
 WRONG_USE = Group.LUA.error(
@@ -113,7 +113,7 @@ def check_compared_types(analysis: Analysis) -> Iterator[Diagnostic]:
                         yield NEVER_EQUAL.at(analysis.span(other), message, help)
 
 
-def _same_subject(analysis: Analysis, pair: tuple[Node, ...]) -> bool:
+def _same_subject(analysis: Analysis, pair: tuple[Expression, ...]) -> bool:
     """Whether both sides of an `and` or an `or` end in a comparison of the same thing."""
     left, right = pair
     if isinstance(left, Operation) and left.operator in ("and", "or"):

@@ -7,7 +7,7 @@ from ....game.codes import Diagnostic, Group, Severity
 from ..analysis import Analysis
 from ..flow.survey import returned_tables
 from ..flow.values import Constant, OwnFunction, OwnTable
-from ..syntax.nodes import Literal, Node, root_variable
+from ..syntax.nodes import Expression, Literal, root_variable
 
 NO_CALLBACK_TABLE = Group.LUA.error(
     "no-callback-table",
@@ -67,7 +67,9 @@ def check_returned_table(analysis: Analysis) -> Iterator[Diagnostic]:
             )
 
 
-def _entries(analysis: Analysis, table: OwnTable) -> Iterator[tuple[object, Node, Node]]:
+def _entries(
+    analysis: Analysis, table: OwnTable
+) -> Iterator[tuple[object, Expression, Expression]]:
     """The keys that the table has once the file has run, with their places and values."""
     stores = analysis.facts.stores.get(table.node, {})
     for key, (place, value) in table.node.fields.items():

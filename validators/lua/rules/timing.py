@@ -13,7 +13,7 @@ from ..analysis import Analysis, SdkCall
 from ..flow.reach import reachable
 from ..flow.survey import callback_functions
 from ..flow.values import OwnFunction
-from ..syntax.nodes import Call, Function, Literal, Variable
+from ..syntax.nodes import Call, FunctionBody, Literal, Variable
 
 _EXTRAS = frozenset(["point", "offset", "heading", "look_at", "on_board"])
 
@@ -31,11 +31,11 @@ def check_timing(analysis: Analysis) -> Iterator[Diagnostic]:
     yield from _check_unload(analysis, while_running)
 
 
-def _callback(analysis: Analysis, name: str) -> list[Function]:
+def _callback(analysis: Analysis, name: str) -> list[FunctionBody]:
     return [value.node for value in callback_functions(analysis.evaluator, name)]
 
 
-def _starting_points(analysis: Analysis) -> Iterator[tuple[str, list[Function]]]:
+def _starting_points(analysis: Analysis) -> Iterator[tuple[str, list[FunctionBody]]]:
     yield "while the file loads", [analysis.chunk.main]
     for name in analysis.sdk.callbacks:
         if name != "on_fixed_update":
@@ -46,7 +46,7 @@ def _starting_points(analysis: Analysis) -> Iterator[tuple[str, list[Function]]]
 
 
 def _reachable(
-    analysis: Analysis, functions: list[Function], off: Iterable[Variable] = ()
+    analysis: Analysis, functions: list[FunctionBody], off: Iterable[Variable] = ()
 ) -> Iterator[SdkCall]:
     calls = reachable(analysis.evaluator, functions, dict.fromkeys(off, False))
     return (analysis.sdk_calls[call] for call in calls if call in analysis.sdk_calls)

@@ -10,12 +10,12 @@ from .nodes import (
     Call,
     Chunk,
     Constructor,
-    Function,
+    Expression,
+    FunctionBody,
     Guard,
     Index,
     Literal,
     Name,
-    Node,
     Operation,
     Parameter,
     Store,
@@ -48,20 +48,20 @@ def parts(syntax: Syntax | None) -> list[Syntax]:
 
 
 class ExpressionReader(ABC):
-    """Offsets are counted in `source` from `shift`, which skips text that the file lacks."""
+    """Reads expressions. `shift` is the length of a prefix of `source` that the file lacks."""
 
     def __init__(self, source: bytes, shift: int) -> None:
         self.source, self.shift = source, shift
-        self.function = Function(0, 0)
+        self.function = FunctionBody(0, 0)
         self.chunk = Chunk(self.function)
         self.visible: dict[str, list[Variable]] = {}
         self.guards: tuple[Guard, ...] = ()
         self.in_a_call = False
 
     @abstractmethod
-    def function_body(self, syntax: Syntax, is_method: bool = False) -> Function: ...
+    def function_body(self, syntax: Syntax, is_method: bool = False) -> FunctionBody: ...
 
-    def guard(self, condition: Node, outcome: bool) -> None:
+    def guard(self, condition: Expression, outcome: bool) -> None:
         self.guards = (*self.guards, Guard(condition, outcome))[-_MAX_GUARDS:]
 
     def place(self, syntax: Syntax) -> tuple[int, int]:
@@ -70,7 +70,7 @@ class ExpressionReader(ABC):
     def text(self, syntax: Syntax) -> str:
         return self.source[syntax.start_byte : syntax.end_byte].decode()
 
-    def expression(self, syntax: Syntax, use: Use = Use.PASSED) -> Node:
+    def expression(self, syntax: Syntax, use: Use = Use.PASSED) -> Expression:
         # Lua limits how deeply code nests, but not how long `a + b + c` or `a.b.c` gets.
         chain = []
         while syntax.type in _CHAINED:
@@ -82,7 +82,7 @@ class ExpressionReader(ABC):
             node = self._extend(node, link, children)
         return used(node, use)
 
-    def _simple(self, syntax: Syntax) -> Node:
+    def _simple(self, syntax: Syntax) -> Expression:
         kind, (start, end) = syntax.type, self.place(syntax)
         if kind == "identifier":
             return self._name(self.text(syntax), start, end)
@@ -90,7 +90,7 @@ class ExpressionReader(ABC):
             return Literal(start, end, number_value(self.text(syntax)))
         if kind == "string":
             value = string_value(self.source[syntax.start_byte : syntax.end_byte])
-            return Node(start, end) if value is None else Literal(start, end, value)
+            return Expression(start, end) if value is None else Literal(start, end, value)
         if kind in _WORDS:
             return Literal(start, end, _WORDS[kind])
         if kind == "parenthesized_expression":
@@ -107,19 +107,19 @@ class ExpressionReader(ABC):
             return Operation(start, end, operator, (self.expression(parts(syntax)[0], use),))
         return Parameter(start, end, self.function, len(self.function.params), spreads=True)
 
-    def _name(self, name: str, start: int, end: int) -> Node:
+    def _name(self, name: str, start: int, end: int) -> Expression:
         if declared := self.visible.get(name):
             is_own = declared[-1].function is self.function
             return Name(start, end, declared[-1], is_own and self.in_a_call and not self.guards)
         if self.visible.get("_ENV"):
-            return Node(start, end)
+            return Expression(start, end)
         if name not in self.chunk.globals:
             self.chunk.globals[name] = Variable(name, None)
         node = Name(start, end, self.chunk.globals[name])
         self.chunk.global_names.append(node)
         return node
 
-    def _extend(self, left: Node, syntax: Syntax, children: list[Syntax]) -> Node:
+    def _extend(self, left: Expression, syntax: Syntax, children: list[Syntax]) -> Expression:
         kind, (start, end), right = syntax.type, self.place(syntax), children[-1]
         if kind == "binary_expression":
             operator = syntax.child_by_field_name("operator")
@@ -155,11 +155,13 @@ class ExpressionReader(ABC):
                 *_,
                 item,
             ]:
-                place = Index(items.start, items.end, items, Node(items.start, items.end))
+                place = Index(items.start, items.end, items, Expression(items.start, items.end))
                 self.chunk.stores.append(Store(place, item, self.function))
         return call
 
-    def _binary(self, start: int, end: int, operator: str, left: Node, syntax: Syntax) -> Node:
+    def _binary(
+        self, start: int, end: int, operator: str, left: Expression, syntax: Syntax
+    ) -> Expression:
         outer = self.guards
         if operator in ("and", "or"):
             self.guard(left, operator == "and")
@@ -180,7 +182,7 @@ class ExpressionReader(ABC):
         return node
 
     def _constructor(self, syntax: Syntax) -> Constructor:
-        fields: dict[Any, tuple[Node, Node]] = {}
+        fields: dict[Any, tuple[Expression, Expression]] = {}
         complete, length, last_item = True, 0, None
         for field in parts(syntax):
             children = parts(field)
@@ -202,7 +204,7 @@ class ExpressionReader(ABC):
         return Constructor(*self.place(syntax), fields, complete)
 
 
-def used(node: Node, use: Use) -> Node:
+def used(node: Expression, use: Use) -> Expression:
     """Records the use of `node`. Testing `a and b` tests `b` too."""
     if use is not Use.PASSED:
         last = node
@@ -212,11 +214,11 @@ def used(node: Node, use: Use) -> Node:
         if use is Use.TESTED and isinstance(last, Name):
             last.variable.tested = True
         elif use is Use.TESTED:
-            _note_screening(last)
+            _note_filtering(last)
     return node
 
 
-def _note_screening(test: Node) -> None:
+def _note_filtering(test: Expression) -> None:
     """Marks the variables that `KNOWN[name]`, `name:match(…)` or `allowed(name)` looks at."""
     match test:
         case Call(args=[subject, *_]):
@@ -225,11 +227,11 @@ def _note_screening(test: Node) -> None:
             subject = test.key
         case _:
             return
-    if isinstance(subject, Name) and subject.variable.is_handed_in:
-        subject.variable.screened_at = min(subject.variable.screened_at, test.end)
+    if isinstance(subject, Name) and subject.variable.is_parameter_or_loop_value:
+        subject.variable.filtered_from = min(subject.variable.filtered_from, test.end)
 
 
-def _note_comparison(node: Node) -> None:
+def _note_comparison(node: Expression) -> None:
     if isinstance(node, Operation) and node.operator in ("#", "or"):
         node = node.operands[0]
     if variable := root_variable(node):

@@ -17,8 +17,8 @@ class Use(Enum):
 
 
 @dataclass(eq=False, slots=True)
-class Node:
-    """An expression between two UTF-8 offsets. A bare `Node` is one of unknown value."""
+class Expression:
+    """An expression between two UTF-8 offsets. A bare `Expression` is one of unknown value."""
 
     start: int
     end: int
@@ -32,24 +32,24 @@ class Variable:
     """A local, or with no `function` a global. `sources` are the values that it is given.
 
     `compared` holds the fields of it that the code branches on, and "" for itself. From the
-    offset `screened_at` on, a test such as `if KNOWN[name]` may have turned some values away.
+    offset `filtered_from` on, a test such as `if KNOWN[name]` may have filtered some values out.
     """
 
     name: str
-    function: "Function | None"
+    function: "FunctionBody | None"
     start: int = 0
-    sources: list[Node] = field(default_factory=list)
+    sources: list[Expression] = field(default_factory=list)
     compared: set[Any] = field(default_factory=set)
     tested: bool = False
     type_tested: bool = False
-    screened_at: float = math.inf
+    filtered_from: float = math.inf
 
     @property
-    def is_handed_in(self) -> bool:
+    def is_parameter_or_loop_value(self) -> bool:
         return bool(self.sources) and isinstance(self.sources[0], Parameter | LoopValue)
 
     @property
-    def default(self) -> Node | None:
+    def default(self) -> Expression | None:
         """The `1` of `x = x or 1`, if that is all that happens to the variable's first value."""
         match self.sources:
             case [_, Operation(operator="or", operands=(Name(variable=same), value))]:
@@ -58,86 +58,86 @@ class Variable:
 
 
 @dataclass(eq=False, slots=True)
-class Literal(Node):
+class Literal(Expression):
     value: Any
 
 
 @dataclass(eq=False, slots=True)
-class Name(Node):
-    """An `unconditional` one is in a call statement that no test in its function can skip."""
+class Name(Expression):
+    """A use of a variable. It is `unconditional` in a call statement outside any `if`."""
 
     variable: Variable
     unconditional: bool = False
 
 
 @dataclass(eq=False, slots=True)
-class Index(Node):
-    base: Node
-    key: Node
+class Index(Expression):
+    base: Expression
+    key: Expression
 
 
 @dataclass(eq=False, slots=True)
-class Operation(Node):
+class Operation(Expression):
     operator: str
-    operands: tuple[Node, ...]
+    operands: tuple[Expression, ...]
 
 
 class Guard(NamedTuple):
-    """Code runs only if `condition` comes out as `outcome`."""
+    """A condition around some code, which runs only if `condition` comes out as `outcome`."""
 
-    condition: Node
+    condition: Expression
     outcome: bool
 
 
 @dataclass(eq=False, slots=True)
-class Call(Node):
-    """A method's object is the first of `args`."""
+class Call(Expression):
+    """A function call. A method's object is the first of `args`."""
 
-    callee: Node
-    args: list[Node]
-    function: "Function"
+    callee: Expression
+    args: list[Expression]
+    function: "FunctionBody"
     guards: tuple[Guard, ...]
     is_method: bool
 
 
 @dataclass(eq=False, slots=True)
-class Constructor(Node):
-    """`fields` maps a key to (where it is written, its value). List items have the keys 1, 2…"""
+class Constructor(Expression):
+    """A table constructor. `fields` maps each key (1, 2… in a list) to (its place, its value)."""
 
-    fields: dict[Any, tuple[Node, Node]]
+    fields: dict[Any, tuple[Expression, Expression]]
     complete: bool
 
 
 @dataclass(eq=False, slots=True)
-class Function(Node):
-    """`results` has the first value of each `return`, with what has to hold to get there."""
+class FunctionBody(Expression):
+    """A function. `results` has the first value of each `return`, with its conditions."""
 
     params: list[Variable] = field(default_factory=list)
-    results: dict[Node, tuple[Guard, ...]] = field(default_factory=dict)
+    results: dict[Expression, tuple[Guard, ...]] = field(default_factory=dict)
     calls: list[Call] = field(default_factory=list)
 
 
 @dataclass(eq=False, slots=True)
-class Parameter(Node):
+class Parameter(Expression):
     """A function's argument number `position`. One that `spreads` is `...`."""
 
-    function: Function
+    function: FunctionBody
     position: int
 
 
 @dataclass(eq=False, slots=True)
-class LoopValue(Node):
+class LoopValue(Expression):
     """Variable number `position` of `for … in iterator`."""
 
-    iterator: Node
+    iterator: Expression
     position: int
 
 
 @dataclass(eq=False, slots=True)
-class Counter(Node):
+class Counter(Expression):
     """The variable of a numeric `for`. `ends` are the first and last value, if all are used."""
 
-    ends: tuple[Node, ...]
+    ends: tuple[Expression, ...]
 
 
 @dataclass(eq=False, slots=True)
@@ -145,15 +145,15 @@ class Store:
     """`target = value` for a field, or a `table.insert`, in `function`."""
 
     target: Index
-    value: Node
-    function: Function
+    value: Expression
+    function: FunctionBody
 
 
 @dataclass(eq=False)
 class Chunk:
     """A whole file, with lists of what is in it so that no rule has to walk the tree."""
 
-    main: Function
+    main: FunctionBody
     globals: dict[str, Variable] = field(default_factory=dict)
     locals: dict[str, list[Variable]] = field(default_factory=dict)
     global_names: list[Name] = field(default_factory=list)
@@ -171,22 +171,22 @@ class Chunk:
         return {name.variable for name in self.global_names if name.use is not Use.WRITTEN}
 
 
-def root_name(node: Node, steps: int = 8) -> Name | None:
+def root_name(node: Expression, steps: int = 8) -> Name | None:
     """The name at the start of `a.b[c].d`."""
     while isinstance(node, Index) and steps:
         node, steps = node.base, steps - 1
     return node if isinstance(node, Name) else None
 
 
-def root_variable(node: Node) -> Variable | None:
+def root_variable(node: Expression) -> Variable | None:
     return name.variable if (name := root_name(node)) else None
 
 
-def is_type_tested(node: Node) -> bool:
+def is_type_tested(node: Expression) -> bool:
     return (variable := root_variable(node)) is not None and variable.type_tested
 
 
-def definition(node: Node) -> Node:
+def definition(node: Expression) -> Expression:
     """The expression that `node` names, if it is a variable that is assigned once."""
     match node:
         case Name(variable=Variable(sources=[source])):
@@ -194,7 +194,7 @@ def definition(node: Node) -> Node:
     return node
 
 
-def terms(node: Node, *operators: str) -> list[Node]:
+def terms(node: Expression, *operators: str) -> list[Expression]:
     """The operands of a chain such as `a or b or c`, from the left."""
     found, waiting = [], [node]
     while waiting:

@@ -12,12 +12,12 @@ from .expressions import ExpressionReader, parts
 from .nodes import (
     Chunk,
     Counter,
-    Function,
+    Expression,
+    FunctionBody,
     Index,
     Literal,
     LoopValue,
     Name,
-    Node,
     Parameter,
     Store,
     Use,
@@ -42,7 +42,7 @@ def parse(source: bytes) -> Chunk | None:
         text = prefix + source
         root = parser.parse(_for_the_grammar(text)).root_node
         if not root.has_error:
-            reader = _Reader(text, len(prefix))
+            reader = _StatementReader(text, len(prefix))
             reader.block(root)
             reader.chunk.overloads_operators = bool(_METAMETHOD.search(source))
             return reader.chunk
@@ -50,13 +50,13 @@ def parse(source: bytes) -> Chunk | None:
 
 
 def _for_the_grammar(text: bytes) -> bytes:
-    """`text` at the same offsets, without what is fine in Lua 5.4 and trips the grammar."""
+    """`text` with valid Lua 5.4 that the grammar refuses replaced, keeping every offset."""
     text = re.sub(rb"\bglobal\b", b"globa_", text)  # a keyword of Lua 5.5
     text = re.sub(rb"\r\n|\n\r", b"\n ", text).replace(b"\r", b"\n")
     return re.sub(rb"[\0\v\f]", b" ", text)
 
 
-class _Reader(ExpressionReader):
+class _StatementReader(ExpressionReader):
     def __init__(self, source: bytes, shift: int) -> None:
         super().__init__(source, shift)
         self.declared: list[str] = []
@@ -69,7 +69,7 @@ class _Reader(ExpressionReader):
             self.visible[self.declared.pop()].pop()
         self.guards = guards
 
-    def declare(self, name: str, start: int, *sources: Node) -> Variable:
+    def declare(self, name: str, start: int, *sources: Expression) -> Variable:
         variable = Variable(name, self.function, start, list(sources))
         self.visible.setdefault(name, []).append(variable)
         self.chunk.locals.setdefault(name, []).append(variable)
@@ -104,9 +104,11 @@ class _Reader(ExpressionReader):
                     self.loop(statement)
             self.in_a_call = False
             if statement.type in _BLOCKS and _LEAVING.search(self.text(statement)):
-                self.guard(Node(0, 0), True)  # it may leave, for a reason that is not followed
+                self.guard(
+                    Expression(0, 0), True
+                )  # the block may exit early, on an unknown condition
 
-    def values(self, syntax: Syntax | None) -> list[Node]:
+    def values(self, syntax: Syntax | None) -> list[Expression]:
         return [self.expression(value) for value in parts(syntax)]
 
     def assignment(self, syntax: Syntax) -> None:
@@ -115,7 +117,7 @@ class _Reader(ExpressionReader):
         for target, value in zip(parts(targets), padded, strict=False):
             self.assign(self.expression(target, Use.WRITTEN), value)
 
-    def assign(self, target: Node, value: Node) -> None:
+    def assign(self, target: Expression, value: Expression) -> None:
         if isinstance(target, Name):
             target.variable.sources.append(value)
         elif isinstance(target, Index):
@@ -140,8 +142,8 @@ class _Reader(ExpressionReader):
             target = self.expression(name, Use.WRITTEN)
             self.assign(target, self.function_body(syntax, name.type == "method_index_expression"))
 
-    def function_body(self, syntax: Syntax, is_method: bool = False) -> Function:
-        outer, function = self.function, Function(*self.place(syntax))
+    def function_body(self, syntax: Syntax, is_method: bool = False) -> FunctionBody:
+        outer, function = self.function, FunctionBody(*self.place(syntax))
         listed = parts(syntax.child_by_field_name("parameters"))
         names = [self.text(name) for name in listed if name.type == "identifier"]
         with self.scope():
@@ -164,7 +166,7 @@ class _Reader(ExpressionReader):
                 outer = self.guards
         self.guards = outer
 
-    def branch(self, syntax: Syntax) -> Node | None:
+    def branch(self, syntax: Syntax) -> Expression | None:
         """Reads a block, and gives the condition that it has, if any."""
         condition = None
         with self.scope():
@@ -192,7 +194,9 @@ class _Reader(ExpressionReader):
             self.block(syntax.child_by_field_name("body"))
 
 
-def _padded(values: list[Node], count: int) -> list[Node]:
+def _padded(values: list[Expression], count: int) -> list[Expression]:
     last = values[-1]
-    filler = Node(last.start, last.end) if last.spreads else Literal(last.start, last.end, None)
+    filler = (
+        Expression(last.start, last.end) if last.spreads else Literal(last.start, last.end, None)
+    )
     return values + [filler] * (count - len(values))
