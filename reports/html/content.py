@@ -12,7 +12,7 @@ from ...game.builds import (
     Build,
 )
 from ...importers.models.scene import Json
-from ...sim.recording.replay import BudgetUse, Replay, Take, TrialTake
+from ...sim.recording.replay import BudgetUse, Replay, SceneRecording, TrialRecording
 from ...sim.run.result import SimResult
 from ...sim.trials.result import TrialResult
 from ..replay.scenery import Scenery
@@ -55,7 +55,7 @@ def page_content(
     }
     geometry = Geometry()
     if replay is None or result.game is None:
-        content |= {"run": {"ticks": 0, "props": []}, "trials": [], "notes": []}
+        content |= {"run": {"ticks": 0, "nodes": []}, "trials": [], "notes": []}
     else:
         content |= _recorded(result, replay, BUILDS[result.game], geometry)
     return content | geometry.tables, bytes(geometry.binary)
@@ -64,19 +64,21 @@ def page_content(
 def _recorded(result: SimResult, replay: Replay, build: Build, geometry: Geometry) -> Json:
     scenery = Scenery(replay)
 
-    def scene(take: Take) -> Json:
-        return {"ticks": take.ticks, "props": geometry.props(scenery.build(take))}
+    def scene(recording: SceneRecording) -> Json:
+        return {"ticks": recording.ticks, "nodes": geometry.nodes(scenery.build(recording))}
 
     run = scene(replay.run) | {"hud": _hud(replay), "budgets": _budgets(replay.budgets, build)}
-    takes = iter(replay.trials)
+    recordings = iter(replay.trials)
     trials = []
     for trial in result.trials:
-        take = next(t for t in takes if (t.vehicle, t.name) == (trial.vehicle, trial.name))
-        trials.append(scene(take.take) | _trial(trial, take))
+        recording = next(
+            t for t in recordings if (t.vehicle, t.name) == (trial.vehicle, trial.name)
+        )
+        trials.append(scene(recording.scene) | _trial(trial, recording))
     return {"run": run, "trials": trials, "notes": list(map(plain, replay.notes + scenery.notes))}
 
 
-def _trial(trial: TrialResult, take: TrialTake) -> Json:
+def _trial(trial: TrialResult, recording: TrialRecording) -> Json:
     word = verdict(trial)[0]
     return {
         "vehicle": plain(trial.vehicle),
@@ -85,14 +87,14 @@ def _trial(trial: TrialResult, take: TrialTake) -> Json:
         "tone": _TONES[word],
         "figures": figures_text(trial.name, trial.figures),
         "findings": [{"message": f.message, "help": f.help} for f in trial.findings],
-        "profiles": profiles(take),
+        "profiles": profiles(recording),
     }
 
 
 def _hud(replay: Replay) -> list[Json]:
     return [
         {"kind": kind, "ticks": differences(track.ticks), "values": list(map(Raw, track.values))}
-        for (kind, _, _), track in sorted(replay.hud.items(), key=lambda item: item[0])
+        for (kind, _, _), track in sorted(replay.hud.tracks.items(), key=lambda item: item[0])
     ]
 
 

@@ -8,7 +8,7 @@ from ...importers.models.glb_writer import drawn_attributes
 from ...importers.models.scene import BASE_COLOUR, PBR, Array, Json, Material, Picture, Primitive
 from ...sim.recording.tracks import Track
 from ..replay.keys import Keys, finite
-from ..replay.prop import STEPPED, Prop
+from ..replay.node import STEPPED, ReplayNode
 
 _COARSEST_STEP = 2e-4
 _LEVELS = 2**14
@@ -17,7 +17,7 @@ _REPEAT = 10497
 
 
 class Geometry:
-    """Each mesh, material and image is stored once, and named by its place in `tables`."""
+    """The meshes, materials and images of a page. Each is stored once, and known by its index."""
 
     def __init__(self) -> None:
         self.tables: dict[str, list[Json]] = {"meshes": [], "materials": [], "images": []}
@@ -27,23 +27,23 @@ class Geometry:
         self._image = cache(self._add_image)
         self._spans: dict[bytes, list[int]] = {}
 
-    def props(self, root: Prop) -> list[Json]:
+    def nodes(self, root: ReplayNode) -> list[Json]:
         """The scene as a list, parents first."""
         entries: list[Json] = []
         parents = {root: -1}
-        for prop in root.walk():
-            parents |= dict.fromkeys(prop.children, len(entries))
+        for node in root.walk():
+            parents |= dict.fromkeys(node.children, len(entries))
             entry = {
-                "name": prop.name,
-                "parent": parents[prop],
-                "layer": prop.layer,
-                "meshes": [self._mesh(primitive) for primitive in prop.primitives],
-                "channels": {name: _packed(name, keys) for name, keys in prop.channels.items()},
+                "name": node.name,
+                "parent": parents[node],
+                "layer": node.layer,
+                "meshes": [self._mesh(primitive) for primitive in node.primitives],
+                "channels": {name: _packed(name, keys) for name, keys in node.channels.items()},
             }
-            if prop.outline is not None:
-                entry["outline"] = self._floats(prop.outline)
-            if prop.actor and "touches" in prop.actor.tracks:
-                entry["touches"] = _touches(prop.actor.tracks["touches"])
+            if node.outline is not None:
+                entry["outline"] = self._floats(node.outline)
+            if node.actor and "touches" in node.actor.tracks:
+                entry["touches"] = _touches(node.actor.tracks["touches"])
             entries.append(entry)
         return entries
 
@@ -108,7 +108,7 @@ class Geometry:
 
 
 def _moved(uvs: Array, transform: Json) -> Array:
-    """Under `KHR_texture_transform`."""
+    """Texture coordinates after a `KHR_texture_transform`."""
     angle = transform.get("rotation", 0)
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     return (uvs * transform.get("scale", 1)) @ turn + transform.get("offset", 0)
@@ -119,7 +119,7 @@ def differences(numbers: object) -> list[int]:
 
 
 def _packed(name: str, keys: Keys) -> Json | list[float]:
-    """A constant as it is, or whole steps from key to key, which compress well."""
+    """A channel for the page: a constant, or quantised differences, which compress well."""
     ticks, values = keys
     if len(ticks) == 1:
         return values[0].tolist()

@@ -33,7 +33,7 @@ def check_report_path(path: Path) -> None:
 def write_report(
     path: Path, result: SimResult, replay: Replay | None, failure: Failure | None = None
 ) -> None:
-    """`replay` is None when the mods could not be opened."""
+    """Write the page. `replay` is None when the mods could not be opened."""
     check_report_path(path)
     content, binary = page_content(result, replay, failure)
     text = json.encode(content)

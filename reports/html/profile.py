@@ -7,7 +7,7 @@ from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
 from ...importers.models.scene import Array, Json
-from ...sim.recording.replay import TrialTake
+from ...sim.recording.replay import TrialRecording
 from ..replay.keys import blendable, steps
 
 _MAX_POINTS = 160
@@ -17,7 +17,7 @@ _LOWEST_Y = -1.0
 """A vehicle that flies off the ramp's end falls for ever, which would dwarf the climb."""
 
 
-def profiles(trial: TrialTake) -> list[Json]:
+def profiles(trial: TrialRecording) -> list[Json]:
     ticks, poses = steps(trial.chassis.tracks["pose"])
     fallen = np.flatnonzero(poses[:, 1] < _LOWEST_Y)
     kept = max(fallen[0], 1) if len(fallen) else len(ticks)
@@ -28,7 +28,7 @@ def profiles(trial: TrialTake) -> list[Json]:
     return [side, _view("From above, left is up", trial, ticks, poses, _ABOVE)]
 
 
-def _view(title: str, trial: TrialTake, ticks: Array, poses: Array, axes: list[int]) -> Json:
+def _view(title: str, trial: TrialRecording, ticks: Array, poses: Array, axes: list[int]) -> Json:
     every = np.unique(np.linspace(0, len(ticks) - 1, _MAX_POINTS).astype(int))
     travelled = np.cumsum(
         np.linalg.norm(np.diff(poses[:, axes], axis=0, prepend=poses[:1, axes]), axis=1)
@@ -43,7 +43,7 @@ def _view(title: str, trial: TrialTake, ticks: Array, poses: Array, axes: list[i
     }
 
 
-def _ghost(trial: TrialTake, pose: Array, axes: list[int]) -> list[list[float]]:
+def _ghost(trial: TrialRecording, pose: Array, axes: list[int]) -> list[list[float]]:
     """The outline of the collider's box."""
     definition = trial.definition
     corners = np.array(list(product((-1, 1), repeat=3)))
@@ -53,8 +53,8 @@ def _ghost(trial: TrialTake, pose: Array, axes: list[int]) -> list[list[float]]:
     return _rounded(seen[ConvexHull(seen, qhull_options="QJ").vertices] + pose[axes])
 
 
-def _section(trial: TrialTake) -> list[list[float]]:
-    """The trials' grounds are grids that do not change along x."""
+def _section(trial: TrialRecording) -> list[list[float]]:
+    """The ground's cross-section. The trials' grounds do not change along x."""
     vertices = trial.ground.vertices
     row = vertices[vertices[:, 0] == vertices[np.abs(vertices[:, 0]).argmin(), 0]]
     return _rounded(row[row[:, 2].argsort()][:, _SIDE])

@@ -9,7 +9,7 @@ _HEAD_BYTES = 512
 
 
 def check_destination(path: Path, what: str, suffixes: tuple[str, ...], mark: str) -> None:
-    """`mark` is near the start of every `what` that skatemod writes."""
+    """Refuse a path unless it is free or holds an earlier `what`, known by `mark`."""
     if path.suffix.lower() not in suffixes:
         raise SkatemodError(
             f"cannot write a {what} to {path}", f"give a file name that ends in {suffixes[0]}"

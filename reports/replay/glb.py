@@ -13,7 +13,7 @@ from ...importers.models.scene import PBR, Array, Json, Material, Primitive
 from ...project.atomic import write_file
 from .destination import check_destination
 from .keys import Keys
-from .prop import Prop, paint
+from .node import ReplayNode, paint
 from .scenery import Scenery
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ def check_replay_path(path: Path) -> None:
 
 
 def write_replay(path: Path, replay: "Replay") -> list[str]:
-    """Returns notes on what the file leaves out."""
+    """Write the GLB, and return notes on what it leaves out."""
     check_replay_path(path)
     scenery = Scenery(replay)
     write_file(path, _ReplayWriter(replay.run.ticks).write(scenery.build(replay.run)))
@@ -45,43 +45,45 @@ class _ReplayWriter:
         self._meshes: dict[object, int] = {}
         self._materials: dict[object, Material] = {}
 
-    def write(self, root: Prop) -> bytes:
+    def write(self, root: ReplayNode) -> bytes:
         tints = {root: _UNTINTED}
-        for prop in root.walk():
-            prop.children = _worth_showing(prop.children)
-            if "tint" in prop.channels:
-                tints[prop] = tuple(prop.channels["tint"].values[0].tolist())
-            tints |= dict.fromkeys(prop.children, tints[prop])
-        nodes: dict[Prop, int] = {}
-        for prop in reversed(tints):
-            nodes[prop] = self._node(prop, tints[prop], [nodes[child] for child in prop.children])
+        for node in root.walk():
+            node.children = _worth_showing(node.children)
+            if "tint" in node.channels:
+                tints[node] = tuple(node.channels["tint"].values[0].tolist())
+            tints |= dict.fromkeys(node.children, tints[node])
+        indices: dict[ReplayNode, int] = {}
+        for node in reversed(tints):
+            indices[node] = self._node(
+                node, tints[node], [indices[child] for child in node.children]
+            )
         if self._animation["channels"]:
             self._glb.add("animations", self._animation)
-        return self._glb.finish([nodes[root]], {"generator": _GENERATOR})
+        return self._glb.finish([indices[root]], {"generator": _GENERATOR})
 
-    def _node(self, prop: Prop, tint: tuple[float, ...], children: list[int]) -> int:
-        entry: Json = {"name": prop.name, **({"children": children} if children else {})}
-        if prop.primitives:
-            entry["mesh"] = self._mesh(prop.primitives, tint)
-        node = self._glb.add("nodes", entry)
+    def _node(self, node: ReplayNode, tint: tuple[float, ...], children: list[int]) -> int:
+        entry: Json = {"name": node.name, **({"children": children} if children else {})}
+        if node.primitives:
+            entry["mesh"] = self._mesh(node.primitives, tint)
+        index = self._glb.add("nodes", entry)
         for path, rest in _AT_REST.items():
-            if keys := prop.channels.get(path):
+            if keys := node.channels.get(path):
                 if keys.values[0].tolist() != rest:
                     entry[path] = keys.values[0].tolist()
-                self._animate(node, path, keys, "LINEAR")
-        shown = prop.channels.get("shown")
+                self._animate(index, path, keys, "LINEAR")
+        shown = node.channels.get("shown")
         if shown is None or shown.values.all():
-            return node
+            return index
         # Core glTF cannot hide a node, so a parent shrinks it to nothing.
         sizes = Keys(shown.ticks, shown.values.repeat(3, axis=1))
         switch = {
-            "name": f"{prop.name} shown",
-            "children": [node],
+            "name": f"{node.name} shown",
+            "children": [index],
             "scale": sizes.values[0].tolist(),
         }
-        node = self._glb.add("nodes", switch)
-        self._animate(node, "scale", sizes, "STEP")
-        return node
+        index = self._glb.add("nodes", switch)
+        self._animate(index, "scale", sizes, "STEP")
+        return index
 
     def _mesh(self, primitives: list[Primitive], tint: tuple[float, ...]) -> int:
         key = (*primitives, tint)
@@ -105,14 +107,14 @@ class _ReplayWriter:
             self._materials[material, tint] = Material(fields, source.textures)
         return self._materials[material, tint]
 
-    def _animate(self, node: int, path: str, keys: Keys, interpolation: str) -> None:
+    def _animate(self, index: int, path: str, keys: Keys, interpolation: str) -> None:
         ticks, values = keys
         if len(ticks) == 1:
             return
         if ticks[-1] < self._ticks:  # so that the animation lasts as long as the run
             ticks, values = np.append(ticks, self._ticks), np.vstack([values, values[-1]])
         samplers = self._animation["samplers"]
-        target = {"node": node, "path": path}
+        target = {"node": index, "path": path}
         self._animation["channels"].append({"sampler": len(samplers), "target": target})
         seconds, values = self._accessor(ticks[:, None] / TICKS_PER_SECOND), self._accessor(values)
         samplers.append({"input": seconds, "output": values, "interpolation": interpolation})
@@ -128,7 +130,7 @@ class _ReplayWriter:
         return self._glb.add("accessors", entry, (view, width))
 
 
-def _worth_showing(siblings: list[Prop]) -> list[Prop]:
-    """Colliders stay only on a body that has nothing else to show."""
-    others = [prop for prop in siblings if prop.layer != "collider"]
-    return others if any(p.primitives for prop in others for p in prop.walk()) else siblings
+def _worth_showing(siblings: list[ReplayNode]) -> list[ReplayNode]:
+    """The nodes without their colliders, unless there is nothing else to show."""
+    others = [node for node in siblings if node.layer != "collider"]
+    return others if any(p.primitives for node in others for p in node.walk()) else siblings

@@ -13,6 +13,8 @@ _FARTHEST = 1e9
 
 
 class Keys(NamedTuple):
+    """The keyframes of one channel."""
+
     ticks: Array
     values: Array
     """One row for each tick."""
@@ -42,7 +44,7 @@ def steps(track: Track, before: tuple[float, ...] | None = None) -> Keys:
 
 
 def ramps(track: Track, stride: int, before: tuple[float, ...] | None = None) -> Keys:
-    """Keys to blend between. A value that stood still gets a second key where it moved on."""
+    """Keys to blend between. Where a value stood still, a second key ends the pause."""
     ticks, values = steps(track, before)
     gaps = np.flatnonzero(np.diff(ticks) > stride) + 1
     return Keys(
@@ -66,6 +68,7 @@ def multiplied(a: Array, b: Array) -> Array:
 
 
 def about(axis: int, angles_rad: Array) -> Array:
+    """Quaternions that turn by each angle about the X, Y or Z axis."""
     rotations = np.zeros((len(angles_rad), 4))
     rotations[:, axis], rotations[:, 3] = np.sin(angles_rad / 2), np.cos(angles_rad / 2)
     return rotations

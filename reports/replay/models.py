@@ -1,4 +1,4 @@
-"""A mod's GLB as props, with its wheels and overridden nodes moving as in the game."""
+"""A mod's GLB as nodes, with its wheels and overridden nodes moving as in the game."""
 
 import posixpath
 from collections.abc import Sequence
@@ -21,9 +21,10 @@ from ...importers.models.gltf.document import Document
 from ...importers.models.gltf.reader import read_gltf
 from ...importers.models.limits import CorruptModel
 from ...importers.models.scene import Array, Node
-from ...sim.recording.replay import ABSOLUTE, NO_OVERRIDE, Actor
+from ...sim.recording.frame import ABSOLUTE, NO_OVERRIDE
+from ...sim.recording.replay import RecordedActor
 from .keys import Keys, about, blendable, finite, multiplied, ramps
-from .prop import Prop
+from .node import ReplayNode
 
 _PLACEMENT = ("translation", "rotation", "scale")
 
@@ -43,7 +44,7 @@ class _PackageDownload(Download):
         return name if name in self._files else None
 
 
-def load_model(files: PackageFiles, path: str) -> Prop:
+def load_model(files: PackageFiles, path: str) -> ReplayNode:
     """Scene 0 at rest, with the names that the game gives. Raises `SkatemodError`."""
     download = _PackageDownload(files)
     try:
@@ -56,18 +57,20 @@ def load_model(files: PackageFiles, path: str) -> Prop:
     except (Refusal, CorruptModel) as fault:
         raise SkatemodError(str(fault)) from fault
 
-    model = Prop(path)
+    model = ReplayNode(path)
     waiting = [(root, model) for root in roots]
-    for node, parent in waiting:
-        source = glb.gltf.nodes[node.index]
-        prop = Prop(f"GltfNode{node.index}" if source.name is None else source.name, _rest(node))
+    for loaded, parent in waiting:
+        source = glb.gltf.nodes[loaded.index]
+        node = ReplayNode(
+            f"GltfNode{loaded.index}" if source.name is None else source.name, _rest(loaded)
+        )
         mesh = "Mesh" if source.mesh is None else glb.gltf.meshes[source.mesh].name or "Mesh"
-        for primitive in node.primitives:
+        for primitive in loaded.primitives:
             material = primitive.material.name if primitive.material else ""
             name = f"{mesh}.{material}" if material else mesh
-            prop.children.append(Prop(name, primitives=[primitive]))
-        parent.children.append(prop)
-        waiting += [(child, prop) for child in node.children]
+            node.children.append(ReplayNode(name, primitives=[primitive]))
+        parent.children.append(node)
+        waiting += [(child, node) for child in loaded.children]
     return model
 
 
@@ -81,26 +84,26 @@ def _rest(node: Node) -> dict[str, Keys]:
     return dict(zip(_PLACEMENT, map(Keys.constant, values), strict=True))
 
 
-def posed_copy(model: Prop, actor: Actor, stride: int) -> list[Prop]:
+def posed_copy(model: ReplayNode, actor: RecordedActor, stride: int) -> list[ReplayNode]:
     """The model's root nodes, moving as `actor` says."""
     top = replace(model)
     copies = [top]
-    for prop in copies:
-        prop.children = [replace(child, channels=dict(child.channels)) for child in prop.children]
-        copies += prop.children
-    for prop in copies[1:]:
-        if prop.name in actor.wheels:
-            keys = ramps(actor.wheels[prop.name], stride)
-            _move(prop, keys, _as_wheel(_rest_values(prop), keys.values))
-        elif prop.name in actor.overrides:
-            keys = ramps(actor.overrides[prop.name], stride, before=NO_OVERRIDE)
-            _move(prop, keys, _overridden(_rest_values(prop), keys.values))
+    for node in copies:
+        node.children = [replace(child, channels=dict(child.channels)) for child in node.children]
+        copies += node.children
+    for node in copies[1:]:
+        if node.name in actor.wheels:
+            keys = ramps(actor.wheels[node.name], stride)
+            _move(node, keys, _as_wheel(_rest_values(node), keys.values))
+        elif node.name in actor.overrides:
+            keys = ramps(actor.overrides[node.name], stride, before=NO_OVERRIDE)
+            _move(node, keys, _overridden(_rest_values(node), keys.values))
     return top.children
 
 
-def _rest_values(prop: Prop) -> list[Array]:
+def _rest_values(node: ReplayNode) -> list[Array]:
     defaults = zip(_PLACEMENT, (ZERO, IDENTITY, (1, 1, 1)), strict=True)
-    return [prop.channels.get(name, Keys.constant(rest)).values for name, rest in defaults]
+    return [node.channels.get(name, Keys.constant(rest)).values for name, rest in defaults]
 
 
 def _as_wheel(rest: list[Array], values: Array) -> list[Array]:
@@ -116,6 +119,6 @@ def _overridden(rest: list[Array], values: Array) -> list[Array]:
     return [np.where(how == ABSOLUTE, given, composed) for given, composed in pairs]
 
 
-def _move(prop: Prop, keys: Keys, placement: list[Array]) -> None:
+def _move(node: ReplayNode, keys: Keys, placement: list[Array]) -> None:
     placement[1] = blendable(placement[1])
-    prop.channels = dict(zip(_PLACEMENT, map(keys.with_values, placement), strict=True))
+    node.channels = dict(zip(_PLACEMENT, map(keys.with_values, placement), strict=True))

@@ -10,7 +10,7 @@ from ...importers.models.scene import Array, Material
 from ...sim.physics.specs import ColliderSpec
 from ...sim.recording.looks import colour_of, garment_on
 from .keys import Keys, blendable, multiplied
-from .prop import Prop
+from .node import ReplayNode
 from .solids import draw_solids
 
 _RADII_M = {
@@ -18,42 +18,44 @@ _RADII_M = {
     **{"SHOULDER": 0.06, "ARM": 0.062, "FOREARM": 0.052, "HAND": 0.038},
     **{"UPLEG": 0.09, "LEG": 0.075, "FOOT": 0.055, "TOEBASE": 0.045},
 }
-"""By the joint at which the capsule ends."""
+"""Each capsule's radius, by the joint at which it ends."""
 _FLANK_RADIUS_M = 0.08
 _HEAD, _HAND = (Sphere(0.105), 0.08), (Sphere(0.045), 0.045)
-"""Each with how far it is beyond its joint."""
+"""Each shape, and how far its centre lies beyond its joint."""
 
 
-def rider_props(joints: Keys, material: Material) -> list[Prop]:
+def rider_nodes(joints: Keys, material: Material) -> list[ReplayNode]:
     places = dict(zip(BODY, np.split(joints.values, len(BODY), axis=1), strict=True))
 
-    def part(name: str, of: str, shape: Shape, centres: Array) -> Prop:
+    def part(name: str, of: str, shape: Shape, centres: Array) -> ReplayNode:
         surface = draw_solids((ColliderSpec(shape),), material)[0]
         tint = Keys.constant(colour_of(garment_on(of)))
-        return Prop(name, {"translation": joints.with_values(centres), "tint": tint}, [surface])
+        return ReplayNode(
+            name, {"translation": joints.with_values(centres), "tint": tint}, [surface]
+        )
 
-    def ball(bone: str, shape: Shape, beyond_m: float) -> Prop:
+    def ball(bone: str, shape: Shape, beyond_m: float) -> ReplayNode:
         onward = unit(places[bone] - places[BODY[bone] or bone])
         return part(bone.lower(), bone, shape, places[bone] + beyond_m * onward)
 
-    def limb(name: str, of: str, start: Array, end: Array, radius: float) -> Prop:
+    def limb(name: str, of: str, start: Array, end: Array, radius: float) -> ReplayNode:
         span = end - start
         shape = Capsule(float(np.median(np.linalg.norm(span, axis=1))) / 2, radius)
-        prop = part(name, of, shape, start + span / 2)
-        prop.channels["rotation"] = joints.with_values(_pointing(unit(span)))
-        return prop
+        node = part(name, of, shape, start + span / 2)
+        node.channels["rotation"] = joints.with_values(_pointing(unit(span)))
+        return node
 
-    props = [ball("HEAD", *_HEAD)]
+    nodes = [ball("HEAD", *_HEAD)]
     for bone, parent in BODY.items():
         if parent:
             radius = _RADII_M[bone.removeprefix("LEFT").removeprefix("RIGHT")]
-            props.append(limb(bone, parent, places[parent], places[bone], radius))
+            nodes.append(limb(bone, parent, places[parent], places[bone], radius))
     for side in ("LEFT", "RIGHT"):
         chest = (places[side + "ARM"] + places["SPINE3"]) / 2
         waist = places["SPINE"] + (places[side + "UPLEG"] - places["HIPS"]) / 2
-        props.append(limb(f"{side.lower()} flank", "SPINE", waist, chest, _FLANK_RADIUS_M))
-        props.append(ball(side + "HAND", *_HAND))
-    return props
+        nodes.append(limb(f"{side.lower()} flank", "SPINE", waist, chest, _FLANK_RADIUS_M))
+        nodes.append(ball(side + "HAND", *_HAND))
+    return nodes
 
 
 def _pointing(directions: Array) -> Array:

@@ -1,4 +1,4 @@
-"""Turning the takes of a recording into props."""
+"""Turning recorded actors into nodes that can be drawn."""
 
 from functools import cache
 
@@ -13,11 +13,12 @@ from ...importers.models.pictures import UnusableImage, game_picture
 from ...importers.models.scene import BASE_COLOUR, Primitive, Texture
 from ...sim.maps.game_map import GameMap
 from ...sim.physics.specs import ColliderSpec
-from ...sim.recording.replay import Actor, Colliders, Figure, Model, Replay, Solids, Surface, Take
+from ...sim.recording.frame import Colliders, Figure, MeshBuffer, ModelFile, Solids
+from ...sim.recording.replay import RecordedActor, Replay, SceneRecording
 from .keys import Keys, blendable, ramps, steps
 from .models import load_model, posed_copy
-from .prop import STEPPED, Prop, paint
-from .rider import rider_props
+from .node import STEPPED, ReplayNode, paint
+from .rider import rider_nodes
 from .solids import draw_solids
 
 _WHITE = (1.0, 1.0, 1.0, 1.0)
@@ -28,7 +29,7 @@ _COLLIDER = paint((0.05, 0.9, 0.6, 0.25), name="collider")
 
 
 class Scenery:
-    """The takes of one replay share their geometry."""
+    """Builds the scenes of one replay, which share their geometry."""
 
     def __init__(self, replay: Replay) -> None:
         self.notes: list[str] = []
@@ -39,42 +40,42 @@ class Scenery:
         self._solids = cache(draw_solids)
         self._grounds: dict[tuple[bytes, bytes], Primitive] = {}
 
-    def build(self, take: Take) -> Prop:
-        root = Prop("replay")
-        props: dict[Actor | None, Prop] = {None: root}
-        for actor in take.actors:
-            prop = props[actor] = Prop(actor.name, actor=actor)
-            _animate(prop, actor, take.reel.stride)
-            self._dress(prop, actor, take.reel.stride)
-            props[actor.parent].children.append(prop)
+    def build(self, recording: SceneRecording) -> ReplayNode:
+        root = ReplayNode("replay")
+        nodes: dict[RecordedActor | None, ReplayNode] = {None: root}
+        for actor in recording.actors.values():
+            node = nodes[actor] = ReplayNode(actor.name, actor=actor)
+            _animate(node, actor, recording.samples.stride)
+            self._add_geometry(node, actor, recording.samples.stride)
+            nodes[actor.parent].children.append(node)
         return root
 
-    def _dress(self, prop: Prop, actor: Actor, stride: int) -> None:
+    def _add_geometry(self, node: ReplayNode, actor: RecordedActor, stride: int) -> None:
         match look := actor.look:
-            case Model():
-                prop.children = posed_copy(self._model(*look), actor, stride)
+            case ModelFile():
+                node.children = posed_copy(self._model(*look), actor, stride)
             case Solids(pieces):
-                prop.primitives = [self._solids(pieces, _PLAIN)[0]]
+                node.primitives = [self._solids(pieces, _PLAIN)[0]]
             case Figure(garments):
                 for name, colour, (pieces,) in garments:
                     tint = {"tint": Keys.constant(colour)}
-                    prop.children.append(Prop(name, tint, [self._solids(pieces, _PLAIN)[0]]))
+                    node.children.append(ReplayNode(name, tint, [self._solids(pieces, _PLAIN)[0]]))
             case Colliders(pieces):
-                surface, prop.outline = self._solids(pieces, _COLLIDER)
-                prop.primitives, prop.layer = [surface], "collider"
-            case Surface() if len(look.indices) >= 3:
-                prop.primitives = [self._surface(look)]
+                surface, node.outline = self._solids(pieces, _COLLIDER)
+                node.primitives, node.layer = [surface], "collider"
+            case MeshBuffer() if len(look.indices) >= 3:
+                node.primitives = [self._surface(look)]
             case GameMap():
-                self._lay_out(prop, look)
+                self._add_ground(node, look)
             case None if "joints" in actor.tracks:
-                prop.children = rider_props(ramps(actor.tracks["joints"], stride), _PLAIN)
+                node.children = rider_nodes(ramps(actor.tracks["joints"], stride), _PLAIN)
 
-    def _load_model(self, mod: str, path: str) -> Prop:
+    def _load_model(self, mod: str, path: str) -> ReplayNode:
         try:
             return load_model(self._files[mod], path)
         except SkatemodError as error:
             self.notes.append(f"{path} is not drawn: {error}")
-            return Prop(path)
+            return ReplayNode(path)
 
     def _load_texture(self, mod: str, path: str) -> Texture | None:
         try:
@@ -83,7 +84,7 @@ class Scenery:
             self.notes.append(f"{path} is not drawn: {error}")
             return None
 
-    def _surface(self, look: Surface) -> Primitive:
+    def _surface(self, look: MeshBuffer) -> Primitive:
         material = paint(_WHITE, doubleSided=True, alphaMode="BLEND" if look.blend else "OPAQUE")
         if look.unlit:
             material.json["extensions"] = {"KHR_materials_unlit": {}}
@@ -97,24 +98,24 @@ class Scenery:
         triangles = np.array(look.indices[: len(look.indices) // 3 * 3]).reshape(-1, 3)
         return Primitive(attributes, triangles, material)
 
-    def _lay_out(self, prop: Prop, ground: GameMap) -> None:
+    def _add_ground(self, node: ReplayNode, ground: GameMap) -> None:
         key = (ground.vertices.tobytes(), ground.triangles.tobytes())
         surface = Primitive({"POSITION": ground.vertices}, ground.triangles, _GROUND)
-        prop.primitives, prop.layer = [self._grounds.setdefault(key, surface)], "ground"
+        node.primitives, node.layer = [self._grounds.setdefault(key, surface)], "ground"
         for water in ground.water:
             box = Box(scale(sub(water.high, water.low), 0.5))
             piece = ColliderSpec(box, lerp(water.low, water.high, 0.5))
             surface = self._solids((piece,), _WATER)[0]
-            prop.children.append(Prop("water", primitives=[surface], layer="water"))
+            node.children.append(ReplayNode("water", primitives=[surface], layer="water"))
 
 
-def _animate(prop: Prop, actor: Actor, stride: int) -> None:
+def _animate(node: ReplayNode, actor: RecordedActor, stride: int) -> None:
     for name, track in actor.tracks.items():
         if name == "pose":
             keys = ramps(track, stride)
-            prop.channels["translation"] = keys.with_values(keys.values[:, :3])
-            prop.channels["rotation"] = keys.with_values(blendable(keys.values[:, 3:]))
+            node.channels["translation"] = keys.with_values(keys.values[:, :3])
+            node.channels["rotation"] = keys.with_values(blendable(keys.values[:, 3:]))
         elif name in STEPPED:
-            prop.channels[name] = steps(track, before=(0,))
+            node.channels[name] = steps(track, before=(0,))
         elif name not in ("touches", "joints"):
-            prop.channels[name] = ramps(track, stride)
+            node.channels[name] = ramps(track, stride)

@@ -1,1 +1,1 @@
-"""Recording a run, for the HTML report and the replay GLB."""
+"""What a tick shows, and its recording for the HTML report and the replay GLB."""

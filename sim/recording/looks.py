@@ -1,17 +1,19 @@
-"""How the things look that have no model."""
+"""The shapes and colours of actors that have no model."""
 
 from collections.abc import Sequence
 from functools import cache
 
 from ...base.geometry.shapes import Box, Capsule
-from ...base.geometry.vectors import ZERO
+from ...base.geometry.vectors import ZERO, Pose, Vec3, to_local
 from ..physics.specs import ColliderSpec
 from ..systems.skater.anatomy import BOARD, DECK, MEMBERS
 from ..systems.skater.rig.posture import Stance, shape_pose
-from .replay import Figure, Solids
+from .frame import Figure, Solids
 
 Colour = tuple[float, ...]
 
+CUBE = Solids((ColliderSpec(Box((0.5, 0.5, 0.5))),))
+_MAX_TOUCHES = 12
 _WORN_BY = {
     "skin": ("HEAD", "NECK", "NECK1", "FOREARM", "HAND"),
     "trousers": ("HIPS", "UPLEG", "LEG"),
@@ -43,13 +45,14 @@ def colour_of(garment: str, own: bool = True) -> Colour:
 
 
 def linear(srgb: Sequence[float], opacity: float = 1.0) -> tuple[float, ...]:
+    """An sRGB colour as linear RGBA."""
     channels = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in srgb)
     return (*channels, opacity)
 
 
-@cache
-def cube() -> Solids:
-    return Solids((ColliderSpec(Box((0.5, 0.5, 0.5))),))
+def local_touches(pose: Pose, points: Sequence[Vec3]) -> list[float]:
+    """Contact points in an actor's frame, in whole centimetres so that steady ones stay equal."""
+    return [round(value, 2) for point in points[:_MAX_TOUCHES] for value in to_local(pose, point)]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Records a session as its first host sees it."""
+"""Recording a session as its first host sees it."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -7,36 +7,31 @@ from typing import TYPE_CHECKING, Any
 
 from ...project.release.names import would_ship
 from ..lua.sandbox import Sandbox
-from .bodies import Api2Scene
-from .cast import MAX_ACTORS, Cast
-from .hud import MAX_ELEMENTS, Hud
-from .replay import BudgetUse, Replay
-from .skaters import Skaters
+from .capture import FrameCapture
+from .replay import MAX_ACTORS, MAX_HUD_ELEMENTS, BudgetUse, HudRecording, Replay, SceneRecording
 from .tracks import Peaks
-from .trials import TrialFilmer
-from .vehicles import Api1Scene
+from .trials import TrialRecorder
 
 if TYPE_CHECKING:
     from ..core.game import Game
     from ..run.session import Session
 
 MAX_MOTION_BYTES = 16_000_000
+_MAX_HUD_BYTES = 6_000_000
 
 
 class ReplayRecorder:
-    """A `sim.job.Recording`. It only reads the game, so the run's digest stays the same."""
+    """Records a run's frames, budgets and trials as a `Replay`."""
 
     def __init__(self, outputs: Sequence[Path] = ()) -> None:
         self._outputs = outputs
 
     def attach(self, session: "Session") -> None:
         game = self._game = session.host
-        cast = self._cast = Cast(MAX_MOTION_BYTES)
-        scene = (Api1Scene if game.build.api == 1 else Api2Scene)(game, cast)
-        self._skaters = Skaters(game, cast)
-        self._scenes = (scene, self._skaters)
-        self._hud = Hud(game)
-        self._trials = TrialFilmer([run.package for run in game.mods.values()])
+        self._capture = FrameCapture(game)
+        self._scene = SceneRecording(MAX_MOTION_BYTES)
+        self._hud = HudRecording(_MAX_HUD_BYTES)
+        self._trials = TrialRecorder([run.package for run in game.mods.values()])
         self._budgets = {mod: BudgetUse(Peaks(), Peaks(), Peaks()) for mod in game.mods}
         for run in game.mods.values():
             run.meters.append(partial(self._meter, self._budgets[run.id]))
@@ -50,25 +45,25 @@ class ReplayRecorder:
         game, notes = self._game, []
         if Sandbox.active is None:  # otherwise a mod is stuck, and its thread has the game
             self._sample(game.tick)
-        self._cast.take.ticks = game.tick
-        if self._skaters.showed_rider:
+        self._scene.ticks = game.tick
+        if self._capture.skaters.showed_rider:
             notes.append("The rider is a figure on the clips' joints, not the game's own skater.")
-        if self._cast.overflowed:
+        if self._scene.overflowed:
             notes.append(f"The replay shows only the first {MAX_ACTORS:,} things of the run.")
         if self._hud.overflowed:
-            notes.append(f"The HUD shows only the first {MAX_ELEMENTS:,} texts and canvases.")
-        for what, reel in (("Motion", self._cast.take.reel), ("The HUD", self._hud.reel)):
-            if reel.stride > 1:
+            notes.append(f"The HUD shows only the first {MAX_HUD_ELEMENTS:,} texts and canvases.")
+        for what, samples in (("Motion", self._scene.samples), ("The HUD", self._hud.samples)):
+            if samples.stride > 1:
                 notes.append(
-                    f"{what} was sampled every {reel.stride} ticks, to keep the file small."
+                    f"{what} was sampled every {samples.stride} ticks, to keep the file small."
                 )
         return Replay(
-            self._cast.take,
-            self._hud.tracks,
+            self._scene,
+            self._hud,
             self._budgets,
             {mod: run.package.manifest.name for mod, run in game.mods.items()},
             {mod: run.package.files for mod, run in game.mods.items()},
-            self._trials.takes,
+            self._trials.trials,
             notes,
             [
                 (path, mod)
@@ -86,19 +81,14 @@ class ReplayRecorder:
     def _after_tick(self, game: "Game") -> None:
         for mod in game.running:
             self._budgets[mod].memory.note(game.tick, game.mods[mod].peak_memory)
-        if game.tick % self._cast.take.reel.stride == 0:
-            self._sample_scene(game.tick)
-        if game.tick % self._hud.reel.stride == 0:
-            self._hud.sample(game.tick)
+        scene_due = game.tick % self._scene.samples.stride == 0
+        hud_due = game.tick % self._hud.samples.stride == 0
+        if scene_due or hud_due:
+            self._sample(game.tick, scene_due, hud_due)
 
-    def _sample(self, tick: int) -> None:
-        self._sample_scene(tick)
-        self._hud.sample(tick)
-
-    def _sample_scene(self, tick: int) -> None:
-        cast, ground = self._cast, self._game.map
-        cast.begin(tick)
-        cast.show("map", ground.name, lambda: ground)
-        for scene in self._scenes:
-            scene.sample()
-        cast.end()
+    def _sample(self, tick: int, scene: bool = True, hud: bool = True) -> None:
+        frame = self._capture.frame(tick, actors=scene)
+        if scene:
+            self._scene.add(frame)
+        if hud:
+            self._hud.add(frame)

@@ -1,113 +1,106 @@
-"""What a recording holds. All of it is picklable, and none of it refers to a running game."""
+"""Frames stored over time. All of it is picklable, and none of it refers to a running game."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import NamedTuple
 
-from ...base.geometry.vectors import IDENTITY, ZERO, Vec3
+from msgspec import json
+
+from ...game.formats.vehicle import VehicleDefinition
 from ...game.package.files import PackageFiles
-from ..physics.specs import ColliderSpec
-from .tracks import Peaks, Reel, Track
+from ..maps.game_map import GameMap
+from .frame import NO_OVERRIDE, Actor, ActorId, Channel, Frame, HudKey
+from .tracks import Peaks, Samples, Track, Tracks
 
-if TYPE_CHECKING:
-    from ...game.formats.vehicle import VehicleDefinition
-    from ..maps.game_map import GameMap
-
-RELATIVE, ABSOLUTE = range(2)
-NO_OVERRIDE = (*ZERO, *IDENTITY, 1.0, 1.0, 1.0, RELATIVE)
+MAX_ACTORS = 4000
+MAX_HUD_ELEMENTS = 1000
+_SHOWN, _HIDDEN = (1,), (0,)
 
 
-class Model(NamedTuple):
-    """A GLB of a mod."""
+class RecordedActor:
+    """An actor over time: a track for each of its channels, wheels and node overrides."""
 
-    mod: str
-    path: str
-
-
-class Solids(NamedTuple):
-    """Shapes in the colour of the actor's `tint`."""
-
-    pieces: tuple[ColliderSpec, ...]
-
-
-class Figure(NamedTuple):
-    garments: tuple[tuple[str, tuple[float, ...], Solids], ...]
-    """Each with its name and its colour."""
-
-
-class Colliders(NamedTuple):
-    pieces: tuple[ColliderSpec, ...]
-
-
-class Surface(NamedTuple):
-    """A mesh buffer. Its lists grow while the mod appends; `drawn` says how far they had got."""
-
-    mod: str
-    texture: str | None
-    blend: bool
-    unlit: bool
-    positions: list[Vec3]
-    indices: list[int]
-    colors: list[float]
-    uvs: list[float]
-
-
-Channel = Literal["shown", "pose", "scale", "tint", "speed", "drawn", "touches", "joints"]
-"""`pose` is a position and a rotation in the parent's frame, `tint` linear RGBA, `speed` is for
-what can be followed and plotted, and `touches` are contact points in the actor's own frame.
-`joints` are the places of the rider's `BODY` bones in that frame."""
-
-
-class Actor:
-    """One thing in the scene."""
-
-    def __init__(
-        self,
-        reel: Reel,
-        name: str,
-        look: "Model | Solids | Figure | Colliders | Surface | GameMap | None",
-        parent: "Actor | None",
-    ) -> None:
-        self.name = name
-        self.look = look
+    def __init__(self, samples: Samples, actor: Actor, parent: "RecordedActor | None") -> None:
+        self.name = actor.id[0]
+        self.look = actor.look
         self.parent = parent
-        self.tracks: dict[Channel, Track] = Tracks(reel)
-        self.wheels: dict[str, Track] = Tracks(reel)
-        """By node name: the lift in the model's units, the steering and the spin."""
-        self.overrides: dict[str, Track] = Tracks(reel)
-        """By node name: position, rotation, scale, and how they apply."""
+        self.tracks: dict[Channel, Track] = Tracks(samples)
+        self.wheels: dict[str, Track] = Tracks(samples)
+        self.overrides: dict[str, Track] = Tracks(samples)
+
+    def add(self, actor: Actor) -> None:
+        for channel, values in actor.channels.items():
+            self.tracks[channel].put(values)
+        for node, values in actor.wheels.items():
+            self.wheels[node].put(values)
+        if actor.overrides or self.overrides:
+            for node in {**self.overrides, **actor.overrides}:
+                self.overrides[node].put(actor.overrides.get(node, NO_OVERRIDE))
 
 
-class Tracks(dict):
-    """Makes a track when it is first asked for."""
+class SceneRecording:
+    """The actors of the run, or of one trial, over time."""
 
-    def __init__(self, reel: Reel) -> None:
-        super().__init__()
-        self._reel = reel
+    def __init__(self, max_bytes: int) -> None:
+        self.samples = Samples(max_bytes)
+        self.actors: dict[ActorId | None, RecordedActor] = {}
+        """Parents come before their children."""
+        self.ticks = 0
+        self.overflowed = False
+        self._shown: set[RecordedActor] = set()
 
-    def __missing__(self, key: object) -> Track:
-        track = self[key] = Track(self._reel)
-        return track
+    def add(self, frame: Frame) -> None:
+        self.samples.tick = self.ticks = frame.tick
+        shown = set()
+        for actor in frame.actors:
+            recorded = self.actors.get(actor.id)
+            if recorded is None:
+                if len(self.actors) >= MAX_ACTORS:
+                    self.overflowed = True
+                    continue
+                parent = self.actors.get(actor.id[2])
+                recorded = self.actors[actor.id] = RecordedActor(self.samples, actor, parent)
+            if actor.channels:
+                recorded.add(actor)
+            shown.add(recorded)
+        for recorded in shown ^ self._shown:
+            recorded.tracks["shown"].put(_SHOWN if recorded in shown else _HIDDEN)
+        self._shown = shown
+        self.samples.thin_if_full()
+
+
+class HudRecording:
+    """The HUD over time. It is thinned apart, so that a busy canvas leaves the motion smooth."""
+
+    def __init__(self, max_bytes: int) -> None:
+        self.samples = Samples(max_bytes)
+        self.tracks: dict[HudKey, Track] = Tracks(self.samples)
+        """The values are JSON, and `null` while the element is hidden."""
+        self.overflowed = False
+        self._shown: dict[HudKey, object] = {}
+
+    def add(self, frame: Frame) -> None:
+        self.samples.tick, hud = frame.tick, frame.hud
+        if hud != self._shown:
+            for key in [*hud, *self._shown.keys() - hud.keys()]:
+                if key not in self.tracks and len(self.tracks) >= MAX_HUD_ELEMENTS:
+                    self.overflowed = True
+                elif hud.get(key) != self._shown.get(key):
+                    self.tracks[key].put_bytes(json.encode(hud.get(key)))
+            self._shown = hud
+        self.samples.thin_if_full()
 
 
 @dataclass
-class Take:
-    """A stretch of time that can be played: the run, or a trial."""
+class TrialRecording:
+    """One trial of one vehicle."""
 
-    reel: Reel
-    actors: list[Actor] = field(default_factory=list)
-    """Parents come before their children."""
-    ticks: int = 0
-
-
-@dataclass
-class TrialTake:
     vehicle: str
     name: str
-    definition: "VehicleDefinition"
-    ground: "GameMap"
-    take: Take
-    chassis: Actor
+    definition: VehicleDefinition
+    ground: GameMap
+    scene: SceneRecording
+    chassis: RecordedActor
 
 
 class BudgetUse(NamedTuple):
@@ -120,14 +113,15 @@ class BudgetUse(NamedTuple):
 
 @dataclass
 class Replay:
-    run: Take
-    hud: dict[tuple[str, str, str], Track]
-    """By kind (`text` or `canvas`), mod and key. The values are JSON; `null` while it is hidden."""
+    """All that the report page and the replay GLB are made from."""
+
+    run: SceneRecording
+    hud: HudRecording
     budgets: dict[str, BudgetUse]
     names: dict[str, str]
     """The mods' names by id."""
     files: dict[str, PackageFiles]
-    trials: list[TrialTake]
+    trials: list[TrialRecording]
     notes: list[str]
     """What the recording had to leave out."""
     shipped: list[tuple[Path, str]]

@@ -7,59 +7,71 @@ _BYTES_PER_KEY = 40  # Python's own, on top of the value
 _MAX_BUCKETS = 4096
 
 
-class Reel:
-    """Tracks that share a clock and a size. When it is full, samples come half as often."""
+class Samples:
+    """A set of tracks with one clock and one size limit. When it is full, the rate is halved."""
 
-    def __init__(self, most_bytes: int) -> None:
+    def __init__(self, max_bytes: int) -> None:
         self.stride = 1
         """Ticks from one sample to the next."""
         self.tick = 0
         self.used = 0
         self.tracks: list[Track] = []
-        self._most_bytes = most_bytes
+        self._max_bytes = max_bytes
 
     def thin_if_full(self) -> None:
-        """Call this after a sample. What is left is what the slower rate would have recorded."""
-        if self.used > self._most_bytes and self.tick % (2 * self.stride) == 0:
+        """After a sample: if over the limit, keep only what half the rate would have recorded."""
+        if self.used > self._max_bytes and self.tick % (2 * self.stride) == 0:
             self.stride *= 2
             self.used = sum(track.thin(self.stride) for track in self.tracks)
 
 
 class Track:
-    """Has a key only where the value differs from the sample before."""
+    """One value over time, with a key only where it differs from the sample before."""
 
-    __slots__ = ("_last", "_reel", "ticks", "values")
+    __slots__ = ("_last", "_samples", "ticks", "values")
 
-    def __init__(self, reel: Reel) -> None:
+    def __init__(self, samples: Samples) -> None:
         self.ticks = array("q")
         self.values: list[bytes] = []
-        self._reel = reel
+        self._samples = samples
         self._last: object = None
-        reel.tracks.append(self)
+        samples.tracks.append(self)
 
     def put(self, numbers: Sequence[float]) -> None:
-        """Stored as 32-bit floats."""
+        """Record numbers for the present tick, as 32-bit floats."""
         if numbers != self._last:
             self._last = numbers
             self.put_bytes(array("f", numbers).tobytes())
 
     def put_bytes(self, value: bytes) -> None:
-        reel, values = self._reel, self.values
+        samples, values = self._samples, self.values
         if values and value == values[-1]:
             return
-        if values and self.ticks[-1] == reel.tick:
+        if values and self.ticks[-1] == samples.tick:
             values[-1] = value
             return
-        self.ticks.append(reel.tick)
+        self.ticks.append(samples.tick)
         values.append(value)
-        reel.used += len(value) + _BYTES_PER_KEY
+        samples.used += len(value) + _BYTES_PER_KEY
 
     def thin(self, stride: int) -> int:
-        """Returns the bytes still in use."""
+        """Keep one key for each `stride` ticks, and return the bytes still in use."""
         keys = zip(self.ticks, self.values, strict=True)
         kept = {tick + -tick % stride: value for tick, value in keys}
         self.ticks, self.values = array("q", kept), list(kept.values())
         return sum(map(len, self.values)) + len(kept) * _BYTES_PER_KEY
+
+
+class Tracks(dict):
+    """Tracks by name, each made when it is first asked for."""
+
+    def __init__(self, samples: Samples) -> None:
+        super().__init__()
+        self._samples = samples
+
+    def __missing__(self, key: object) -> Track:
+        track = self[key] = Track(self._samples)
+        return track
 
 
 class Peaks:

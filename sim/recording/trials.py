@@ -1,4 +1,4 @@
-"""A take of each trial."""
+"""Recording the vehicle trials."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -11,16 +11,19 @@ from ...game.limits import VEHICLE_BYTES
 from ...project.mod import Mod
 from ..maps.game_map import GameMap
 from ..trials.driver import Run
-from .cast import Cast, put_touches
-from .replay import TrialTake
-from .vehicles import show_vehicle
+from .frame import Frame
+from .looks import local_touches
+from .replay import SceneRecording, TrialRecording
+from .vehicles import add_vehicle
 
 _MAX_BYTES = 1_000_000
 
 
-class TrialFilmer:
+class TrialRecorder:
+    """Records each trial as a scene of its own."""
+
     def __init__(self, mods: Sequence[Mod]) -> None:
-        self.takes: list[TrialTake] = []
+        self.trials: list[TrialRecording] = []
         self._waiting = _definitions(mods)
         self._trial = ""
         self._steps = 0
@@ -32,24 +35,24 @@ class TrialFilmer:
         if begins:
             if name == "settle":  # each vehicle's first; two mods may use one file name
                 self._mod, _, self._definition = next(v for v in self._waiting if v[1] == vehicle)
-            self._trial, self._steps, self._cast = name, 0, Cast(_MAX_BYTES)
+            self._trial, self._steps, self._scene = name, 0, SceneRecording(_MAX_BYTES)
         tick, between_ticks = divmod(self._steps, round(TICK_SECONDS / run.step_seconds))
         self._steps += 1
         if between_ticks:
             return
-        cast, definition = self._cast, self._definition
-        cast.begin(tick)
-        cast.show("map", None, lambda: ground)
+        frame, scene, definition = Frame(tick), self._scene, self._definition
+        frame.add("map", None, ground)
         wheels = run.wheel_poses()
-        chassis = show_vehicle(cast, vehicle, self._mod, definition, pose, run.speed(), wheels)
-        put_touches(chassis, pose, run.touches())
-        cast.end()
+        chassis = add_vehicle(frame, vehicle, self._mod, definition, pose, run.speed(), wheels)
+        chassis.channels["touches"] = local_touches(pose, run.touches())
+        scene.add(frame)
         if begins:
-            self.takes.append(TrialTake(vehicle, name, definition, ground, cast.take, chassis))
+            recorded = scene.actors[chassis.id]
+            self.trials.append(TrialRecording(vehicle, name, definition, ground, scene, recorded))
 
 
 def _definitions(mods: Sequence[Mod]) -> Iterator[tuple[str, str, VehicleDefinition]]:
-    """In the order of the trials, which leave a mod at its first definition that is refused."""
+    """Each mod, path and definition, in the trials' order. A refused one ends its mod's."""
     for mod in mods:
         with suppress(Refusal):
             for path in mod.vehicle_definitions():

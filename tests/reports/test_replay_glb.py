@@ -4,7 +4,7 @@ from scipy.spatial.transform import Rotation
 
 from skatemod.base.geometry.shapes import Box, Capsule, Hull, Sphere, shape_bounds
 from skatemod.game.rider.skeleton import BODY, STAND_IN
-from skatemod.reports.replay.prop import paint
+from skatemod.reports.replay.node import paint
 from skatemod.reports.replay.solids import draw_solids
 from skatemod.sim.physics.specs import ColliderSpec
 from skatemod.sim.systems.api1.rider.playback import RiderPlayback

@@ -25,7 +25,7 @@ class Page {
 
   startRenderer(images) {
     const canvas = byId("view"), gl = canvas.getContext("webgl2", { alpha: false });
-    const recorded = this.report.run.props.length > 0;
+    const recorded = this.report.run.nodes.length > 0;
     const start = () => {
       this.renderer = new Renderer(gl, this.report, images);
       this.transport.redraw();
@@ -40,12 +40,12 @@ class Page {
     }
   }
 
-  open(take) {
-    this.take = take;
-    this.scene = new Scene(take);
-    this.transport.load(take.ticks);
-    byId("back").hidden = take === this.report.run;
-    byId("back").textContent = `Trial ${take.name} · back to the run`;
+  open(recording) {
+    this.recording = recording;
+    this.scene = new Scene(recording);
+    this.transport.load(recording.ticks);
+    byId("back").hidden = recording === this.report.run;
+    byId("back").textContent = `Trial ${recording.name} · back to the run`;
     byId("subject").replaceChildren(...this.scene.subjects.map(({ name }) => element("option", "", name)));
     this.choose(this.scene.leadingSubject(this.report.meshes));
   }
@@ -53,13 +53,13 @@ class Page {
   choose(subject) {
     byId("subject").selectedIndex = this.scene.subjects.indexOf(subject);
     this.camera.aimAt(subject, subject ? reachOf(subject, this.report.meshes) : 1);
-    this.plots = plotsOf(this.take, subject, (tick) => this.transport.seek(tick));
+    this.plots = plotsOf(this.recording, subject, (tick) => this.transport.seek(tick));
     byId("plots").replaceChildren(...this.plots.map((plot) => plot.node));
     this.layOut();
   }
 
   goToRun(tick) {
-    if (this.take !== this.report.run) this.open(this.report.run);
+    if (this.recording !== this.report.run) this.open(this.report.run);
     this.transport.seek(tick);
   }
 
@@ -72,14 +72,14 @@ class Page {
   layOut() {
     this.hud.fit(byId("stage"));
     for (const plot of this.plots) plot.draw();
-    this.transport.drawMarks(this.take === this.report.run ? this.report.lists : []);
+    this.transport.drawMarks(this.recording === this.report.run ? this.report.lists : []);
     this.transport.redraw();
   }
 
   show(tick) {
     const switches = [...byId("layers").querySelectorAll("input")];
     const layers = Object.fromEntries(switches.map(({ name, checked }) => [name, checked]));
-    const isRun = this.take === this.report.run;
+    const isRun = this.recording === this.report.run;
     this.renderer?.draw(this.scene, tick, this.camera.at(tick), layers);
     byId("hud").hidden = !(isRun && layers.hud);
     if (isRun) {
@@ -87,7 +87,7 @@ class Page {
       this.lists.show(tick);
     }
     for (const plot of this.plots) plot.show(tick);
-    this.trials.show(this.take, tick);
+    this.trials.show(this.recording, tick);
   }
 }
 

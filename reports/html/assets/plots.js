@@ -1,4 +1,4 @@
-// Plots over the whole take. A series has `at(tick)`, which is NaN where there is no value.
+// Plots over the whole recording. A series has `at(tick)`, which is NaN where there is no value.
 
 const AXIS_WIDTH = 34, PEAK_WIDTH = 8;
 const SERIES_COLOURS = ["accent", "good", "warn"];
@@ -75,16 +75,16 @@ function axisMarks(low, high) {
   return Array.from({ length: last - first + 1 }, (_, n) => (first + n) * step);
 }
 
-function plotsOf(take, subject, seek) {
+function plotsOf(recording, subject, seek) {
   const plots = [];
-  const add = (title, series) => plots.push(new Plot(title, series, take.ticks, seek));
+  const add = (title, series) => plots.push(new Plot(title, series, recording.ticks, seek));
   if (subject) {
     const whileShown = (read) => (tick) => (isShown(subject, tick) ? read(tick) : NaN);
     add("Speed", [{ at: whileShown((tick) => subject.speed(tick)[0]), label: (v) => `${v.toFixed(1)} m/s` }]);
     add("Height", [{ at: whileShown((tick) => subject.translation(tick)[1]), label: (v) => `${v.toFixed(2)} m` }]);
   }
-  for (const { mod, uses } of take.budgets ?? []) {
-    add(take.budgets.length > 1 ? `Budget of ${mod}` : "Budget use", uses.map(({ name, limit, width, values }) => ({
+  for (const { mod, uses } of recording.budgets ?? []) {
+    add(recording.budgets.length > 1 ? `Budget of ${mod}` : "Budget use", uses.map(({ name, limit, width, values }) => ({
       at: (tick) => (100 * (values[Math.floor(tick / width)] ?? 0)) / limit,
       label: (percent) => `${name} ${percent.toFixed(percent < 10 ? 1 : 0)}%`,
       peaksOnly: true,

@@ -26,9 +26,9 @@ class Renderer {
   draw(scene, tick, { target, eye }, layers) {
     const gl = this.gl, distance = Math.hypot(...eye);
     const { items, points } = scene.at(tick, target);
-    const visible = items.filter((item) => layers[item.prop.layer] ?? true);
-    const colliders = visible.filter((item) => item.prop.layer === "collider");
-    const surfaces = visible.filter((item) => item.prop.layer !== "collider");
+    const visible = items.filter((item) => layers[item.node.layer] ?? true);
+    const colliders = visible.filter((item) => item.node.layer === "collider");
+    const surfaces = visible.filter((item) => item.node.layer !== "collider");
     const solid = surfaces.filter((item) => !this.isClear(item));
     const away = (item) => Math.hypot(...addScaled(columnOf(item.matrix, 3), eye, -1));
     const clear = surfaces.filter((item) => this.isClear(item)).sort((a, b) => away(b) - away(a));
@@ -80,7 +80,7 @@ class Renderer {
     gl.viewport(0, 0, SHADOW_PIXELS, SHADOW_PIXELS);
     gl.enable(gl.DEPTH_TEST);
     gl.clear(gl.DEPTH_BUFFER_BIT);
-    for (const item of items.filter(({ prop }) => prop.layer !== "ground")) {
+    for (const item of items.filter(({ node }) => node.layer !== "ground")) {
       this.flat.use({ camera: sunCamera, model: item.matrix });
       this.drawTriangles(item);
     }
@@ -101,14 +101,14 @@ class Renderer {
       ...values,
       colour: colour.map((value, i) => value * item.tint[i]),
       model: item.matrix,
-      isGround: item.prop.layer === "ground",
+      isGround: item.node.layer === "ground",
     });
     this.drawTriangles(item);
   }
 
   /** Its edges show faintly through whatever is in front. */
   drawCollider(item, camera) {
-    const gl = this.gl, outline = item.prop.outline;
+    const gl = this.gl, outline = item.node.outline;
     this.flat.use({ camera, model: item.matrix, colour: [...COLLIDER_COLOUR, 0.035] });
     this.drawTriangles(item);
     gl.bindVertexArray(this.once(String(outline), () => createVertexArray(gl, { position: this.report.bytes(outline) })));

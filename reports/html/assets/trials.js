@@ -25,9 +25,9 @@ class TrialCards {
     }
   }
 
-  show(take, tick) {
-    for (const [trial, { node }] of this.cards) node.classList.toggle("current", trial === take);
-    for (const view of this.cards.get(take)?.views ?? []) view.show(tick);
+  show(recording, tick) {
+    for (const [trial, { node }] of this.cards) node.classList.toggle("current", trial === recording);
+    for (const view of this.cards.get(recording)?.views ?? []) view.show(tick);
   }
 }
 

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from skatemod.reports.replay.keys import ramps
-from skatemod.sim.recording import cast, recorder
-from skatemod.sim.recording.replay import Model, Surface
-from skatemod.sim.recording.tracks import Peaks, Reel, Track
+from skatemod.sim.recording import recorder
+from skatemod.sim.recording import replay as recordings
+from skatemod.sim.recording.frame import MeshBuffer, ModelFile
+from skatemod.sim.recording.tracks import Peaks, Samples, Track
 from skatemod.sim.run.job import SimJob, run_job
 from skatemod.sim.run.timeline import Timeline
 from skatemod.templates.scaffold import create_mod
@@ -19,19 +20,19 @@ from support.sim import start_session
 
 
 @given(st.lists(st.integers(0, 2), min_size=1, max_size=200), st.integers(50, 2000))
-def test_a_thinned_track_still_has_the_true_value_at_each_of_its_samples(values, most_bytes):
-    reel = Reel(most_bytes)
-    track = Track(reel)
+def test_a_thinned_track_still_has_the_true_value_at_each_of_its_samples(values, max_bytes):
+    samples = Samples(max_bytes)
+    track = Track(samples)
     for tick, value in enumerate(values):
-        if tick % reel.stride == 0:
-            reel.tick = tick
+        if tick % samples.stride == 0:
+            samples.tick = tick
             track.put((value,))
-            reel.thin_if_full()
+            samples.thin_if_full()
 
-    keys = ramps(track, reel.stride)
+    keys = ramps(track, samples.stride)
 
-    samples = range(0, len(values), reel.stride)
-    assert np.interp(samples, keys.ticks, keys.values[:, 0]).tolist() == values[:: reel.stride]
+    ticks = range(0, len(values), samples.stride)
+    assert np.interp(ticks, keys.ticks, keys.values[:, 0]).tolist() == values[:: samples.stride]
 
 
 def test_a_spike_of_one_tick_outlives_the_thinning_of_a_budget():
@@ -66,20 +67,20 @@ def test_a_long_run_stays_within_its_size_and_says_so(tmp_path, monkeypatch):
     session.run(1001)
     replay = pickle.loads(pickle.dumps(tape.finish()))
 
-    reel = replay.run.reel
-    assert reel.used < 31_000
+    samples = replay.run.samples
+    assert samples.used < 31_000
     assert replay.notes == [
-        f"Motion was sampled every {reel.stride} ticks, to keep the file small."
+        f"Motion was sampled every {samples.stride} ticks, to keep the file small."
     ]
-    kart = next(actor for actor in replay.run.actors if actor.name == "kart")
-    keys = ramps(kart.tracks["pose"], reel.stride)
+    kart = next(actor for actor in replay.run.actors.values() if actor.name == "kart")
+    keys = ramps(kart.tracks["pose"], samples.stride)
     assert keys.ticks[-1] == 1001
     end = session.host.describe("demo")["vehicles"]["kart"]["position"]
     assert keys.values[-1, :3] == pytest.approx(end)
 
 
 def test_endless_new_keys_and_rewritten_buffers_are_bounded(tmp_path, monkeypatch):
-    monkeypatch.setattr(cast, "MAX_ACTORS", 700)
+    monkeypatch.setattr(recordings, "MAX_ACTORS", 700)
     lua = """
     local n = 0
     return { on_load = function() sdk.graphics.mesh_buffer("ribbon") end,
@@ -99,7 +100,9 @@ def test_endless_new_keys_and_rewritten_buffers_are_bounded(tmp_path, monkeypatc
 
     assert not session.journal.errors
     assert len(replay.run.actors) == 700
-    assert 300 < sum(isinstance(actor.look, Surface) for actor in replay.run.actors) < 450
+    assert (
+        300 < sum(isinstance(actor.look, MeshBuffer) for actor in replay.run.actors.values()) < 450
+    )
     assert "shows only the first" in replay.notes[0]
 
 
@@ -120,7 +123,7 @@ def test_contact_points_are_where_a_resting_box_meets_the_ground(tmp_path):
     session, tape = recording(write_mod(tmp_path, at_ticks(t1=spawn)))
 
     session.run(60)
-    box = next(actor for actor in tape.finish().run.actors if actor.name == "box")
+    box = next(actor for actor in tape.finish().run.actors.values() if actor.name == "box")
 
     first, *_, last = (np.frombuffer(v, "f4").reshape(-1, 3) for v in box.tracks["touches"].values)
     assert len(first) == 0
@@ -136,8 +139,12 @@ def test_each_trial_shows_its_own_mods_model_with_turning_wheels(tmp_path):
 
     result, (replay,) = run_job(work)
 
-    assert [take.name for take in replay.trials] == [trial.name for trial in result.trials]
-    models = [a for t in replay.trials for a in t.take.actors if isinstance(a.look, Model)]
+    assert [recording.name for recording in replay.trials] == [
+        trial.name for trial in result.trials
+    ]
+    models = [
+        a for t in replay.trials for a in t.scene.actors.values() if isinstance(a.look, ModelFile)
+    ]
     assert [model.look.mod for model in models] == ["a"] * 6 + ["b"] * 6
     accelerate = replay.trials[1]
     travelled = ramps(accelerate.chassis.tracks["pose"], 1).values[-1, 2]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ...importers.models.scene import PBR, Array, Material, Primitive
-from ...sim.recording.replay import Actor
+from ...sim.recording.replay import RecordedActor
 from .keys import Keys
 
 Layer = Literal["model", "ground", "water", "collider"]
@@ -14,7 +14,9 @@ STEPPED = ("shown", "drawn")
 
 
 @dataclass(eq=False)
-class Prop:
+class ReplayNode:
+    """A node with its keyframes and its geometry."""
+
     name: str
     channels: dict[str, Keys] = field(default_factory=dict)
     """glTF's `translation`, `rotation` and `scale`, and an actor's other channels."""
@@ -22,17 +24,18 @@ class Prop:
     outline: Array | None = None
     """Lines, as pairs of rows."""
     layer: Layer = "model"
-    children: list["Prop"] = field(default_factory=list)
-    actor: Actor | None = None
+    children: list["ReplayNode"] = field(default_factory=list)
+    actor: RecordedActor | None = None
 
-    def walk(self) -> Iterator["Prop"]:
-        """This prop and all below it, parents first."""
+    def walk(self) -> Iterator["ReplayNode"]:
+        """This node and all below it, parents first."""
         found = [self]
-        for prop in found:
-            yield prop
-            found += prop.children
+        for node in found:
+            yield node
+            found += node.children
 
 
 def paint(colour: tuple[float, ...], **fields: object) -> Material:
+    """A plain material of one colour."""
     pbr = {"baseColorFactor": list(colour), "metallicFactor": 0.0, "roughnessFactor": 0.7}
     return Material({PBR: pbr, **({"alphaMode": "BLEND"} if colour[3] < 1 else {}), **fields})
