@@ -1,1 +1,1 @@
-"""Set manoeuvres that show whether a vehicle drives, and why not."""
+"""Fixed manoeuvres that show whether a vehicle drives, and if not, why."""

@@ -22,7 +22,7 @@ from ...game.formats.vehicle import VehicleDefinition
 from ..maps.grounds import RAMP_START_Z, flat, trial_ramp
 from ..systems.api1.vehicles.vehicle import LINEAR_DAMPING
 from .driver import Driver
-from .evidence import Evidence, gather
+from .evidence import RunEvidence, gather
 from .manoeuvres import (
     ACCELERATE_SECONDS,
     BRAKE_SECONDS,
@@ -114,7 +114,7 @@ def steering_failure(definition: VehicleDefinition, swerve: Swerve, accelerates:
 
 
 def climb_failure(driver: Driver, attempt: Climb) -> Finding:
-    """Why it stopped short, of the mark if it failed and else of the top."""
+    """Why the vehicle stopped short: of the pass mark if it failed, else of the top."""
     definition, degrees = driver.definition, attempt.degrees
     needed = definition.mass * G * math.sin(math.radians(degrees))
     too_weak = _too_little_force(definition, needed, f"holding it on {degrees:g}°")
@@ -141,7 +141,7 @@ def climb_failure(driver: Driver, attempt: Climb) -> Finding:
 
 
 def _body_is_to_blame(driver: Driver, attempt: Climb) -> bool:
-    """Many vehicles scrape and still climb, so see whether this one does better with no body."""
+    """Whether it climbs without its chassis collider. Many scrape the ramp and still climb."""
     definition = driver.definition
     bodiless = driver.changed(
         {
@@ -155,7 +155,7 @@ def _body_is_to_blame(driver: Driver, attempt: Climb) -> bool:
     return climb(bodiless, attempt.degrees, until="mark").passes
 
 
-def _slipped(evidence: Evidence) -> bool:
+def _slipped(evidence: RunEvidence) -> bool:
     return evidence.slip_share > 0.5
 
 
@@ -170,7 +170,7 @@ def _too_little_force(definition: VehicleDefinition, needed_n: float, task: str)
     )
 
 
-def _wheels_slipped(definition: VehicleDefinition, evidence: Evidence) -> Finding:
+def _wheels_slipped(definition: VehicleDefinition, evidence: RunEvidence) -> Finding:
     some_idle = not all(wheel.driven for wheel in definition.wheels)
     return Finding(
         WHEELS_SLIPPED,

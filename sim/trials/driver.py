@@ -10,12 +10,16 @@ from ..systems.api1.vehicles.controls import Controls
 
 
 class WheelReading(NamedTuple):
+    """Whether a wheel grips."""
+
     on_ground: bool
     slipping: bool
     """The tyre is asked for more than its grip gives."""
 
 
 class WheelPose(NamedTuple):
+    """How a wheel is drawn."""
+
     length: float
     """Of the suspension."""
     steering: float
@@ -32,15 +36,15 @@ class Run(Protocol):
         ...
 
     def speed(self) -> float:
-        """Negative when moving backwards."""
+        """The speed in m/s, negative when moving backwards."""
         ...
 
     def wheels(self) -> list[WheelReading]:
-        """In the definition's order."""
+        """Each wheel's grip, in the definition's order."""
         ...
 
     def wheel_poses(self) -> list[WheelPose]:
-        """For the replay. It may be empty until the step after the first call."""
+        """Each wheel's pose, for the replay. The first call may give an empty list."""
         ...
 
     def touches(self) -> list[Vec3]:

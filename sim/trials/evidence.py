@@ -1,4 +1,4 @@
-"""A second, closer look at a run under full throttle that fell short."""
+"""Repeating a failed full-throttle run, to measure what went wrong."""
 
 from dataclasses import dataclass
 
@@ -12,17 +12,19 @@ _ROLLED_BACK_M = 0.5
 
 
 @dataclass(frozen=True)
-class Evidence:
+class RunEvidence:
     """What happened up to the furthest point, before the vehicle rolled back or turned over."""
 
     first_touch: Vec3 | None
     """Where the chassis collider first met the ground, in the chassis frame."""
     slip_share: float
-    """Of the time that the driven wheels spent on the ground."""
+    """The share of their time on the ground for which the driven wheels slipped."""
     overturned: bool
 
 
-def gather(driver: Driver, ground: GameMap, start: Vec3, seconds: float, from_z: float) -> Evidence:
+def gather(
+    driver: Driver, ground: GameMap, start: Vec3, seconds: float, from_z: float
+) -> RunEvidence:
     """Repeat the run. Slip counts from `from_z` on, or all along if it never gets there."""
     driven = [wheel.driven for wheel in driver.definition.wheels]
     first_touch = None
@@ -42,4 +44,4 @@ def gather(driver: Driver, ground: GameMap, start: Vec3, seconds: float, from_z:
             wheels = zip(track.run.wheels(), driven, strict=True)
             slips[z >= from_z] += [w.slipping for w, drives in wheels if drives and w.on_ground]
     counted = slips[True] or slips[False]
-    return Evidence(first_touch, sum(counted) / len(counted) if counted else 0.0, overturned)
+    return RunEvidence(first_touch, sum(counted) / len(counted) if counted else 0.0, overturned)

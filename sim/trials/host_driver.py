@@ -9,6 +9,7 @@ from ...game.builds import Build
 from ...game.formats.vehicle import VehicleDefinition
 from ...game.numbers import f32
 from ..maps.game_map import GameMap
+from ..physics.world import pressed_points
 from ..systems.api1.vehicles.controls import Controls
 from ..systems.api1.vehicles.simulation import Simulation
 from ..systems.api1.vehicles.vehicle import Vehicle
@@ -16,6 +17,8 @@ from .driver import WheelPose, WheelReading
 
 
 class HostRun:
+    """A `Run` of an API 1 vehicle."""
+
     step_seconds = 1 / 120
 
     def __init__(self, simulation: Simulation, vehicle: Vehicle) -> None:
@@ -38,8 +41,7 @@ class HostRun:
         return [WheelPose(w.length, w.steering, w.spin) for w in self._vehicle.wheel_states()]
 
     def touches(self) -> list[Vec3]:
-        contacts = self._simulation.world.contacts(self._vehicle.body.colliders[0])
-        return [at.point for contact in contacts for at in contact.points if at.impulse > 0]
+        return pressed_points(self._simulation.world, self._vehicle.body)
 
     def close(self) -> None:
         self._simulation.close()
@@ -47,6 +49,8 @@ class HostRun:
 
 @dataclass(frozen=True)
 class HostDriver:
+    """A `Driver` of an API 1 vehicle."""
+
     definition: VehicleDefinition
     build: Build
     engine: str = "rapier"

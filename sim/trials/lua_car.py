@@ -22,6 +22,7 @@ from ..core.journal import Journal
 from ..core.options import GameOptions
 from ..games.start import new_game
 from ..maps.game_map import GameMap
+from ..physics.world import pressed_points
 from ..systems.api1.vehicles.controls import Controls
 from ..systems.api2.lua_cars import forward_speed
 from ..systems.dynamics.system import Dynamics
@@ -35,6 +36,8 @@ _KEY = "car"
 
 
 class LuaRun:
+    """A `Run` of the Lua car."""
+
     step_seconds = TICK_SECONDS
 
     def __init__(self, game: Game, mod: str) -> None:
@@ -66,9 +69,7 @@ class LuaRun:
         return poses
 
     def touches(self) -> list[Vec3]:
-        collider = self._dynamics.require(self._mod, _KEY).body.colliders[0]
-        contacts = self._dynamics.world.contacts(collider)
-        return [at.point for contact in contacts for at in contact.points if at.impulse > 0]
+        return pressed_points(self._dynamics.world, self._dynamics.require(self._mod, _KEY).body)
 
     def close(self) -> None:
         self._game.disable()
@@ -79,6 +80,8 @@ class LuaRun:
 
 
 class LuaCar:
+    """A `Driver` of the Lua car."""
+
     def __init__(self, package: Mod, path: str, engine: str = "rapier") -> None:
         data = package.files.read(path, VEHICLE_BYTES)
         self.definition = parse_vehicle(data, package.build, path)

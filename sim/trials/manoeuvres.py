@@ -1,4 +1,4 @@
-"""The manoeuvres of the game's own vehicle tests, with their marks, and what each measures."""
+"""The manoeuvres of the game's own vehicle tests, with their pass marks and measurements."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -37,11 +37,11 @@ _STEER_START: Vec3 = (0.0, 1.0, 0.0)
 _OPEN_HALF_SIZE_M = 1000.0
 
 Watcher = Callable[[str, GameMap, float, Pose, Run], None]
-"""Hears the trial's name, its ground, the seconds so far, the chassis pose and the run."""
+"""Called after each step with the trial's name, its ground, the seconds, the pose and the run."""
 
 
 class Course:
-    """A run, and the clock and the pose that it has reached."""
+    """A run in progress, with its clock and its latest position."""
 
     def __init__(self, run: Run, ground: GameMap, position: Vec3, watcher: Watcher | None) -> None:
         self.run = run
@@ -63,7 +63,7 @@ class Course:
     def hold(self, controls: Controls, seconds: float, trial: str = "") -> float:
         """Keep the controls for a while, and return the worst tilt in degrees."""
         rotations = (rotation for _, rotation in self.poses(controls, seconds, trial))
-        # The tilt grows with a quaternion's x and z, which is cheaper than its angle.
+        # x² + z² of a quaternion grows with the tilt, and is cheaper than the angle.
         return tilt_degrees(max(rotations, key=lambda q: q[0] * q[0] + q[2] * q[2]))
 
 
@@ -84,6 +84,8 @@ def course(
 
 @dataclass(frozen=True)
 class Rest:
+    """How the vehicle stands after its drop."""
+
     height: float
     wheels_down: tuple[bool, ...]
     body_down: bool
@@ -110,6 +112,8 @@ class Leg:
 
 @dataclass(frozen=True)
 class Straight:
+    """The measurements of the drop, the launch and the stop."""
+
     rest: Rest
     launch: Leg
     stop: Leg
@@ -142,6 +146,8 @@ def _leg(track: Course, controls: Controls, seconds: float, trial: str, from_z: 
 
 @dataclass(frozen=True)
 class Swerve:
+    """The measurements of a steering trial."""
+
     side: int
     """1 is left and -1 right."""
     left: float
@@ -157,7 +163,7 @@ def steer_name(side: int) -> str:
 
 
 def swerve(driver: Driver, side: int, watcher: Watcher | None = None) -> Swerve:
-    """Pull away at half lock, facing +Z and again facing +X. The first to fail stands for both."""
+    """Pull away at half lock, facing +Z and again facing +X. Returns the first that fails."""
     first = _swerve(driver, side, 0.0, watcher)
     if not first.passes:
         return first
@@ -191,11 +197,13 @@ def emergency_stop_tilt(driver: Driver) -> float:
 
 @dataclass(frozen=True)
 class Climb:
+    """The measurements of an incline trial."""
+
     degrees: float
     max_y: float
     max_z: float
     tilt: float
-    """The worst before it left the ramp."""
+    """The worst tilt before it left the ramp."""
 
     @property
     def passes(self) -> bool:

@@ -19,6 +19,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class TrialResult:
+    """The figures and the verdict of one trial."""
+
     vehicle: str
     """The path of the definition in the mod."""
     name: str

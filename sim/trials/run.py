@@ -34,7 +34,7 @@ from .result import Finding, TrialResult
 from .stance import height_problem, support_problem, tilt_problem
 
 Recorder = Callable[[str, str, GameMap, float, Pose, Run], None]
-"""A `Watcher` that first hears which vehicle it is."""
+"""A `Watcher` with the path of the vehicle's definition as an added first argument."""
 
 
 def run_trials(
@@ -90,7 +90,7 @@ def run_vehicle_trials(
     steepest: bool = True,
     record: Recorder | None = None,
 ) -> list[TrialResult]:
-    """`steepest` adds the steepest incline that it passes to the figures of each incline."""
+    """The trials of one vehicle. `steepest` adds the steepest passed incline to their figures."""
     watcher = partial(record, vehicle) if record else None
     judge = _Judge(driver, vehicle, drive_straight(driver, watcher))
     results = [judge.settle(), judge.accelerate(), judge.brake()]
@@ -101,9 +101,9 @@ def run_vehicle_trials(
 
 
 def steepest_incline(driver: Driver, known: Sequence[Climb] = ()) -> int:
-    """A whole degree that passes while the next does not; 0 if not even 1° passes.
+    """The steepest incline passed, in whole degrees; 0 if not even 1° passes.
 
-    It bisects, so where results near the limit are ragged a steeper one may pass by luck.
+    It bisects, so if results near the limit are erratic, a steeper one may still pass.
     """
     passed = max((int(attempt.degrees) for attempt in known if attempt.passes), default=0)
     failures = [a.degrees for a in known if not a.passes and a.degrees >= passed + 1]
@@ -119,7 +119,7 @@ def steepest_incline(driver: Driver, known: Sequence[Climb] = ()) -> int:
 
 
 class _Judge:
-    """Turns measurements into results. A vehicle that cannot stand fails each for that reason."""
+    """Turns measurements into results. If the vehicle cannot stand, that is every cause."""
 
     def __init__(self, driver: Driver, vehicle: str, straight: Straight) -> None:
         self._driver = driver
@@ -183,7 +183,7 @@ class _Judge:
         cause = partial(causes.climb_failure, self._driver, attempt)
         warning = None
         if attempt.passes and (attempt.tilt > OVERTURNED_DEGREES or not attempt.reaches_top):
-            warning = _hollow_pass(attempt, self._unsupported or cause())
+            warning = _passed_with_trouble(attempt, self._unsupported or cause())
         figures = {"max_y": attempt.max_y, "max_z": attempt.max_z, **more_figures}
         return self._result(incline_name(attempt.degrees), figures, attempt.passes, cause, warning)
 
@@ -192,7 +192,7 @@ class _Judge:
         return problem and (self._unsupported or problem)
 
 
-def _hollow_pass(attempt: Climb, cause: Finding) -> Finding:
+def _passed_with_trouble(attempt: Climb, cause: Finding) -> Finding:
     if attempt.tilt > OVERTURNED_DEGREES:
         code, what = OVERTURNS, "overturns on the ramp"
     else:

@@ -50,7 +50,7 @@ def one_g_brake_impulse(definition: VehicleDefinition) -> float:
 
 
 def support_problem(definition: VehicleDefinition, rest: Rest) -> Finding | None:
-    """Why the wheels do not carry the vehicle, which spoils every trial. None if they do."""
+    """Why the wheels do not carry the vehicle, which fails every trial. None if they do."""
     if rest.stands and not rest.body_down:
         return None
     count = len(definition.wheels)
@@ -115,7 +115,7 @@ def height_problem(rest: Rest) -> Finding:
 
 
 def tilt_problem(definition: VehicleDefinition, tilt: float, under: str) -> Finding | None:
-    """`under` is "throttle", "brake" or "steering". None if the vehicle stayed upright."""
+    """Why it tipped under "throttle", "brake" or "steering". None if it stayed upright."""
     if tilt < UPRIGHT_DEGREES:
         return None
     if under == "steering" and is_single_track(definition):
