@@ -32,7 +32,7 @@ class Span(NamedTuple):
 
 
 class Edit(NamedTuple):
-    """Put `text` in place of `span`."""
+    """A replacement: `text` goes in place of `span`."""
 
     span: Span
     text: str
@@ -41,8 +41,8 @@ class Edit(NamedTuple):
 class Source:
     """The text of one file.
 
-    `saved_as` names its encoding when that is not plain UTF-8. `first_guess` is the offset of
-    the first character that had to be guessed, as the bytes were not valid in any Unicode form.
+    `saved_as` names its encoding when that is not plain UTF-8. `first_guess` is set for a file
+    in a code page, whose characters are a guess: it is the offset of the first that is not UTF-8.
     """
 
     def __init__(

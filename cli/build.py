@@ -21,7 +21,7 @@ def build(
     """Join the modules under src/ into the one Lua file that the game loads."""
     from ..base.errors import SkatemodError
     from ..game.errors import Refusal
-    from ..project.bundle.build import build_mod
+    from ..project.build import build_mod
     from ..project.editor import add_modules_to_editor
     from ..project.mod import open_mod
     from ..reports.text.build import print_build, print_build_json

@@ -50,7 +50,7 @@ def check(
     for _ in changes(paths):
         try:
             _check_once(paths, game, strict, output, fix, diff)
-        except (SkatemodError, OSError) as failure:  # the next save may mend it
+        except (SkatemodError, OSError) as failure:  # the next save may correct it
             print(f"error: {plain(str(failure))}")
         print("Watching for changes. Press Ctrl-C to stop.\n", flush=True)
 
@@ -90,7 +90,7 @@ def _check_once(
 
 
 def _repair(paths: list[Path], game: str | None, save: bool) -> list[str]:
-    """Lines that tell what was repaired, or without `save` what would be."""
+    """Make the safe repairs and return a line on each. Without `save`, return their diff."""
     from ..reports.check.diff import diff_lines
     from ..validators.fix import plan_repairs
     from ..validators.mods_folder import mods_at

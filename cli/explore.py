@@ -1,4 +1,4 @@
-"""`skatemod explore`"""
+"""`skatemod explore`."""
 
 from pathlib import Path
 from typing import Annotated

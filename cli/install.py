@@ -31,7 +31,7 @@ def install(
     from ..project.release.mods_folder import ModsFolder
     from ..project.watch import changes
 
-    # No save can mend a mistake in these two.
+    # Checked before watching, as saving a file cannot correct these two.
     mods = ModsFolder(to)
     if not mod.exists():
         raise SkatemodError(f"{mod} does not exist", "name a mod's folder or ZIP")

@@ -29,7 +29,7 @@ COMMANDS = (
     "pack",
     "install",
 )
-"""Each lives in the module and the function of the same name, with `_` for `-`."""
+"""The commands. Each has a module and a function of its name, with `_` for `-`."""
 
 
 def _show_version(asked: bool) -> None:

@@ -1,4 +1,4 @@
-"""`skatemod sim`"""
+"""`skatemod sim`."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`skatemod test`"""
+"""`skatemod test`."""
 
 import sys
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ LCOV_FILE = "lcov.info"
 
 @dataclass(frozen=True)
 class _Outputs:
+    """Where and how the results are reported."""
+
     format: Format
     junit: Path | None
     lcov: Path | None

@@ -1,4 +1,4 @@
-"""What a POSIX shell does to a command line, and cmd and PowerShell leave undone."""
+"""Quotes, `~` and wildcards on Windows, whose shells leave them to the program."""
 
 import glob
 import os
@@ -10,7 +10,7 @@ _QUOTED_WITH_BACKSLASH = re.compile(r'(?<![^\s=])"([^"]*[^"\\]\\)"(?=\s|$)')
 
 
 def typed_arguments() -> list[str]:
-    """The program's arguments as the user meant them."""
+    """The program's arguments, with Windows quoting repaired and `~` expanded."""
     if sys.platform != "win32":
         return sys.argv[1:]
     import ctypes
@@ -28,7 +28,7 @@ def typed_arguments() -> list[str]:
 
 
 def close_quotes(line: str) -> str:
-    r"""Tab completion gives `".\my mod\"`, and Windows takes that `\"` for a quote in the name."""
+    r"""Repair `".\my mod\"`, as tab completion writes it: Windows reads `\"` as a quote mark."""
 
     def close(match: re.Match[str]) -> str:
         is_folder = os.path.isdir(match[1])  # noqa: PTH112 (never raises)
@@ -43,7 +43,7 @@ def expand_home(argument: str) -> str:
 
 
 def expand_wildcards(paths: list[Path] | None) -> list[Path] | None:
-    """A path that exists, or that matches nothing, stays as it is."""
+    """Expand `*` and `?`. A path that exists, or that matches nothing, stays as it is."""
     return paths and [found for path in paths for found in _matches(path) or [path]]
 
 

@@ -17,6 +17,8 @@ CONFIG_VERSION = 1
 
 @dataclass(frozen=True)
 class Config:
+    """The settings in skatemod.toml, with their defaults."""
+
     game: str | None = None
     inclines: tuple[float, ...] = (20, 30, 40)
     build: bool = False
@@ -40,7 +42,7 @@ def _is_table_of(accepts: Callable[[object], bool]) -> Callable[[object], bool]:
     return lambda value: isinstance(value, dict) and all(map(accepts, value.values()))
 
 
-_HABITS = {
+_COMMON_MISTAKES = {
     "[“”‘’]": 'use straight quotes ("), not curly ones',
     "\xa0": "that line has a no-break space: retype its spaces",
     "```": "remove the Markdown code fence",
@@ -63,7 +65,7 @@ _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "pack.include": _GLOBS,
     "pack.exclude": _GLOBS,
 }
-"""Each key, with its test and what it must be. Its last part is its field in `Config`."""
+"""Each key, with a test and a description of its value. Its last part is a field of `Config`."""
 _TABLES = {"build", *(key.partition(".")[0] for key in _KEYS if "." in key)}
 
 
@@ -107,7 +109,7 @@ def _parse_toml(source: Source) -> dict[str, Any]:
     except ValueError as error:
         line = re.search(r"at line (\d+)", str(error))
         written = source.line(int(line[1])) if line else ""
-        causes = (help for pattern, help in _HABITS.items() if re.search(pattern, written))
+        causes = (help for pattern, help in _COMMON_MISTAKES.items() if re.search(pattern, written))
         help = next(causes, "correct the TOML there")
         raise SkatemodError(f"{source.file} is not valid TOML: {error}", help) from None
 

@@ -1,4 +1,4 @@
-"""The files that teach an editor a mod's SDK and JSON formats. None of them ships."""
+"""The stubs, schemas and settings that give an editor a mod's SDK and formats. None ships."""
 
 import json
 from pathlib import Path
@@ -18,7 +18,7 @@ _BUILT_ENTRY = "/main.lua"
 
 
 def editor_files(build: Build, *, bundled: bool = False) -> dict[str, bytes]:
-    """By path in the mod. A `bundled` mod has a `[build]` table, and so has `require`."""
+    """Return the files by their paths in the mod. `bundled` means that it has `[build]`."""
     schemas = json_schemas(build)
     # The game refuses "$schema" in its JSON files, so the editor's settings make the link.
     links = [
@@ -39,7 +39,7 @@ def editor_files(build: Build, *, bundled: bool = False) -> dict[str, bytes]:
 
 
 def add_modules_to_editor(folder: Path) -> None:
-    """For a mod that gained `[build]` after `new`. Settings that its author changed are kept."""
+    """Add the libraries for a mod that gained `[build]` later. Edited settings are kept."""
     settings = folder / _SETTINGS
     if not (folder / _LUA_FOLDER).is_dir() or (folder / _LUA_FOLDER / NAMESPACE).exists():
         return

@@ -26,10 +26,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Mod:
-    """A folder or ZIP, read in place.
+    """A mod that the game would load: a folder or ZIP, read in place.
 
-    `files` are those that ship. With a [build] table, the entry among them is the one built
-    from the current sources, whatever is on disk.
+    `files` are those that ship. With a [build] table, the entry among them is the one built from
+    the current sources, whatever is on disk.
     """
 
     path: Path
@@ -68,7 +68,7 @@ class Mod:
         return fingerprint(self.files, self.build.api, separator)
 
     def vehicle_definitions(self) -> list[str]:
-        """API 2 has no vehicles of its own: there they count only with our Lua car built in."""
+        """The paths of the vehicle definitions. In API 2 they count only with our Lua car."""
         if self.build.api == 2:
             entry = resolve(self.manifest.entry) or ""
             lua = self.files.head(entry, ENTRY_BYTES) if entry in self.files else b""
@@ -84,7 +84,7 @@ class Mod:
 
 
 def mod_of(package: Package, manifest: Manifest) -> Mod:
-    """The mod in a package, even in one that the game would refuse."""
+    """Return the mod in a package, even if the game would refuse that package."""
     unbuilt = Mod(package.path, package.build, manifest, package.config, package.files)
     mod = replace(unbuilt, files=unbuilt._with_built_entry())
     vars(mod)["bundle"] = unbuilt.bundle  # the same sources: no need to bundle them again

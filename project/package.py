@@ -1,4 +1,4 @@
-"""Opening a folder or ZIP as far as it goes, with every reason why the game would not load it."""
+"""Opening a folder or ZIP, and collecting every reason why the game would not load it."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -29,7 +29,7 @@ _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz")
 
 @dataclass(frozen=True)
 class Package:
-    """`manifest` is None when mod.json cannot be read at all."""
+    """A folder or ZIP that may or may not be a valid mod. `manifest` is None if unreadable."""
 
     path: Path
     build: Build
@@ -43,7 +43,7 @@ class Package:
 def inspect_package(
     path: Path, game: str | None = None, unsaved: Mapping[str, bytes] | None = None
 ) -> Package:
-    """`unsaved` are new contents for files of a folder, to be looked at in their place."""
+    """Open a package. `unsaved` has contents that take the place of a folder's files."""
     asked = build_named(game) if game else None
     if path.is_dir():
         return _inspect_folder(path, asked, unsaved or {})
@@ -58,7 +58,7 @@ def inspect_package(
 
 
 def scanned_children(folder: Path) -> list[Path]:
-    """What the game takes for mods in its mods folder, in its order."""
+    """The folders and ZIPs that the game treats as mods in `folder`, in its order."""
     children = (child for child in folder.iterdir() if not child.name.startswith("."))
     found = (child for child in children if child.is_dir() or child.suffix.lower() == ".zip")
     return sorted(found, key=lambda child: child.name)

@@ -57,10 +57,11 @@ class Pattern:
         return self._reach(names[:-1] if self.folders_only and not is_folder else names)[0]
 
     def may_match_inside(self, folder: str) -> bool:
+        """Whether the pattern names something below `folder`."""
         return self.anchored and any(self._reach(folder.split("/")))
 
     def _reach(self, names: list[str]) -> tuple[bool, bool]:
-        """Whether the pattern is used up by some start of `names`, and whether it can go on."""
+        """Whether the pattern matches a prefix of `names`, and whether a longer path could."""
         reached = {0}
         for name in names:
             for index in range(len(self.parts)):
@@ -79,7 +80,7 @@ class Pattern:
 
 
 class Shipping:
-    """Tells whether a path ships. mod.json and the entry always do."""
+    """A test of whether a path ships. mod.json and the entry always do."""
 
     def __init__(self, config: Config, entry: str | None) -> None:
         sources = [f"/{SOURCE_FOLDER}/"] if config.build else []

@@ -1,4 +1,4 @@
-"""Noticing that an author saved a file. Polling works alike on every system and drive."""
+"""Waiting for files to be saved. It polls, which works alike on every system and drive."""
 
 import os
 import time
@@ -11,10 +11,10 @@ _IGNORED_FOLDERS = ("__pycache__", "node_modules")
 
 
 def changes(paths: Sequence[Path], ignore: Sequence[Path] = ()) -> Iterator[None]:
-    """Yield at once, and again whenever the files under `paths` have changed and come to rest.
+    """Yield at once, and again whenever files under `paths` have changed and stopped changing.
 
-    A change made while the caller works counts too. Not watched are names that start with a dot,
-    and what is at or under `ignore`, such as the caller's own output.
+    A change made while the caller works counts too. Names that start with a dot are not watched,
+    nor is anything at or under `ignore`, such as the caller's own output.
     """
     paths, ignore = [path.resolve() for path in paths], [path.resolve() for path in ignore]
     while True:

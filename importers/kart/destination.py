@@ -10,7 +10,7 @@ from ...game.builds import API1, API1_BIKES, API2, Build
 from ...game.errors import Refusal
 from ...game.formats.vehicle import VehicleDefinition, parse_vehicle
 from ...project.atomic import write_files
-from ...project.bundle.build import refresh_entry
+from ...project.build import refresh_entry
 from ...project.bundle.bundler import with_built_entry
 from ...project.mod import open_mod
 from ...templates.scaffold import refuse_overwriting, template_files

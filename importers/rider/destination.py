@@ -18,7 +18,7 @@ from ...game.limits import RIDER_BYTES, VEHICLE_BYTES
 from ...game.paths import resolve
 from ...game.rider.bones import BONES
 from ...project.atomic import write_files
-from ...project.bundle.build import refresh_entry
+from ...project.build import refresh_entry
 from ...project.mod import Mod, open_mod
 
 USUAL_FILE = "rider.json"

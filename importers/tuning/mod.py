@@ -6,7 +6,7 @@ from dataclasses import replace
 from ...base.errors import SkatemodError
 from ...game.errors import Refusal
 from ...project.atomic import write_file
-from ...project.bundle.build import refresh_entry
+from ...project.build import refresh_entry
 from ...project.mod import Mod
 from ...sim.lua.worker import ModStuck, ModWorker
 from ...sim.systems.api1.vehicles.vehicle import TUNABLE_FIELDS

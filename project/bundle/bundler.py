@@ -31,8 +31,10 @@ end"""
 
 @dataclass(frozen=True)
 class Bundle:
+    """A mod's modules joined into one Lua text, with a source map."""
+
     text: str
-    """The entry file. It is of no use while there are `problems`."""
+    """The entry file. It is incomplete if there are `problems`."""
     problems: tuple[Problem, ...]
     modules: tuple[str, ...]
     """The names that are required, directly or not."""
@@ -63,14 +65,14 @@ def _lines(modules: list[Module]) -> Iterator[tuple[str, Place]]:
         if module is modules[-1]:
             yield from _own_lines(module)
         else:
-            dots = "..." if "..." in module.lua else ""  # editors mark an unused one
+            dots = "..." if "..." in module.lua else ""  # editors warn of an unused `...`
             yield from _glue(f"skatemod_modules[{lua_string(module.name)}] = function({dots})")
             yield from _own_lines(module)
             yield from _glue("end")
 
 
 def bundle(read: Reader, root: str = ROOT_SOURCE) -> Bundle:
-    """Bundle `root` with all that it requires. Faults in the sources come back as `problems`."""
+    """Bundle `root` with all that it requires. Errors in the sources come back as `problems`."""
     graph = collect_modules(read, root)
     lines = list(_lines(graph.modules))
     return Bundle(
@@ -83,7 +85,7 @@ def bundle(read: Reader, root: str = ROOT_SOURCE) -> Bundle:
 
 
 def with_built_entry(files: Mapping[str, bytes], entry: str = "main.lua") -> dict[str, bytes]:
-    """The files of a mod that we are about to write, with its entry file built from them."""
+    """Return a new mod's `files` together with the entry file that is built from them."""
     built = bundle(files.get)
     raise_first(built.problems)
     return {**files, entry: built.text.encode()}

@@ -1,4 +1,4 @@
-"""JSON written as a Lua table, in which no string can become code."""
+"""Writing JSON data as Lua. Every string is escaped, so that none can become code."""
 
 import re
 
@@ -16,6 +16,8 @@ _KEYWORDS = re.compile(
 
 
 def lua_string(text: str) -> str:
+    """Return `text` as a Lua string literal."""
+
     def escape(match: re.Match[str]) -> str:
         character = match.group()
         return f"\\{character}" if character in '"\\' else f"\\u{{{ord(character):X}}}"

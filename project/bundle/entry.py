@@ -8,21 +8,27 @@ from pathlib import Path
 from ...base.source import Span
 from ...game.codes.entry import ENTRY_EDITED, ENTRY_STALE
 from ...game.problems import Problem
-from .text import with_lf
 
 FORMAT_VERSION = 1
 _NOTICE = "-- Built by skatemod: edit the files under src/, then run `skatemod build`.\n"
 _STAMP = re.compile(re.escape(_NOTICE) + r"-- bundle \d+, checksum ([0-9a-f]{16})\n")
 STAMP_LINES = 2
+_LINE_END = re.compile(r"\r\n|\n\r|\r")  # all that Lua counts as one line end
 
 
 class EntryState(StrEnum):
+    """How the entry file on disk compares with the one that the sources would build."""
+
     CURRENT = "current"
     MISSING = "missing"
     STALE = "stale"
-    """As it was built, but from other sources or libraries."""
+    """Unedited, but built from older sources or libraries."""
     EDITED = "edited"
     """Changed since it was built, or never built: it may hold work that exists nowhere else."""
+
+
+def with_lf(text: str) -> str:
+    return _LINE_END.sub("\n", text)
 
 
 def _checksum(body: str) -> str:
@@ -30,13 +36,14 @@ def _checksum(body: str) -> str:
 
 
 def stamped(body: str) -> str:
+    """Return `body` under a header with its checksum."""
     return f"{_NOTICE}-- bundle {FORMAT_VERSION}, checksum {_checksum(body)}\n{body}"
 
 
 def entry_state(on_disk: bytes | None, built: str) -> EntryState:
     if on_disk is None:
         return EntryState.MISSING
-    # Git may have turned the line ends into CRLF, which is nobody's edit.
+    # Git may have turned the line ends into CRLF, which does not count as an edit.
     text = with_lf(on_disk.decode("utf-8", "replace"))
     if text == built:
         return EntryState.CURRENT
@@ -50,7 +57,7 @@ def read_entry(path: Path) -> bytes | None:
 
 
 def entry_problem(entry: str, state: EntryState) -> Problem:
-    """What to tell the author of an entry file that is not current."""
+    """The problem to report for an entry file that is not current."""
     rebuild = "run `skatemod build`"
     code, complaint, help_text = {
         EntryState.MISSING: (

@@ -32,5 +32,5 @@ def read_library(file: str) -> bytes | None:
 
 
 def is_library(file: str) -> bool:
-    """Whether a located line is ours and not the author's."""
+    """Whether `file`, as a source map names it, is one of our libraries."""
     return file.startswith(LIBRARY_PREFIX)

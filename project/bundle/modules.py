@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from ...base.source import Source, Span
 from ...game.codes import Code
 from ...game.codes.entry import REQUIRE_COMPUTED, REQUIRE_CYCLE, REQUIRE_MISSING
-from ...game.problems import FileRefusal, Problem
+from ...game.problems import FileRefusal, Problem, encoding_problems, raise_first
 from ..shipping import SOURCE_FOLDER
 from .data import json_as_lua
+from .entry import with_lf
 from .library import LIBRARY_PREFIX, NAMESPACE, is_library, library_names, read_library
 from .requires import Require, find_requires
-from .text import decode
 
 ROOT_SOURCE = f"{SOURCE_FOLDER}/main.lua"
 
@@ -25,6 +25,8 @@ _DATA_NAME = re.compile(r"(\w[\w .-]*/)*\w[\w .-]*\.json")
 
 @dataclass(frozen=True)
 class Module:
+    """One required file, as Lua text."""
+
     name: str
     file: str
     lua: str
@@ -36,6 +38,8 @@ class Module:
 
 @dataclass
 class ModuleGraph:
+    """All the modules that a root source requires, directly or not."""
+
     modules: list[Module] = field(default_factory=list)
     """Each comes after those that it requires, so the root is the last."""
     problems: list[Problem] = field(default_factory=list)
@@ -43,6 +47,7 @@ class ModuleGraph:
 
 
 def candidate_files(name: str) -> list[str]:
+    """The files that `require(name)` may mean, in the order in which they are tried."""
     if _DATA_NAME.fullmatch(name):
         return [name]
     if not _MODULE_NAME.fullmatch(name):
@@ -69,7 +74,20 @@ def _help_for_missing(name: str) -> str:
     return f"create {files[0]} or {files[1]}, or correct the name; letter case matters"
 
 
+def _decode(file: str, data: bytes) -> Source:
+    """Read a source file with LF line ends, so that every checkout builds the same bytes.
+
+    The game never sees this file, so any Unicode form will do. A code page raises `FileRefusal`.
+    """
+    saved = Source.decode(file, data)
+    if saved.first_guess is not None:
+        raise_first(encoding_problems(saved))
+    return Source(file, with_lf(saved.text))
+
+
 class _Walk:
+    """A depth-first walk over the `require` calls."""
+
     def __init__(self, read: Reader) -> None:
         self.graph = ModuleGraph()
         self._read = read
@@ -95,7 +113,7 @@ class _Walk:
                 continue
             self._seen.add(name)
             try:
-                source = self.graph.sources[file] = decode(file, data)
+                source = self.graph.sources[file] = _decode(file, data)
                 if file.endswith(".json"):
                     self.graph.modules.append(Module(name, file, json_as_lua(source)))
                 else:

@@ -14,13 +14,15 @@ from ...game.problems import FileRefusal
 
 @dataclass(frozen=True)
 class Require:
+    """One use of `require`."""
+
     name: str | None
     """None if it is only known when the code runs."""
     span: Span
 
 
 def _is_variable(identifier: Node) -> bool:
-    """False for a field, a method or a label that happens to be called `require`."""
+    """Whether an identifier is a variable, and not a field, a method or a label."""
     parent = identifier.parent
     if parent is None or parent.type in ("goto_statement", "label_statement"):
         return False
@@ -41,7 +43,7 @@ def _literal_name(identifier: Node) -> str | None:
 
 @lru_cache(maxsize=256)  # the libraries are met again in every bundle of a test run
 def find_requires(file: str, text: str) -> tuple[Require, ...]:
-    """Raises `FileRefusal` if the text is not Lua."""
+    """Return each use of `require` in `text`. Raises `FileRefusal` if that is not Lua."""
     places, source = Source(file, text), text.encode()
     # Compiled alone, as in the bundle a missing `end` would be blamed on another file.
     if problem := syntax_problem(places):

@@ -1,4 +1,4 @@
-"""Writing a mod as a ZIP whose bytes depend on nothing but its files' names and contents."""
+"""Writing a mod as a reproducible ZIP: the same files always give the same bytes."""
 
 import shutil
 import stat

@@ -1,4 +1,4 @@
-"""Putting a mod into the mods folder: the new copy is made out of the game's sight, then moved."""
+"""Installing a mod. The copy is made in a folder that the game ignores, then moved into place."""
 
 import hashlib
 import os
@@ -25,14 +25,16 @@ from ..atomic import (
 )
 from ..mod import Mod
 from .mods_folder import ModsFolder
-from .record import Record, read_record
+from .record import InstallRecord, read_record
 
 _ABANDONED_SECONDS = 600
 """A younger unfinished copy may belong to an install that is still running."""
 
 
 @dataclass(frozen=True)
-class Copy:
+class InstalledCopy:
+    """What `install_copy` left in the mods folder."""
+
     path: Path
     changed: bool
     kept: tuple[str, ...]
@@ -41,13 +43,17 @@ class Copy:
     """Copies of the same source that were installed when it had another id."""
 
 
-def install_copy(mod: Mod, mods: ModsFolder, verify: Callable[[PackageFiles], None]) -> Copy:
-    """`verify` is given the finished copy before the game can see it, and may raise."""
+def install_copy(
+    mod: Mod, mods: ModsFolder, verify: Callable[[PackageFiles], None]
+) -> InstalledCopy:
+    """Install `mod`. `verify` gets the finished copy before the game sees it, and may raise."""
     with explain_write_errors(mods.path):
         _recover(mods)
         place = mods.place_for(mod)
         with scratch_in(mods.own) as staging:
-            new = Record(mod.manifest.id, str(mod.path.resolve()), _stage(mod.files, staging))
+            new = InstallRecord(
+                mod.manifest.id, str(mod.path.resolve()), _stage(mod.files, staging)
+            )
             verify(FolderFiles(staging, lambda *_: True))
             old = read_record(mods.record_path(place)) if place.exists() else None
             found = dict(_hashes(place)) if place.exists() else {}
@@ -61,7 +67,7 @@ def install_copy(mod: Mod, mods: ModsFolder, verify: Callable[[PackageFiles], No
         for copy, record in mods.records().items()
         if record.source == new.source and record.id != new.id and copy.exists()
     )
-    return Copy(place, changed, tuple(kept), tuple(former))
+    return InstalledCopy(place, changed, tuple(kept), tuple(former))
 
 
 def _recover(mods: ModsFolder) -> None:
@@ -104,7 +110,7 @@ def _hashes(folder: Path, prefix: str = "") -> Iterator[tuple[str, str]]:
 def _users_files(
     place: Path, found: dict[str, str], old: dict[str, list[str]], new: dict[str, list[str]]
 ) -> list[str]:
-    """What the user added to the installed copy. Raises if installing would undo their work."""
+    """The files that the user added to the installed copy. Raises if one would be replaced."""
     theirs = [n for n, digest in found.items() if digest not in old.get(n, []) + new.get(n, [])]
     needed = [f"{name.lower()}/" for name in new]
     in_the_way = [
@@ -126,8 +132,10 @@ def _carry_over(names: list[str], place: Path, staging: Path) -> None:
         shutil.copy2(place / name, staging / name, follow_symlinks=False)
 
 
-def _swap(mods: ModsFolder, place: Path, staging: Path, new: Record, old: Record | None) -> None:
-    """The record is true of whichever copy is in place, wherever the process may be killed."""
+def _swap(
+    mods: ModsFolder, place: Path, staging: Path, new: InstallRecord, old: InstallRecord | None
+) -> None:
+    """Replace the old copy. Meanwhile the record describes both, in case the process is killed."""
     record, parked = mods.record_path(place), mods.parked_path(place)
     before = old.files if old else {}
     either = {name: before.get(name, []) + new.files.get(name, []) for name in before | new.files}
@@ -139,8 +147,8 @@ def _swap(mods: ModsFolder, place: Path, staging: Path, new: Record, old: Record
             if old is None:
                 discard(record)
             raise
-        # The mod is installed. What fails from here on, the next install makes up for.
+        # The mod is installed. If the rest fails, the next install completes it.
         with suppress(OSError, SkatemodError):
             if parked.exists():
-                move(parked, staging)  # deleted with it, so that no half copy is ever parked
+                move(parked, staging)  # deleted with it, so that a parked copy is always whole
             new.save(record)

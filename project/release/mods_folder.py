@@ -1,4 +1,4 @@
-"""The game's mods folder, as far as installing into it goes."""
+"""The game's mods folder, as the destination of `install`."""
 
 import os
 from itertools import count
@@ -13,15 +13,17 @@ from ...game.problems import FileRefusal
 from ..mod import Mod
 from ..package import manifest_tree, scanned_children
 from .names import file_stem, would_ship
-from .record import Record, read_record
+from .record import InstallRecord, read_record
 
 VARIABLE = "SKATE3_MODS"
 _OWN_FOLDER = ".skatemod"
 
 
 class ModsFolder:
+    """A mods folder, with the records of what was installed into it."""
+
     def __init__(self, path: Path | None) -> None:
-        """Without `path`, the folder that the game's own variable names."""
+        """`path` defaults to the folder in the environment variable that the game reads."""
         # `set SKATE3_MODS="C:\Game\mods"` keeps the quotes in the value.
         named = os.environ.get(VARIABLE, "").strip().strip('"')
         if path is None and not named:
@@ -31,7 +33,7 @@ class ModsFolder:
             )
         self.path = Path(os.path.expanduser(path or named))  # noqa: PTH111 (never raises)
         self.own = self.path / _OWN_FOLDER
-        """For records and unfinished copies. The game does not look there."""
+        """Our folder for records and unfinished copies. The game does not look there."""
         if self.path.is_file():
             raise SkatemodError(f"{self.path} is not a folder", "name the game's mods folder")
 
@@ -42,8 +44,8 @@ class ModsFolder:
         """Where an old copy waits while the new one moves in."""
         return self.own / f"{copy.name}.old"
 
-    def records(self) -> dict[Path, Record]:
-        """By the folder that each describes, which the user may have deleted since."""
+    def records(self) -> dict[Path, InstallRecord]:
+        """The records by installed folder, which the user may have deleted since."""
         found = {self.path / file.stem: read_record(file) for file in self.own.glob("*.json")}
         return {copy: record for copy, record in sorted(found.items()) if record}
 
@@ -97,7 +99,7 @@ class ModsFolder:
 
 
 def _is_plain_folder(path: Path) -> bool:
-    """A link in the place of our copy leads to someone's own files."""
+    """Whether `path` is a folder and no link, which would lead to the user's own files."""
     return path.is_dir() and path.resolve() == path.parent.resolve() / path.name
 
 

@@ -14,7 +14,9 @@ RECORD_VERSION = 1
 
 
 @dataclass(frozen=True)
-class Record:
+class InstallRecord:
+    """One installed copy: its id, where it came from and its files."""
+
     id: str
     source: str
     files: dict[str, list[str]]
@@ -24,8 +26,8 @@ class Record:
         write_file(path, json.dumps({"version": RECORD_VERSION, **asdict(self)}, indent=2) + "\n")
 
 
-def read_record(path: Path) -> Record | None:
-    """None if it is absent or damaged: then no file counts as ours."""
+def read_record(path: Path) -> InstallRecord | None:
+    """Read a record. None if it is absent or damaged: then every file counts as the user's."""
     try:
         document = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError):
@@ -35,5 +37,5 @@ def read_record(path: Path) -> Record | None:
             raise SkatemodError(f"{path} was written by a later skatemod", "upgrade skatemod")
         case {"id": str(mod_id), "source": str(source), "files": dict(files)}:
             if all(isinstance(hashes, list) for hashes in files.values()):
-                return Record(mod_id, source, files)
+                return InstallRecord(mod_id, source, files)
     return None

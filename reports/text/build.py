@@ -1,6 +1,6 @@
 """What `skatemod build` prints."""
 
-from ...project.bundle.build import BuildResult
+from ...project.build import BuildResult
 from ...project.bundle.entry import EntryState
 from ..terminal import count, plain, print_json
 

@@ -1,8 +1,8 @@
 -- Bodies that float. The game has no water for mod bodies, so the mod describes it.
 --
--- A body displaces water as a box whose volume sits in its twelve edges, each counting by how
--- upright it is. That is exact for a level box, works in any pose, and needs only the depth at
--- eight corners. It is also steadier than a solid box: a cube settles on a face, not on an edge.
+-- Each body is treated as a box. How much of it is under water is the average over its twelve
+-- edges, weighted by how vertical each is. That is exact for a level box and needs only the depth
+-- at eight corners. It is also steadier than the true volume: a cube settles on a face.
 
 local check = require("skatemod.internal.check")
 local maths = require("skatemod.math")
@@ -128,8 +128,8 @@ end
 local NOT_NUMBERS = "water:update: the surface function must return numbers: "
   .. "the height, then the current along X and along Z"
 
----The box's corners, by the bits of their index: each an arm from its middle, and a depth.
----That is the depth at the end of the tick: a force that lags behind the motion would feed it.
+---The box's corners, by the bits of their index: each with its offset from the middle and its
+---depth at the end of the tick. A force that lagged behind the motion would amplify it.
 local function corners_of(surface, body, centre, axes, half, dt)
   local corners, deepest = {}, nil
   for index = 0, 7 do
@@ -150,7 +150,7 @@ local function corners_of(surface, body, centre, axes, half, dt)
   return corners, deepest
 end
 
----The share that is under water, the moment of that share, and the mean current through it.
+---The fraction that is under water, the moment of that part, and the mean current through it.
 local function displacement(corners, axes)
   local share, moment, current = 0, { 0, 0, 0 }, { 0, 0, 0 }
   for axis = 1, 3 do
@@ -178,7 +178,7 @@ local function braking(body, velocity, drag, wetness, dt)
   return slowing
 end
 
----No field gives the centre of mass, but a body yields least to a push there, along a parabola.
+---Finds the centre of mass, which no field gives, as the point where a push moves the body least.
 local function find_mass_centre(key, body, axes)
   local centre = {}
   for axis = 1, 3 do
@@ -247,7 +247,7 @@ end
 
 local DT = check.between(1e-6, 1)
 
----Call it in every `on_fixed_update`, after the tick's pushes.
+---Applies the water's forces. Call it in every `on_fixed_update`, after the tick's pushes.
 ---@param dt number
 function Water:update(dt)
   check.argument("water:update", "dt", dt, DT)

@@ -18,7 +18,7 @@ function M.clamp(value, low, high)
   return value < low and low or value > high and high or value
 end
 
----Gives exactly `a` at 0 and `b` at 1, and carries on beyond both.
+---Linear interpolation: exactly `a` at 0 and `b` at 1. It extrapolates outside 0..1.
 ---@param a number
 ---@param b number
 ---@param t number
@@ -84,7 +84,7 @@ function vec.distance(a, b)
   return vec.length(vec.sub(a, b))
 end
 
----Length 1. A zero vector stays zero, because NaN in a command would stop the mod.
+---The vector with length 1. A zero vector stays zero: NaN in a command would stop the mod.
 ---@param v skatemod.Vec
 ---@return skatemod.Vec
 function vec.normalize(v)
@@ -101,7 +101,7 @@ function vec.lerp(a, b, t)
   return { a[1] * s + b[1] * t, a[2] * s + b[2] * t, a[3] * s + b[3] * t }
 end
 
----The level direction that a heading faces. Heading 0 is +Z.
+---The horizontal direction that a heading faces. Heading 0 is +Z.
 ---@param heading number radians
 ---@return skatemod.Vec
 function vec.from_heading(heading)
@@ -113,7 +113,7 @@ function quat.identity()
   return { 0, 0, 0, 1 }
 end
 
----Length 1. All zeros give the identity.
+---The quaternion with length 1. All zeros give the identity.
 ---@param q skatemod.Quat
 ---@return skatemod.Quat
 function quat.normalize(q)

@@ -1,6 +1,6 @@
 import pytest
 
-from skatemod.project.bundle.build import refresh_entry
+from skatemod.project.build import refresh_entry
 from support.libraries import write_built_mod
 from support.mods import write_mod
 from support.sim import logged, play_mods

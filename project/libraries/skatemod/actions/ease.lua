@@ -46,7 +46,7 @@ end
 ---@type table<string, skatemod.Ease>
 local ease = { linear = exact_at_ends(power(1)) }
 
----`paired` is the curve behind `in_out_`, where custom gives it other constants.
+---Adds a family. `paired` is the curve for `in_out_`, if by convention its constants differ.
 local function family(name, curve, paired)
   paired = paired or curve
   ease["in_" .. name] = exact_at_ends(curve)

@@ -1,4 +1,4 @@
--- One playing of an action.
+-- A handle: the state of one action while it plays.
 
 local signal = require("skatemod.internal.signal")
 local tree = require("skatemod.actions.tree")
@@ -133,7 +133,7 @@ function handle.new(action, owner, loops)
   return self
 end
 
----Any callback or setter on the way may pause or cancel the handle.
+---Advances the handle. Any callback or setter that runs meanwhile may pause or cancel it.
 ---@param self skatemod.Handle
 function handle.advance(self, dt)
   local goal = self.time + dt

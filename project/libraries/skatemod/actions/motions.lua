@@ -30,7 +30,7 @@ local function curve_of(choice)
   return ease[choice or "linear"] or choice
 end
 
----Why the property cannot take values like `sample`, if it cannot.
+---An error message if the property cannot take values like `sample`, else nil.
 local function mismatch(aim, property, sample)
   local size = values.size(sample)
   if aim.kind == "table" and property == "" then
@@ -93,7 +93,7 @@ local function tweener(caller, default_property)
   end
 end
 
----Takes a number, a vector or a quaternion to a new value.
+---Animates a number, a vector or a quaternion to a new value.
 ---@type fun(options: skatemod.TweenOptions): skatemod.Action
 motions.tween = tweener("actions.tween", "")
 
@@ -113,7 +113,7 @@ local KEYFRAMES = with_target({
   end),
 })
 
----Passes through values at given times. A key's `ease` shapes the way to it.
+---Passes through values at given times. A key's `ease` applies on the way to that key.
 ---@param options skatemod.KeyframesOptions
 ---@return skatemod.Action
 function motions.keyframes(options)
@@ -216,7 +216,7 @@ local SHAKE = with_target({
   from = VALUE,
 })
 
----A fading tremble on top of whatever else moves the property. It leaves no trace.
+---A fading shake, added to whatever else moves the property. It leaves no offset behind.
 ---@param options skatemod.ShakeOptions
 ---@return skatemod.Action
 function motions.shake(options)

@@ -1,15 +1,15 @@
--- Sends the queued targets to the game. Every command is a request: a plain one for a mesh or
--- a body that has just gone would stop the mod. Receipts tell which targets have gone.
+-- Sends the queued targets to the game. Each is sent as a request: a plain command for a mesh or
+-- a body that was just removed would stop the mod. Receipts tell which targets were removed.
 
 local target = require("skatemod.actions.target")
 
 local MAX_COMMANDS = 96 -- of a callback's 128; the rest of the queue goes first next time
-local PROBES = 8 -- a mod has only 64 receipt keys, so targets take turns at these
+local PROBES = 8 -- a mod has only 64 receipt keys, so targets share this many in turn
 local KEY = "skatemod.actions."
 
 local outbox = {}
 local probes = {}
-local rounds = { frame = {}, tick = {} } -- tokens; a target is probed once in a round
+local rounds = { frame = {}, tick = {} } -- identities; a round asks one receipt of each target
 
 ---The targets whose last command the game refused.
 ---@return skatemod.Target[]
@@ -31,7 +31,7 @@ local function send(queued, round)
   for property in pairs(queued.properties) do
     shown[property] = target.shown(queued, property)
   end
-  local slot = 0 -- shared by all whose turn it is not
+  local slot = 0 -- the receipt key of all targets that are not being probed
   if #probes < PROBES and queued.probed ~= round then
     queued.probed, slot = round, #probes + 1
   end

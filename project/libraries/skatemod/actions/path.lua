@@ -31,7 +31,7 @@ local function point_on(segment, t)
 end
 
 local function direction_on(segment, t)
-  t = maths.clamp(t, 1e-4, 1 - 1e-4) -- a control point on an end leaves no direction there
+  t = maths.clamp(t, 1e-4, 1 - 1e-4) -- no direction at an end that has a control point on it
   local s = 1 - t
   return vec.normalize(weighted(segment, -s * s, s * (s - 2 * t), t * (2 * s - t), t * t))
 end
@@ -58,7 +58,7 @@ local function segments_of(points, curve, closed)
   return segments
 end
 
----The chord, from `first` to `last`, that holds a distance.
+---Finds the chord, among `first` to `last`, in which a distance along the path falls.
 local function chord_at(distances, distance, first, last)
   while first < last do
     local middle = (first + last) // 2
@@ -75,7 +75,7 @@ local function fraction(value, low, high)
   return high > low and (value - low) / (high - low) or 1
 end
 
----The point and the direction at a share of the length. Overshoot stays on the path.
+---The point and the direction at a fraction of the length. Overshoot stays on the path.
 ---@param progress number 0..1
 ---@param segment_ease? skatemod.Ease eases the share of each segment
 ---@return skatemod.Vec position

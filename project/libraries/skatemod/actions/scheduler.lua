@@ -1,4 +1,4 @@
--- Keeps the playing actions, and moves them on with the game's frames and ticks.
+-- Keeps the playing actions, and advances them with the game's frames and ticks.
 
 local check = require("skatemod.internal.check")
 local handle = require("skatemod.actions.handle")
@@ -8,14 +8,14 @@ local target = require("skatemod.actions.target")
 local tree = require("skatemod.actions.tree")
 
 local MAX_PLAYING = 256
-local SHORTEST_LOOP = 0.01 -- bounds the laps that one long frame can hold
-local SPAWN_WAIT = 0.1 -- for a body that was spawned as its action was played
+local SHORTEST_LOOP = 0.01 -- seconds; limits the repeats within one long frame
+local SPAWN_WAIT = 0.1 -- seconds to wait for a body that was spawned along with its action
 local DT = check.between(0, 3600)
 
 ---@type table<string, skatemod.Handle[]>
 local playing = { frame = {}, tick = {} }
 local generation
-local neglected = { frame = 0, tick = 0 } -- seconds that actions waited; nil once the clock has run
+local neglected = { frame = 0, tick = 0 } -- seconds without an update; nil once there was one
 
 local scheduler = {}
 
@@ -30,7 +30,7 @@ local function prune(clock)
   return kept
 end
 
----The handles are chosen first: one that an `ended` listener plays meanwhile is not affected.
+---Cancels the matching handles, but none that an `ended` listener starts meanwhile.
 local function cancel_where(is_affected)
   local affected = {}
   for _, clock in ipairs({ "frame", "tick" }) do
@@ -103,7 +103,7 @@ local function enter_world(new_generation)
   outbox.clear()
 end
 
----Call it first in `on_event`: a world change cancels every action.
+---Cancels every action when the world changes. Call it first in `on_event`.
 ---@param event table
 function scheduler.on_event(event)
   if event.name == "world_changed" then
@@ -127,7 +127,7 @@ local function advance(clock, dt, bodies)
   end
   generation, neglected[clock] = world, nil
   for _, gone in ipairs(outbox.refused()) do
-    -- One that has yet to begin is for a new thing under the same key.
+    -- An action that has not begun is meant for a new object with the same key.
     cancel_where(function(played)
       return played.has_begun and (played.targets[gone] or played.owner == gone)
     end)
@@ -148,7 +148,7 @@ local function advance(clock, dt, bodies)
   outbox.flush(clock, bodies)
 end
 
----False when actions have waited for a second on a clock that the mod never moves.
+---Whether the clocks run. False once actions have waited a second for an update.
 local function is_served(clock, dt)
   if neglected[clock] and #playing[clock] > 0 then
     neglected[clock] = neglected[clock] + dt
@@ -156,7 +156,7 @@ local function is_served(clock, dt)
   return (neglected[clock] or 0) < 1
 end
 
----Call it from `on_update`.
+---Advances the actions on the frame clock. Call it from `on_update`.
 ---@param dt number
 function scheduler.update(dt)
   check.argument("actions.update", "dt", dt, DT)
@@ -165,7 +165,7 @@ function scheduler.update(dt)
   advance("frame", dt)
 end
 
----Call it from `on_fixed_update` if any action has a body, or `clock = "tick"`.
+---Advances the actions that have a body or `clock = "tick"`. Call it from `on_fixed_update`.
 ---@param dt number
 function scheduler.fixed_update(dt)
   check.argument("actions.fixed_update", "dt", dt, DT)

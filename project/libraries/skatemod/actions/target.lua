@@ -1,4 +1,4 @@
--- What an action writes to. Setters and tables are written at once; things of the game wait in
+-- What an action writes to. Setters and tables are written at once; game objects wait in
 -- a queue, so that each costs one command per update however many actions touch it.
 
 local values = require("skatemod.actions.values")
@@ -32,7 +32,7 @@ end
 
 local adapters = setmetatable({}, { __mode = "k" })
 
----The target for a target, a setter function or a table with fields to animate.
+---Makes a target of a setter function or a table. A target is returned as it is.
 ---@return skatemod.Target
 function target.of(thing)
   if getmetatable(thing) == Target then
@@ -67,10 +67,10 @@ local function is_shaking(self, property)
   return false
 end
 
----The value without shake, or nil if nobody knows it.
+---The value without shake, or nil if it is unknown.
 ---@param self skatemod.Target
 function target.get(self, property)
-  -- The game has not seen a queued value yet, and it only knows the shaken one.
+  -- The game's value is out of date while ours is queued, and includes any shake.
   local ours = not self.read or self.queued or is_shaking(self, property)
   return ours and self.values[property] or self.read and values.copy(self.read(property))
 end
@@ -99,7 +99,7 @@ function target.set(self, property, value)
   end
 end
 
----The game has the values now, and may move on from them.
+---Marks the values as sent. From now on the game may change them.
 ---@param self skatemod.Target
 function target.sent(self)
   self.queued = false

@@ -1,4 +1,4 @@
--- Targets for the things of the game, with the ranges that its commands accept.
+-- Targets for game objects, with the ranges that its commands accept.
 
 local check = require("skatemod.internal.check")
 local scheduler = require("skatemod.actions.scheduler")

@@ -1,5 +1,5 @@
--- Actions are descriptions that never change, so one can be played many times and at once.
--- This module has those that only arrange time, and the limits of a tree.
+-- Actions that only arrange time, such as sequences, and the limits on nesting them.
+-- An action never changes, so it can be played many times, also at the same time.
 
 local check = require("skatemod.internal.check")
 
@@ -48,11 +48,11 @@ local function grouper(caller, in_turn)
   end
 end
 
----One after another. Time left over from one goes to the next, in the same update.
+---Plays actions in order. Time left over from one goes to the next, in the same update.
 ---@type fun(children: skatemod.Action[]): skatemod.Action
 tree.sequence = grouper("actions.sequence", true)
 
----All at once, until the longest has ended.
+---Plays actions together, until the longest has ended.
 ---@type fun(children: skatemod.Action[]): skatemod.Action
 tree.parallel = grouper("actions.parallel", false)
 
@@ -102,8 +102,8 @@ local function lay_out(action, start, moments)
   return action.in_turn and start or start + action.seconds
 end
 
----Every start, end, callback and marker of a tree, by time and then as written. Working from
----these, and not from the frames, is what makes the result the same at any frame rate.
+---Every start, end, callback and marker of a tree, by time and then in source order. Using
+---these times, and not those of frames, makes the result the same at any frame rate.
 function tree.moments(action)
   local moments = {}
   lay_out(action, 0, moments)

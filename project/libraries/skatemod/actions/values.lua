@@ -48,7 +48,7 @@ local rotation = {
   end,
 }
 
----How to work with values of this size. Four numbers are a rotation unless `blend` objects.
+---The arithmetic for values of this size. Four are a rotation, unless `blend` says otherwise.
 function values.algebra(size, blend)
   return size == 4 and blend ~= "linear" and rotation or linear
 end

@@ -23,7 +23,7 @@ function check.is_number(value)
   return type(value) == "number" and value - value == 0
 end
 
----Whether `value` is a list of `least` to `most` items that `accepts` lets through.
+---Whether `value` is a list of `least` to `most` items that all pass `accepts`.
 function check.is_list(value, least, most, accepts)
   if type(value) ~= "table" or #value < least or #value > most then
     return false
@@ -86,7 +86,7 @@ local function value_problem(name, value, rule)
   end
 end
 
----What is wrong with a table of options, if anything.
+---An error message for a table of options, or nil if it is valid.
 ---@return string?
 function check.problem(options, rules)
   if type(options) ~= "table" then
@@ -126,7 +126,7 @@ function check.that(caller, condition, problem)
   end
 end
 
----Physics can be read, and forces act, only in `on_fixed_update`.
+---Raises outside `on_fixed_update`, where physics cannot be read and forces do not act.
 function check.in_fixed_update(caller)
   if not sdk.snapshot.physics.touching then
     error(caller .. ": call it from on_fixed_update", AUTHOR)

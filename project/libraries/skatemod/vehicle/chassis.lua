@@ -6,8 +6,8 @@ local handling = require("skatemod.vehicle.handling")
 local maths = require("skatemod.math")
 
 local vec = maths.vec
-local PATIENCE = 60 -- ticks to wait for the receipt
-local AHEAD, ELBOW_ROOM, DROP = 3, 1.2, 0.1 -- metres
+local TIMEOUT_TICKS = 60 -- to wait for the receipt
+local AHEAD, CLEARANCE, DROP = 3, 1.2, 0.1 -- metres
 local STEP_UP = 2 -- ground is looked for from this far above the player: any higher finds roofs
 
 local chassis = {}
@@ -18,7 +18,7 @@ end
 
 local function caster(key)
   return function(origin, direction, reach)
-    -- A ray that leaves an excluded body can skip the ground, so that has a ray of its own.
+    -- A ray that leaves an excluded body can skip the ground, so the ground gets its own ray.
     local ground = cast_at_ground(origin, direction, reach)
     reach = ground and ground.toi or reach
     local hit = sdk.physics.raycast(origin, direction, { max_distance = reach, exclude = { key } })
@@ -26,7 +26,7 @@ local function caster(key)
   end
 end
 
----`state` is "absent", "spawning" or "there".
+---A chassis. Its `state` is "absent", "spawning" or "there".
 function chassis.new(key, on_bodies)
   return { key = key, state = "absent", cast = on_bodies and caster(key) or cast_at_ground }
 end
@@ -36,7 +36,7 @@ function chassis.place_ahead(car)
   local player = sdk.player.read()
   local below, behind = definition.reach(car)
   local forward = vec.from_heading(player.heading)
-  local spot = vec.add_scaled(player.position, forward, math.max(AHEAD, behind + ELBOW_ROOM))
+  local spot = vec.add_scaled(player.position, forward, math.max(AHEAD, behind + CLEARANCE))
   local ground = spot[2]
   for _, along in ipairs({ -behind, 0, behind }) do
     local above = vec.add(vec.add_scaled(spot, forward, along), { 0, STEP_UP, 0 })
@@ -78,7 +78,7 @@ function chassis.read(self, car)
     if receipt and receipt.ok and body then
       self.state = "there"
       effects.show(self.key, car)
-    elseif receipt and not receipt.ok or self.ticks > PATIENCE then
+    elseif receipt and not receipt.ok or self.ticks > TIMEOUT_TICKS then
       self.state = "absent"
       return nil, "The game refused the car: " .. (receipt and receipt.error or "no answer")
     end

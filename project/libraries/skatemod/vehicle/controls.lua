@@ -36,7 +36,7 @@ local function within(value, low)
   return check.is_number(value) and clamp(value, low, 1) or 0
 end
 
----Every field, in range: they may come from another player. No controls mean the parking brake.
+---Fills in and clamps controls, which may be another player's. nil means the parking brake.
 function controls.complete(given)
   given = given or { brake = 1 }
   return {

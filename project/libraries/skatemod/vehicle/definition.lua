@@ -74,7 +74,7 @@ function definition.read(data)
   return full, (check.problem(full, rules))
 end
 
----Bodies have no rounded box, so a hull of seven points a corner stands for one.
+---Bodies have no rounded box, so a convex hull with seven points per corner approximates it.
 local function shape_of(car)
   local x, y, z = table.unpack(car.half_extents)
   local rounding = math.min(car.collider_rounding, 0.95 * math.min(x, y, z))

@@ -1,4 +1,4 @@
--- What is seen and heard of a car.
+-- A car's model, wheels and engine sound.
 
 local maths = require("skatemod.math")
 
@@ -6,7 +6,7 @@ local quat, clamp = maths.quat, maths.clamp
 
 local effects = {}
 
----Without a model, the collider is drawn as a box.
+---Draws the car. Without a model, the collider is drawn as a box.
 function effects.show(key, car)
   local scale = car.model_scale
   sdk.graphics.mesh(key, car.model == "" and {
@@ -22,7 +22,7 @@ function effects.show(key, car)
   })
 end
 
----A wheel's node is authored with the suspension at full length, so these poses are relative.
+---Poses the wheels, relative to their nodes, which are modelled at full suspension length.
 ---@param wheels skatemod.Wheel[]
 function effects.pose_wheels(key, car, wheels)
   local axle = { math.cos(car.model_yaw), 0, math.sin(car.model_yaw) }

@@ -13,10 +13,10 @@ local GRAVITY = 9.81
 local PASSES = 4
 local BRAKE_RATE = 120 -- `brake_impulse` is per 1/120 s
 local ROLLING_RESISTANCE = 0.015
-local ROLL_INFLUENCE = 0.1 -- side forces act this share of the way from the centre of mass down
+local ROLL_INFLUENCE = 0.1 -- where side forces act: 0 at the centre of mass, 1 at the ground
 local FRONT_STIFFNESS, REAR_STIFFNESS = 20, 35 -- loads per radian of slip; a stiffer rear is stable
 local HANDBRAKE_GRIP = 0.35
-local STEERING_RATE = 3 -- radians a second, as keys give all or nothing
+local STEERING_RATE = 3 -- radians a second, which smooths steering with keys
 
 ---@class skatemod.Wheel
 ---@field on_ground boolean
@@ -168,7 +168,7 @@ local function solve_tyre(chassis, tyre)
   set_impulse(chassis, side, across * share)
 end
 
----Moves `wheels` on by a tick, and returns the force and the torque in world space.
+---Advances `wheels` by a tick, and returns the force and the torque in world space.
 ---@param wheels skatemod.Wheel[]
 ---@param cast fun(origin: skatemod.Vec, direction: skatemod.Vec, reach: number): table?
 function handling.step(car, wheels, body, controls, cast, dt)
@@ -192,7 +192,7 @@ function handling.step(car, wheels, body, controls, cast, dt)
     load_tyre(car, chassis, tyre, controls, drive, dt)
     set_impulse(chassis, tyre.spring, tyre.wheel.load * dt)
   end
-  -- There and back again, so that neither side of the car is served first.
+  -- Solved forwards and then backwards, so that neither side of the car is favoured.
   for pass = 1, PASSES do
     for index = 1, #tyres do
       solve_tyre(chassis, tyres[pass % 2 == 1 and index or #tyres + 1 - index])

@@ -1,7 +1,7 @@
 -- A raycast car for API 2, from the numbers of a vehicle.json.
 --
--- `spawn`, `enter` and the like only take note; `update` carries them out. So they may be called
--- from any callback, and no command is ever sent to a body that goes in the same tick.
+-- `spawn`, `enter` and the like only queue a request; `update` runs it. So they may be called
+-- from any callback, and no command is ever sent to a body that is removed in that tick.
 
 local chassis = require("skatemod.vehicle.chassis")
 local check = require("skatemod.internal.check")
@@ -65,7 +65,7 @@ function Car:reset()
   self.wishes.body = self.wishes.body or "reset"
 end
 
----A player who is in it goes back to where they got in.
+---Removes the car. A player who is in it goes back to where they got in.
 function Car:remove()
   self.wishes.body = "remove"
 end
@@ -204,7 +204,7 @@ end
 
 local DT = check.between(1e-6, 1)
 
----Call it in every `on_fixed_update`.
+---Runs the car for one tick. Call it in every `on_fixed_update`.
 ---@param dt number
 ---@param given? skatemod.Controls for the car that the player sits in, or else for this one while
 ---its seat is empty. Without any, the brakes are on.

@@ -5,10 +5,10 @@ local maths = require("skatemod.math")
 local seat = require("skatemod.vehicle.seat")
 local sharing = require("skatemod.vehicle.sharing")
 
-local PATIENCE = 180 -- ticks to wait for the owner's answer
-local COASTING = 0.25 -- seconds for which the ghost runs on without news
+local TIMEOUT_TICKS = 180 -- to wait for the owner's answer
+local COASTING = 0.25 -- seconds for which the ghost keeps moving without an update
 local CATCH_UP = 0.35 -- share of its lag that the ghost makes up in a tick
-local JUMP = 5 -- metres; further than this the car was put somewhere else
+local JUMP = 5 -- metres; a larger step means that the car was teleported
 
 local ride = {}
 
@@ -53,7 +53,7 @@ function ride.update(self, link, place, car, controls, dt)
   end
   self.ticks = self.ticks + 1
   local granted = remote and remote.driver == sharing.me()
-  local refused = not remote or remote.driver or self.ticks > PATIENCE
+  local refused = not remote or remote.driver or self.ticks > TIMEOUT_TICKS
   if self.boarded and place.state == "out" then
     return false
   elseif granted then

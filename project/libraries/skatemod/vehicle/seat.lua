@@ -3,11 +3,11 @@
 
 local maths = require("skatemod.math")
 
-local PATIENCE = 30 -- ticks to wait for the game to attach the player
+local TIMEOUT_TICKS = 30 -- to wait for the game to attach the player
 
 local seat = {}
 
----`state` is "out", "entering", "driving" or "exiting".
+---A seat. Its `state` is "out", "entering", "driving" or "exiting".
 function seat.new()
   return { state = "out" }
 end
@@ -53,7 +53,7 @@ function seat.update(self, car)
     if held then
       self.state = "driving"
       follow_with_camera(self.body, car)
-    elseif receipt and not receipt.ok or self.ticks > PATIENCE then
+    elseif receipt and not receipt.ok or self.ticks > TIMEOUT_TICKS then
       self.state = "out"
       return "The player is busy"
     end

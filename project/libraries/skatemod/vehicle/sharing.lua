@@ -7,7 +7,7 @@
 local check = require("skatemod.internal.check")
 local maths = require("skatemod.math")
 
-local SILENCE = 30 -- ticks after which the controls of a guest, who may have paused, lapse
+local SILENCE = 30 -- ticks without an update after which a guest's controls are dropped
 
 local sharing = {}
 

@@ -3,26 +3,28 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ...base.errors import SkatemodError
-from ...base.source import Span
-from ...game.codes.files import FILE_TOO_LARGE
-from ...game.limits import ENTRY_BYTES, size_text
-from ...game.paths import resolve
-from ...game.problems import Problem
-from ..atomic import write_file
-from ..config import CONFIG_FILE
-from ..mod import Mod, open_mod
-from ..shipping import SOURCE_FOLDER
-from .bundler import Bundle
-from .entry import EntryState, entry_problem, entry_state, read_entry
-from .modules import ROOT_SOURCE
+from ..base.errors import SkatemodError
+from ..base.source import Span
+from ..game.codes.files import FILE_TOO_LARGE
+from ..game.limits import ENTRY_BYTES, size_text
+from ..game.paths import resolve
+from ..game.problems import Problem
+from .atomic import write_file
+from .bundle.bundler import Bundle
+from .bundle.entry import EntryState, entry_problem, entry_state, read_entry
+from .bundle.modules import ROOT_SOURCE
+from .config import CONFIG_FILE
+from .mod import Mod, open_mod
+from .shipping import SOURCE_FOLDER
 
 
 @dataclass(frozen=True)
 class BuildResult:
+    """What `build_mod` found and did."""
+
     entry: str
     found: EntryState
-    """How the entry file stood before."""
+    """The state of the entry file before the build."""
     written: bool
     size: int
     modules: tuple[str, ...]
@@ -59,7 +61,7 @@ def _size_problems(entry: str, built: Bundle) -> tuple[Problem, ...]:
 
 
 def _keep_a_copy(folder: Path, entry: str, content: bytes) -> str:
-    """Under a name that starts with a dot, which does not ship."""
+    """Save a backup under a name that starts with a dot, so that it does not ship."""
     number = 1
     while (folder / (backup := f".{Path(entry).stem}.edited-{number}.lua")).exists():
         number += 1
@@ -85,6 +87,6 @@ def build_mod(mod: Mod, *, force: bool = False, write: bool = True) -> BuildResu
 
 
 def refresh_entry(folder: Path) -> BuildResult | None:
-    """Build again after we changed a file that may be embedded. None if the mod is not built."""
+    """Rebuild the entry after we changed a file that it may embed. None without [build]."""
     mod = open_mod(folder)
     return build_mod(mod) if mod.config.build else None
