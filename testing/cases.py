@@ -7,8 +7,9 @@ from functools import cache
 
 from ..base.errors import SkatemodError
 from ..base.worker import job
+from ..sim.run.opening import open_for_play
 from .failures import GameFailure, log_rows, mod_stopped
-from .game.stage import Stage, open_for_play
+from .game.stage import Stage
 from .lua.script import Script, Verdict
 from .results import CaseResult
 from .setup import Setup

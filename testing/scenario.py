@@ -9,7 +9,7 @@ from ..base.errors import SkatemodError
 from ..base.hints import listing
 from ..base.worker import job
 from ..game.limits import SOURCE_BYTES, size_text
-from ..sim.core.faults import Fault, error_fields
+from ..sim.core.entries import ModError
 from ..sim.lua.worker import ModStuck, ModWorker
 from ..sim.run.job import Outcome, SimJob, add_trials
 from .failures import out_of_time
@@ -39,10 +39,10 @@ def play_scenario(work: SimJob, case: Case, sources: Mapping[str, str]) -> Outco
         stage.session.host.try_unloading()
     result = stage.summary()
     if verdict.status == "failed" and not (stage.failure and stage.failure.error):
-        fault = Fault("; ".join(" ".join(row.split()) for row in verdict.message.split("\n")))
+        message = "; ".join(" ".join(row.split()) for row in verdict.message.split("\n"))
         place = next(iter(verdict.places), (case.file, case.line))
         mod = stage.mods[0].manifest.id if stage.mods else case.mod.resolve().name
-        result.errors.append({"tick": stage.tick, **error_fields(fault, mod, "scenario", place)})
+        result.errors.append(ModError(mod, "scenario", *place, message, tick=stage.tick).to_dict())
     elif verdict.status == "passed":
         # Stops that the script expected are no errors.
         result.events += [{**error, "name": "expected_stop"} for error in result.errors]

@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection
 
 from ...project.mod import Mod
-from ...sim.core.game import Game
+from ...sim.core.commands import Command
 from ...sim.core.options import GameOptions
-from ...sim.core.system import Command
+from ...sim.games.game import SimGame
 from ...sim.run.session import Session
 from ...sim.systems.api1.vehicles.host import VehicleHost
 from .result import Override
@@ -38,7 +38,7 @@ def played_overrides(package: Mod, path: str, fields: Collection[str]) -> list[O
         for field in fields:
             value, tuned = command.fields["tuning"][field], getattr(hosted.loaded.definition, field)
             if value is not None and not math.isclose(value, tuned, rel_tol=1e-3):
-                file, line = game.mods[command.mod].place(command.line)
+                file, line = game.reporter.locate(command.mod, command.line)
                 message = (
                     f"sdk.vehicle.tune sets {field} to {value:g}, so the tuned {tuned:g} has no "
                     f"effect in the game; {_help_for(package, value, tuned)}"
@@ -51,7 +51,7 @@ def played_overrides(package: Mod, path: str, fields: Collection[str]) -> list[O
     return list(found.values()) if spawned else None
 
 
-def _press_polled_keys(game: Game) -> None:
+def _press_polled_keys(game: SimGame) -> None:
     pressed: set[str] = set()
     game.run(_TICKS_PER_KEY)
     for _ in range(_MAX_KEYS):

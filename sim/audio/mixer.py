@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ...base.hints import listing
 from ...game.codes.sim import AUDIO_CLIPPING
+from ..core.commands import CallSite
 from ..systems.api1.vehicles.host import VehicleHost
 from ..systems.api2.presentation.audio import Audio
 from ..systems.api2.presentation.camera import Camera
@@ -15,7 +16,7 @@ from .voices import ear_gains, voice_samples
 from .wav_file import CHANNELS, FULL_SCALE, SAMPLE_RATE
 
 if TYPE_CHECKING:
-    from ..core.game import Game
+    from ..games.game import SimGame
     from .engine import EngineVoice
 
 _Samples = NDArray[np.float64]
@@ -32,7 +33,7 @@ _SPATIAL = (
 class Mixer:
     """Hands every frame's 16-bit samples to `write`. It changes nothing in the game."""
 
-    def __init__(self, game: "Game", write: Callable[[bytes], object]) -> None:
+    def __init__(self, game: "SimGame", write: Callable[[bytes], object]) -> None:
         self._game, self._write = game, write
         self._frames = 0
         self.samples = 0
@@ -40,7 +41,7 @@ class Mixer:
         """Before clipping; 1 is full scale."""
         self.clipped = 0
         self._clipping_until = 0
-        game.approximate(_ONLY_MODS)
+        game.reporter.approximate(_ONLY_MODS)
         if game.build.api == 1:
             from .engine import EngineVoice
 
@@ -61,7 +62,9 @@ class Mixer:
         game, count = self._game, self._next_count()
         hosted = game.system(VehicleHost).seat.hosted
         if hosted and hosted.vehicle.definition.engine_audio.profile != "generic":
-            game.approximate("engine sound: every `profile` is mixed as the generic engine")
+            game.reporter.approximate(
+                "engine sound: every `profile` is mixed as the generic engine"
+            )
         sound = engine.frame(hosted and hosted.vehicle, game.paused or game.replay, dt, count)
         self._mix({} if sound is None else {("", "engine"): sound[:, None]}, count)
 
@@ -73,7 +76,7 @@ class Mixer:
                 continue
             sound = voice_samples(voice, count)
             if voice.options["spatial"]:
-                game.approximate(_SPATIAL)
+                game.reporter.approximate(_SPATIAL)
                 view = view or game.system(Camera).view()
                 gains = ear_gains(view, voice.emitter, voice.options["spatial_scale"])
                 sound = sound.mean(axis=1, keepdims=True) * gains
@@ -100,10 +103,10 @@ class Mixer:
         if self.samples >= self._clipping_until:
             loudest = sorted(sounds, key=lambda voice: -np.abs(sounds[voice]).max())
             keys = listing([key for _, key in loudest], 4)
-            self._game.warn(
+            self._game.reporter.warn(
                 AUDIO_CLIPPING,
                 f"the sound clips at {self.samples / SAMPLE_RATE:.2f} s: the voices {keys} add up "
                 f"to {peak:.2f} of full scale; lower their `volume`",
-                mod=loudest[0][0],
+                CallSite(loudest[0][0]),
             )
         self._clipping_until = self.samples + SAMPLE_RATE

@@ -1,1 +1,1 @@
-"""What both APIs share: mods, systems, input and the journal of a run."""
+"""What every part of the simulator shares: commands, the journal, input, `Host` and `System`."""

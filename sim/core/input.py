@@ -69,7 +69,7 @@ class Input:
         """As of the last fixed tick, overrides included."""
         self.polled: dict[str, None] = {}
         """The inputs that mods have looked at, in the order of their first look."""
-        self.roots: dict[str, Any] = {"keys": {}, "pad": self.pad._asdict()}
+        self.snapshot_fields: dict[str, Any] = {"keys": {}, "pad": self.pad._asdict()}
         self._pad_values: dict[str, float] = {}
         self._published: tuple[Pad, dict[int, float]] = (self.pad, {})
 
@@ -107,7 +107,7 @@ class Input:
 
     def _set_keys(self, keys: frozenset[str]) -> None:
         self.keys = keys
-        self.roots["keys"] = dict.fromkeys(sorted(keys), True)
+        self.snapshot_fields["keys"] = dict.fromkeys(sorted(keys), True)
 
     def _read_pad(self) -> None:
         held = self._pad_values
@@ -115,4 +115,4 @@ class Input:
         axes = [min(round(held.get(name, 0) * 32768), 32767) / 32768 for name in _STICKS]
         buttons = sum(bit for name, bit in _BUTTONS.items() if name in held)
         self.pad = Pad(buttons, (left, right), (axes[0], axes[1]), (axes[2], axes[3]))
-        self.roots["pad"] = self.pad._asdict()
+        self.snapshot_fields["pad"] = self.pad._asdict()

@@ -1,11 +1,14 @@
-"""What happened in a run. Peers share one journal."""
+"""The record of what happened in a run."""
 
 import hashlib
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
+from .entries import ContactChange, JournalEntry, LogLine, ModError, ModWarning, Receipt, SentEvent
+
 Entry = dict[str, Any]
+"""A journal entry as results and JSON reports hold it: see `JournalEntry.to_dict`."""
 
 LISTS = ("log", "errors", "warnings", "receipts", "contacts", "events")
 MAX_ENTRIES = 10_000
@@ -14,33 +17,33 @@ _CUT_AT_ONCE = 1000
 
 
 class Journal:
+    """A run's entries by kind, its approximations and its digest. All peers share one."""
+
     def __init__(self) -> None:
-        self.log: list[Entry] = []
-        self.errors: list[Entry] = []
-        self.warnings: list[Entry] = []
-        self.receipts: list[Entry] = []
-        self.contacts: list[Entry] = []
-        self.events: list[Entry] = []
+        self.log: list[LogLine] = []
+        self.errors: list[ModError] = []
+        self.warnings: list[ModWarning] = []
+        self.receipts: list[Receipt] = []
+        self.contacts: list[ContactChange] = []
+        self.events: list[SentEvent] = []
         self.approximated: list[str] = []
         self.cut: Counter[str] = Counter()
         """How many entries each list has lost."""
-        self.listeners: list[Callable[[str, Entry], None]] = []
-        """Each hears every entry, with the name of its list."""
+        self.listeners: list[Callable[[JournalEntry], None]] = []
+        """Each is called with every new entry."""
         self.hash = hashlib.sha256()
 
-    def add(self, name: str, entry: Entry) -> None:
-        entries: list[Entry] = getattr(self, name)
+    def add(self, entry: JournalEntry) -> None:
+        entries: list[JournalEntry] = getattr(self, entry.section)
         if len(entries) == MAX_ENTRIES:
             del entries[MAX_ENTRIES // 2 : MAX_ENTRIES // 2 + _CUT_AT_ONCE]
-            self.cut[name] += _CUT_AT_ONCE
+            self.cut[entry.section] += _CUT_AT_ONCE
         entries.append(entry)
         for listener in self.listeners:
-            listener(name, entry)
+            listener(entry)
 
-    def approximate(self, text: str) -> None:
-        """Name a stand-in that the run relied on."""
-        if text not in self.approximated:
-            self.approximated.append(text)
+    def as_dicts(self, section: str) -> list[Entry]:
+        return [entry.to_dict() for entry in getattr(self, section)]
 
     @property
     def digest(self) -> str:

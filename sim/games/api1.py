@@ -1,33 +1,32 @@
 """API 1's order of work within a frame."""
 
 from ...game.builds import TICK_SECONDS
-from ..core.basics import Basics
-from ..core.game import Game
-from ..core.mod_run import ModRun
-from ..core.system import Roots, System
+from ..core.system import SnapshotFields
+from ..mods.mod_run import ModRun
 from ..systems.api1.animation import Animation
 from ..systems.api1.scene import Scene
 from ..systems.api1.trainer import Trainer
-from ..systems.api1.vehicles.systems import systems as vehicle_systems
-from ..systems.network.systems import systems as network_systems
-from ..systems.skater.systems import systems as skater_systems
+from ..systems.api1.vehicles.host import VehicleHost
+from ..systems.api1.vehicles.input import VehicleInput
+from ..systems.basics import Basics
+from ..systems.network.published import Api1Published
+from ..systems.network.records import SharedRecords
+from ..systems.skater.api1 import Api1Player
+from ..systems.skater.player import Player
+from .game import SimGame
 
 
-class Api1Game(Game):
-    def _make_systems(self) -> list[System]:
-        return [
-            Basics(self),
-            Scene(self),
-            Trainer(self),
-            Animation(self),
-            *skater_systems(self),
-            *vehicle_systems(self),
-            *network_systems(self),
-        ]
+class Api1Game(SimGame):
+    SYSTEMS = (
+        Basics, Scene, Trainer, Animation,
+        Player, Api1Player,
+        VehicleHost, VehicleInput,
+        SharedRecords, Api1Published,
+    )  # fmt: skip
 
-    def _first_snapshot(self) -> Roots:
+    def _first_snapshot(self) -> SnapshotFields:
         self._build_snapshot()
-        return self.roots
+        return self.snapshot
 
     def _begin_frame(self) -> None:
         if self._next_map is not None:
@@ -38,13 +37,12 @@ class Api1Game(Game):
         self._apply()
 
     def _fixed_update(self, run: ModRun) -> None:
-        run.invoke("on_fixed_update", self.roots, TICK_SECONDS)
+        run.invoke("on_fixed_update", self.snapshot, TICK_SECONDS)
 
     def _apply(self) -> None:
         for run in self._runs:
             if run.pending:
                 commands, run.pending = run.pending, []
-                commands.sort(key=lambda command: command.kind == "teleport")
                 self._carry_out(run, commands)
 
     def _stopped(self, mod: str) -> None:

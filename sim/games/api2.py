@@ -1,62 +1,68 @@
 """API 2's order of work within a frame, and its ranked apply pass."""
 
-from typing import Any
+from collections.abc import Sequence
 
 from ...game.builds import TICK_SECONDS
-from ..core.basics import Basics
-from ..core.game import Game
-from ..core.mod_run import ModRun
-from ..core.system import Command, Roots, System
+from ...project.mod import Mod
+from ..core.journal import Journal
+from ..core.options import GameOptions
+from ..core.system import SnapshotFields
+from ..mods.mod_run import ModRun
 from ..systems.api2.assets import Assets
 from ..systems.api2.first_snapshot import NO_PHYSICS, first_snapshot
 from ..systems.api2.load_work import LoadWork
 from ..systems.api2.lua_cars import LuaCars
-from ..systems.api2.presentation.systems import systems as presentation_systems
+from ..systems.api2.presentation.audio import Audio
+from ..systems.api2.presentation.camera import Camera
+from ..systems.api2.presentation.effects import Effects
+from ..systems.api2.presentation.menus import Menus
+from ..systems.api2.presentation.meshes import Meshes
+from ..systems.api2.presentation.screen import Screen
 from ..systems.api2.receipts import Receipts
-from ..systems.dynamics.systems import systems as dynamics_systems
-from ..systems.network.systems import systems as network_systems
-from ..systems.skater.systems import systems as skater_systems
+from ..systems.basics import Basics
+from ..systems.dynamics.denting import Denting
+from ..systems.dynamics.forces import Forces
+from ..systems.dynamics.joints import Joints
+from ..systems.dynamics.lost_bodies import LostBodies
+from ..systems.dynamics.queries import Queries
+from ..systems.dynamics.spawning import Spawning
+from ..systems.dynamics.system import Dynamics
+from ..systems.network.authority import Authority
+from ..systems.network.published import Published
+from ..systems.network.replicas import Replicas
+from ..systems.skater.api2 import Api2Player
+from ..systems.skater.attachment import Attachment
+from ..systems.skater.engine import EngineAccess
+from ..systems.skater.player import Player
+from ..systems.skater.rig_access import RigAccess
+from ..systems.skater.volumes import Volumes
+from .game import SimGame
 
-_RANKS = {
-    "player_detach": 0,
-    "physics_remove": 1,
-    "physics_remove_joint": 1,
-    "physics_spawn": 2,
-    "camera_capture": 2,
-}
-_LAST_RANK = 3
 
+class Api2Game(SimGame):
+    SYSTEMS = (
+        Basics, Assets, Receipts,
+        Player, Api2Player, Attachment, Volumes, RigAccess, EngineAccess,
+        Dynamics, Spawning, Forces, Joints, Queries, Denting, LostBodies,
+        Screen, Menus, Meshes, Effects, Camera, Audio,
+        Published, Authority, Replicas,
+        LuaCars,
+    )  # fmt: skip
 
-def _rank(command: Command) -> int:
-    return _RANKS.get(command.kind, _LAST_RANK)
-
-
-class Api2Game(Game):
-    def __init__(self, *arguments: Any) -> None:
-        super().__init__(*arguments)
+    def __init__(
+        self, mods: Sequence[Mod], options: GameOptions, journal: Journal, peer: str = "0"
+    ) -> None:
+        super().__init__(mods, options, journal, peer)
         self._to_release: dict[str, None] = {}
         self._load_work = LoadWork(self)
-        self._mod_snapshot = self._hooks("mod_snapshot")
 
-    def _make_systems(self) -> list[System]:
-        return [
-            Basics(self),
-            Assets(self),
-            Receipts(self),
-            *skater_systems(self),
-            *dynamics_systems(self),
-            *presentation_systems(self),
-            *network_systems(self),
-            LuaCars(self),
-        ]
-
-    def _first_snapshot(self) -> Roots:
+    def _first_snapshot(self) -> SnapshotFields:
         return first_snapshot()
 
     def _build_snapshot(self) -> None:
         super()._build_snapshot()
-        self.roots["physics"] = NO_PHYSICS
-        self.roots["pad"] = self.input.roots["pad"]
+        self.snapshot["physics"] = NO_PHYSICS
+        self.snapshot["pad"] = self.input.snapshot_fields["pad"]
 
     def _begin_frame(self) -> None:
         if self._queued_events:
@@ -67,15 +73,10 @@ class Api2Game(Game):
             self._apply()
 
     def _fixed_update(self, run: ModRun) -> None:
-        roots = dict(self.roots)
-        for add_roots in self._mod_snapshot:
-            add_roots(run.id, roots)
-        run.invoke("on_fixed_update", roots, TICK_SECONDS)
-
-    def _ui_update(self, dt: float) -> None:
-        for run in self._runs:
-            if run.sandbox is not None and run.sandbox.wants_ui_update:
-                run.invoke("on_ui_update", self.roots, dt, self.paused or self.replay)
+        fields = dict(self.snapshot)
+        for add_fields in self._mod_snapshot:
+            add_fields(run.id, fields)
+        run.invoke("on_fixed_update", fields, TICK_SECONDS)
 
     def _apply(self) -> None:
         if self._to_release:
@@ -89,7 +90,6 @@ class Api2Game(Game):
             if run.pending:
                 commands, run.pending = run.pending, []
                 self._load_work.follow(commands)
-                commands.sort(key=_rank)
                 self._carry_out(run, commands)
 
     def _stopped(self, mod: str) -> None:
@@ -98,4 +98,4 @@ class Api2Game(Game):
     def settle(self) -> None:
         super().settle()
         self.system(Receipts).warn_of_unread()
-        self._load_work.warn_of_unrepeated()
+        self._load_work.warn_of_unrepeated(self.running)

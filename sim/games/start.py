@@ -3,15 +3,14 @@
 import dataclasses
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from ...base.errors import SkatemodError
 from ...game.builds import BUILDS
 from ...project.mod import Mod
-from ..core.game import Game
 from ..core.journal import Journal
 from ..core.options import GameOptions
 from ..physics.engines import new_world
+from .game import SimGame
 
 MAX_FPS = 1000
 
@@ -37,19 +36,20 @@ def on_one_build(mods: Sequence[Mod]) -> list[Mod]:
 
 
 def new_game(
-    mods: Sequence[Mod], options: GameOptions, journal: Journal, peer: str = "0", link: Any = None
-) -> Game:
+    mods: Sequence[Mod], options: GameOptions, journal: Journal, peer: str = "0"
+) -> SimGame:
     """A game that has not loaded its mods yet: call `start()`."""
     if not (math.isfinite(options.fps) and 1 <= options.fps <= MAX_FPS):
         raise SkatemodError(f"fps cannot be {options.fps:g}", f"use 1 to {MAX_FPS}")
     if options.engine != "rapier":
         new_world(options.engine).close()  # fails now, even if no mod ever needs physics
-        journal.approximate(f"physics: {options.engine} stands in for Rapier, the game's engine")
     mods = on_one_build(mods)
     if mods[0].build.api == 1:
-        from .api1 import Api1Game
-
-        return Api1Game(mods, options, journal, peer, link)
-    from .api2 import Api2Game
-
-    return Api2Game(mods, options, journal, peer, link)
+        from .api1 import Api1Game as Game
+    else:
+        from .api2 import Api2Game as Game
+    game = Game(mods, options, journal, peer)
+    if options.engine != "rapier":
+        note = f"physics: {options.engine} stands in for Rapier, the game's engine"
+        game.reporter.approximate(note)
+    return game

@@ -27,7 +27,7 @@ class LuaFailure:
     """For `host`, what the host function raised."""
 
 
-class Host(Protocol):
+class SandboxHost(Protocol):
     """What a sandbox asks of the game. Strings from Lua arrive as bytes."""
 
     def queue(self, function: int, line: int | None, data: bytes) -> tuple[int, int | None]: ...
@@ -35,7 +35,7 @@ class Host(Protocol):
     def snapshot_root(self, serial: int, root: bytes, field: bytes | None) -> bytes | None: ...
     def snapshot_roots(self, serial: int) -> bytes: ...
     def whole_snapshot(self, serial: int) -> bytes: ...
-    def give_up(self, line: int | None, seconds: float) -> dict[str, Any]: ...
+    def give_up(self, line: int | None, seconds: float, /) -> dict[str, Any]: ...
     def notes(self) -> dict[str, Callable[..., None]]: ...
 
 
@@ -69,7 +69,7 @@ class Sandbox:
     active: ClassVar["Sandbox | None"] = None
     """The sandbox whose Lua is running, for the watchdog."""
 
-    def __init__(self, host: Host, config: bytes, memory_bytes: int) -> None:
+    def __init__(self, host: SandboxHost, config: bytes, memory_bytes: int) -> None:
         self.host = host
         self.calls = 0
         self.spent = 0

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...base.geometry.vectors import IDENTITY, ZERO, length
-from ..core.game import Game
+from ..games.game import SimGame
 from ..physics.specs import BodyState, ColliderSpec
 from ..physics.world import pressed_points
 from ..systems.api2.presentation.effects import Buffer, Effects
@@ -22,7 +22,7 @@ _MIN_VERTICES_CHARGED = 200
 class Api2Capture:
     """Adds what API 2 mods have made to a frame."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: SimGame) -> None:
         self._dynamics = game.system(Dynamics)
         self._meshes = game.system(Meshes)
         self._effects = game.system(Effects)

@@ -1,6 +1,6 @@
 """Reading frames from a running game."""
 
-from ..core.game import Game
+from ..games.game import SimGame
 from ..systems.api1.scene import Scene
 from ..systems.api2.presentation.screen import Screen
 from .bodies import Api2Capture
@@ -12,7 +12,7 @@ from .vehicles import Api1Capture
 class FrameCapture:
     """Makes the frames of one player's game. It only reads, so the run's digest stays the same."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: SimGame) -> None:
         self._game = game
         self._things = (Api1Capture if game.build.api == 1 else Api2Capture)(game)
         self.skaters = SkaterCapture(game)

@@ -13,7 +13,6 @@ from .tracks import Peaks
 from .trials import TrialRecorder
 
 if TYPE_CHECKING:
-    from ..core.game import Game
     from ..run.session import Session
 
 MAX_MOTION_BYTES = 16_000_000
@@ -78,7 +77,8 @@ class ReplayRecorder:
         use.instructions.note(tick, instructions)
         use.commands.note(tick, commands)
 
-    def _after_tick(self, game: "Game") -> None:
+    def _after_tick(self) -> None:
+        game = self._game
         for mod in game.running:
             self._budgets[mod].memory.note(game.tick, game.mods[mod].peak_memory)
         scene_due = game.tick % self._scene.samples.stride == 0

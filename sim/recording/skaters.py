@@ -9,7 +9,7 @@ import numpy as np
 from ...base.geometry.vectors import FORWARD, LEFT, UP, Pose, Vec3, from_heading, rotate
 from ...game.builds import TICK_SECONDS
 from ...game.rider.skeleton import BODY, STAND_IN
-from ..core.game import Game
+from ..games.game import SimGame
 from ..physics.specs import ColliderSpec
 from ..systems.api1.rider.playback import RiderPlayback
 from ..systems.skater.movement.capsule import HEIGHT_M, SHAPE
@@ -24,7 +24,7 @@ _CAPSULE = Colliders((ColliderSpec(SHAPE, (0.0, HEIGHT_M / 2, 0.0)),))
 class SkaterCapture:
     """Adds the skaters to a frame."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: SimGame) -> None:
         self._player = game.system(Player)
         self._rider = RiderPlayback(game) if game.build.api == 1 else None
         self._last_seat: tuple[int, Vec3] | None = None

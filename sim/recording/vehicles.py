@@ -6,7 +6,7 @@ from functools import lru_cache
 from ...base.geometry.shapes import Box
 from ...base.geometry.vectors import IDENTITY, Pose, Vec3, from_heading
 from ...game.formats.vehicle import VehicleDefinition
-from ..core.game import Game
+from ..games.game import SimGame
 from ..physics.specs import ColliderSpec
 from ..physics.vehicle import WheelState
 from ..physics.world import pressed_points
@@ -53,7 +53,7 @@ def _box_collider(half_extents: Vec3, rounding: float, offset: Vec3) -> Collider
 class Api1Capture:
     """Adds what API 1 mods have made to a frame."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: SimGame) -> None:
         self._game = game
         self._vehicles = game.system(VehicleHost)
         self._scene = game.system(Scene)

@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from ...base.worker import job
 from ...game.errors import Refusal
-from ...project.mod import Mod, open_mod
-from ...project.stand_ins import with_stand_ins
-from ..core.faults import error_fields, load_fault
+from ...project.mod import Mod
 from ..core.journal import LISTS
 from ..core.options import GameOptions
 from .result import SimResult
@@ -55,12 +53,13 @@ def summarise(session: "Session") -> SimResult:
     """The result so far. It does not call into Lua, which may be stuck."""
     host, journal = session.host, session.journal
     menu_items = menus_of(host).clickable() if host.build.api == 2 else []
+    lists: dict[str, Any] = {name: journal.as_dicts(name) for name in LISTS}
     return SimResult(
         ticks=host.tick,
         game=host.build.name,
         engine=host.options.engine,
         digest=journal.digest,
-        **{name: list(getattr(journal, name)) for name in LISTS},
+        **lists,
         mods={mod: host.describe(mod) for mod in host.mods},
         approximated=list(journal.approximated),
         cut=dict(journal.cut),
@@ -69,12 +68,8 @@ def summarise(session: "Session") -> SimResult:
     )
 
 
-def _refused(refusal: Refusal, mod: str, callback: str) -> dict[str, Any]:
-    fault = load_fault(refusal)
-    return {"tick": 0, **error_fields(fault, mod, callback, fault.place or (None, None))}
-
-
 def add_trials(result: SimResult, mods: list[Mod], work: SimJob) -> None:
+    from ..mods.faults import refusal_error
     from ..trials.run import run_trials
 
     def record(*step: Any) -> None:
@@ -88,29 +83,17 @@ def add_trials(result: SimResult, mods: list[Mod], work: SimJob) -> None:
             )
         except Refusal as refusal:
             if not any(refusal.text in error["message"] for error in result.errors):
-                result.errors.append(_refused(refusal, mod.manifest.id, "trials"))
+                result.errors.append(refusal_error(refusal, mod.manifest.id, "trials").to_dict())
 
 
 def run_job(work: SimJob) -> Outcome:
-    from .session import Session
+    from .opening import ModsRefused, open_session
 
-    mods: list[Mod] = []
-    stand_ins: list[str] = []
-    refused: list[dict[str, Any]] = []
-    for path in work.mods:
-        try:
-            mod, notes = with_stand_ins(open_mod(path, work.game))
-        except Refusal as refusal:
-            refused.append(_refused(refusal, path.resolve().name, "load"))
-        else:
-            mods.append(mod)
-            stand_ins += notes
-    # The game runs the other mods. Saved settings, though, may be those of a refused one.
-    if not mods or (refused and work.options.settings):
-        return SimResult(game=work.game, engine=work.options.engine, errors=refused), []
-    session = Session(mods, work.options)
-    session.journal.errors += refused
-    session.journal.approximated += stand_ins
+    try:
+        session = open_session(work.mods, work.game, work.options)
+    except ModsRefused as refused:
+        errors = [error.to_dict() for error in refused.errors]
+        return SimResult(game=work.game, engine=work.options.engine, errors=errors), []
     for recording in work.recordings:
         recording.attach(session)
     job.on_stuck(lambda: (summarise(session), [each.finish() for each in work.recordings]))
@@ -120,5 +103,5 @@ def run_job(work: SimJob) -> Outcome:
     session.host.try_unloading()
     result = summarise(session)
     if work.trials:
-        add_trials(result, [run.package for run in session.host.mods.values()], work)
+        add_trials(result, list(session.host.packages.values()), work)
     return result, [recording.finish() for recording in work.recordings]

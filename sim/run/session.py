@@ -8,13 +8,13 @@ from itertools import count
 
 from ...base.errors import SkatemodError
 from ...project.mod import Mod
-from ..core.game import Game
 from ..core.journal import Journal
 from ..core.options import GameOptions
+from ..games.game import SimGame
 from ..games.start import new_game
 from ..systems.network.lobby import OFFLINE_ID, Broadcast, Roster
-from ..systems.network.peers import GamePeer, ScriptedPeer
 from ..systems.skater.player import Player
+from .peers import GamePeer, ScriptedPeer
 
 MAX_PLAYERS = 10
 _NETWORK_STAND_IN = {
@@ -39,9 +39,9 @@ class Session:
             raise SkatemodError(f"the network delay cannot be {options.net_delay}", "use 0 or more")
         self.journal = Journal()
         self.tick = 0
-        self.games: dict[str, Game] = {}
+        self.games: dict[str, SimGame] = {}
         """The game of each player who is connected, scripted ones apart."""
-        self._mods = mods
+        self.mods = mods
         self._options = replace(options, peers=players)
         self._peers: dict[str, GamePeer | ScriptedPeer] = {}
         self._in_flight: dict[str, deque[Broadcast]] = {}
@@ -91,11 +91,11 @@ class Session:
         self,
         peer: str | None = None,
         mods: Sequence[Mod] | None = None,
-        prepare: Callable[[Game], None] = lambda game: None,
-    ) -> Game:
+        prepare: Callable[[SimGame], None] = lambda game: None,
+    ) -> SimGame:
         """Add a player with the session's mods, or their own. `prepare` runs before those load."""
         peer = self._new_id(peer)
-        game = self._add_game(peer, mods or self._mods)
+        game = self._add_game(peer, mods or self.mods)
         self._go_online()
         prepare(game)
         game.start(self.tick)
@@ -146,12 +146,14 @@ class Session:
             raise SkatemodError(f"the peer id {peer} is taken", "each connection gets a new id")
         return peer
 
-    def _add_game(self, peer: str, mods: Sequence[Mod]) -> Game:
+    def _add_game(self, peer: str, mods: Sequence[Mod]) -> SimGame:
         # Real games share no random numbers, so a mod that counts on that must fail here too.
         seed = self._options.seed + len(self._used_ids)
         game = new_game(mods, replace(self._options, seed=seed), self.journal, peer)
         if self.games and game.build.api != next(iter(self.games.values())).build.api:
             raise SkatemodError("the players' mods are for different APIs", "use mods of one API")
+        if self._options.peers > 1:
+            game.reporter.peer = peer
         if peer != OFFLINE_ID:
             game.system(Player).name = f"Player {len(self._used_ids) + 1}"
         self.games[peer] = game
@@ -166,7 +168,7 @@ class Session:
     def _go_online(self) -> None:
         self._online = True
         for game in self.games.values():
-            game.names_peers = True
+            game.reporter.peer = game.peer
         self._announce_roster()
 
     def _announce_roster(self) -> None:
@@ -175,7 +177,7 @@ class Session:
             if isinstance(player, GamePeer):
                 player.set_roster(roster)
         if self._online:
-            self.host.approximate(_NETWORK_STAND_IN[self.host.build.api])
+            self.host.reporter.approximate(_NETWORK_STAND_IN[self.host.build.api])
 
     def _exchange(self) -> None:
         for peer, player in self._peers.items():

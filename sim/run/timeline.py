@@ -13,7 +13,7 @@ from ...game.codes.sim import INPUT_AFTER_LAST_TICK
 from ..core.input import check_input
 
 if TYPE_CHECKING:
-    from ..core.game import Game
+    from ..games.game import SimGame
     from ..systems.api2.presentation.menus import Menus
     from .session import Session
 
@@ -101,7 +101,7 @@ class Timeline:
         starts |= {tick for _, tick in (*self._clicks, *self._settings, *self._maps)}
         if late := sorted(tick for tick in starts if tick > self._ticks):
             message = f"input staged for tick {late[0]} never came; raise --ticks to {late[-1]}"
-            session.host.warn(INPUT_AFTER_LAST_TICK, message + " or more")
+            session.host.reporter.warn(INPUT_AFTER_LAST_TICK, message + " or more")
 
     def _schedule(self, session: "Session") -> dict[int, list[Callable[[], object]]]:
         host = session.host
@@ -120,7 +120,7 @@ class Timeline:
             due[tick].append(host.reload)
         return due
 
-    def _set_input(self, game: "Game", name: str, tick: int) -> None:
+    def _set_input(self, game: "SimGame", name: str, tick: int) -> None:
         """Presses of one input may overlap; the last one given wins."""
         held = [p for p in self._presses if p.name == name and p.first <= tick <= p.last]
         if held:
@@ -129,7 +129,7 @@ class Timeline:
             game.input.release(name)
 
 
-def menus_of(game: "Game") -> "Menus":
+def menus_of(game: "SimGame") -> "Menus":
     from ..systems.api2.presentation.menus import Menus
 
     if game.build.api == 1:
@@ -137,7 +137,7 @@ def menus_of(game: "Game") -> "Menus":
     return game.system(Menus)
 
 
-def _click(game: "Game", path: str) -> None:
+def _click(game: "SimGame", path: str) -> None:
     *mod, menu, item = path.rsplit("/", 2)
     try:
         menus_of(game).click(next(iter(mod), None), menu, item)

@@ -17,9 +17,9 @@ from ...project.bundle.bundler import with_built_entry
 from ...project.bundle.modules import ROOT_SOURCE
 from ...project.config import Config
 from ...project.mod import Mod
-from ..core.game import Game
 from ..core.journal import Journal
 from ..core.options import GameOptions
+from ..games.game import SimGame
 from ..games.start import new_game
 from ..maps.game_map import GameMap
 from ..physics.world import pressed_points
@@ -40,7 +40,7 @@ class LuaRun:
 
     step_seconds = TICK_SECONDS
 
-    def __init__(self, game: Game, mod: str) -> None:
+    def __init__(self, game: SimGame, mod: str) -> None:
         self._game = game
         self._mod = mod
         self._dynamics = game.system(Dynamics)
@@ -50,7 +50,7 @@ class LuaRun:
         game.input.overrides = {id: float(getattr(controls, name)) for name, id in _ACTIONS.items()}
         game.step()
         if game.journal.errors:
-            message = game.journal.errors[0]["message"]
+            message = game.journal.errors[0].message
             raise SkatemodError(f"the Lua car stopped in a trial: {message}")
         return self._dynamics.require(self._mod, _KEY).pose
 

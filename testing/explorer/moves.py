@@ -5,8 +5,8 @@ from random import Random
 from typing import Any
 
 from ...project.mod import Mod
-from ...sim.core.game import Game
 from ...sim.core.input import PAD_INPUTS
+from ...sim.games.game import SimGame
 from ...sim.run.session import Session
 from ...sim.run.timeline import menus_of
 from ...sim.systems.skater.movement.controls import FORWARD_KEYS, JUMP_KEY, LEFT_KEYS
@@ -82,15 +82,20 @@ class Chooser:
         steps = [step._replace(peer=step.peer or actor) for step in steps]
         return [*steps, Step("run", (random.choice(_GAPS),))]
 
-    def actions(self, game: Game) -> list[Step]:
+    def actions(self, game: SimGame) -> list[Step]:
         """The inputs and clicks that the mod may heed now."""
         return self._inputs(game) + self._clicks(game)
 
     def _any_move(
-        self, session: Session, game: Game, first_peer: str, inputs: list[Step], clicks: list[Step]
+        self,
+        session: Session,
+        game: SimGame,
+        first_peer: str,
+        inputs: list[Step],
+        clicks: list[Step],
     ) -> list[Step]:
-        sees_player = bool(_PLAYER_ROOTS & game.roots_read) or "on_event" in self._source
-        contacts = _CONTACTS if "player_physics" in game.roots_read else ()
+        sees_player = bool(_PLAYER_ROOTS & game.reads.fields) or "on_event" in self._source
+        contacts = _CONTACTS if "player_physics" in game.reads.fields else ()
         world = [Step("reload"), *(Step("change_map", (name,)) for name in _MAPS)]
         groups: list[tuple[float, Sequence[Step]]] = [
             (min(3 + len(inputs), 12), inputs),
@@ -135,10 +140,10 @@ class Chooser:
         self.previous = step
         return step
 
-    def _inputs(self, game: Game) -> list[Step]:
+    def _inputs(self, game: SimGame) -> list[Step]:
         names = [*game.input.polled, *self._named_keys]
         # A mod that reads the snapshot's own tables polls nothing by name.
-        if "pad" in game.roots_read or (not game.input.polled and "actions" in game.roots_read):
+        if "pad" in game.reads.fields or (not game.input.polled and "actions" in game.reads.fields):
             names += PAD_INPUTS
         steps = []
         for name in sorted(set(names)):
@@ -148,11 +153,11 @@ class Chooser:
                 steps.append(Step("press", (name,)))
         return steps
 
-    def _clicks(self, game: Game) -> list[Step]:
+    def _clicks(self, game: SimGame) -> list[Step]:
         items = menus_of(game).clickable(self._id) if game.build.api == 2 else []
         return [Step("click", (item.menu, item.id)) for item in items]
 
-    def _approaches(self, game: Game) -> list[Step]:
+    def _approaches(self, game: SimGame) -> list[Step]:
         """Going to the mod's things, since much happens only near them."""
         state = game.describe(self._id)
         sides = ((1.5, 0, 0), (-1.5, 0, 0), (0, 0, 0))

@@ -13,7 +13,7 @@ from .skating import Skating
 from .view import Coordinate, Count, Handle, Record, View
 
 if TYPE_CHECKING:
-    from ...sim.systems.network.peers import ScriptedPeer
+    from ...sim.run.peers import ScriptedPeer
     from .stage import Stage
 
 Vector = tuple[Coordinate, Coordinate, Coordinate]
@@ -99,7 +99,7 @@ class World(View):
         """Call the mod's `on_event` with an event that nothing in the game has caused."""
         if taken := {"name", "to"}.intersection(fields or ()):
             raise SkatemodError(f"an event cannot have a field {min(taken)!r}", "leave it out")
-        self._game.approximate("an event was sent by the test, not by the game")
+        self._game.reporter.approximate("an event was sent by the test, not by the game")
         self._game.send_event(name, self._mod, **fields or {})
         self._let_show()
 

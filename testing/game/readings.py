@@ -4,7 +4,7 @@ from typing import Any, cast
 
 from ...base.errors import SkatemodError
 from ...base.hints import did_you_mean
-from ...sim.core.settings import setting_owners
+from ...sim.mods.settings import setting_owners
 from .view import Record, View
 
 _COUNTABLE = (
@@ -49,7 +49,9 @@ class Readings(View):
         from ...sim.systems.skater.player import Player
 
         self._game.system(Player).relied_on()
-        seen = self._game.roots["player"] if self._game.tick else self._game.system(Player).record()
+        seen = (
+            self._game.snapshot["player"] if self._game.tick else self._game.system(Player).record()
+        )
         return cast(Record, seen() if callable(seen) else seen)
 
     def published(self, key: str) -> Any:

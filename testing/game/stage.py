@@ -3,7 +3,7 @@
 import copy
 import time
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,14 +12,14 @@ from typing import Any
 from ...base.errors import SkatemodError
 from ...base.source import Source
 from ...game.errors import Refusal
-from ...project.mod import Mod, open_mod
-from ...project.stand_ins import with_stand_ins
-from ...sim.core.faults import error_fields, load_fault
-from ...sim.core.game import Game as PeerGame
+from ...project.mod import Mod
+from ...sim.core.commands import Command
+from ...sim.core.entries import JournalEntry, ModError
 from ...sim.core.journal import Entry
-from ...sim.core.mod_run import ModRun
-from ...sim.core.system import Command
+from ...sim.games.game import SimGame
+from ...sim.mods.mod_run import ModRun
 from ...sim.run.job import Outcome, Recording, summarise
+from ...sim.run.opening import ModsRefused, Opener, open_for_play, open_session
 from ...sim.run.result import SimResult
 from ...sim.run.session import Session
 from ..failures import GameFailure, mod_stopped, out_of_time
@@ -44,13 +44,6 @@ class ForcedRefusal:
         return same and self.left > 0 and self.key in (None, command.fields.get("key"))
 
 
-Opener = Callable[[Path, str | None], tuple[Mod, list[str]]]
-
-
-def open_for_play(path: Path, game: str | None) -> tuple[Mod, list[str]]:
-    return with_stand_ins(open_mod(path, game))
-
-
 class Stage:
     """The session starts when it is first needed, so that a test can choose its options."""
 
@@ -72,8 +65,8 @@ class Stage:
         self._open = opener
         self._session: Session | None = None
         self._recordings: Sequence[Recording] = ()
-        self._games: list[PeerGame] = []
-        self._unchecked: list[Entry] = []
+        self._games: list[SimGame] = []
+        self._unchecked: list[ModError] = []
         self._refused: Entry | None = None
         self._deadline = time.process_time() + setup.cpu_seconds
 
@@ -113,21 +106,18 @@ class Stage:
         self._session, self._refused = None, None
         self.history.clear()
         self.keys_down, self.were_down = {}, {}
-        self.mods, stand_ins = [], []
-        for path in (*self.setup.mods, *map(self.resolve, mods)):
-            try:
-                mod, notes = self._open(path, self.setup.game)
-            except Refusal as refusal:
-                fault, name = load_fault(refusal), path.resolve().name
-                fields = error_fields(fault, name, "load", fault.place or (None, None))
-                self._refused = {"tick": 0, **fields}
-                raise self._fail(mod_stopped(self._refused)) from None
-            self.mods.append(mod)
-            stand_ins += notes
+        self.mods = []
         options["settings"] = {**self.setup.options.settings, **options.get("settings", {})}
-        session = Session(self.mods, replace(self.setup.options, **options), peer_ids)
-        self._session, self.first_peer = session, session.host_id
-        session.journal.approximated += stand_ins
+        paths = (*self.setup.mods, *map(self.resolve, mods))
+        chosen = replace(self.setup.options, **options)
+        try:
+            session = open_session(
+                paths, self.setup.game, chosen, peer_ids, need_all=True, opener=self._open
+            )
+        except ModsRefused as refused:
+            self._refused = refused.errors[0].to_dict()
+            raise self._fail(mod_stopped(self._refused)) from None
+        self._session, self.first_peer, self.mods = session, session.host_id, list(session.mods)
         session.journal.listeners.append(self._hear)
         for game in session.games.values():
             self.watch(game)
@@ -137,7 +127,7 @@ class Stage:
         session.start()
         self.check()
 
-    def watch(self, game: PeerGame) -> None:
+    def watch(self, game: SimGame) -> None:
         self._games.append(game)
         game.before_command.append(partial(self._before_command, game))
 
@@ -157,11 +147,11 @@ class Stage:
         errors, self._unchecked = self._unchecked, []
         for error in errors:
             for mod, text in self.expected_stops:
-                if (mod or self.mods[0].manifest.id) == error["mod"] and text in error["message"]:
+                if (mod or self.mods[0].manifest.id) == error.mod and text in error.message:
                     self.expected_stops.remove((mod, text))
                     break
             else:
-                raise self._fail(mod_stopped(error))
+                raise self._fail(mod_stopped(error.to_dict()))
 
     def check_time(self) -> None:
         if time.process_time() > self._deadline:
@@ -194,7 +184,7 @@ class Stage:
 
     def entries(self, name: str) -> list[Any]:
         """A list of the present session's journal."""
-        return list(getattr(self._session.journal, name)) if self._session else []
+        return self._session.journal.as_dicts(name) if self._session else []
 
     def last_log(self) -> list[Entry]:
         return self.entries("log")[-_LOG_LINES_SHOWN:]
@@ -221,12 +211,12 @@ class Stage:
         self.failure = self.failure or failure
         return failure
 
-    def _hear(self, name: str, entry: Entry) -> None:
-        self.history.add(name, {"peer": self.first_peer, **entry})
-        if name == "errors":
+    def _hear(self, entry: JournalEntry) -> None:
+        self.history.add(entry.section, {"peer": self.first_peer, **entry.to_dict()})
+        if isinstance(entry, ModError):
             self._unchecked.append(entry)
 
-    def _before_command(self, game: PeerGame, command: Command) -> None:
+    def _before_command(self, game: SimGame, command: Command) -> None:
         self.history.add(
             "commands",
             {
@@ -244,7 +234,7 @@ class Stage:
                 refusal.used = True
                 raise Refusal(refusal.error, "the test asked for this refusal")
 
-    def peer_game(self, peer: str | None) -> PeerGame:
+    def peer_game(self, peer: str | None) -> SimGame:
         games = self.session.games
         if (peer := peer or self.first_peer) not in games:
             raise SkatemodError(

@@ -16,7 +16,7 @@ from ...sim.systems.skater.skater import RECOVERY_SECONDS, Grind
 from . import staging_arguments as arguments
 
 if TYPE_CHECKING:
-    from ...sim.core.game import Game
+    from ...sim.games.game import SimGame
 
 QUALITIES = ("clean", "plain", "sketchy")
 GRIND_KINDS = ("boardslide", "50-50", "tipslide", "5-0", "backslash", "darkslide")
@@ -26,7 +26,7 @@ _GRIND_NAME_BYTES = 16
 class Staging:
     """No method runs a tick. Most of what is staged shows in the next one; see `busy`."""
 
-    def __init__(self, game: "Game") -> None:
+    def __init__(self, game: "SimGame") -> None:
         self._game = game
         self._player = game.system(Player)
 

@@ -3,11 +3,11 @@
 from ...base.errors import SkatemodError
 from ...base.geometry.vectors import FORWARD, ZERO, Vec3, axis_angle, compose, from_heading
 from ...base.hints import listing
-from ...sim.core.game import Game
+from ...sim.games.game import SimGame
 
 
 def throw(
-    game: Game, mod: str, key: str, position: Vec3, velocity: Vec3, heading: float, roll: float
+    game: SimGame, mod: str, key: str, position: Vec3, velocity: Vec3, heading: float, roll: float
 ) -> None:
     state = game.describe(mod)
     known = state["vehicles" if game.build.api == 1 else "bodies"]

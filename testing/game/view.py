@@ -8,7 +8,7 @@ from msgspec import Meta
 from ...base.errors import SkatemodError
 
 if TYPE_CHECKING:
-    from ...sim.core.game import Game as PeerGame
+    from ...sim.games.game import SimGame
     from .stage import Stage
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
@@ -41,7 +41,7 @@ class View(Handle):
         self._chosen_mod = mod
 
     @property
-    def _game(self) -> "PeerGame":
+    def _game(self) -> "SimGame":
         return self._stage.peer_game(self._peer)
 
     @property

@@ -61,4 +61,4 @@ def body(game, key):
 
 
 def warnings(game):
-    return {entry["code"]: entry["message"] for entry in game.journal.warnings}
+    return {entry.code: entry.message for entry in game.journal.warnings}

@@ -47,12 +47,12 @@ def scripted(folder, *steps, **options):
 
 
 def errors(game):
-    return [entry["message"] for entry in game.journal.errors]
+    return [entry.message for entry in game.journal.errors]
 
 
 def receipts(game):
     """The latest receipt of each key: None if it was fine, else its error."""
-    return {entry["key"]: entry["error"] for entry in game.journal.receipts}
+    return {entry.key: entry.error for entry in game.journal.receipts}
 
 
 def silence(frames, rate=8000, channels=1):

@@ -24,8 +24,8 @@ def play(folder, lua, *, api=2, files=None, manifest=None, game=None, **options)
 
 
 def logged(game):
-    return [entry["text"] for entry in game.journal.log]
+    return [entry.text for entry in game.journal.log]
 
 
 def warning_codes(game):
-    return [entry["code"] for entry in game.journal.warnings]
+    return [entry.code for entry in game.journal.warnings]

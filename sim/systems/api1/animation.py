@@ -1,42 +1,41 @@
 """API 1's view of the skater's animation, and `sdk.animation.replace`."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....game.errors import Refusal
 from ....game.formats.rider import load_animation
 from ....game.rider.bones import BONES, REPLACEABLE_CLIPS
-from ...core.system import Command, Handler, Roots, System
-
-if TYPE_CHECKING:
-    from ...core.game import Game
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import SnapshotFields, System
 
 # The real rates and lengths are in the player's own copy of the retail animations.
 _STAND_IN_SLOT = {"fps": 30.0, "frame_count": 30}
 
 
 class Animation(System):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._owners: dict[str, str] = {}
-        self._root: dict[str, Any] | None = None
+        self._field: dict[str, Any] | None = None
         note = "sdk.animation.info() has stand-in clip lengths, and bone names unchecked in a game"
-        game.on_first_read("animation", lambda: game.approximate(note))
+        host.reads.on_first("animation", lambda: host.reporter.approximate(note))
 
     def handlers(self) -> Mapping[str, Handler]:
         return {"animation": self._replace}
 
-    def snapshot(self, roots: Roots) -> None:
-        if self._root is None:
-            configured = (run.package.config.bones for run in self.game.mods.values())
-            self._root = {
+    def snapshot(self, fields: SnapshotFields) -> None:
+        if self._field is None:
+            configured = (package.config.bones for package in self.host.packages.values())
+            self._field = {
                 "bone_names": next(filter(None, configured), BONES),
                 "slots": dict.fromkeys(sorted(REPLACEABLE_CLIPS), _STAND_IN_SLOT),
             }
-        roots["animation"] = self._root
+        fields["animation"] = self._field
 
     def _replace(self, command: Command) -> None:
-        package = self.game.mods[command.mod].package
+        package = self.host.packages[command.mod]
         clips = load_animation(package.files, command.fields["path"], package.config.bones)
         for name in clips:
             if self._owners.get(name, command.mod) != command.mod:
@@ -45,7 +44,7 @@ class Animation(System):
                     "enable only one mod that replaces it",
                 )
         self._owners.update(dict.fromkeys(clips, command.mod))
-        self.game.approximate(
+        self.reporter.approximate(
             "replaced animations are not played, and their fps and frame counts cannot be "
             "compared with the game's, which must match"
         )

@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....game.errors import Refusal
-from ...core.system import Command, Handler, System
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import System
 from ..network.records import MAX_SHARED_RECORDS, SharedRecords
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 MAX_OBJECTS = 64
 
 
 class Scene(System):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._objects: defaultdict[str, dict[str, Command]] = defaultdict(dict)
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -31,10 +30,10 @@ class Scene(System):
                     f"{key!r} would be text or cube number {MAX_OBJECTS + 1}",
                     "reuse keys, or free one with sdk.scene.remove; empty text keeps its place",
                 )
-            self.game.usage(command, "texts and cubes", len(objects) + 1, MAX_OBJECTS)
+            self.reporter.usage(command, "texts and cubes", len(objects) + 1, MAX_OBJECTS)
         if command.kind == "cube":
-            taken = self.game.system(SharedRecords).take(command.mod, "cube", key)
-            self.game.usage(command, "shared records", taken, MAX_SHARED_RECORDS)
+            taken = self.host.system(SharedRecords).take(command.mod, "cube", key)
+            self.reporter.usage(command, "shared records", taken, MAX_SHARED_RECORDS)
         elif old is not None and old.kind == "cube":
             self._remove(command)
         objects[key] = command
@@ -42,7 +41,7 @@ class Scene(System):
     def _remove(self, command: Command) -> None:
         old = self._objects[command.mod].pop(command.fields["key"], None)
         if old is not None and old.kind == "cube":
-            self.game.system(SharedRecords).give_back(command.mod, "cube", command.fields["key"])
+            self.host.system(SharedRecords).give_back(command.mod, "cube", command.fields["key"])
 
     def release(self, mod: str) -> None:
         self._objects.pop(mod, None)

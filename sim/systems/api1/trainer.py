@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from ....game.errors import Refusal
-from ...core.system import Command, Handler, System
+from ...core.commands import Command, Handler
+from ...core.system import System
 
 
 class Trainer(System):
@@ -19,7 +20,7 @@ class Trainer(System):
                 f"the trainer is held by the mod {self._applied.mod}", "enable only one trainer mod"
             )
         self._applied = command
-        self.game.approximate("trainer tuning is checked and stored, but changes no skating")
+        self.reporter.approximate("trainer tuning is checked and stored, but changes no skating")
 
     def release(self, mod: str) -> None:
         if self._applied is not None and self._applied.mod == mod:

@@ -1,20 +1,18 @@
 """`sdk.assets.objects`: the names inside a package's GLB."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from ....game.errors import Refusal
 from ....game.limits import GLB_BYTES
 from ....game.models.glb import parse_glb
-from ...core.system import Command, Handler, System
-
-if TYPE_CHECKING:
-    from ...core.game import Game
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import System
 
 
 class Assets(System):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._names: dict[tuple[str, str], dict[str, list[str]]] = {}
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -23,7 +21,7 @@ class Assets(System):
     def _objects(self, command: Command) -> dict[str, list[str]]:
         path = command.fields["path"]
         if (command.mod, path) not in self._names:
-            files = self.game.mods[command.mod].package.files
+            files = self.host.packages[command.mod].files
             if files.size(files.find(path)) > GLB_BYTES:
                 raise Refusal("GLB exceeds 64 MiB", f"make {path} smaller")
             glb = parse_glb(files.read(path, GLB_BYTES), path)

@@ -1,7 +1,7 @@
 """What API 2 mods see while the game starts, before it has built a snapshot."""
 
 from ...core.input import ACTION_INPUTS, Pad
-from ...core.system import Roots
+from ...core.system import SnapshotFields
 
 NO_PHYSICS = {"bodies": {}, "contacts": ()}
 
@@ -23,7 +23,7 @@ _PLAYER = {
 _OFFLINE = {"active": False, "local_id": "0", "is_host": True, "players": ("0",)}
 
 
-def first_snapshot() -> Roots:
+def first_snapshot() -> SnapshotFields:
     return {
         "tick": 0,
         "paused": False,

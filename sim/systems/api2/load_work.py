@@ -1,8 +1,8 @@
 """Warns of set-up that only `on_load` does, because a reload drops that callback's commands."""
 
 from ....game.codes.sim import LOAD_WORK_LOST_ON_RELOAD
-from ...core.game import Game
-from ...core.system import Command
+from ...core.commands import Command, sets_something_up
+from ...core.host import Host
 
 _LOAD_CALLBACKS = ("load", "on_load")
 
@@ -11,13 +11,9 @@ def _subject(command: Command) -> tuple[str, str, object]:
     return command.mod, command.kind, command.fields.get("key")
 
 
-def _sets_something_up(command: Command) -> bool:
-    return command.kind not in ("log", "audio_preload") and not command.only_clears()
-
-
 class LoadWork:
-    def __init__(self, game: Game) -> None:
-        self._game = game
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self._unrepeated: dict[tuple[str, str, object], Command] = {}
         self._warned: set[str] = set()
 
@@ -31,18 +27,18 @@ class LoadWork:
             elif command.callback in ("on_fixed_update", "on_update", "on_ui_update"):
                 self._unrepeated.pop(_subject(command), None)
 
-    def warn_of_unrepeated(self) -> None:
-        for mod in self._game.running:
+    def warn_of_unrepeated(self, mods: list[str]) -> None:
+        for mod in mods:
             self.warn_of([command for command in self._unrepeated.values() if command.mod == mod])
 
     def warn_of(self, commands: list[Command]) -> None:
         """Warn once of one mod's load-time commands."""
-        lost = [command for command in commands if _sets_something_up(command)]
+        lost = [c for c in commands if sets_something_up(c, self._host.sdk)]
         if not lost or lost[0].mod in self._warned:
             return
         self._warned.add(lost[0].mod)
         kinds = ", ".join(dict.fromkeys(command.kind for command in lost))
-        self._game.warn(
+        self._host.reporter.warn(
             LOAD_WORK_LOST_ON_RELOAD,
             f"the game drops on_load's commands ({kinds}) when the mod is reloaded or turned on "
             "in the menu; do this set-up in the first on_fixed_update instead",

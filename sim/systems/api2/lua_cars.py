@@ -36,9 +36,9 @@ def _describe_car(body: ModBody, record: dict[str, Any]) -> dict[str, Any]:
 class LuaCars(System):
     def describe(self, mod: str) -> dict[str, Any]:
         cars = {}
-        for name, record in self.game.system(Published).describe(mod)["published"].items():
+        for name, record in self.host.system(Published).describe(mod)["published"].items():
             if name.startswith(_PUBLISHED_AS) and isinstance(record, dict) and "phase" in record:
                 key = name.removeprefix(_PUBLISHED_AS)
-                if body := self.game.system(Dynamics).find(mod, key):
+                if body := self.host.system(Dynamics).find(mod, key):
                     cars[key] = _describe_car(body, record)
         return {"vehicles": cars}

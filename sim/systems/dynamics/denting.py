@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ....base.errors import SkatemodError
 from ....base.geometry.shapes import Shape
 from ....base.geometry.vectors import ZERO, Vec3, add_scaled, normalized, scale, to_world
+from ...core.host import Host
 from ...core.system import System
 from ...physics.specs import DegenerateShape
 from ...physics.world import Collider, Filter, PhysicsWorld
@@ -12,7 +13,6 @@ from .mod_body import ModBody
 from .system import Dynamics
 
 if TYPE_CHECKING:
-    from ...core.game import Game
     from .deformation import Lattice
 
 
@@ -24,16 +24,16 @@ class Blow(NamedTuple):
 
 
 class Denting(System):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._cooldowns: dict[ModBody, float] = {}
 
     def lattice_for(self, shape: Shape, options: dict[str, Any] | None) -> "Lattice | None":
         if options is None:
             return None
-        if self.game.options.engine != "rapier":
+        if self.host.options.engine != "rapier":
             raise SkatemodError(
-                f"the {self.game.options.engine} engine does not simulate deformation",
+                f"the {self.host.options.engine} engine does not simulate deformation",
                 "run this mod without --engine",
             )
         from .deformation import Lattice
@@ -44,12 +44,12 @@ class Denting(System):
         record.lattice = lattice
         if record.kind == "dynamic":
             self._cooldowns[record] = 0.0
-            hooks = self.game.system(Dynamics).after_substep
+            hooks = self.host.system(Dynamics).after_substep
             if self._after_substep not in hooks:
                 hooks.append(self._after_substep)
 
     def _after_substep(self, seconds: float) -> None:
-        dynamics = self.game.system(Dynamics)
+        dynamics = self.host.system(Dynamics)
         dented: list[tuple[ModBody, Lattice]] = []
         for record, remaining in list(self._cooldowns.items()):
             if record.removed or (lattice := record.lattice) is None:

@@ -2,31 +2,29 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from ....base.geometry.vectors import ZERO, Vec3, add, cross, sub
 from ....game.codes.sim import FORCE_OUTSIDE_FIXED_UPDATE, FORCE_REPLACED, KINEMATIC_VELOCITY
 from ....game.errors import Refusal
-from ...core.system import Command, Handler, System
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import System
 from .mod_body import ModBody
 from .system import Dynamics
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 
 class Forces(System):
     """A body has one force and one torque, which last for one tick."""
 
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._moments: dict[ModBody, Vec3] = {}
         """The whole torque on each body that has had a force or a torque since the last clear."""
         self._step_follows = False
 
     @cached_property
     def _dynamics(self) -> Dynamics:
-        return self.game.system(Dynamics)
+        return self.host.system(Dynamics)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -73,7 +71,7 @@ class Forces(System):
         name = command.kind.removeprefix("physics_")
         if not self._step_follows:
             if any(value):
-                self.game.warn(
+                self.reporter.warn(
                     FORCE_OUTSIDE_FIXED_UPDATE,
                     f"this {name} on {record.key} moves nothing: the game clears it before the "
                     f"next step, as it comes from {command.callback}. Queue it from "
@@ -81,7 +79,7 @@ class Forces(System):
                     command,
                 )
         elif any(earlier_value):
-            self.game.warn(
+            self.reporter.warn(
                 FORCE_REPLACED,
                 f"this {name} replaces {earlier} on {record.key} in the same tick. "
                 "Add them up in Lua, or use impulses, which do add",
@@ -106,7 +104,7 @@ class Forces(System):
             (record.body.set_linvel if name == "linvel" else record.body.set_angvel)(velocity)
             record.touched()
         elif any(velocity):
-            self.game.warn(
+            self.reporter.warn(
                 KINEMATIC_VELOCITY,
                 f"set_{name} does nothing to a {record.kind} body such as {record.key}. "
                 "Move it with set_pose in each tick",

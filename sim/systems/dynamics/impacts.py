@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from ....base.geometry.shapes import shape_bounds
 from ....base.geometry.vectors import DOWN, Vec3, add, compose, cross, dot, sub, to_world, unrotate
+from ...core.entries import ContactChange
 from ...maps.game_map import GameMap
 from ...physics.specs import BodyState, ContactPoint
 from ...physics.world import Body, Collider, PhysicsWorld
@@ -37,7 +38,7 @@ class ImpactTracker:
     """
 
     def __init__(
-        self, world: PhysicsWorld, game_map: GameMap, record: Callable[..., object]
+        self, world: PhysicsWorld, game_map: GameMap, record: Callable[[ContactChange], None]
     ) -> None:
         self._world = world
         self._water = game_map.water
@@ -66,10 +67,12 @@ class ImpactTracker:
                 continue
             self._wet ^= {body.id}
             if was_wet:
-                self._record("end", "water", _label(body), 0.0, 0.0)
+                self._record(ContactChange("end", "water", _label(body)))
             else:
                 self._record(
-                    "begin", "water", _label(body), max(0.0, -state.linvel[1]), 0.0, splash=True
+                    ContactChange(
+                        "begin", "water", _label(body), max(0.0, -state.linvel[1]), 0.0, splash=True
+                    )
                 )
 
     def forget(self, body: Body) -> None:
@@ -78,7 +81,7 @@ class ImpactTracker:
             self._end(key)
         if body.id in self._wet:
             self._wet.remove(body.id)
-            self._record("end", "water", _label(body), 0.0, 0.0)
+            self._record(ContactChange("end", "water", _label(body)))
 
     def _change(self, first: Collider, second: Collider, started: bool) -> None:
         pair = (first, second) if first.body.id < second.body.id else (second, first)
@@ -111,9 +114,9 @@ class ImpactTracker:
     def _begin(self, meeting: _Meeting) -> None:
         del self._pending[meeting.a.id, meeting.b.id]
         meeting.begun = True
-        marks = {"hard": True} if meeting.closing_speed >= HARD_HIT_MPS else {}
+        hard = meeting.closing_speed >= HARD_HIT_MPS
         a, b = _label(meeting.a), _label(meeting.b)
-        self._record("begin", a, b, meeting.closing_speed, meeting.impulse, **marks)
+        self._record(ContactChange("begin", a, b, meeting.closing_speed, meeting.impulse, hard))
 
     def _end(self, key: tuple[int, int]) -> None:
         meeting = self._meetings.pop(key)
@@ -121,7 +124,7 @@ class ImpactTracker:
             self._begin(meeting)
         self._pending.pop(key, None)
         if meeting.begun:
-            self._record("end", _label(meeting.a), _label(meeting.b), 0.0, 0.0)
+            self._record(ContactChange("end", _label(meeting.a), _label(meeting.b)))
 
     def _in_water(self, body: Body, state: BodyState, margin: float) -> bool:
         x, y, z = state.position

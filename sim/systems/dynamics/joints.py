@@ -3,19 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....base.geometry.vectors import normalized
 from ....game.codes.sim import JOINTS_LOCK
 from ....game.errors import Refusal
-from ...core.system import Command, Handler, System
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import System
 from ...physics.specs import JointKind, JointSpec, Motor
 from ...physics.world import PhysicsJoint
 from .mod_body import ModBody
 from .system import Dynamics
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 
 @dataclass
@@ -33,14 +32,14 @@ class _ModJoint:
 
 
 class Joints(System):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._joints: dict[str, dict[str, _ModJoint]] = {}
         self._broken: dict[str, set[str]] = {}
 
     @cached_property
     def _dynamics(self) -> Dynamics:
-        return self.game.system(Dynamics)
+        return self.host.system(Dynamics)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -56,14 +55,14 @@ class Joints(System):
         a = self._dynamics.require(command.mod, fields["body_a"])
         b = self._dynamics.require(command.mod, fields["body_b"])
         self._remove(command)
-        self.game.sdk.check_execution(command.kind, fields)
+        self.host.sdk.check_execution(command.kind, fields)
         joints = self._joints.setdefault(command.mod, {})
         for key, other in list(joints.items()):
             if not other.holds:  # keep the name only, so that its bodies can be freed
                 del joints[key]
                 self._broken.setdefault(command.mod, set()).add(key)
             elif other.kind != kind and {other.a, other.b} == {a, b}:
-                self.game.warn(
+                self.reporter.warn(
                     JOINTS_LOCK,
                     f"joints {key} and {fields['key']} lock each other: a hinge and a slider "
                     f"between {a.key} and {b.key} leave no motion free. Put a hub body between "

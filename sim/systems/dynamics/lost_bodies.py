@@ -15,12 +15,12 @@ _FAR_M = 1e6
 
 class LostBodies(System):
     def after_step(self, dt: float) -> None:
-        if self.game.tick % _TICKS_BETWEEN_LOOKS:
+        if self.host.tick % _TICKS_BETWEEN_LOOKS:
             return
-        dynamics = self.game.system(Dynamics)
+        dynamics = self.host.system(Dynamics)
         if not dynamics.moving:
             return
-        lost_below = self.game.map.bounds[0][1] - _LOST_DEPTH_M
+        lost_below = self.host.map.bounds[0][1] - _LOST_DEPTH_M
         for record in dynamics.bodies.values():
             state = record.known_state or record.state
             if (
@@ -29,7 +29,7 @@ class LostBodies(System):
                 and not record.reported_lost
             ):
                 record.reported_lost = True
-                self.game.warn(*_diagnosis(dynamics, record), record.placed_by)
+                self.reporter.warn(*_diagnosis(dynamics, record), record.placed_by)
 
 
 def _diagnosis(dynamics: Dynamics, record: ModBody) -> tuple[Code, str]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from ....base.geometry.vectors import ZERO, Pose, Quat, Vec3
 from ....game.numbers import f32
-from ...core.system import Command
+from ...core.commands import Command
 from ...lua.wire import Layout
 from ...physics.specs import BodyState, ColliderSpec
 from ...physics.world import Body

@@ -1,7 +1,7 @@
 """Collider shapes from a mod's GLB files, each worked out once."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +11,9 @@ from ....game.errors import Refusal
 from ....game.models.colliders import mesh_hull, model_triangles
 from ....game.models.geometry import Scene
 from ....game.problems import FileRefusal
+from ...core.host import Host
 from ...physics.rapier.hulls import decompose
 from ...physics.specs import PhysicsError
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 _APPROXIMATE_PARTS = (
     "a model collider is cut into convex parts with Rapier's default settings, so resolution and "
@@ -24,14 +22,14 @@ _APPROXIMATE_PARTS = (
 
 
 class ModelShapes:
-    def __init__(self, game: "Game") -> None:
-        self._game = game
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self.hull = lru_cache(maxsize=256)(self._hull)
         self._compound = lru_cache(maxsize=64)(self._cook)
 
     def compound(self, mod: str, path: str, name: str, options: dict[str, Any]) -> Compound:
         shape = self._compound(mod, path, name, options["scale"], options["max_hulls"])
-        self._game.approximate(_APPROXIMATE_PARTS)
+        self._host.reporter.approximate(_APPROXIMATE_PARTS)
         return shape
 
     def _hull(self, mod: str, path: str, name: str) -> Hull:
@@ -49,7 +47,7 @@ class ModelShapes:
     def _scene(self, mod: str, path: str, noun: str, unreadable: str) -> Scene:
         """The game words the same two failures differently for each kind of shape."""
         try:
-            return Scene(self._game.mods[mod].package.files, path)
+            return Scene(self._host.packages[mod].files, path)
         except FileRefusal as refusal:
             if refusal.problem.code == "file-too-large":
                 raise Refusal(f"{noun} exceeds 64 MiB", refusal.help) from None

@@ -19,12 +19,13 @@ from ....base.geometry.vectors import (
 from ....game.codes.sim import QUERY_OUT_OF_RANGE
 from ....game.errors import Refusal
 from ....game.numbers import f32
-from ...core.system import Command, Handler, System
+from ...core.commands import Command, Handler
+from ...core.system import System
 from ...lua.wire import Layout
 from ...physics.specs import GRAVITY
 from ...physics.world import EVERYTHING, Filter, Hit, apply_inertia
 from .mod_body import ModBody
-from .physics_root import GROUND
+from .physics_field import GROUND
 from .system import Dynamics
 
 _MIN_DIRECTION_LENGTH = 1e-6
@@ -47,7 +48,7 @@ _SPRING = Layout(
 class Queries(System):
     @cached_property
     def _dynamics(self) -> Dynamics:
-        return self.game.system(Dynamics)
+        return self.host.system(Dynamics)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -60,9 +61,9 @@ class Queries(System):
 
     def _in_range(self, query: Command) -> bool:
         try:
-            self.game.sdk.check_execution(query.kind, query.fields)
+            self.host.sdk.check_execution(query.kind, query.fields)
         except Refusal as refusal:
-            self.game.warn(QUERY_OUT_OF_RANGE, refusal.help, query)
+            self.reporter.warn(QUERY_OUT_OF_RANGE, refusal.help, query)
             return False
         return True
 

@@ -17,14 +17,15 @@ from ....base.geometry.shapes import (
 )
 from ....base.geometry.vectors import ZERO, Vec3, from_heading, unit_quat
 from ....game.errors import Refusal
-from ...core.system import Command, Handler, System
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import System
 from ...physics.specs import BodySpec, ColliderSpec, DegenerateShape, MassProperties
 from .denting import Denting
 from .mod_body import LIGHTEST_BODY_KG, ModBody
 from .system import Dynamics
 
 if TYPE_CHECKING:
-    from ...core.game import Game
     from .model_shapes import ModelShapes
 
 MAX_BODIES = 64
@@ -34,19 +35,19 @@ _HULL_FAILED = "convex hull failed (degenerate points)"
 
 
 class Spawning(System):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._debugging: set[str] = set()
 
     @cached_property
     def _dynamics(self) -> Dynamics:
-        return self.game.system(Dynamics)
+        return self.host.system(Dynamics)
 
     @cached_property
     def _models(self) -> "ModelShapes":
         from .model_shapes import ModelShapes
 
-        return ModelShapes(self.game)
+        return ModelShapes(self.host)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -66,20 +67,22 @@ class Spawning(System):
             raise Refusal(
                 f"{MAX_BODIES} physics bodies per mod maximum", "remove a body, or reuse its key"
             )
-        self.game.sdk.check_execution("physics_spawn", command.fields)
+        self.host.sdk.check_execution("physics_spawn", command.fields)
         shape = self._shape(command.mod, description["shape"])
-        denting = self.game.system(Denting)
+        denting = self.host.system(Denting)
         try:
             lattice = denting.lattice_for(shape, description["deformation"])
             body = dynamics.world.add_body(_body_spec(description, shape))
         except DegenerateShape:
             text = "degenerate compound hull" if isinstance(shape, Compound) else _HULL_FAILED
             raise Refusal(text, _FLAT_HULL_HELP) from None
-        record = ModBody(command, body, key if len(self.game.mods) == 1 else f"{command.mod}/{key}")
+        record = ModBody(
+            command, body, key if len(self.host.packages) == 1 else f"{command.mod}/{key}"
+        )
         dynamics.add(record)
         if lattice is not None:
             denting.watch(record, lattice)
-        self.game.usage(command, "physics bodies", count + 1, MAX_BODIES)
+        self.reporter.usage(command, "physics bodies", count + 1, MAX_BODIES)
 
     def _shape(self, mod: str, shape: dict[str, Any]) -> Shape:
         match shape["type"]:
@@ -110,7 +113,7 @@ class Spawning(System):
         fields = command.fields
         record = self._dynamics.require(command.mod, fields["key"])
         shape = self._shape(command.mod, fields["shape"])
-        self.game.sdk.check_execution(command.kind, fields)
+        self.host.sdk.check_execution(command.kind, fields)
         extras = len(record.colliders) - 1
         low, high = shape_bounds(shape)
         if extras >= MAX_EXTRA_COLLIDERS or max(-min(low), *high) > 1000:
@@ -131,7 +134,7 @@ class Spawning(System):
             raise Refusal(_HULL_FAILED, _FLAT_HULL_HELP) from None
         record.reshaped()
         self._dynamics.revision += 1
-        self.game.usage(command, "added colliders", extras + 1, MAX_EXTRA_COLLIDERS)
+        self.reporter.usage(command, "added colliders", extras + 1, MAX_EXTRA_COLLIDERS)
 
     def _set_pose(self, command: Command) -> None:
         fields = command.fields

@@ -2,20 +2,19 @@
 
 import math
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....base.geometry.vectors import Pose, Vec3, lerp, nlerp
 from ....game.errors import Refusal
-from ...core.system import Command, Roots, System
+from ...core.commands import Command
+from ...core.host import Host
+from ...core.system import SnapshotFields, System
 from ...physics.engines import new_world
 from ...physics.specs import BodySpec, BodyState, ColliderSpec
 from ...physics.world import Body, Filter, Hit, PhysicsWorld, add_ground, substep_count
 from .impacts import ImpactTracker
 from .mod_body import ModBody, StandIn
-from .physics_root import GROUND, PairHistory, PhysicsRoot
-
-if TYPE_CHECKING:
-    from ...core.game import Game
+from .physics_field import GROUND, PairHistory, PhysicsField
 
 _MAX_GLIDE_M = 5.0
 _STATIC = Filter(static_only=True)
@@ -24,8 +23,8 @@ _STATIC = Filter(static_only=True)
 class Dynamics(System):
     """Holds the bodies, steps them, and shows each mod its own."""
 
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.on_remove: list[Callable[[str, str], None]] = []
         """Called with the mod and the key of each `physics_remove`, before the body goes."""
         self.after_substep: list[Callable[[float], None]] = []
@@ -53,7 +52,7 @@ class Dynamics(System):
     def scene(self) -> "_Scene":
         """Built at first use, so that a mod without bodies never loads an engine."""
         if self._scene is None:
-            self._scene = _Scene(self.game)
+            self._scene = _Scene(self.host)
         return self._scene
 
     @property
@@ -85,7 +84,7 @@ class Dynamics(System):
             return record
         help_text = "spawn it first; bodies are lost when the map changes and when the mod reloads"
         if removal := self.removed_by.get((mod, key)):
-            file, line = self.game.mods[mod].place(removal.line)
+            file, line = self.reporter.locate(mod, removal.line)
             help_text = (
                 f"{file}:{line} removed it, and the game applies a callback's removals first"
             )
@@ -124,10 +123,10 @@ class Dynamics(System):
             self.scene.remove(stand_in.body)
             self.revision += 1
 
-    def mod_snapshot(self, mod: str, roots: Roots) -> None:
+    def mod_snapshot(self, mod: str, fields: SnapshotFields) -> None:
         if self.overlapping_player != self._shown_overlapping:
             self._show_overlaps()
-        roots["physics"] = lambda: PhysicsRoot(self.owned_by(mod), self._pairs)
+        fields["physics"] = lambda: PhysicsField(self.owned_by(mod), self._pairs)
 
     def _show_overlaps(self) -> None:
         self._shown_overlapping = overlapping = self.overlapping_player
@@ -157,7 +156,7 @@ class Dynamics(System):
                 hook(dt / count)
         self._read_states()
         self._pairs.add(scene.world.near_pairs())
-        if self.game.map.water:
+        if self.host.map.water:
             scene.impacts.end_tick((r.body, r.state) for r in self._dynamic.values())
 
     def _glide(self, share: float) -> None:
@@ -188,7 +187,7 @@ class Dynamics(System):
                 f"the physics engine disabled body {record.key}, whose motion overflowed",
                 "look for a force, an impulse or a joint that is far too strong for its mass",
             )
-            self.game.fail(record.mod, refusal, record.placed_by)
+            self.host.fail(record.placed_by, refusal)
 
     def release(self, mod: str) -> None:
         for record in list(self.owned_by(mod).values()):
@@ -213,11 +212,11 @@ class Dynamics(System):
 class _Scene:
     """An engine's world with the map in it."""
 
-    def __init__(self, game: "Game") -> None:
-        self.world = new_world(game.options.engine)
-        self.ground = add_ground(self.world, game.map, GROUND)
+    def __init__(self, host: Host) -> None:
+        self.world = new_world(host.options.engine)
+        self.ground = add_ground(self.world, host.map, GROUND)
         self.world.refresh_queries()
-        self.impacts = ImpactTracker(self.world, game.map, game.record_contact)
+        self.impacts = ImpactTracker(self.world, host.map, host.reporter.add)
 
     def remove(self, body: Body) -> None:
         self.impacts.forget(body)

@@ -1,21 +1,20 @@
 """`sdk.session`: who may move other players. Every change of hands goes through the host."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....game.codes.sim import SESSION_TELEPORT_DROPPED
 from ....game.errors import Refusal
-from ...core.system import Command, Handler, Roots
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import SnapshotFields
 from ..skater.player import Player
 from .lobby import Broadcast, Heard, Move, PeerSystem, Roster, Term
 
-if TYPE_CHECKING:
-    from ...core.game import Game
-
 
 class Authority(PeerSystem):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._moves_sent = 0
         self._last_obeyed: dict[str, int] = {}
         self._start_over()
@@ -29,11 +28,11 @@ class Authority(PeerSystem):
         self._moves: dict[str, Move] = {}
         if self._asked and self._asked.number <= term.number:
             self._asked = None
-        self._build_root()
+        self._build_field()
 
     @property
     def _is_host(self) -> bool:
-        return self.roster.host == self.game.peer
+        return self.roster.host == self.host.peer
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -45,7 +44,7 @@ class Authority(PeerSystem):
     def _claim(self, command: Command) -> None:
         if not self._is_host:
             self._require_authority("session authority is held by another player")
-        self._hand_to(self.game.peer)
+        self._hand_to(self.host.peer)
 
     def _transfer(self, command: Command) -> None:
         self._require_authority("only session authority can transfer control")
@@ -54,14 +53,14 @@ class Authority(PeerSystem):
     def _teleport(self, command: Command) -> None:
         self._require_authority("only session authority can relocate other players")
         peer, options = self._connected(command.fields["peer"]), command.fields["options"]
-        if peer == self.game.peer:
-            self.game.system(Player).travel(options)
+        if peer == self.host.peer:
+            self.host.system(Player).travel(options)
         else:
             self._moves_sent += 1
             self._moves = {**self._moves, peer: Move(self.term.number, self._moves_sent, options)}
 
     def _require_authority(self, refusal: str) -> None:
-        if self.term.holder != self.game.peer:
+        if self.term.holder != self.host.peer:
             raise Refusal(refusal, f"peer {self.term.holder} has it; see sdk.session.info()")
 
     def _connected(self, peer: str) -> str:
@@ -81,9 +80,9 @@ class Authority(PeerSystem):
 
     def _obey(self, peer: str, options: Mapping[str, Any]) -> None:
         try:
-            self.game.system(Player).travel(options)
+            self.host.system(Player).travel(options)
         except Refusal:
-            self.game.warn(
+            self.reporter.warn(
                 SESSION_TELEPORT_DROPPED,
                 f"the game drops this teleport from peer {peer}, as an earlier one is still waiting"
                 " for the player, who may be attached or suspended",
@@ -96,8 +95,8 @@ class Authority(PeerSystem):
         if new_host:
             self._start_over()
         elif self._is_host and self.term.holder not in roster.players:
-            self._hand_to(self.game.peer)
-        self._build_root()
+            self._hand_to(self.host.peer)
+        self._build_field()
 
     def send(self, broadcast: Broadcast) -> None:
         broadcast.term = self.term if self._is_host else self._asked
@@ -108,7 +107,7 @@ class Authority(PeerSystem):
             if broadcast.term and self._accepts(peer, broadcast.term):
                 self._begin(broadcast.term)
         for peer, broadcast, _ in others:
-            move = broadcast.moves.get(self.game.peer)
+            move = broadcast.moves.get(self.host.peer)
             current = move and Term(move.term, peer) == self.term
             if move and current and move.serial > self._last_obeyed.get(peer, 0):
                 self._last_obeyed[peer] = move.serial
@@ -121,17 +120,17 @@ class Authority(PeerSystem):
             return sender == self.term.holder and term.number == self.term.number + 1
         return sender == self.roster.host and term != self.term
 
-    def _build_root(self) -> None:
-        self._root = {
+    def _build_field(self) -> None:
+        self._field = {
             "active": self.roster.active,
-            "local_id": self.game.peer,
+            "local_id": self.host.peer,
             "is_host": self._is_host,
             "players": self.roster.players,
             "authority": self.term.holder,
         }
 
-    def snapshot(self, roots: Roots) -> None:
-        roots["session"] = self._root
+    def snapshot(self, fields: SnapshotFields) -> None:
+        fields["session"] = self._field
 
     def change_world(self) -> None:
         self._start_over()

@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ....base.geometry.vectors import Pose
+from ...core.host import Host
 from ...core.system import System
 from ...physics.specs import ColliderSpec
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 OFFLINE_ID = "0"
 
@@ -75,8 +73,8 @@ class Heard(NamedTuple):
 class PeerSystem(System):
     """A system that takes part in the exchange after each tick. Offline there is none."""
 
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.roster = OFFLINE
 
     def set_roster(self, roster: Roster) -> None:

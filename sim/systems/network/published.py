@@ -1,18 +1,17 @@
 """`sdk.net`: the values that mods publish, and the snapshot's `network`."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.json import encode
 
 from ....game.errors import Refusal
 from ....game.sdk.common import MAX_PUBLISHED_BYTES
-from ...core.system import Command, Handler, Roots
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import SnapshotFields
 from .lobby import Broadcast, Heard, PeerSystem, Roster, Values
 from .records import MAX_SHARED_RECORDS, SharedRecords
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 MAX_PUBLISHED_KEYS = 128
 _API1_SYNC_SECONDS = 0.05
@@ -21,14 +20,14 @@ _API1_SYNC_SECONDS = 0.05
 class Published(PeerSystem):
     """API 2, where a mod reads its own value back from the next snapshot."""
 
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         # These are replaced and never changed, as snapshots and delayed broadcasts hold on to them.
         self._own: Values = {}
         self._visible: Values = {}
         self._remote: dict[str, Values] = {}
         self._mismatched: list[str] = []
-        self._root: dict[str, Any] | None = None
+        self._field: dict[str, Any] | None = None
 
     def handlers(self) -> Mapping[str, Handler]:
         return {"network_state": self._publish}
@@ -37,7 +36,7 @@ class Published(PeerSystem):
         key, value = command.fields["key"], command.fields["value"]
         self._admit(command)
         size = len(encode(value))
-        self.game.usage(command, "bytes of one published value", size, MAX_PUBLISHED_BYTES)
+        self.reporter.usage(command, "bytes of one published value", size, MAX_PUBLISHED_BYTES)
         values = {**self._own.get(command.mod, {}), key: value}
         if value is None:
             del values[key]
@@ -54,20 +53,20 @@ class Published(PeerSystem):
                 f"{MAX_PUBLISHED_KEYS} shared net states maximum",
                 "the keys of all mods count together; publish nil to free one",
             )
-        self.game.usage(command, "published keys of all mods", used, MAX_PUBLISHED_KEYS)
+        self.reporter.usage(command, "published keys of all mods", used, MAX_PUBLISHED_KEYS)
 
     def _changed(self) -> None:
         self._sync()
 
     def _sync(self) -> None:
-        self._visible, self._root = self._own, None
+        self._visible, self._field = self._own, None
 
-    def snapshot(self, roots: Roots) -> None:
-        if self._root is None:
-            self._root = self._build_root()
-        roots["network"] = self._root
+    def snapshot(self, fields: SnapshotFields) -> None:
+        if self._field is None:
+            self._field = self._build_field()
+        fields["network"] = self._field
 
-    def _build_root(self) -> dict[str, Any]:
+    def _build_field(self) -> dict[str, Any]:
         return {
             **self._common_fields(),
             "host_id": self.roster.host,
@@ -76,14 +75,14 @@ class Published(PeerSystem):
 
     def _common_fields(self) -> dict[str, Any]:
         states: dict[str, dict[str, Any]] = {}
-        for peer, by_mod in {self.game.peer: self._visible, **self._remote}.items():
+        for peer, by_mod in {self.host.peer: self._visible, **self._remote}.items():
             for mod, values in by_mod.items():
                 if values:
                     states.setdefault(mod, {})[peer] = values
         return {
             "active": self.roster.active,
-            "local_id": self.game.peer,
-            "is_host": self.roster.host == self.game.peer,
+            "local_id": self.host.peer,
+            "is_host": self.roster.host == self.host.peer,
             "states": states,
             "status": self._status(),
         }
@@ -99,13 +98,13 @@ class Published(PeerSystem):
     def set_roster(self, roster: Roster) -> None:
         super().set_roster(roster)
         self._remote = {peer: self._remote[peer] for peer in roster.players if peer in self._remote}
-        self._root = None
+        self._field = None
 
     def send(self, broadcast: Broadcast) -> None:
         broadcast.values = self._visible
 
     def receive(self, others: list[Heard]) -> None:
-        self._remote, self._root = {}, None
+        self._remote, self._field = {}, None
         mismatched = set()
         for peer, broadcast, matching in others:
             self._remote[peer] = {mod: v for mod, v in broadcast.values.items() if mod in matching}
@@ -127,13 +126,13 @@ class Published(PeerSystem):
 class Api1Published(Published):
     """API 1, where values show only at a periodic sync and a key holds its record for good."""
 
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._since_sync = 0.0
 
     def _admit(self, command: Command) -> None:
-        used = self.game.system(SharedRecords).take(command.mod, "state", command.fields["key"])
-        self.game.usage(command, "shared records", used, MAX_SHARED_RECORDS)
+        used = self.host.system(SharedRecords).take(command.mod, "state", command.fields["key"])
+        self.reporter.usage(command, "shared records", used, MAX_SHARED_RECORDS)
 
     def _changed(self) -> None:
         """Nothing shows until the next sync."""
@@ -145,5 +144,5 @@ class Api1Published(Published):
             if self._visible is not self._own:
                 self._sync()
 
-    def _build_root(self) -> dict[str, Any]:
+    def _build_field(self) -> dict[str, Any]:
         return self._common_fields()

@@ -1,12 +1,8 @@
 """API 1's pool of things that are shared with other players, which is limited offline too."""
 
-from typing import TYPE_CHECKING
-
 from ....game.errors import Refusal
+from ...core.host import Host
 from ...core.system import System
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 MAX_SHARED_RECORDS = 128
 
@@ -14,8 +10,8 @@ MAX_SHARED_RECORDS = 128
 class SharedRecords(System):
     """Each cube, published key and tuned vehicle of any mod takes one record."""
 
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._taken: set[tuple[str, str, str]] = set()
 
     def take(self, mod: str, kind: str, key: str) -> int:

@@ -2,19 +2,18 @@
 
 import math
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ....base.geometry.shapes import Capsule
 from ....base.geometry.vectors import from_heading
 from ....game.codes.sim import BODIES_NOT_REPLICATED, PEER_BODIES_OVERLAP
+from ...core.commands import CallSite
+from ...core.host import Host
 from ...physics.specs import ColliderSpec
 from ..dynamics.mod_body import SKATER_GROUP, ModBody, StandIn
 from ..dynamics.system import Dynamics
 from ..skater.player import Player
 from .lobby import Broadcast, Heard, PeerSystem, SharedBody
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 MAX_BODIES_PER_PEER = 32
 _SAME_SPOT_M = 0.25
@@ -34,13 +33,13 @@ class _Replica(NamedTuple):
 
 
 class Replicas(PeerSystem):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._replicas: dict[str, _Replica] = {}
 
     def connect(self) -> None:
-        self._dynamics = self.game.system(Dynamics)
-        self._player = self.game.system(Player)
+        self._dynamics = self.host.system(Dynamics)
+        self._player = self.host.system(Player)
 
     def send(self, broadcast: Broadcast) -> None:
         broadcast.skater = self._player.record()
@@ -51,10 +50,10 @@ class Replicas(PeerSystem):
             for name, body in bodies[:MAX_BODIES_PER_PEER]
         }
         for (mod, _), _ in bodies[MAX_BODIES_PER_PEER:]:
-            self.game.warn(
+            self.reporter.warn(
                 BODIES_NOT_REPLICATED,
                 f"other players get only {MAX_BODIES_PER_PEER} of a player's bodies",
-                mod=mod,
+                CallSite(mod),
             )
 
     def receive(self, others: list[Heard]) -> None:
@@ -110,11 +109,11 @@ class Replicas(PeerSystem):
             return None
         if math.dist(own.description["position"], body.pose[0]) > _SAME_SPOT_M:
             return None
-        self.game.approximate(
+        self.reporter.approximate(
             "bodies that players spawn on one spot pass through each other until they are "
             f"{_CLEAR_OF_TWIN_M:g} m apart"
         )
-        self.game.warn(
+        self.reporter.warn(
             PEER_BODIES_OVERLAP,
             "another player spawns this body on the same spot, and in the game the two would "
             "collide. Spawn it on the host alone, or give each player a place of their own",

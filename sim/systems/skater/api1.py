@@ -1,25 +1,24 @@
 """The player in API 1: its snapshot, its events and its teleport."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....base.geometry.vectors import heading_of
 from ....game.errors import Refusal
 from ....game.numbers import f32
-from ...core.system import Command, Handler, Roots, System
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import SnapshotFields, System
 from .player import Player
 from .rounding import f32s
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 _SHARED_FIELDS = ("position", "heading", "velocity", "state", "category", "on_board", "bailing")
 
 
 class Api1Player(System):
-    def __init__(self, game: "Game", player: Player) -> None:
-        super().__init__(game)
-        self._player = player
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._player = host.system(Player)
         self._source: dict[str, Any] = {}
         self._record: dict[str, Any] = {}
         self._announced: dict[str, Any] = {"state": 0, "bailing": False, "grind": {"active": False}}
@@ -33,7 +32,7 @@ class Api1Player(System):
             raise Refusal(
                 "Exit the vehicle before teleporting", "or move it with sdk.vehicle.reset"
             )
-        if self.game.replay:
+        if self.host.replay:
             raise Refusal("Cannot teleport during a replay", "check sdk.snapshot.replay first")
         if player.teleport_pending:
             raise Refusal(
@@ -42,7 +41,7 @@ class Api1Player(System):
             )
         player.teleport(fields["position"], fields["heading"], on_board=fields["on_board"])
 
-    def snapshot(self, roots: Roots) -> None:
+    def snapshot(self, fields: SnapshotFields) -> None:
         player = self._player
         if player.record() is not self._source:
             self._source = source = player.record()
@@ -54,8 +53,8 @@ class Api1Player(System):
                 "kind": grind.kind if grind else 0,
                 "distance": f32(grind.distance) if grind else 0.0,
             }
-        roots["tick"] = player.tick
-        roots["player"] = self._seated if player.seat else self._record
+        fields["tick"] = player.tick
+        fields["player"] = self._seated if player.seat else self._record
 
     def _seated(self) -> dict[str, Any]:
         if self._player.seat is None:
@@ -69,10 +68,10 @@ class Api1Player(System):
             return
         self._announced = now
         if now["bailing"] != before["bailing"]:
-            self.game.send_event("bail_changed", bailing=now["bailing"])
+            self.host.send_event("bail_changed", bailing=now["bailing"])
         if now["state"] != before["state"]:
-            self.game.send_event(
+            self.host.send_event(
                 "player_state_changed", previous=before["state"], state=now["state"]
             )
         if now["grind"]["active"] != before["grind"]["active"]:
-            self.game.send_event("grind_changed", grind=now["grind"])
+            self.host.send_event("grind_changed", grind=now["grind"])

@@ -1,20 +1,19 @@
 """The player in API 2: `player` and `skaters`, teleports, suspension and input overrides."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ...core.system import Command, Handler, Roots, System
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import SnapshotFields, System
 from .ownership import Slots
 from .player import Player
 
-if TYPE_CHECKING:
-    from ...core.game import Game
-
 
 class Api2Player(System):
-    def __init__(self, game: "Game", player: Player) -> None:
-        super().__init__(game)
-        self._player = player
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._player = host.system(Player)
         self._overrides = Slots[int, float]("input action owned by another mod")
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -32,22 +31,22 @@ class Api2Player(System):
 
     def _override(self, command: Command) -> None:
         self._overrides.write(command.mod, command.fields["action"], command.fields["value"])
-        self.game.input.overrides = self._overrides.values
+        self.host.input.overrides = self._overrides.values
 
-    def snapshot(self, roots: Roots) -> None:
-        player, peer = self._player, self.game.peer
+    def snapshot(self, fields: SnapshotFields) -> None:
+        player, peer = self._player, self.host.peer
         record, remote = player.record(), player.remote_skaters
-        roots["tick"] = player.tick
-        roots["player"] = record
-        roots["skaters"] = lambda: _skaters({**remote, peer: record}, peer)
+        fields["tick"] = player.tick
+        fields["player"] = record
+        fields["skaters"] = lambda: _skaters({**remote, peer: record}, peer)
 
     def release(self, mod: str) -> None:
         self._overrides.release(mod)
-        self.game.input.overrides = self._overrides.values
+        self.host.input.overrides = self._overrides.values
 
     def change_world(self) -> None:
         self._overrides.clear()
-        self.game.input.overrides = self._overrides.values
+        self.host.input.overrides = self._overrides.values
 
 
 def _skaters(records: dict[str, dict[str, Any]], local: str) -> dict[str, Any]:

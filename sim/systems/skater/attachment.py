@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ....base.geometry.shapes import Capsule, shape_bounds
 from ....base.geometry.vectors import (
@@ -23,15 +23,14 @@ from ....base.geometry.vectors import (
 from ....game.codes.sim import ATTACH_IGNORED
 from ....game.errors import Refusal
 from ....game.numbers import f32
-from ...core.system import Command, Handler, Roots, System
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import SnapshotFields, System
 from ...physics.world import Filter
 from ..dynamics.mod_body import ModBody
 from ..dynamics.system import Dynamics
 from .player import Player
 from .rounding import f32s
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 BLOCKED = "Exit blocked: no standing clearance on the requested sides"
 _GAP_M = 0.4
@@ -56,9 +55,9 @@ class _Hold:
 
 
 class Attachment(System):
-    def __init__(self, game: "Game", player: Player) -> None:
-        super().__init__(game)
-        self._player = player
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._player = host.system(Player)
         self._dynamics: Dynamics | None = None
         self._hold: _Hold | None = None
         self._error: str | None = None
@@ -72,7 +71,7 @@ class Attachment(System):
     @property
     def dynamics(self) -> Dynamics:
         if self._dynamics is None:
-            self._dynamics = self.game.system(Dynamics)
+            self._dynamics = self.host.system(Dynamics)
             self._dynamics.on_remove.append(self._body_removed)
         return self._dynamics
 
@@ -87,7 +86,7 @@ class Attachment(System):
             self._hold, self._error = _Hold(body, command.fields["offset"]), None
             self._player.carry(self._seat)
         else:
-            self.game.warn(
+            self.reporter.warn(
                 ATTACH_IGNORED,
                 "the game ignores an attach while a detach is pending;"
                 " wait until sdk.player.detaching() is false",
@@ -165,16 +164,16 @@ class Attachment(System):
             if arrived or self._exit_seconds > _PENDING_SECONDS:
                 self._exit = None
 
-    def snapshot(self, roots: Roots) -> None:
+    def snapshot(self, fields: SnapshotFields) -> None:
         hold = self._hold
-        roots["attach"] = hold and {"body": hold.body.key, "owner": hold.body.mod}
-        roots["detach_error"] = self._error
-        roots["detach_pending"] = self._exit is not None
+        fields["attach"] = hold and {"body": hold.body.key, "owner": hold.body.mod}
+        fields["detach_error"] = self._error
+        fields["detach_pending"] = self._exit is not None
         if hold:
-            record, pose, offset = roots["player"], self._held_body(hold).pose, hold.offset
-            roots["player"] = lambda: _shown_at(record, (to_world(pose, offset), pose[1]))
+            record, pose, offset = fields["player"], self._held_body(hold).pose, hold.offset
+            fields["player"] = lambda: _shown_at(record, (to_world(pose, offset), pose[1]))
         elif self._exit:
-            roots["player"] = _shown_at(roots["player"], self._exit)
+            fields["player"] = _shown_at(fields["player"], self._exit)
 
     def release(self, mod: str) -> None:
         if self._hold and self._hold.body.mod == mod:

@@ -3,13 +3,14 @@
 import math
 import struct
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ....base.errors import SkatemodError
 from ....base.geometry.vectors import ZERO, Pose, Quat, Vec3, from_heading
 from ....game.codes.sim import PLAYER_FELL_OUT
 from ....game.errors import Refusal
 from ....game.numbers import f32
+from ...core.host import Host
 from ...core.system import System
 from ..dynamics.system import Dynamics
 from . import stand_ins
@@ -18,9 +19,6 @@ from .movement.gaits import facing
 from .movement.surroundings import Surroundings
 from .rounding import f32s
 from .skater import ON_FOOT, RIDING, TELEPORTING, WIPEOUT, Skater, Teleport
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 OFF_BOARD_CATEGORY = 500
 _STEPS_TO_SETTLE = 2
@@ -42,8 +40,8 @@ class PartShape(NamedTuple):
 class Player(System):
     """Runs the skater, which costs next to nothing while it is at rest, carried or suspended."""
 
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.tick = 0
         """Native steps so far."""
         self.on_detach: list[Callable[[str], None]] = []
@@ -60,13 +58,13 @@ class Player(System):
         self._actions: tuple[float, ...] | None = None
         self._arrive()
         for root in ("player", "skaters", "player_physics"):
-            game.on_first_read(root, self.relied_on)
+            host.reads.on_first(root, self.relied_on)
 
     def _arrive(self) -> None:
         # API 1 cannot see the limbs, so it runs without them where there is no ragdoll.
-        limbless = self.game.build.api == 1 and self.game.options.engine != "rapier"
-        surroundings = Surroundings(self.game.map, self.relied_on)
-        self.skater = Skater(surroundings, self.game.map.spawn, None if limbless else self._limbs)
+        limbless = self.host.build.api == 1 and self.host.options.engine != "rapier"
+        surroundings = Surroundings(self.host.map, self.relied_on)
+        self.skater = Skater(surroundings, self.host.map.spawn, None if limbless else self._limbs)
         self.seat = None
         self.errands: list[Callable[[], None]] = []
         """Run as the next native step begins, so that counters and flags change together."""
@@ -76,14 +74,14 @@ class Player(System):
         self._digest = b""
 
     def _limbs(self) -> None:
-        if self.game.options.engine != "rapier":
+        if self.host.options.engine != "rapier":
             raise SkatemodError(
-                f"the ragdoll does not run on the {self.game.options.engine} engine",
+                f"the ragdoll does not run on the {self.host.options.engine} engine",
                 "use --engine rapier for a bail or a limb without drives",
             )
 
     def relied_on(self) -> None:
-        self.game.approximate(stand_ins.PLAYER)
+        self.reporter.approximate(stand_ins.PLAYER)
 
     @property
     def position(self) -> Vec3:
@@ -230,9 +228,9 @@ class Player(System):
         if self.seat or self._suspended_by:
             return
         self.tick += 1
-        if self.tick == 1 and self.game.build.api == 2:
-            self._dynamics = self.game.system(Dynamics)
-        keys, actions = self.game.input.keys, self.game.input.actions
+        if self.tick == 1 and self.host.build.api == 2:
+            self._dynamics = self.host.system(Dynamics)
+        keys, actions = self.host.input.keys, self.host.input.actions
         if keys is not self._keys or actions is not self._actions:
             self._keys, self._actions = keys, actions
             if read_controls(keys, actions, on_board=self.skater.on_board) != self._controls:
@@ -253,15 +251,15 @@ class Player(System):
         for errand in errands:
             errand()
         self._mirror_bodies(dt, moved=True)
-        keys, actions = self.game.input.keys, self.game.input.actions
+        keys, actions = self.host.input.keys, self.host.input.actions
         self._controls = read_controls(keys, actions, on_board=skater.on_board)
         skater.step(dt, self._controls, self.tick)
         resting = skater.at_rest and not errands
         self._steps_left = max(self._steps_left - 1, 0) if resting else _STEPS_TO_SETTLE
         self._record = None
         self._digest = _DIGEST.pack(*self.position, *skater.mover.velocity, self.heading)
-        if self.position[1] < self.game.map.bounds[0][1] - _LOST_DEPTH_M:
-            self.game.warn(
+        if self.position[1] < self.host.map.bounds[0][1] - _LOST_DEPTH_M:
+            self.reporter.warn(
                 PLAYER_FELL_OUT,
                 "the player is falling far below the map; look for a teleport to a spot that is"
                 " under the ground or beyond its edge",

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ....game.errors import Refusal
-from ...core.system import Command, Handler, Roots, System
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import SnapshotFields, System
 from . import stand_ins
 from .anatomy import BOARD, JOINTS, PARTS
 from .player import Player
@@ -13,16 +15,13 @@ from .rig.posture import member_state
 from .rig.report import RigReport
 from .rig.rig import Rig, kick
 
-if TYPE_CHECKING:
-    from ...core.game import Game
-
 
 class RigAccess(System):
-    def __init__(self, game: "Game", player: Player) -> None:
-        super().__init__(game)
-        self._player = player
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._player = player = host.system(Player)
         self._report = RigReport(player.skater.rig)
-        game.on_first_read("player_physics", partial(game.approximate, stand_ins.RIG))
+        host.reads.on_first("player_physics", partial(host.reporter.approximate, stand_ins.RIG))
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -50,17 +49,17 @@ class RigAccess(System):
             raise Refusal(
                 "native player is attached or suspended", "detach or resume the player first"
             )
-        self.game.approximate(stand_ins.RIG)
+        self.reporter.approximate(stand_ins.RIG)
         rig, fields = self._rig_to_change(), command.fields
         member = (BOARD if fields["body"]["kind"] == "board" else PARTS)[fields["body"]["index"]]
         centre = member_state(member, rig.states()).position
         rig.kicks += (kick(member, centre, fields["impulse"], fields["point"], fields["angular"]),)
 
-    def snapshot(self, roots: Roots) -> None:
+    def snapshot(self, fields: SnapshotFields) -> None:
         rig = self._player.skater.rig
         if not self._report.shows(rig):
             self._report = RigReport(rig)
-        roots["player_physics"] = partial(self._report.root, self._player.tick)
+        fields["player_physics"] = partial(self._report.root, self._player.tick)
 
     def release(self, mod: str) -> None:
         rig = self._player.skater.rig

@@ -1,16 +1,15 @@
 """Boxes that tell a mod which players are inside them."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ....base.geometry.vectors import IDENTITY, Quat, Vec3, to_local, unit_quat
 from ....game.errors import Refusal
-from ...core.system import Command, Handler, Roots, System
+from ...core.commands import Command, Handler
+from ...core.host import Host
+from ...core.system import SnapshotFields, System
 from .player import Player
 from .rounding import f32s
-
-if TYPE_CHECKING:
-    from ...core.game import Game
 
 MAX_VOLUMES = 32
 
@@ -29,12 +28,12 @@ class Volume(NamedTuple):
 
 
 class Volumes(System):
-    def __init__(self, game: "Game", player: Player) -> None:
-        super().__init__(game)
-        self._player = player
-        self.boxes: dict[str, dict[str, Volume]] = {mod: {} for mod in game.mods}
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._player = player = host.system(Player)
+        self.boxes: dict[str, dict[str, Volume]] = {mod: {} for mod in host.packages}
         """By mod and key. Replaced on a change, as earlier snapshots still refer to it."""
-        game.on_first_read("volumes", player.relied_on)
+        host.reads.on_first("volumes", player.relied_on)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {"volume_box": self._set, "volume_remove": self._remove}
@@ -47,17 +46,17 @@ class Volumes(System):
             raise Refusal(
                 f"{MAX_VOLUMES} volumes per mod maximum", "remove one first, or reuse its key"
             )
-        self.game.usage(command, "volumes", len(own), MAX_VOLUMES)
+        self.reporter.usage(command, "volumes", len(own), MAX_VOLUMES)
         self.boxes = {**self.boxes, command.mod: own}
 
     def _remove(self, command: Command) -> None:
         own = {k: v for k, v in self.boxes[command.mod].items() if k != command.fields["key"]}
         self.boxes = {**self.boxes, command.mod: own}
 
-    def snapshot(self, roots: Roots) -> None:
+    def snapshot(self, fields: SnapshotFields) -> None:
         boxes, record, remote = self.boxes, self._player.record(), self._player.remote_skaters
-        roots["volumes"] = lambda: {
-            mod: _describe(own, {**remote, self.game.peer: record}) for mod, own in boxes.items()
+        fields["volumes"] = lambda: {
+            mod: _describe(own, {**remote, self.host.peer: record}) for mod, own in boxes.items()
         }
 
     def release(self, mod: str) -> None:
@@ -67,7 +66,7 @@ class Volumes(System):
         self.boxes = {mod: {} for mod in self.boxes}
 
     def describe(self, mod: str) -> dict[str, Any]:
-        skaters = {**self._player.remote_skaters, self.game.peer: self._player.record()}
+        skaters = {**self._player.remote_skaters, self.host.peer: self._player.record()}
         return {"volumes": _describe(self.boxes[mod], skaters)} if self.boxes[mod] else {}
 
 

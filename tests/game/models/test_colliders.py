@@ -211,7 +211,7 @@ def receipt_of(folder, shape, data):
         f"{{kind = 'physics_spawn', key = 'b', body = {{body_type = 'static', shape = {shape}}}}}"
     )
     game = stage(folder, f"sdk.commands.request('r', {spawn})", files={"m.glb": data})
-    return game.journal.receipts[0]["error"]
+    return game.journal.receipts[0].error
 
 
 @pytest.mark.parametrize(

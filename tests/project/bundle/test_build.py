@@ -93,7 +93,7 @@ def test_a_runtime_error_is_reported_at_the_modules_own_line(mod, cli):
     outcome = cli("sim", mod, "--ticks", "1", "--format", "json")
 
     (error,) = outcome.json["errors"]
-    assert (outcome.code, error["file"], error["line"]) == (1, "src/words/greet.lua", 2)
+    assert (outcome.code, error.file, error.line) == (1, "src/words/greet.lua", 2)
     assert error["callers"] == [{"file": "src/main.lua", "line": 3}]
 
 
@@ -109,7 +109,7 @@ def test_check_and_sim_place_a_mistake_in_its_module(built, cli, mistake, code):
 
     (in_module,) = (f for f in found if f[1:] == ("src/words/greet.lua", 2))
     assert code in (None, in_module[0])
-    assert (error["file"], error["line"]) == ("src/words/greet.lua", 2)
+    assert (error.file, error.line) == ("src/words/greet.lua", 2)
 
 
 def test_broken_sources_leave_the_old_entry_alone(built, cli):

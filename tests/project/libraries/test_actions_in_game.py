@@ -126,7 +126,7 @@ def test_every_kind_of_target_moves_and_overshoot_stays_in_range(tmp_path):
     assert (mod["lights"]["lamp"]["intensity"], mod["lights"]["lamp"]["range"]) == (0, 7)
     assert mod["voices"]["hum"]["volume"] == 1
     assert list(mod["camera"]["position"]) == [3, 2, 1]
-    assert all(receipt["ok"] for receipt in game.journal.receipts)
+    assert all(receipt.ok for receipt in game.journal.receipts)
 
 
 RISE = "handle = actions.play(actions.move({ target = target, to = { 0, 9, 0 }, seconds = 9 }))"
@@ -182,7 +182,7 @@ def test_a_world_change_ends_every_action(tmp_path, wiring):
     game.run(1)
 
     assert published(game)["state"] == "cancelled"
-    assert all(receipt["ok"] for receipt in game.journal.receipts)
+    assert all(receipt.ok for receipt in game.journal.receipts)
 
 
 def test_a_body_action_without_ticks_says_what_is_missing(tmp_path):
@@ -191,7 +191,7 @@ def test_a_body_action_without_ticks_says_what_is_missing(tmp_path):
     game = play_sources(tmp_path, lua)
     game.run(70)
 
-    assert "also call actions.fixed_update" in game.journal.errors[0]["message"]
+    assert "also call actions.fixed_update" in game.journal.errors[0].message
 
 
 def test_an_action_without_frames_says_what_is_missing(tmp_path):
@@ -200,7 +200,7 @@ def test_an_action_without_frames_says_what_is_missing(tmp_path):
     game = play_sources(tmp_path, lua)
     game.run(70)
 
-    assert "also call actions.update" in game.journal.errors[0]["message"]
+    assert "also call actions.update" in game.journal.errors[0].message
 
 
 @pytest.mark.parametrize(
@@ -228,5 +228,5 @@ def test_an_action_without_frames_says_what_is_missing(tmp_path):
 def test_a_mistake_is_reported_at_the_authors_line(tmp_path, mistake, message):
     (error,) = play(tmp_path, mistake).journal.errors
 
-    assert message in error["message"]
-    assert (error["file"], error["line"]) == ("src/main.lua", 3)
+    assert message in error.message
+    assert (error.file, error.line) == ("src/main.lua", 3)

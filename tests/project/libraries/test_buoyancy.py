@@ -153,5 +153,5 @@ def test_a_surface_that_gives_no_numbers_is_named_at_the_mods_line(tmp_path, sur
     game.run(3)
 
     (error,) = game.journal.errors
-    assert error["file"] == "src/main.lua"
-    assert "the surface function must return numbers" in error["message"]
+    assert error.file == "src/main.lua"
+    assert "the surface function must return numbers" in error.message

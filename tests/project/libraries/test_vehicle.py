@@ -222,8 +222,8 @@ def test_an_empty_car_obeys_its_controls_and_cannot_be_entered_from_afar(tmp_pat
 def test_a_bad_definition_names_its_field(tmp_path, definition):
     (error,) = scripted(tmp_path, {**definition, "mass": 1}, "").journal.errors
 
-    assert error["message"] == "vehicle.new: mass must be a number from 10 to 10000, not 1"
-    assert (error["file"], error["line"]) == ("src/main.lua", 1)
+    assert error.message == "vehicle.new: mass must be a number from 10 to 10000, not 1"
+    assert (error.file, error.line) == ("src/main.lua", 1)
 
 
 def parked_online(car_mod, peers=2, **options):

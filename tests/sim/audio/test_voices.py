@@ -92,5 +92,5 @@ def test_clipping_warns_once_and_names_the_voices(tmp_path, volume, warnings):
     assert warning_codes(game) == warnings
     assert heard.max() > 0.98
     for warning in game.journal.warnings:
-        assert (warning["tick"], warning["mod"]) == (10, "demo")
-        assert "horn, siren add up to 1.08" in warning["message"]
+        assert (warning.tick, warning.mod) == (10, "demo")
+        assert "horn, siren add up to 1.08" in warning.message

@@ -27,8 +27,8 @@ def test_a_bad_entry_file_fails_the_load(tmp_path, api, lua, text, line):
     game = play(tmp_path, lua, api=api)
 
     (error,) = game.journal.errors
-    assert text in error["message"]
-    assert (error["file"], error["line"], error["callback"]) == ("main.lua", line, "load")
+    assert text in error.message
+    assert (error.file, error.line, error.callback) == ("main.lua", line, "load")
     assert game.running == []
 
 
@@ -57,10 +57,10 @@ def test_an_error_gives_its_place_and_drops_the_callbacks_commands(tmp_path, api
     game.run(5)
 
     (error,) = game.journal.errors
-    assert (error["tick"], error["callback"], error["line"]) == (3, "on_fixed_update", 3)
-    assert error["message"].startswith("bad argument #2 to 'format'")
-    assert error["callers"] == [{"file": "main.lua", "line": 8}]
-    assert (logged(game), error["lost_log"]) == (["tick 1", "tick 2"], ["tick 3"])
+    assert (error.tick, error.callback, error.line) == (3, "on_fixed_update", 3)
+    assert error.message.startswith("bad argument #2 to 'format'")
+    assert error.callers == [("main.lua", 8)]
+    assert (logged(game), error.lost_log) == (["tick 1", "tick 2"], ["tick 3"])
     assert (game.running, game.describe("demo")["text"]) == ([], {})
 
 
@@ -73,7 +73,7 @@ def test_on_unload_runs_after_a_fault_and_its_commands_are_dropped(tmp_path, api
     game.run(2)
 
     assert logged(game) == []
-    assert [(w["code"], w["line"]) for w in game.journal.warnings] == [("command-in-unload", 3)]
+    assert [(w.code, w.line) for w in game.journal.warnings] == [("command-in-unload", 3)]
 
 
 @both_apis
@@ -198,15 +198,15 @@ def test_the_first_failure_is_the_error_even_if_on_unload_fails_too(tmp_path, ap
     game = play(tmp_path, lua, api=api)
     game.run(1)
 
-    assert [error["message"] for error in game.journal.errors] == ["first"]
-    assert [(w["code"], w["line"]) for w in game.journal.warnings] == [("unload-fails", 2)]
+    assert [error.message for error in game.journal.errors] == ["first"]
+    assert [(w.code, w.line) for w in game.journal.warnings] == [("unload-fails", 2)]
 
 
 def test_an_on_unload_that_fails_in_a_reload_is_an_error(tmp_path):
     game = play(tmp_path, "return { on_unload = function() error('no') end }")
     game.reload()
 
-    assert [error["callback"] for error in game.journal.errors] == ["on_unload"]
+    assert [error.callback for error in game.journal.errors] == ["on_unload"]
     assert game.running == ["demo"]
 
 
@@ -217,7 +217,7 @@ def test_a_callback_has_to_stay_a_function(tmp_path):
     game = play(tmp_path, lua)
     game.run(1)
 
-    assert game.journal.errors[0]["message"] == "on_update is no longer a function"
+    assert game.journal.errors[0].message == "on_update is no longer a function"
 
 
 def test_addresses_in_a_text_do_not_reach_the_digest_but_idle_ticks_do(tmp_path):
@@ -240,5 +240,5 @@ def test_on_unload_gets_one_warning_at_the_command_that_does_more_than_tidy_up(t
     game.disable()
 
     (warning,) = game.journal.warnings
-    assert warning["line"] == 3
-    assert "(physics_remove, overlay, player_teleport)" in warning["message"]
+    assert warning.line == 3
+    assert "(physics_remove, overlay, player_teleport)" in warning.message

@@ -23,7 +23,7 @@ def test_texts_and_cubes_share_a_limit_of_64(tmp_path, cubes, running):
     )
 
     assert game.running == running
-    assert [error["line"] for error in game.journal.errors] == ([] if running else [2])
+    assert [error.line for error in game.journal.errors] == ([] if running else [2])
 
 
 def test_texts_and_cubes_share_their_keys(tmp_path):
@@ -75,7 +75,7 @@ def test_a_second_owner_is_refused_until_the_first_stops(tmp_path, call):
 def test_only_the_games_own_clips_can_be_replaced(tmp_path):
     game = load(tmp_path, "sdk.animation.replace('clips.json')", files=clip_file("MY_CLIP"))
 
-    assert "MY_CLIP" in game.journal.errors[0]["message"]
+    assert "MY_CLIP" in game.journal.errors[0].message
 
 
 def test_animation_info_lists_the_bones_and_says_it_is_a_stand_in(tmp_path):

@@ -57,7 +57,7 @@ def test_an_execution_error_keeps_earlier_commands_and_drops_later_ones(tmp_path
     game = by_tick(tmp_path, "sdk.log('a') sdk.physics.impulse('ghost', {0,1,0}) sdk.log('b')")
 
     (error,) = game.journal.errors
-    assert (error["message"], error["line"], error["tick"]) == ("unknown body ghost", 2, 1)
+    assert (error.message, error.line, error.tick) == ("unknown body ghost", 2, 1)
     assert logged(game) == ["a"]
 
 
@@ -72,7 +72,7 @@ def test_a_receipt_arrives_a_tick_later_with_the_latest_token(tmp_path):
     )
 
     assert logged(game) == ["1 nil", "1 false unknown body ghost", "in", "nil", "2 true nil"]
-    assert [(r["kind"], r["ok"]) for r in game.journal.receipts] == [
+    assert [(r.kind, r.ok) for r in game.journal.receipts] == [
         ("physics_impulse", False),
         ("log", True),
     ]
@@ -170,8 +170,8 @@ def test_only_the_late_build_takes_an_empty_table_for_a_list(tmp_path, build, ru
 def test_what_the_game_ignores_is_warned_of(tmp_path, body, code, text):
     (warning,) = by_tick(tmp_path, body, ticks=10).journal.warnings
 
-    assert (warning["code"], warning["file"], warning["line"]) == (code, "main.lua", 2)
-    assert text in warning["message"]
+    assert (warning.code, warning.file, warning.line) == (code, "main.lua", 2)
+    assert text in warning.message
 
 
 @pytest.mark.parametrize(
@@ -185,9 +185,7 @@ def test_physics_answers_only_in_the_fixed_tick(tmp_path, call):
     game.step()
 
     assert logged(game) == ["table", "nil"]
-    assert [(w["code"], w["line"]) for w in game.journal.warnings] == [
-        ("query-outside-fixed-update", 2)
-    ]
+    assert [(w.code, w.line) for w in game.journal.warnings] == [("query-outside-fixed-update", 2)]
 
 
 @pytest.mark.parametrize(
@@ -202,7 +200,7 @@ def test_physics_answers_only_in_the_fixed_tick(tmp_path, call):
 def test_a_missing_name_is_explained(tmp_path, call, text):
     game = by_tick(tmp_path, call)
 
-    assert text in game.journal.errors[0]["help"]
+    assert text in game.journal.errors[0].help
     assert game.journal.warnings == []
 
 

@@ -68,7 +68,7 @@ def test_due_timers_fire_in_key_order_and_new_ones_wait(tmp_path, api):
     game = play(tmp_path, lua, api=api)
     game.run(5)
 
-    fired = [(entry["tick"], entry["text"]) for entry in game.journal.log]
+    fired = [(entry.tick, entry.text) for entry in game.journal.log]
     assert fired == [(1, "b"), (1, "z"), (2, "a"), (3, "y")]
 
 

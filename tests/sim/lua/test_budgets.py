@@ -13,7 +13,7 @@ def first_tick(folder, body, api, **options):
 
 
 def messages(game):
-    return [error["message"] for error in game.journal.errors]
+    return [error.message for error in game.journal.errors]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_timers_share_the_budget_of_on_update(tmp_path):
     game = play(tmp_path, lua, api=1)
     game.step()
 
-    assert [error["callback"] for error in game.journal.errors] == ["on_update"]
+    assert [error.callback for error in game.journal.errors] == ["on_update"]
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,7 @@ def test_endless_loops_end(tmp_path, loop, coverage):
     game = first_tick(tmp_path, loop, 1, coverage=coverage)
 
     assert messages(game) == ["Lua instruction budget exhausted"]
-    assert game.journal.errors[0]["line"] in (2, 3)
+    assert game.journal.errors[0].line in (2, 3)
 
 
 @pytest.mark.parametrize(
@@ -105,7 +105,7 @@ def test_memory_limit(tmp_path, api, mib, ok):
     game = first_tick(tmp_path, body, api)
 
     assert messages(game) == ([] if ok else ["not enough memory"])
-    assert [error["line"] for error in game.journal.errors] == ([] if ok else [2])
+    assert [error.line for error in game.journal.errors] == ([] if ok else [2])
 
 
 def test_garbage_does_not_count_as_memory(tmp_path):
@@ -160,13 +160,13 @@ def test_memory_that_is_nearly_full_for_one_tick_is_warned_of_with_a_line(tmp_pa
     game.run(4)
 
     (warning,) = game.journal.warnings
-    assert (warning["tick"], warning["code"], warning["line"]) == (2, "limit-nearly-reached", 2)
+    assert (warning.tick, warning.code, warning.line) == (2, "limit-nearly-reached", 2)
 
 
 def test_endless_recursion_is_named(tmp_path):
     game = play(tmp_path, "local function f() return 1 + f() end f()")
 
-    assert "calls itself" in game.journal.errors[0]["help"]
+    assert "calls itself" in game.journal.errors[0].help
 
 
 @pytest.mark.parametrize(("turns", "named"), [(700_000, False), (760_000, True), (900_000, True)])

@@ -101,7 +101,7 @@ def test_files_outside_the_mod_cannot_be_read(tmp_path, api, path):
     game = play(tmp_path, f"sdk.log(sdk.read_text([[{path}]])) return {{}}", api=api)
 
     assert logged(game) == []
-    assert "relative path" in game.journal.errors[0]["message"]
+    assert "relative path" in game.journal.errors[0].message
 
 
 @both_apis

@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,14 +13,12 @@ from .....game.builds import TICK_SECONDS
 from .....game.formats.rider import Clip
 from .....game.rider.bones import BONES
 from .....game.rider.skeleton import STAND_IN
+from ....core.host import Host
 from ...skater.player import Player
 from ..vehicles.host import VehicleHost
 from ..vehicles.hosted import DRIVING, PARKED, Hosted
 from .clips import Motion, base_clip
 from .standing import standing_like, upright
-
-if TYPE_CHECKING:
-    from ....core.game import Game
 
 _STEERING_RATE = 12.0
 _INTO_PHASE_S = 0.4
@@ -63,11 +60,11 @@ class _Shot:
 
 
 class RiderPlayback:
-    """Follows an API 1 game from tick to tick, and changes nothing in it."""
+    """Works out the rider's pose in an API 1 game. It changes nothing in the game."""
 
-    def __init__(self, game: "Game") -> None:
-        self._host, self._player = game.system(VehicleHost), game.system(Player)
-        self._game = game
+    def __init__(self, host: Host) -> None:
+        self._vehicles, self._player = host.system(VehicleHost), host.system(Player)
+        self._host = host
         self._motions: WeakKeyDictionary[Clip, Motion] = WeakKeyDictionary()
         self._phase = PARKED
         self._steering = 0.0
@@ -75,7 +72,7 @@ class RiderPlayback:
         self._shot = self._on_foot()
         self.clip: str | None = None
         """The name of the base clip that is playing."""
-        game.observers.insert(0, self._follow)
+        host.observers.insert(0, self._follow)
 
     def joints(self) -> Array | None:
         """The world transform of each bone in `BONES`.
@@ -88,9 +85,9 @@ class RiderPlayback:
         transforms = shot.blendable()
         return transforms[-1] @ STAND_IN.to_model(transforms[:-1])
 
-    def _follow(self, game: "Game") -> None:
-        hosted, last = self._host.seat.hosted, self._shot
-        dt = 0.0 if game.paused else TICK_SECONDS
+    def _follow(self) -> None:
+        hosted, last = self._vehicles.seat.hosted, self._shot
+        dt = 0.0 if self._host.paused else TICK_SECONDS
         before, progress = last.before, last.progress
         phase, self.clip = hosted.phase if hosted else PARKED, None
         shot = self._seated(hosted, dt) if hosted else self._on_foot()
@@ -115,7 +112,7 @@ class RiderPlayback:
         return _Shot(
             hosted.seat_pose(),
             self._motion(hosted, self.clip),
-            self._host.seat.seconds,
+            self._vehicles.seat.seconds,
             driving,
             self._motion(hosted, turn) if driving and self.clip else None,
             abs(self._steering),
@@ -126,7 +123,7 @@ class RiderPlayback:
             return None
         clip = hosted.loaded.clips[name]
         if clip not in self._motions:
-            bones = self._game.mods[hosted.mod].package.config.bones or BONES
+            bones = self._host.packages[hosted.mod].config.bones or BONES
             self._motions[clip] = Motion(clip.fps, STAND_IN.from_clip(clip.frames, bones))
         return self._motions[clip]
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .....game.errors import Refusal
 from .....game.formats.spawn import LoadedVehicle, load_vehicle
-from ....core.system import Command, Handler, Roots, System
+from ....core.commands import Command, Handler
+from ....core.host import Host
+from ....core.system import SnapshotFields, System
 from ....physics.specs import BodyState
 from ....physics.world import Body
 from ...dynamics.impacts import ImpactTracker
@@ -18,16 +20,13 @@ from .seat import Seat, announce
 from .simulation import Simulation
 from .vehicle import TUNABLE_FIELDS
 
-if TYPE_CHECKING:
-    from ....core.game import Game
-
 MAX_PER_MOD = 8
 MAX_IN_ALL = 32
 
 
 class VehicleHost(System):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._files: dict[tuple[str, str], LoadedVehicle] = {}
         self.on_frame: list[Callable[[float], None]] = []
         """Called at the end of every frame with its length."""
@@ -35,13 +34,13 @@ class VehicleHost(System):
 
     def change_world(self) -> None:
         self.vehicles: dict[tuple[str, str], Hosted] = {}
-        self.seat = Seat(self.game)
+        self.seat = Seat(self.host)
         self._physics: tuple[Simulation, ImpactTracker] | None = None
         self._clock = 0.0
         self._loading: list[Hosted] = []
         self._models_let_go: set[tuple[str, str]] = set()
         """Bevy frees a model only after the frame in which its last vehicle went."""
-        self._root: dict[str, dict[str, Any]] | None = None
+        self._field: dict[str, dict[str, Any]] | None = None
         self._records = b""
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -55,11 +54,11 @@ class VehicleHost(System):
             "vehicle_remove": self._remove,
         }
 
-    def snapshot(self, roots: Roots) -> None:
-        roots["vehicles"] = self._publish() if self._root is None else self._root
+    def snapshot(self, fields: SnapshotFields) -> None:
+        fields["vehicles"] = self._publish() if self._field is None else self._field
 
     def state(self) -> bytes:
-        if self._root is None:
+        if self._field is None:
             self._publish()
         return self._records
 
@@ -79,19 +78,19 @@ class VehicleHost(System):
             if hosted is seated and hosted.phase != DRIVING:
                 vehicle.controls = FULL_BRAKE
             elif self._clock - hosted.controlled_at > mishaps.CONTROL_TIMEOUT_SECONDS:
-                mishaps.note_lapse(self.game, hosted)
+                mishaps.note_lapse(self.host, hosted)
                 vehicle.controls = PARKING_BRAKE
         simulation.step(dt)
         for hosted in vehicles:
             hosted.state = hosted.vehicle.body.state()
-            mishaps.check_pose(self.game, hosted)
-        self._root = None
+            mishaps.check_pose(self.host, hosted)
+        self._field = None
         if seated is not None:
             self.seat.advance(seated, simulation, dt)
-        if self.game.map.water:
+        if self.host.map.water:
             impacts.end_tick((hosted.vehicle.body, hosted.state) for hosted in vehicles)
         while simulation.blown_up:
-            mishaps.note_blow_up(self.game, self._hosted_of(simulation.blown_up.pop()))
+            mishaps.note_blow_up(self.host, self._hosted_of(simulation.blown_up.pop()))
 
     def end_frame(self, dt: float) -> None:
         for listener in self.on_frame:
@@ -103,10 +102,10 @@ class VehicleHost(System):
             if problem := hosted.loaded.model_problem:
                 text = f"Vehicle {hosted.key} model failed: {problem.text}"
                 # This also drops it from the list.
-                self.game.fail(hosted.mod, Refusal(text, problem.help), hosted.spawn)
+                self.host.fail(hosted.spawn, Refusal(text, problem.help))
             else:
                 self._loading.pop(0).ready = True
-                self._root = None
+                self._field = None
 
     def release(self, mod: str) -> None:
         for hosted in self._owned(mod):
@@ -119,7 +118,7 @@ class VehicleHost(System):
         for (mod, key), hosted in self.vehicles.items():
             record = root.setdefault(mod, {})[key] = hosted.record()
             records += record.data
-        self._root, self._records = root, records
+        self._field, self._records = root, records
         return root
 
     def _owned(self, mod: str) -> list[Hosted]:
@@ -140,12 +139,12 @@ class VehicleHost(System):
 
     def _simulation(self) -> Simulation:
         if self._physics is None:
-            game = self.game
-            simulation = Simulation(game.build, game.map, game.options.engine)
-            impacts = ImpactTracker(simulation.world, game.map, game.record_contact)
+            host = self.host
+            simulation = Simulation(host.build, host.map, host.options.engine)
+            impacts = ImpactTracker(simulation.world, host.map, host.reporter.add)
             simulation.after_substep = partial(impacts.after_step, self._state_before)
             self._physics = (simulation, impacts)
-            game.approximate("a vehicle's model is ready one frame after its spawn")
+            host.reporter.approximate("a vehicle's model is ready one frame after its spawn")
         return self._physics[0]
 
     def _state_before(self, body: Body) -> BodyState:
@@ -153,8 +152,8 @@ class VehicleHost(System):
 
     def _load(self, mod: str, path: str) -> LoadedVehicle:
         if (mod, path) not in self._files:
-            package = self.game.mods[mod].package
-            loaded = load_vehicle(package.files, path, self.game.build, package.config.bones)
+            package = self.host.packages[mod]
+            loaded = load_vehicle(package.files, path, self.host.build, package.config.bones)
             self._files[mod, path] = loaded
         return self._files[mod, path]
 
@@ -182,9 +181,9 @@ class VehicleHost(System):
         )
         if not hosted.ready:
             self._loading.append(hosted)
-        self._root = None
-        self.game.usage(command, "vehicles", len(owned) + 1, MAX_PER_MOD)
-        announce(self.game, "vehicle_spawned", hosted)
+        self._field = None
+        self.reporter.usage(command, "vehicles", len(owned) + 1, MAX_PER_MOD)
+        announce(self.host, "vehicle_spawned", hosted)
 
     def _control(self, command: Command) -> None:
         hosted, asked = self._require(command), command.fields["controls"]
@@ -197,12 +196,12 @@ class VehicleHost(System):
             asked.get("pitch", 0.0),
         )
         if asked["throttle"] < 0:
-            mishaps.check_reverse(self.game, hosted, command)
+            mishaps.check_reverse(self.host, hosted, command)
 
     def _tune(self, command: Command) -> None:
         hosted, asked = self._require(command), command.fields["tuning"]
-        in_use = self.game.system(SharedRecords).take(hosted.mod, "tuning", hosted.key)
-        self.game.usage(command, "shared records", in_use, MAX_SHARED_RECORDS)
+        in_use = self.host.system(SharedRecords).take(hosted.mod, "tuning", hosted.key)
+        self.reporter.usage(command, "shared records", in_use, MAX_SHARED_RECORDS)
         changes = {name: asked[name] for name in TUNABLE_FIELDS if asked[name] is not None}
         hosted.vehicle.tune(engine_volume=asked["engine_volume"], **changes)
 
@@ -210,26 +209,26 @@ class VehicleHost(System):
         hosted = self._require(command)
         hosted.vehicle.reset(command.fields["position"], command.fields["heading"])
         hosted.state = hosted.vehicle.body.state()
-        self._root = None
-        announce(self.game, "vehicle_reset", hosted)
+        self._field = None
+        announce(self.host, "vehicle_reset", hosted)
 
     def _enter(self, command: Command) -> None:
         if seated := self.seat.hosted:
             self.seat.ignore(command, f"the player is already in {seated.key!r} of {seated.mod}")
-        elif self.game.replay:
+        elif self.host.replay:
             self.seat.ignore(command, "a replay is playing")
         else:
             self.seat.enter(self._require(command), command)
-            self._root = None
+            self._field = None
 
     def _exit(self, command: Command) -> None:
         self.seat.exit(self.vehicles.get((command.mod, command.fields["key"])), command)
-        self._root = None
+        self._field = None
 
     def _remove(self, command: Command) -> None:
         if hosted := self.vehicles.get((command.mod, command.fields["key"])):
             self._drop(hosted)
-            announce(self.game, "vehicle_removed", hosted)
+            announce(self.host, "vehicle_removed", hosted)
 
     def _drop(self, hosted: Hosted) -> None:
         assert self._physics is not None
@@ -238,9 +237,9 @@ class VehicleHost(System):
         impacts.forget(hosted.vehicle.body)
         simulation.remove(hosted.vehicle)
         del self.vehicles[hosted.mod, hosted.key]
-        self.game.system(SharedRecords).give_back(hosted.mod, "tuning", hosted.key)
+        self.host.system(SharedRecords).give_back(hosted.mod, "tuning", hosted.key)
         if hosted.ready:
             self._models_let_go.add((hosted.mod, hosted.loaded.definition.model))
         else:
             self._loading.remove(hosted)
-        self._root = None
+        self._field = None

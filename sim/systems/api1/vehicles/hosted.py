@@ -15,7 +15,7 @@ from .....base.geometry.vectors import (
     tilt_degrees,
     to_world,
 )
-from ....core.system import Command
+from ....core.commands import Command
 from ....lua.wire import Layout
 from .vehicle import Vehicle
 

@@ -1,15 +1,11 @@
 """`sdk.vehicle.input()`: the keys and the pad in a driver's terms. The host never acts on it."""
 
-from typing import TYPE_CHECKING
-
 from .....game.builds import Build
 from .....game.numbers import f32
 from .....game.sdk.inputs import PAD_BUTTONS
+from ....core.host import Host
 from ....core.input import Pad
-from ....core.system import Roots, System
-
-if TYPE_CHECKING:
-    from ....core.game import Game
+from ....core.system import SnapshotFields, System
 
 STICK_DEAD_ZONE = 0.15
 _DRIVING_KEYS = ("KeyE", "KeyW", "KeyS", "KeyA", "KeyD", "Space", "ShiftLeft")
@@ -51,16 +47,16 @@ def read_input(keys: frozenset[str], pad: Pad, build: Build) -> dict[str, float 
 
 
 class VehicleInput(System):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._keys: frozenset[str] | None = None
         self._pad: Pad | None = None
         self._values: dict[str, float | bool] = {}
-        game.on_first_read("vehicle_input", lambda: game.input.watch(*_DRIVING_KEYS))
+        host.reads.on_first("vehicle_input", lambda: host.input.watch(*_DRIVING_KEYS))
 
-    def snapshot(self, roots: Roots) -> None:
-        held = self.game.input
+    def snapshot(self, fields: SnapshotFields) -> None:
+        held = self.host.input
         if held.keys is not self._keys or held.pad is not self._pad:
             self._keys, self._pad = held.keys, held.pad
-            self._values = read_input(held.keys, held.pad, self.game.build)
-        roots["vehicle_input"] = self._values
+            self._values = read_input(held.keys, held.pad, self.host.build)
+        fields["vehicle_input"] = self._values

@@ -1,7 +1,6 @@
 """Warnings for what goes wrong with a vehicle while the game says nothing."""
 
 import math
-from typing import TYPE_CHECKING
 
 from .....game.codes.sim import (
     CONTROLS_LAPSED,
@@ -10,11 +9,9 @@ from .....game.codes.sim import (
     VEHICLE_OVERTURNED,
     VEHICLE_UNSTABLE,
 )
-from ....core.system import Command
+from ....core.commands import Command
+from ....core.host import Host
 from .hosted import Hosted
-
-if TYPE_CHECKING:
-    from ....core.game import Game
 
 CONTROL_TIMEOUT_SECONDS = 0.25
 _FALLEN_M = 20.0
@@ -22,11 +19,11 @@ _ON_ITS_SIDE = math.sin(math.radians(80) / 2) ** 2
 """x² + z² of a rotation that tilts by 80°. Every tick tests it, and the angle costs more."""
 
 
-def check_pose(game: "Game", hosted: Hosted) -> None:
+def check_pose(host: Host, hosted: Hosted) -> None:
     state, vehicle = hosted.state, hosted.vehicle
     x, _, z, _ = state.rotation
-    if state.position[1] < game.map.bounds[0][1] - _FALLEN_M:
-        game.warn(
+    if state.position[1] < host.map.bounds[0][1] - _FALLEN_M:
+        host.reporter.warn(
             VEHICLE_FELL,
             f"{hosted.key!r} is falling below the map, and the game never brings it back; spawn "
             "it above the ground near the player, and offer sdk.vehicle.reset",
@@ -37,16 +34,16 @@ def check_pose(game: "Game", hosted: Hosted) -> None:
         and not hosted.wheels_down()
         and any(vehicle.world.contacts(collider) for collider in vehicle.body.colliders)
     ):
-        game.warn(
+        host.reporter.warn(
             VEHICLE_OVERTURNED,
             f"{hosted.key!r} has overturned; `skatemod tune` finds handling that stays upright",
             hosted.spawn,
         )
 
 
-def check_reverse(game: "Game", hosted: Hosted, command: Command) -> None:
-    if not game.build.tyres and hosted.vehicle.body.is_sleeping():
-        game.warn(
+def check_reverse(host: Host, hosted: Hosted, command: Command) -> None:
+    if not host.build.tyres and hosted.vehicle.body.is_sleeping():
+        host.reporter.warn(
             REVERSE_WHILE_ASLEEP,
             f"{hosted.key!r} has come to rest, and in this build only forward throttle wakes it, "
             "so reverse does nothing; send one tick of throttle 0.01 before reversing",
@@ -54,10 +51,10 @@ def check_reverse(game: "Game", hosted: Hosted, command: Command) -> None:
         )
 
 
-def note_lapse(game: "Game", hosted: Hosted) -> None:
+def note_lapse(host: Host, hosted: Hosted) -> None:
     controls = hosted.vehicle.controls
     if controls.throttle or controls.steering:
-        game.warn(
+        host.reporter.warn(
             CONTROLS_LAPSED,
             f"the game drops the controls of {hosted.key!r} and brakes after "
             f"{CONTROL_TIMEOUT_SECONDS:g} s; call sdk.vehicle.control in every on_fixed_update",
@@ -65,8 +62,8 @@ def note_lapse(game: "Game", hosted: Hosted) -> None:
         )
 
 
-def note_blow_up(game: "Game", hosted: Hosted) -> None:
-    game.warn(
+def note_blow_up(host: Host, hosted: Hosted) -> None:
+    host.reporter.warn(
         VEHICLE_UNSTABLE,
         f"the motion of {hosted.key!r} grew beyond any number and it is frozen; "
         "look for an extreme suspension or inertia in its definition",

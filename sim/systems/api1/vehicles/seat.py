@@ -1,20 +1,18 @@
 """The one driver's seat in the game: getting in, getting out and being thrown out."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .....base.geometry.vectors import UP, ZERO, add_scaled, heading_of, to_world
 from .....game.codes.sim import ENTER_IGNORED, EXIT_IGNORED, EXIT_OBSTRUCTED
 from .....game.numbers import f32
-from ....core.system import Command
+from ....core.commands import Command
+from ....core.host import Host
 from ...skater.player import Player
 from .controls import PARKING_BRAKE
 from .hosted import DRIVING, ENTERING, EXITING, PARKED, Hosted
 from .safety import Ejection
 from .simulation import Simulation
-
-if TYPE_CHECKING:
-    from ....core.game import Game
 
 REACH_M = 4.0
 MAX_BOARDING_MPS = 3.0
@@ -22,13 +20,13 @@ _STEP_DOWN_M = 0.15
 _EJECTION_LIFT_M = 0.25
 
 
-def announce(game: "Game", name: str, hosted: Hosted, **fields: Any) -> None:
-    game.queue_event(name, owner=hosted.mod, key=hosted.key, **fields)
+def announce(host: Host, name: str, hosted: Hosted, **fields: Any) -> None:
+    host.queue_event(name, owner=hosted.mod, key=hosted.key, **fields)
 
 
 class Seat:
-    def __init__(self, game: "Game") -> None:
-        self._game = game
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self.hosted: Hosted | None = None
         self.seconds = 0.0
         """How long the present phase has lasted."""
@@ -36,7 +34,7 @@ class Seat:
 
     def enter(self, hosted: Hosted, command: Command) -> None:
         """The seat must be free."""
-        player = self._game.system(Player)
+        player = self._host.system(Player)
         if obstacle := _entry_obstacle(hosted, player):
             self.ignore(command, obstacle)
             return
@@ -44,7 +42,7 @@ class Seat:
         self._entry = (player.position, player.heading)
         self._begin(hosted, ENTERING)
         player.carry(hosted.seat_pose)
-        announce(self._game, "vehicle_entering", hosted)
+        announce(self._host, "vehicle_entering", hosted)
 
     def exit(self, asked: Hosted | None, command: Command) -> None:
         hosted = self.hosted
@@ -53,7 +51,7 @@ class Seat:
         elif hosted is not None and hosted.phase != DRIVING:
             self.ignore(command, f"the player is still {hosted.phase}")
         elif asked is not None and abs(asked.vehicle.speed) > MAX_BOARDING_MPS:
-            announce(self._game, "vehicle_exit_blocked", asked)
+            announce(self._host, "vehicle_exit_blocked", asked)
         elif hosted is not None:
             self._begin(hosted, EXITING)
 
@@ -61,7 +59,7 @@ class Seat:
         action = command.kind.removeprefix("vehicle_")
         call = f"sdk.vehicle.{action}({command.fields['key']!r})"
         code = ENTER_IGNORED if action == "enter" else EXIT_IGNORED
-        self._game.warn(code, f"the game silently ignores {call}: {why}", command)
+        self._host.reporter.warn(code, f"the game silently ignores {call}: {why}", command)
 
     def advance(self, hosted: Hosted, simulation: Simulation, dt: float) -> None:
         """After the physics of a tick in which `hosted` was occupied."""
@@ -74,7 +72,7 @@ class Seat:
             return
         if hosted.phase == ENTERING:
             self._begin(hosted, DRIVING)
-            announce(self._game, "vehicle_entered", hosted)
+            announce(self._host, "vehicle_entered", hosted)
         else:
             self._step_out(hosted, simulation)
 
@@ -82,8 +80,8 @@ class Seat:
         """Put the player back where they got in, if they are in `hosted`."""
         if hosted is self.hosted:
             self._vacate(hosted)
-            self._game.system(Player).set_down(*self._entry)
-            announce(self._game, "vehicle_exited", hosted)
+            self._host.system(Player).set_down(*self._entry)
+            announce(self._host, "vehicle_exited", hosted)
 
     def _begin(self, hosted: Hosted, phase: str) -> None:
         hosted.phase = phase
@@ -95,9 +93,9 @@ class Seat:
 
     def _step_out(self, hosted: Hosted, simulation: Simulation) -> None:
         floor = simulation.floor_near(to_world(hosted.pose, hosted.vehicle.definition.exit))
-        player = self._game.system(Player)
+        player = self._host.system(Player)
         if floor is None or player.exit_blocked:
-            self._game.warn(
+            self._host.reporter.warn(
                 EXIT_OBSTRUCTED,
                 f"there is no ground or no room at the `exit` offset of {hosted.key!r}, so the "
                 "game returns the player to where they got in",
@@ -107,14 +105,14 @@ class Seat:
             return
         self._vacate(hosted)
         player.set_down(add_scaled(floor, UP, _STEP_DOWN_M), heading_of(hosted.pose[1]))
-        announce(self._game, "vehicle_exited", hosted)
+        announce(self._host, "vehicle_exited", hosted)
 
     def _eject(self, hosted: Hosted, ejection: Ejection) -> None:
         self._vacate(hosted)
         hosted.vehicle.set_occupied(False)
         hosted.vehicle.controls = PARKING_BRAKE
         reason, *vectors = ejection
-        self._game.system(Player).eject(
+        self._host.system(Player).eject(
             add_scaled(ejection.position, UP, _EJECTION_LIFT_M),
             heading_of(hosted.pose[1]),
             ejection.velocity,
@@ -122,7 +120,7 @@ class Seat:
         )
         position, velocity, spin = ([f32(value) for value in vector] for vector in vectors)
         announce(
-            self._game,
+            self._host,
             "vehicle_bailed",
             hosted,
             reason=reason,

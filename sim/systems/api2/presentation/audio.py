@@ -1,19 +1,17 @@
 """Cached clips and the voices that play them."""
 
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .....base.geometry.vectors import Vec3, add, to_world
 from .....base.units import MIB
 from .....game.errors import Refusal
 from .....game.formats.wav import Wav, load_wav
-from ....core.system import Command, Handler
+from ....core.commands import Command, Handler
+from ....core.host import Host
 from ...dynamics.system import Dynamics
 from .slots import Limit, Slots, SlotSystem
 from .voice import FadeOut, Voice
-
-if TYPE_CHECKING:
-    from ....core.game import Game
 
 VOICES = Limit("voices", "Audio voice limit reached (32 voices/mod, 128 total)", 32, 128)
 CLIPS = Limit("audio clips", "Audio cache limit reached (32 clips/mod, 128 total)", 32, 128)
@@ -27,15 +25,15 @@ _WAV_HEADER_BYTES = 44  # the game caches a clip without its other chunks
 
 
 class Audio(SlotSystem):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.clips: Slots[Wav] = self.slots(CLIPS)
         self.voices: Slots[Voice] = self.slots(VOICES)
         self.on_frame: list[Callable[[float, list[Voice]], None]] = []
         """Called in every frame with its length and the voices, before their playheads move."""
 
     def connect(self) -> None:
-        self._dynamics = self.game.system(Dynamics)
+        self._dynamics = self.host.system(Dynamics)
         self._dynamics.on_remove.append(self._body_removed)
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -53,13 +51,13 @@ class Audio(SlotSystem):
     def _clip(self, command: Command, path: str) -> Wav:
         if path not in self.clips.of(command.mod):
             self.clips.check_room(command, path)
-            clip = load_wav(self.game.mods[command.mod].package.files, path)
+            clip = load_wav(self.host.packages[command.mod].files, path)
             sizes = [
                 (mod, _WAV_HEADER_BYTES + len(each.samples))
                 for mod, _, each in (*self.clips, (command.mod, path, clip))
             ]
             own = sum(size for mod, size in sizes if mod == command.mod)
-            CLIP_BYTES.admit(self.game, command, own, sum(size for _, size in sizes))
+            CLIP_BYTES.admit(self.host, command, own, sum(size for _, size in sizes))
             self.clips.put(command, path, clip)
         return self.clips.of(command.mod)[path]
 
@@ -100,7 +98,7 @@ class Audio(SlotSystem):
         for mod, key, voice in self.voices:
             if emitter := self._emitter(mod, voice.options):
                 voice.emitter = emitter
-                voice.begin_frame(dt, self.game.paused or self.game.replay)
+                voice.begin_frame(dt, self.host.paused or self.host.replay)
             else:
                 self.voices.remove(mod, key)
         for listener in self.on_frame:

@@ -3,19 +3,18 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .....base.geometry.vectors import UP, Vec3, add_scaled, from_heading, heading_of, to_world
 from .....game.errors import Refusal
 from .....game.numbers import f32
-from ....core.system import Command, Handler, Roots
+from ....core.commands import Command, Handler
+from ....core.host import Host
+from ....core.system import SnapshotFields
 from ...dynamics.mod_body import ModBody
 from ...dynamics.system import Dynamics
 from ...skater.player import Player
 from .slots import Limit, Slots, SlotSystem
-
-if TYPE_CHECKING:
-    from ....core.game import Game
 
 CAPTURES = Limit("camera captures", "Camera capture limit reached (2/mod, 4 total)", 2, 4)
 _FOLLOW_AIM_HEIGHT_M = 0.5
@@ -37,15 +36,15 @@ class Claim:
 
 
 class Camera(SlotSystem):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.claim: Claim | None = None
         self.captures: Slots[dict[str, Any]] = self.slots(CAPTURES)
-        game.on_first_read("camera", self._admit_stand_in)
+        host.reads.on_first("camera", self._admit_stand_in)
 
     def connect(self) -> None:
-        self._dynamics = self.game.system(Dynamics)
-        self._player = self.game.system(Player)
+        self._dynamics = self.host.system(Dynamics)
+        self._player = self.host.system(Player)
         self._dynamics.on_remove.append(self._body_removed)
         self._player.on_detach.append(self._give_back)
 
@@ -94,14 +93,14 @@ class Camera(SlotSystem):
         if claim is None:
             return
         if claim.mode == "watch":
-            if _watched(claim) == self.game.peer:
+            if _watched(claim) == self.host.peer:
                 self.claim = None
         elif "body" in claim.fields and not self._dynamics.find(claim.mod, claim.fields["body"]):
             self.claim = None
 
     def view(self) -> View:
         skater = self._player.record()
-        if (claim := self.claim) and not self.game.replay:
+        if (claim := self.claim) and not self.host.replay:
             fields = claim.fields
             if claim.mode == "fixed":
                 return fields["position"], fields["look_at"]
@@ -116,14 +115,14 @@ class Camera(SlotSystem):
         eye = to_world((feet, from_heading(skater["heading"])), _BEHIND_SKATER)
         return eye, add_scaled(feet, UP, _SKATER_AIM_HEIGHT_M)
 
-    def snapshot(self, roots: Roots) -> None:
-        roots["camera"] = self._root
+    def snapshot(self, fields: SnapshotFields) -> None:
+        fields["camera"] = self._field
 
-    def _root(self) -> dict[str, Any]:
+    def _field(self) -> dict[str, Any]:
         return {"position": [f32(value) for value in self.view()[0]]}
 
     def _admit_stand_in(self) -> None:
-        self.game.approximate(
+        self.reporter.approximate(
             "camera position: the game's own camera sits rigidly behind the skater, and a chase "
             "rig has no lag and avoids no walls"
         )

@@ -2,20 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .....base.geometry.vectors import Vec3
 from .....game.errors import Refusal
 from .....game.models.png import load_png
 from .....game.sdk.api2.mesh_data import INVALID_APPEND, MAX_INDICES, MAX_UV, MAX_VERTICES
-from ....core.system import Command, Handler
+from ....core.commands import Command, Handler
+from ....core.host import Host
 from ...dynamics.system import Dynamics
 from .camera import Camera
 from .meshes import Meshes
 from .slots import Limit, Slots, SlotSystem
-
-if TYPE_CHECKING:
-    from ....core.game import Game
 
 BUFFERS = Limit("mesh buffers", "Mesh buffer limit reached (32/mod, 128 total)", 32, 128)
 TEXTURES = Limit("textures", "Texture cache limit reached (16/mod, 64 total)", 16, 64)
@@ -42,15 +40,15 @@ class Buffer:
 
 
 class Effects(SlotSystem):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.buffers: Slots[Buffer] = self.slots(BUFFERS)
         self.textures: Slots[object] = self.slots(TEXTURES)
         self.lights: Slots[dict[str, Any]] = self.slots(LIGHTS)
         self._seen_revision = 0
 
     def connect(self) -> None:
-        self._dynamics = self.game.system(Dynamics)
+        self._dynamics = self.host.system(Dynamics)
         self._dynamics.on_remove.append(self._remove_key)
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -72,10 +70,10 @@ class Effects(SlotSystem):
         self.buffers.check_room(command, key)
         self.buffers.remove(mod, key)  # the game loses the old one even if the texture then fails
         if capture := options["capture"]:
-            self.game.system(Camera).captures.require(mod, capture, "Unknown capture key")
+            self.host.system(Camera).captures.require(mod, capture, "Unknown capture key")
         elif (path := options["texture"]) and path not in self.textures.of(mod):
             self.textures.check_room(command, path)
-            self.textures.put(command, path, load_png(self.game.mods[mod].package.files, path))
+            self.textures.put(command, path, load_png(self.host.packages[mod].files, path))
         self.buffers.put(command, key, Buffer(options))
 
     def _write(self, command: Command) -> None:
@@ -86,7 +84,7 @@ class Effects(SlotSystem):
 
     def _append(self, command: Command) -> None:
         buffer = self.buffers.require(command.mod, command.fields["key"], _UNKNOWN)
-        self.game.sdk.check_execution(command.kind, command.fields)
+        self.host.sdk.check_execution(command.kind, command.fields)
         data = command.fields["data"]
         vertices = len(buffer.positions) + len(data["positions"])
         indices = len(buffer.indices) + len(data["indices"])
@@ -105,10 +103,10 @@ class Effects(SlotSystem):
         self._report_size(command, buffer)
 
     def _report_size(self, command: Command, buffer: Buffer) -> None:
-        self.game.usage(command, "vertices of one buffer", len(buffer.positions), MAX_VERTICES)
-        self.game.usage(command, "indices of one buffer", len(buffer.indices), MAX_INDICES)
+        self.reporter.usage(command, "vertices of one buffer", len(buffer.positions), MAX_VERTICES)
+        self.reporter.usage(command, "indices of one buffer", len(buffer.indices), MAX_INDICES)
         farthest = max(map(abs, command.fields["data"]["uvs"] or ()), default=0)
-        self.game.usage(command, "units of a texture coordinate", int(farthest), MAX_UV)
+        self.reporter.usage(command, "units of a texture coordinate", int(farthest), MAX_UV)
 
     def _set_light(self, command: Command) -> None:
         self._require_body(command)
@@ -116,7 +114,7 @@ class Effects(SlotSystem):
 
     def _remove(self, command: Command) -> None:
         self._remove_key(command.mod, command.fields["key"])
-        self.game.system(Meshes).meshes.remove(command.mod, command.fields["key"])
+        self.host.system(Meshes).meshes.remove(command.mod, command.fields["key"])
 
     def _remove_key(self, mod: str, key: str) -> None:
         self.buffers.remove(mod, key)

@@ -1,15 +1,13 @@
 """The menus that mods add to the pause screen, and clicks on them."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from .....base.errors import SkatemodError
 from .....game.errors import Refusal
-from ....core.system import Command, Handler
+from ....core.commands import Command, Handler
+from ....core.host import Host
 from .slots import Limit, Slots, SlotSystem
-
-if TYPE_CHECKING:
-    from ....core.game import Game
 
 MENUS = Limit("menus", "8 menus per mod maximum", 8)
 MAX_SECTION_MENUS = 64
@@ -29,8 +27,8 @@ class MenuItem(NamedTuple):
 
 
 class Menus(SlotSystem):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.menus: Slots[dict[str, Any]] = self.slots(MENUS)
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -50,8 +48,8 @@ class Menus(SlotSystem):
                     f"{MAX_SECTION_MENUS} section menus and {MAX_SECTIONS} custom sections maximum",
                     "all mods count together; use a section that exists, or none",
                 )
-            self.game.usage(command, "menus with a section", len(sections), MAX_SECTION_MENUS)
-            self.game.usage(command, "menu sections", len(set(sections)), MAX_SECTIONS)
+            self.reporter.usage(command, "menus with a section", len(sections), MAX_SECTION_MENUS)
+            self.reporter.usage(command, "menu sections", len(set(sections)), MAX_SECTIONS)
         self.menus.put(command, key, options)
 
     def _remove(self, command: Command) -> None:
@@ -81,7 +79,7 @@ class Menus(SlotSystem):
         elif not found[0].enabled:
             problem = "is disabled"
         else:
-            self.game.send_event("menu_action", to=found[0].mod, menu=menu, item=item)
+            self.host.send_event("menu_action", to=found[0].mod, menu=menu, item=item)
             return
         choices = ", ".join(f"{each.menu}/{each.id}" for each in self.clickable(mod))
         raise SkatemodError(

@@ -3,19 +3,17 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from .....base.geometry.vectors import IDENTITY, ZERO, Pose, compose, to_world, unit_quat
 from .....base.spelling import closest
 from .....game.builds import TICKS_PER_SECOND
 from .....game.codes.sim import MESH_WITHOUT_BODY, NODE_NOT_MATCHED
-from ....core.system import Command, Handler
+from ....core.commands import Command, Handler
+from ....core.host import Host
 from ...dynamics.system import Dynamics
 from .models import read_node_names
 from .slots import Limit, Slots, SlotSystem
-
-if TYPE_CHECKING:
-    from ....core.game import Game
 
 MESHES = Limit("meshes", "64 graphics instances per owner maximum", 64)
 NODES = Limit("node overrides of one mesh", "64 node overrides per graphics instance maximum", 64)
@@ -38,14 +36,14 @@ class Mesh:
 
 
 class Meshes(SlotSystem):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.meshes: Slots[Mesh] = self.slots(MESHES)
         self._models: Slots[Counter[str]] = self.slots()
         self._awaiting_body: Slots[Mesh] = self.slots()
 
     def connect(self) -> None:
-        self._dynamics = self.game.system(Dynamics)
+        self._dynamics = self.host.system(Dynamics)
         self._dynamics.on_remove.append(self._body_removed)
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -68,7 +66,7 @@ class Meshes(SlotSystem):
 
     def _node_names(self, command: Command, path: str) -> Counter[str]:
         if path not in self._models.of(command.mod):
-            names = read_node_names(self.game, command, path) if path else Counter[str]()
+            names = read_node_names(self.host, command, path) if path else Counter[str]()
             self._models.put(command, path, names)
         return self._models.of(command.mod)[path]
 
@@ -80,7 +78,7 @@ class Meshes(SlotSystem):
         mesh = self.meshes.require(command.mod, command.fields["key"], _UNKNOWN)
         node = command.fields["node"]
         if node not in mesh.nodes:
-            NODES.admit(self.game, command, len(mesh.nodes) + 1)
+            NODES.admit(self.host, command, len(mesh.nodes) + 1)
             mesh.nodes[node] = {**_PLACEMENT, "relative": True}
             if mesh.node_names[node] != 1:
                 self._warn_of_node(command, mesh, node)
@@ -91,7 +89,7 @@ class Meshes(SlotSystem):
         message = f"{model} has {matches or 'no'} nodes named {node!r}, so the override is ignored"
         if not matches and (likely := closest(node, mesh.node_names)):
             message += f"; did you mean {likely!r}?"
-        self.game.warn(NODE_NOT_MATCHED, message, command)
+        self.reporter.warn(NODE_NOT_MATCHED, message, command)
 
     def _reset_node(self, command: Command) -> None:
         if mesh := self.meshes.of(command.mod).get(command.fields["key"]):
@@ -120,9 +118,9 @@ class Meshes(SlotSystem):
         for mod, key, mesh in self._awaiting_body:
             if self.meshes.of(mod).get(key) is not mesh or self.pose(mod, mesh):
                 self._awaiting_body.remove(mod, key)
-            elif self.game.tick - mesh.command.tick >= TICKS_PER_SECOND:
+            elif self.host.tick - mesh.command.tick >= TICKS_PER_SECOND:
                 self._awaiting_body.remove(mod, key)
-                self.game.warn(
+                self.reporter.warn(
                     MESH_WITHOUT_BODY,
                     f"the mesh {key!r} stays hidden: there is no body {mesh.fields['body']!r}",
                     mesh.command,

@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ....core.system import Command, Handler
+from ....core.commands import Command, Handler
+from ....core.host import Host
 from .slots import Limit, Slots, SlotSystem
-
-if TYPE_CHECKING:
-    from ....core.game import Game
 
 DEBUG_TEXTS = Limit("multiplayer debug texts", "8 multiplayer debug entries per mod maximum", 8)
 CANVASES = Limit("canvases", "8 canvases per mod maximum", 8)
@@ -16,8 +14,8 @@ CANVAS_ITEMS = Limit("canvas items", "128 canvas items per mod maximum", 128)
 
 
 class Screen(SlotSystem):
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self.rows: Slots[str] = self.slots()
         self.debug_texts: Slots[str] = self.slots(DEBUG_TEXTS)
         self.canvases: Slots[dict[str, Any]] = self.slots(CANVASES)
@@ -34,7 +32,7 @@ class Screen(SlotSystem):
         key, options = command.fields["key"], command.fields["options"]
         self.canvases.check_room(command, key)
         canvases = {**self.canvases.of(command.mod), key: options}
-        CANVAS_ITEMS.admit(self.game, command, sum(len(c["items"]) for c in canvases.values()))
+        CANVAS_ITEMS.admit(self.host, command, sum(len(c["items"]) for c in canvases.values()))
         self.canvases.put(command, key, options)
 
     def _remove(self, command: Command) -> None:
@@ -42,7 +40,7 @@ class Screen(SlotSystem):
         self.rows.remove(command.mod, command.fields["key"])
 
     def describe(self, mod: str) -> dict[str, Any]:
-        hidden = self.game.paused or self.game.replay
+        hidden = self.host.paused or self.host.replay
         return {
             "text": dict(sorted(self.rows.of(mod).items())),
             "debug_text": dict(sorted(self.debug_texts.of(mod).items())),

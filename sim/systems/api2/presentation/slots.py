@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from .....game.errors import Refusal
-from ....core.system import Command, System
-
-if TYPE_CHECKING:
-    from ....core.game import Game
+from ....core.commands import Command
+from ....core.host import Host
+from ....core.system import System
 
 T = TypeVar("T")
 
@@ -21,7 +20,7 @@ class Limit:
     per_mod: int | None = None
     all_mods: int | None = None
 
-    def admit(self, game: "Game", command: Command, own: int, total: int = 0) -> None:
+    def admit(self, host: Host, command: Command, own: int, total: int = 0) -> None:
         """Refuse `command` if it would bring the mod to `own` and all mods to `total`."""
         counts = (
             (self.what, own, self.per_mod),
@@ -34,14 +33,14 @@ class Limit:
                 )
         for what, used, limit in counts:
             if limit is not None:
-                game.usage(command, what, used, limit)
+                host.reporter.usage(command, what, used, limit)
 
 
 class Slots(Generic[T]):
     """One kind of thing, by mod and key. Replacing a key takes no new slot."""
 
-    def __init__(self, game: "Game", limit: Limit | None = None) -> None:
-        self._game = game
+    def __init__(self, host: Host, limit: Limit | None = None) -> None:
+        self._host = host
         self._limit = limit
         self._by_mod: dict[str, dict[str, T]] = {}
 
@@ -59,7 +58,7 @@ class Slots(Generic[T]):
         owned = self.of(command.mod)
         if self._limit and key not in owned:
             total = sum(map(len, self._by_mod.values()))
-            self._limit.admit(self._game, command, len(owned) + 1, total + 1)
+            self._limit.admit(self._host, command, len(owned) + 1, total + 1)
 
     def put(self, command: Command, key: str, value: T) -> None:
         self.check_room(command, key)
@@ -87,12 +86,12 @@ class Slots(Generic[T]):
 class SlotSystem(System):
     """A system whose slots are emptied when their mod stops and when the map changes."""
 
-    def __init__(self, game: "Game") -> None:
-        super().__init__(game)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
         self._all_slots: list[Slots[Any]] = []
 
     def slots(self, limit: Limit | None = None) -> Slots[Any]:
-        self._all_slots.append(Slots(self.game, limit))
+        self._all_slots.append(Slots(self.host, limit))
         return self._all_slots[-1]
 
     def release(self, mod: str) -> None:

@@ -22,13 +22,13 @@ def engine(request):
 
 
 def phases(game):
-    return [(contact["phase"], contact["a"], contact["b"]) for contact in game.journal.contacts]
+    return [(contact.phase, contact.a, contact.b) for contact in game.journal.contacts]
 
 
 def test_a_body_in_mid_air_touches_a_map_that_has_a_hill(tmp_path, engine):
     game = stage(tmp_path, "spawn('b', {0, 8, -10})", EDGES, 120, map="ramp:30", engine=engine)
     assert shown(game) == [{"a": "ground", "b": "b", "started": True, "tick": 2}]
-    assert game.journal.contacts[0]["tick"] == approx(78, abs=2)
+    assert game.journal.contacts[0].tick == approx(78, abs=2)
 
 
 def test_on_level_ground_the_listing_waits_for_the_landing(tmp_path, engine):
@@ -60,18 +60,18 @@ def test_a_landing_has_its_speed_and_momentum(tmp_path, engine, drop, hard):
     load = f"spawn('b', {{1, {drop + 0.5}, 3}}, {UNDAMPED})"
     contact = stage(tmp_path, load, "", 90, engine=engine).journal.contacts[0]
     speed = math.sqrt(2 * 9.81 * drop)
-    assert (contact["phase"], contact["a"], contact["b"]) == ("begin", "ground", "b")
-    assert contact["closing_speed"] == approx(speed, abs=0.2)
-    assert contact["impulse"] == approx(10 * speed, rel=0.15)
-    assert contact.get("hard", False) is hard
+    assert (contact.phase, contact.a, contact.b) == ("begin", "ground", "b")
+    assert contact.closing_speed == approx(speed, abs=0.2)
+    assert contact.impulse == approx(10 * speed, rel=0.15)
+    assert contact.hard is hard
 
 
 def test_a_speed_set_in_the_same_tick_counts(tmp_path):
     load = f"spawn('a', {{0, {HIGH}, 0}}) spawn('b', {{0, {HIGH}, 1.03}})"
     game = stage(tmp_path, load, "if tick == 3 then P.set_linvel('a', {0, 0, 8}) end", 6)
     contact = game.journal.contacts[0]
-    assert (contact["a"], contact["b"], contact["closing_speed"]) == ("a", "b", approx(8, abs=0.1))
-    assert contact["impulse"] == approx(5 * 8, rel=0.1)
+    assert (contact.a, contact.b, contact.closing_speed) == ("a", "b", approx(8, abs=0.1))
+    assert contact.impulse == approx(5 * 8, rel=0.1)
 
 
 def test_passing_close_by_is_no_contact(tmp_path):
@@ -94,8 +94,8 @@ def test_falling_into_the_pool_is_a_splash(tmp_path):
     each = "if tick == 150 then P.set_pose('b', {0, 5, 0}, {0, 0, 0, 1}) end"
     game = stage(tmp_path, f"spawn('b', {{35, 3, -10}}, {UNDAMPED})", each, 151, map="park")
     splash = game.journal.contacts[0]
-    assert (splash["a"], splash["splash"]) == ("water", True)
-    assert splash["closing_speed"] == approx(math.sqrt(2 * 9.81 * 3), abs=0.2)
+    assert (splash.a, splash.splash) == ("water", True)
+    assert splash.closing_speed == approx(math.sqrt(2 * 9.81 * 3), abs=0.2)
     assert [entry for entry in phases(game) if "water" in entry][1:] == [("end", "water", "b")]
 
 

@@ -27,7 +27,7 @@ def outcome(folder, kind, fields, before="", **options):
     game = stage(folder, SCENE, each, 3, **options)
     assert game.journal.errors == []
     (receipt,) = game.journal.receipts
-    return receipt["error"]
+    return receipt.error
 
 
 BODY_COMMANDS = {
@@ -171,7 +171,7 @@ def test_a_plain_command_that_fails_stops_the_mod_and_frees_its_bodies(tmp_path)
     game = stage(tmp_path, SCENE + "P.debug_colliders(true)")
     assert game.describe("demo")["debug_colliders"]
     game = stage(tmp_path, SCENE + "P.debug_colliders(true)", "P.force('k', {1, 0, 0})", 2)
-    assert "force failed for k" in game.journal.errors[0]["message"]
+    assert "force failed for k" in game.journal.errors[0].message
     entry = game.describe("demo")
     assert (entry["bodies"], entry["joints"], entry["debug_colliders"]) == ({}, {}, False)
     assert game.system(Dynamics).world.cast_ray((9, 5, 0), (0, -1, 0), 9).distance == 5
@@ -229,7 +229,7 @@ def test_motion_that_overflows_is_an_error_of_the_mod(tmp_path, push):
     each = f"P.{push}('b', {{3e38, 3e38, 0}})"
     game = stage(tmp_path, "spawn('b', {0, 9, 0}, {mass = 0.01})", each, 3)
     (error,) = game.journal.errors
-    assert "disabled body b" in error["message"]
+    assert "disabled body b" in error.message
     assert game.describe("demo")["bodies"] == {}
 
 
@@ -258,4 +258,4 @@ def test_a_command_that_lost_to_a_later_removal_names_it(tmp_path):
     game = stage(tmp_path, SCENE, "P.set_linvel('a', {1, 0, 0})\nP.remove('a')", 1)
 
     (error,) = game.journal.errors
-    assert error["help"].startswith(f"main.lua:{error['line'] + 1} removed it")
+    assert error.help.startswith(f"main.lua:{error['line'] + 1} removed it")

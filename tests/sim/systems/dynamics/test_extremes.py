@@ -87,7 +87,7 @@ def play_at_random(folder, seed, engine):
     wake = "sdk.player.suspend(false)" if seed % 2 and engine == "rapier" else ""
     game = stage(folder, wake, f"({{{steps}}})[tick]()", 30, engine=engine)
     json.dumps([game.describe("demo"), game.journal.contacts], allow_nan=False)
-    assert all("disabled body" in error["message"] for error in game.journal.errors)
+    assert all("disabled body" in error.message for error in game.journal.errors)
 
 
 @pytest.mark.parametrize("engine", ["rapier", "bullet"])

@@ -170,4 +170,4 @@ def test_the_driven_wheel_moves_its_chassis_although_its_joints_lock(tmp_path):
     touching, *speeds = shown(game)
     assert {"a": "ground", "b": "wheel"} in touching
     assert max(speeds) > 0.5
-    assert [warning["code"] for warning in game.journal.warnings] == ["joints-lock"]
+    assert [warning.code for warning in game.journal.warnings] == ["joints-lock"]

@@ -14,9 +14,9 @@ def test_a_push_from_on_update_moves_nothing(tmp_path, name):
     assert body(game, "b")["position"] == pytest.approx([0, 0.5, 0], abs=0.01)
     (warning,) = game.journal.warnings
     source = (tmp_path / "demo" / "main.lua").read_text(encoding="utf-8").splitlines()
-    assert (warning["code"], warning["file"]) == ("force-outside-fixed-update", "main.lua")
-    assert "9000" in source[warning["line"] - 1]
-    assert "on_update" in warning["message"]
+    assert (warning.code, warning.file) == ("force-outside-fixed-update", "main.lua")
+    assert "9000" in source[warning.line - 1]
+    assert "on_update" in warning.message
 
 
 @pytest.mark.parametrize(
@@ -72,8 +72,8 @@ def test_a_hinge_beside_a_slider(tmp_path, hinge, codes):
 )
 def test_a_lost_body_is_explained_once(tmp_path, load, code, cause):
     (warning,) = stage(tmp_path, load, "", 120).journal.warnings
-    assert warning["code"] == code
-    assert cause in warning["message"]
+    assert warning.code == code
+    assert cause in warning.message
 
 
 def test_a_body_that_is_kept_under_the_map_is_not_lost(tmp_path):

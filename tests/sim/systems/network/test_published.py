@@ -39,7 +39,7 @@ def test_offline_a_mod_is_the_host_of_a_session_of_one(tmp_path):
         """,
     )
     game.step()
-    assert (errors(game), logged(game), game.journal.log[0].get("peer")) == ([], ["0000"], None)
+    assert (errors(game), logged(game), game.journal.log[0].peer) == ([], ["0000"], None)
 
 
 def test_offline_a_value_reads_back_from_the_next_snapshot_and_nil_deletes_it(tmp_path):
@@ -102,7 +102,7 @@ def test_api1_peers_read_each_other(tmp_path):
     steps.append('sdk.log(sdk.net.read(1, "k") .. sdk.net.read(2, "k"))')
     session = scripted_session(tmp_path, {"demo": steps}, api=1, peers=2)
     session.run(6)
-    assert [(e["peer"], e["text"]) for e in session.journal.log] == [("1", "12"), ("2", "12")]
+    assert [(e.peer, e.text) for e in session.journal.log] == [("1", "12"), ("2", "12")]
 
 
 def test_a_copy_with_other_line_ends_shares_nothing(tmp_path):

@@ -235,7 +235,7 @@ def test_rays_and_contact_lists_do_not_see_the_skater(tmp_path):
     game = scripted(tmp_path, {1: box("mat", (1, 0.05, 1), (0, 0, 0)), 30: look})
     game.run(30)
 
-    assert [entry["text"] for entry in game.journal.log] == ["looked"]
+    assert [entry.text for entry in game.journal.log] == ["looked"]
 
 
 @pytest.mark.parametrize(("membership", "blocks"), [(0x1, True), (0x2, False)])

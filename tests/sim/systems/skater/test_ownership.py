@@ -44,7 +44,7 @@ def request(command):
 
 
 def receipts(game):
-    return [(r["mod"], r["ok"], r["error"]) for r in game.journal.receipts]
+    return [(r.mod, r.ok, r.error) for r in game.journal.receipts]
 
 
 @each_slot
@@ -88,7 +88,7 @@ def test_a_plain_write_to_an_owned_slot_stops_the_mod_and_names_the_owner(tmp_pa
 
     assert game.running == ["demo"]
     assert errors(game) == ["joint override is owned by another mod"]
-    assert "the mod demo set it first" in game.journal.errors[0]["help"]
+    assert "the mod demo set it first" in game.journal.errors[0].help
 
 
 def test_a_reset_frees_only_the_mods_own_joints_and_parts(tmp_path):

@@ -188,7 +188,7 @@ def test_after_an_ejection_the_blend_is_over_in_twelve_hundredths(tmp_path):
     game.input.hold("Space")  # which makes this kart somersault
     for _ in range(120):
         session.run(1)
-        if any(event["name"] == "vehicle_bailed" for event in game.journal.events):
+        if any(event.name == "vehicle_bailed" for event in game.journal.events):
             shown.append(playback.joints() is not None)
 
     assert shown[:9] == [True] * 7 + [False] * 2

@@ -49,12 +49,12 @@ def kart(game):
 
 def events(game):
     """The vehicle events, with the tick in which each happened."""
-    found = (event for event in game.journal.events if event["name"].startswith("vehicle_"))
-    return [(event["tick"], event["name"].removeprefix("vehicle_")) for event in found]
+    found = (event for event in game.journal.events if event.name.startswith("vehicle_"))
+    return [(event.tick, event.name.removeprefix("vehicle_")) for event in found]
 
 
 def warning(game, code):
-    (message,) = {w["message"] for w in game.journal.warnings if w["code"] == code}
+    (message,) = {w.message for w in game.journal.warnings if w.code == code}
     return message
 
 
@@ -77,7 +77,7 @@ def test_every_mod_hears_a_vehicle_event_when_the_next_frame_begins(tmp_path):
     game = play_mods([owner, write_mod(tmp_path / "b", listener, api=1, id="listener")])
     game.run(5)
 
-    heard = [(entry["tick"], entry["text"]) for entry in game.journal.log]
+    heard = [(entry.tick, entry.text) for entry in game.journal.log]
     assert [line for line in heard if "vehicle" in line[1]] == [(4, "vehicle_spawned demo")]
 
 
@@ -190,7 +190,7 @@ def test_controls_lapse_after_a_quarter_second_even_with_nobody_aboard(run):
     assert kart(game)["controls"].items() >= {"throttle": 0, "brake": 0.2}.items()
     assert warning_codes(game) == ["controls-lapsed"]
     source = game.mods["demo"].package.entry_source().splitlines()
-    assert "control" in source[game.journal.warnings[0]["line"] - 1]
+    assert "control" in source[game.journal.warnings[0].line - 1]
 
 
 def test_tuning_applies_at_once_and_ends_with_the_vehicle(run):
@@ -264,8 +264,8 @@ def test_a_refused_command_stops_the_mod_at_its_line(run, code, text):
     game = run(1, {1: code}, files={"heavy.json": kart_files(mass=10001)["vehicle.json"]})
 
     (error,) = game.journal.errors
-    assert text in error["message"]
-    assert (error["file"], error["line"]) == ("main.lua", 3)
+    assert text in error.message
+    assert (error.file, error.line) == ("main.lua", 3)
     assert game.describe("demo")["vehicles"] == {}
 
 
@@ -285,7 +285,7 @@ def test_the_game_holds_32_vehicles_and_every_mod_sees_them_all(tmp_path):
     game = play_mods([fleet(row) for row in range(5)])
     game.run(2)
 
-    assert [(e["mod"], "32 total" in e["message"]) for e in game.journal.errors] == [("m4", True)]
+    assert [(e.mod, "32 total" in e.message) for e in game.journal.errors] == [("m4", True)]
     assert logged(game) == ["parked"] * 4
 
 
@@ -294,7 +294,7 @@ def test_a_model_that_bevy_cannot_load_stops_the_mod_after_the_spawn(run):
     sizes = [n.to_bytes(4, "little") for n in (2, 20 + len(sceneless), len(sceneless))]
     game = run(2, {1: SPAWN}, files={"kart.glb": b"".join([b"glTF", *sizes, b"JSON", sceneless])})
 
-    assert "Vehicle kart model failed" in game.journal.errors[0]["message"]
+    assert "Vehicle kart model failed" in game.journal.errors[0].message
     assert game.describe("demo")["vehicles"] == {}
 
 
@@ -303,9 +303,9 @@ def test_a_somersault_gives_real_contacts_and_a_warning(run):
     game = run(400, steps, brake_impulse=90)
 
     first = game.journal.contacts[0]
-    assert (first["phase"], {first["a"], first["b"]}) == ("begin", {"ground", "kart"})
-    assert first["tick"] > 180
-    assert first["impulse"] > 0 < first["closing_speed"]
+    assert (first.phase, {first.a, first.b}) == ("begin", {"ground", "kart"})
+    assert first.tick > 180
+    assert first.impulse > 0 < first.closing_speed
     assert warning_codes(game) == ["vehicle-overturned"]
 
 
@@ -329,7 +329,7 @@ def test_an_ejection_frees_the_seat_and_throws_the_player_into_a_bail(run):
         if events(game)[-1][1] != "entered":
             break
 
-    bail = next(event for event in game.journal.events if event["name"] == "vehicle_bailed")
+    bail = next(event for event in game.journal.events if event.name == "vehicle_bailed")
     assert bail["reason"] in ("crash", "rider_impact", "inverted")
     assert math.dist(bail["position"], kart(game)["position"]) < 1
     assert len(bail["velocity"]) == len(bail["angular_velocity"]) == 3

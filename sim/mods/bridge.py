@@ -1,7 +1,7 @@
 """The host's side of one Lua state's calls to `sdk`."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from ...base.spelling import closest
 from ...game.builds import COMMANDS_PER_CALLBACK, MAX_TIMERS
@@ -17,14 +17,12 @@ from ...game.sdk.inputs import KEY_NAMES, suggest_key
 from ...game.sdk.model import Immediate
 from ...game.sdk.names import explain_unknown
 from ...game.sdk.values import ArgumentError
+from ..core.commands import CallSite, Command, Handler
+from ..core.host import Host
+from ..core.input import ACTION_INPUTS
 from ..lua import wire
-from .input import ACTION_INPUTS
 from .lua_config import numbered_functions
 from .snapshots import Snapshots
-from .system import Command, during
-
-if TYPE_CHECKING:
-    from .game import Game
 
 Binder = Callable[[list[Any]], tuple[str, dict[str, Any]]]
 
@@ -40,18 +38,28 @@ def _in_key_order(value: Any) -> Any:
 
 
 class Bridge:
-    def __init__(self, game: "Game", mod: str) -> None:
-        self.game = game
+    """Turns the calls of one Lua state into commands, queries and warnings."""
+
+    def __init__(
+        self,
+        host: Host,
+        mod: str,
+        handlers: Mapping[str, Handler],
+        give_up: Callable[[int | None, float], dict[str, Any]],
+    ) -> None:
+        self.host = host
         self.mod = mod
+        self.give_up = give_up
+        self._handlers = handlers
         self.callback = "load"
         self.batch: list[Command] = []
         """The commands of the callback that is running."""
         self.missing_names: dict[str, int | None] = {}
-        self.snapshots = Snapshots(game)
+        self.snapshots = Snapshots(host)
         self.snapshot_root = self.snapshots.root
         self.snapshot_roots = self.snapshots.names
         self.whole_snapshot = self.snapshots.whole
-        self._functions = numbered_functions(game.build)
+        self._functions = numbered_functions(host.build)
         self._last_calls: dict[int, tuple[bytes, tuple[str, dict[str, Any]]]] = {}
         self._binders: dict[int, Binder] = {}
         self._token = 0
@@ -70,7 +78,9 @@ class Bridge:
             fields = {**fields, "token": token}
         elif kind in _REPACKED_KINDS:
             cost = sum(len(fields["data"][name] or ()) * n for name, n in _REPACKING_COST.items())
-        self.batch.append(Command(kind, fields, self.mod, self.callback, line, self.game.tick))
+        self.batch.append(
+            Command(self.mod, self.callback, line, self.host.tick, kind=kind, fields=fields)
+        )
         return cost, token
 
     def query(self, function: int, line: int | None, data: bytes) -> bytes | None:
@@ -79,42 +89,35 @@ class Bridge:
             effect = self._functions[function].effect
             if isinstance(effect, Immediate) and effect.fixed_only:
                 return self._note_outside_fixed(function, line)
-        command = Command(kind, fields, self.mod, self.callback, line, self.game.tick)
-        answer = self.game.handlers[kind](command)
+        command = Command(self.mod, self.callback, line, self.host.tick, kind=kind, fields=fields)
+        answer = self._handlers[kind](command)
         return None if answer is None else wire.encode(answer)
 
     def notes(self) -> dict[str, Callable[..., None]]:
         return {
             "note_key": self._note_key,
-            "note_action": lambda action: self.game.input.watch(ACTION_INPUTS[action]),
+            "note_action": lambda action: self.host.input.watch(ACTION_INPUTS[action]),
             "note_missing": self._note_missing,
             "note_dropped": self._note_dropped,
             "note_outside_fixed": self._note_outside_fixed,
             "note_timers": self._note_timers,
             "note_receipt_read": self._note_receipt_read,
-            "note_finalizer": lambda: self.game.approximate("__gc finalizers never run"),
+            "note_finalizer": lambda: self.host.reporter.approximate("__gc finalizers never run"),
         }
 
-    def give_up(self, line: int | None, seconds: float) -> dict[str, Any]:
-        """Record that this mod hangs, and return the journal's entry."""
-        self.game.mods[self.mod].abandon(
-            f"Lua did not return within {seconds:g} s; the game would freeze here",
-            "no budget stops a backtracking pattern, or work on a huge string or list; "
-            "simplify the pattern or shorten the data",
-            line,
-        )
-        return self.game.journal.errors[-1]
+    def site(self, line: int | None) -> CallSite:
+        return CallSite(self.mod, self.callback, line, self.host.tick)
 
     def warn_of_missing_names(self) -> None:
         for name, line in self.missing_names.items():
-            message = f"sdk.{name} is nil on {self.game.build.name}"
+            message = f"sdk.{name} is nil on {self.host.build.name}"
             self._warn(UNKNOWN_SDK_NAME, f"{message}: {self.explain_missing(name)}", line)
         self.missing_names.clear()
 
     def explain_missing(self, name: str) -> str:
-        if name.removeprefix("capabilities.") in self.game.options.capabilities:
+        if name.removeprefix("capabilities.") in self.host.options.capabilities:
             return "this run took it away"
-        return explain_unknown(name, self.game.build)
+        return explain_unknown(name, self.host.build)
 
     def _bind(self, function: int, data: bytes) -> tuple[str, dict[str, Any]]:
         last = self._last_calls.get(function)
@@ -122,7 +125,7 @@ class Bridge:
             return last[1]
         binder = self._binders.get(function)
         if binder is None:
-            binder = self._binders[function] = self.game.sdk.binder(self._functions[function].name)
+            binder = self._binders[function] = self.host.sdk.binder(self._functions[function].name)
         arguments = wire.decode(data)
         try:
             bound = binder(arguments)
@@ -133,12 +136,12 @@ class Bridge:
         return bound
 
     def _warn(self, code: Code, message: str, line: int | None) -> None:
-        self.game.warn(code, message, mod=self.mod, line=line)
+        self.host.reporter.warn(code, message, self.site(line))
 
     def _note_key(self, raw: bytes, line: int | None = None) -> None:
         name = raw.decode(errors="replace")
         if name in KEY_NAMES:
-            self.game.input.watch(name)
+            self.host.input.watch(name)
         elif guess := suggest_key(name):
             message = f"no key is named {name!r}, so it is never down; did you mean {guess!r}?"
             self._warn(UNKNOWN_KEY, message, line)
@@ -157,7 +160,7 @@ class Bridge:
         self._warn(OPTION_IGNORED, f"sdk.{function.name} ignores {name!r}; {help_text}", line)
 
     def _note_outside_fixed(self, function: int, line: int | None = None) -> None:
-        where = during(self.callback)
+        where = self.site(line).during
         self._warn(
             QUERY_OUTSIDE_FIXED_UPDATE,
             f"sdk.{self._functions[function].name} finds nothing {where}: the physics world "
@@ -166,8 +169,8 @@ class Bridge:
         )
 
     def _note_timers(self, pending: int, line: int | None = None) -> None:
-        command = Command("timer", {}, self.mod, self.callback, line)
-        self.game.usage(command, "timers", pending, MAX_TIMERS)
+        self.host.reporter.usage(self.site(line), "timers", pending, MAX_TIMERS)
 
     def _note_receipt_read(self, key: bytes | None = None) -> None:
-        self.game.note_receipt_read(self.mod, None if key is None else key.decode(errors="replace"))
+        for listener in self.host.reads.on_receipt:
+            listener(self.mod, None if key is None else key.decode(errors="replace"))

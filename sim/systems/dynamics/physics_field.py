@@ -30,7 +30,7 @@ class PairHistory:
         self.before, self.now = self.now, once
 
 
-class PhysicsRoot(Mapping[str, Any]):
+class PhysicsField(Mapping[str, Any]):
     """One mod's view. A field is built when it is read, since most mods need only `bodies`."""
 
     def __init__(self, owned: Mapping[str, ModBody], pairs: PairHistory) -> None:

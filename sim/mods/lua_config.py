@@ -9,8 +9,8 @@ from ...game.sdk.inputs import ACTIONS
 from ...game.sdk.model import MOD_ID, Arg, Immediate, Queues, Reads, SdkFunction
 from ...game.sdk.sandbox import KEPT_GLOBALS
 from ...game.sdk.spec.scalars import Number, Text
+from ..core.options import GameOptions
 from ..lua import wire
-from .options import GameOptions
 
 
 @cache

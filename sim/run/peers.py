@@ -6,15 +6,16 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from ....base.errors import SkatemodError
-from ....game.codes.sim import PEER_MOD_DIFFERS
-from ....game.sdk.values import ArgumentError
-from ...core.game import Game
-from .lobby import Broadcast, Heard, PeerSystem, Roster
+from ...base.errors import SkatemodError
+from ...game.codes.sim import PEER_MOD_DIFFERS
+from ...game.sdk.values import ArgumentError
+from ..core.commands import CallSite
+from ..games.game import SimGame
+from ..systems.network.lobby import Broadcast, Heard, PeerSystem, Roster
 
 
 class GamePeer:
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: SimGame) -> None:
         self.game = game
         self._systems = [system for system in game.systems if isinstance(system, PeerSystem)]
 
@@ -49,7 +50,7 @@ class GamePeer:
                 matching.append(mod)
             elif theirs is not None:
                 message = f"peer {peer} has other files in this mod, so the two share nothing"
-                self.game.warn(PEER_MOD_DIFFERS, message, mod=mod)
+                self.game.reporter.warn(PEER_MOD_DIFFERS, message, CallSite(mod))
         return frozenset(matching)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from ...base.errors import SkatemodError
 from ...base.spelling import closest
 from ...project.mod import Mod
-from .options import SettingValue
+from ..core.options import SettingValue
 
 _BOOLEANS = {"true": True, "false": False}
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from typing import Any
 
 from ...base.spelling import closest
 from ...base.units import MIB
@@ -11,6 +10,7 @@ from ...game.errors import Refusal
 from ...game.problems import FileRefusal
 from ...game.sdk.sandbox import REMOVED_GLOBALS
 from ...game.sdk.values import ArgumentError
+from ..core.entries import ModError
 from ..lua.sandbox import LuaFailure
 from .bridge import Bridge
 
@@ -23,7 +23,7 @@ _UNKNOWN_CALLBACK = "Unknown callback or non-function: "
 
 
 @dataclass(frozen=True)
-class Fault:
+class ModFault:
     message: str
     help: str = ""
     line: int | None = None
@@ -33,41 +33,30 @@ class Fault:
     """A file and line, when the fault is not in running Lua."""
 
 
-def error_fields(
-    fault: Fault, mod: str, callback: str, place: tuple[str | None, int | None]
-) -> dict[str, Any]:
-    """An entry of the report's `errors`, less its tick."""
-    return {
-        "mod": mod,
-        "callback": callback,
-        "file": place[0],
-        "line": place[1],
-        "message": fault.message,
-        "help": fault.help,
-        "field": fault.field,
-        "callers": [],
-        "lost_log": [],
-    }
-
-
-def load_fault(refusal: Refusal) -> Fault:
+def load_fault(refusal: Refusal) -> ModFault:
     """For a package or an entry file that the game would not load."""
     if not isinstance(refusal, FileRefusal):
-        return Fault(refusal.text, refusal.help)
+        return ModFault(refusal.text, refusal.help)
     problem = refusal.problem
-    return Fault(problem.message, problem.help, place=(problem.span.file, problem.span.line))
+    return ModFault(problem.message, problem.help, place=(problem.span.file, problem.span.line))
 
 
-def explain_failure(failure: LuaFailure, bridge: Bridge, source: str) -> Fault:
+def refusal_error(refusal: Refusal, mod: str, callback: str = "load") -> ModError:
+    """The journal entry for a refusal outside any running mod."""
+    fault = load_fault(refusal)
+    return ModError(mod, callback, *(fault.place or (None, None)), fault.message, fault.help)
+
+
+def explain_failure(failure: LuaFailure, bridge: Bridge, source: str) -> ModFault:
     """Raises what a host function raised, if that was not the mod's fault."""
     line, callers = next(iter(failure.lines), None), failure.lines[1:]
-    build = bridge.game.build
+    build = bridge.host.build
     if failure.kind == "host":
         cause = failure.cause
         if isinstance(cause, ArgumentError):
-            return Fault(cause.message, cause.help, line, callers, cause.field or None)
+            return ModFault(cause.message, cause.help, line, callers, cause.field or None)
         if isinstance(cause, Refusal):
-            return Fault(cause.text, cause.help, line, callers)
+            return ModFault(cause.text, cause.help, line, callers)
         raise cause or AssertionError("the host failed without a cause")
     if failure.kind == "budget":
         allowed = build.instruction_units * INSTRUCTIONS_PER_UNIT
@@ -77,14 +66,14 @@ def explain_failure(failure: LuaFailure, bridge: Bridge, source: str) -> Fault:
         message, units = "Lua instruction budget exhausted", build.instruction_units
         if build.api == 2 and bridge.callback != "load":
             message += f" (used {units}/{units} budget units, ~{allowed} instructions)"
-        return Fault(message, help_text, line, callers)
+        return ModFault(message, help_text, line, callers)
     text = failure.text
     if text.endswith((OUT_OF_MEMORY, "stack overflow")) and len(callers) >= _DEEP_CALLS:
         help_text = "a function calls itself without end; give it a case that returns"
-        return Fault(_POSITION.sub("", text, count=1), help_text, line, callers)
+        return ModFault(_POSITION.sub("", text, count=1), help_text, line, callers)
     if text == OUT_OF_MEMORY:
         help_text = f"a mod may hold {build.memory_bytes // MIB} MiB; drop what it no longer needs"
-        return Fault(text, help_text, line, callers)
+        return ModFault(text, help_text, line, callers)
     if position := _POSITION.match(text):
         text = text[position.end() :]
         line = int(position[1]) if position[1] else line
@@ -92,8 +81,8 @@ def explain_failure(failure: LuaFailure, bridge: Bridge, source: str) -> Fault:
         return _unknown_callback(text, bridge, source)
     if not failure.lines and line is None and "must return a table" in text:
         last_line = source.rstrip().count("\n") + 1
-        return Fault(text, "end the file with `return { on_update = ... }`", last_line)
-    return Fault(text, _help_for(text, bridge), line, callers)
+        return ModFault(text, "end the file with `return { on_update = ... }`", last_line)
+    return ModFault(text, _help_for(text, bridge), line, callers)
 
 
 def _help_for(text: str, bridge: Bridge) -> str:
@@ -118,8 +107,8 @@ def _help_for(text: str, bridge: Bridge) -> str:
     return "check the spelling; a local is visible only below its declaration"
 
 
-def _unknown_callback(text: str, bridge: Bridge, source: str) -> Fault:
-    key, names = text.removeprefix(_UNKNOWN_CALLBACK), list(bridge.game.sdk.callbacks)
+def _unknown_callback(text: str, bridge: Bridge, source: str) -> ModFault:
+    key, names = text.removeprefix(_UNKNOWN_CALLBACK), list(bridge.host.sdk.callbacks)
     if key in names:
         help_text = "its value has to be a function"
     elif guess := closest(key, names):
@@ -128,4 +117,4 @@ def _unknown_callback(text: str, bridge: Bridge, source: str) -> Fault:
         help_text = f"the returned table may hold only {', '.join(names)}; keep the rest in locals"
     places = list(re.finditer(rf"\b{re.escape(key)}\s*=(?!=)|[.:]{re.escape(key)}\s*\(", source))
     line = source.count("\n", 0, places[-1].start()) + 1 if places else None
-    return Fault(text, help_text, line, field=key)
+    return ModFault(text, help_text, line, field=key)

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 
 from ...game.limits import TEXT_BYTES
-from .system import Command, Handler, System
+from ..core.commands import Command, Handler
+from ..core.entries import LogLine
+from ..core.system import System
 
 
 class Basics(System):
@@ -11,8 +13,8 @@ class Basics(System):
         return {"log": self._log, "read_text": self._read_text}
 
     def _log(self, command: Command) -> None:
-        self.game.record("log", tick=command.tick, mod=command.mod, text=command.fields["text"])
+        self.reporter.add(LogLine(command.mod, command.fields["text"]), command.tick)
 
     def _read_text(self, command: Command) -> str:
-        files = self.game.mods[command.mod].package.files
+        files = self.host.packages[command.mod].files
         return files.read_text(command.fields["path"], TEXT_BYTES)

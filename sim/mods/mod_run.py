@@ -2,26 +2,24 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import Any
 
 from ...game.builds import COMMANDS_PER_CALLBACK, INSTRUCTIONS_PER_UNIT
 from ...game.codes.sim import COMMAND_IN_UNLOAD, UNLOAD_FAILS
 from ...game.errors import Refusal
 from ...project.mod import Mod
-from ...project.suppression import Suppressions
+from ..core.commands import CallSite, Command, Handler, only_clears
+from ..core.entries import ModError
+from ..core.host import Host
+from ..core.options import SettingValue
+from ..core.reporter import NEARLY_FULL
+from ..core.system import SnapshotFields
 from ..lua.sandbox import LuaFailure, Sandbox
 from .bridge import Bridge
-from .faults import OUT_OF_MEMORY, Fault, error_fields, explain_failure, load_fault
+from .faults import OUT_OF_MEMORY, ModFault, explain_failure, load_fault
 from .lua_config import lua_config, numbered_callbacks
-from .options import SettingValue
-from .recorder import NEARLY_FULL
-from .system import Command, Roots
-
-if TYPE_CHECKING:
-    from .game import Game
 
 _CALLS_PER_MEMORY_SAMPLE = 512
 _GARBAGE_BETWEEN_SAMPLES = 256 * 1024
@@ -31,8 +29,17 @@ _ESTIMATED_BUDGETS = (
 
 
 class ModRun:
-    def __init__(self, game: "Game", package: Mod, settings: dict[str, SettingValue]) -> None:
-        self.game = game
+    """Starts and stops one mod's Lua state, calls its callbacks and collects their commands."""
+
+    def __init__(
+        self,
+        host: Host,
+        package: Mod,
+        settings: dict[str, SettingValue],
+        handlers: Mapping[str, Handler],
+        on_failure: Callable[[str], None],
+    ) -> None:
+        self.host = host
         self.package = package
         self.id = package.manifest.id
         self.settings = settings
@@ -43,58 +50,60 @@ class ModRun:
         self.meters: list[Callable[[int, int], None]] = []
         """Each hears the instructions and the commands of every callback."""
         self.sandbox: Sandbox | None = None
-        self._bridge = Bridge(game, self.id)
-        self._callbacks = numbered_callbacks(game.build)
+        self._handlers, self._on_failure = handlers, on_failure
+        self._bridge = self._new_bridge()
+        self._callbacks = numbered_callbacks(host.build)
         self._source = ""
         self._first_lines: dict[str, int | None] = {}
         """Where each callback begins, noted early because a stuck Lua state cannot be asked."""
         self._starts = 0
-        self._sample_above = NEARLY_FULL * game.build.memory_bytes
+        self._sample_above = NEARLY_FULL * host.build.memory_bytes
         """Memory is also sampled whenever this many bytes are in use."""
         self._unload_only_warns = False
         self._covered: Counter[int] = Counter()
-
-    @cached_property
-    def suppressions(self) -> Suppressions:
-        return Suppressions(self.package.config, self.package)
 
     @property
     def running(self) -> bool:
         return self.sandbox is not None
 
-    def start(self, roots: Roots) -> None:
+    def start(self, snapshot: SnapshotFields) -> None:
         """Make a new Lua state, run the entry file, then `on_load`."""
-        game = self.game
+        host = self.host
         try:
             self._source = self.package.entry_source()
         except Refusal as refusal:
-            return self.record(load_fault(refusal), "load")
-        stream = zlib.crc32(f"{self.id}/{game.peer}/{self._starts}".encode())
-        config = lua_config(game.build, game.options, self.id, self.package.manifest.entry, stream)
+            self.record(load_fault(refusal), "load")
+            return None
+        stream = zlib.crc32(f"{self.id}/{host.peer}/{self._starts}".encode())
+        config = lua_config(host.build, host.options, self.id, self.package.manifest.entry, stream)
         self._starts += 1
         self.elapsed = 0
         self._unload_only_warns = False
-        bridge = self._bridge = Bridge(game, self.id)
-        sandbox = self.sandbox = Sandbox(bridge, config, game.build.memory_bytes)
-        failure = sandbox.load(self._source.encode(), self.settings, bridge.snapshots.issue(roots))
+        bridge = self._bridge = self._new_bridge()
+        sandbox = self.sandbox = Sandbox(bridge, config, host.build.memory_bytes)
+        failure = sandbox.load(
+            self._source.encode(), self.settings, bridge.snapshots.issue(snapshot)
+        )
         self._note_instructions(sandbox)
         if failure:
             self._record_failure(failure)
             return self._close()
         self._first_lines = {name: sandbox.defined_at(n) for name, n in self._callbacks.items()}
-        if sandbox.used_bytes() > NEARLY_FULL * game.build.memory_bytes:
+        if sandbox.used_bytes() > NEARLY_FULL * host.build.memory_bytes:
             self.sample_memory()
         # The entry file's commands stay in the batch: they share on_load's allowance.
-        self.invoke("on_load", roots)
+        self.invoke("on_load", snapshot)
         return self.sample_memory()
 
-    def invoke(self, callback: str, roots: Roots, dt: float = 0, paused: bool = False) -> None:
+    def invoke(
+        self, callback: str, snapshot: SnapshotFields, dt: float = 0, paused: bool = False
+    ) -> None:
         sandbox, bridge = self.sandbox, self._bridge
         if sandbox is None:
             return
         bridge.callback = callback
-        snapshot = bridge.snapshots.issue(roots)
-        failure = sandbox.invoke(self._callbacks[callback], snapshot, self.elapsed, dt, paused)
+        serial = bridge.snapshots.issue(snapshot)
+        failure = sandbox.invoke(self._callbacks[callback], serial, self.elapsed, dt, paused)
         if sandbox.spent > self.peak_instructions:
             self._note_instructions(sandbox)
         batch = bridge.batch
@@ -103,11 +112,11 @@ class ModRun:
         if len(batch) > self.peak_commands:
             self.peak_commands = len(batch)
             if not failure:
-                self.game.usage(batch[-1], "commands", len(batch), COMMANDS_PER_CALLBACK)
+                self.host.reporter.usage(batch[-1], "commands", len(batch), COMMANDS_PER_CALLBACK)
         if failure:
             self._record_failure(failure)
             if callback != "on_unload":
-                self.game.stop(self.id)
+                self._on_failure(self.id)
             return
         if batch:
             self.pending += batch
@@ -118,45 +127,55 @@ class ModRun:
         if (due or sandbox.used_bytes() > self._sample_above) and callback != "on_unload":
             self.sample_memory()
 
-    def send(self, callback: str, payload: object, roots: Roots) -> None:
+    def send(self, callback: str, payload: object, snapshot: SnapshotFields) -> None:
         """Call `on_event` or `on_settings`."""
         if self.sandbox is not None:
             self.sandbox.stage(payload)
-            self.invoke(callback, roots)
+            self.invoke(callback, snapshot)
 
-    def stop(self, roots: Roots) -> None:
+    def stop(self, snapshot: SnapshotFields) -> None:
         """Run `on_unload`, whose commands the game drops, and end the Lua state."""
-        self._unload(roots)
+        self._unload(snapshot)
         self._close()
 
-    def try_unloading(self, roots: Roots) -> None:
+    def try_unloading(self, snapshot: SnapshotFields) -> None:
         """After the last tick: warn of what `on_unload` gets wrong, and leave all as it is."""
         self._unload_only_warns = True
-        self._unload(roots)
+        self._unload(snapshot)
 
-    def _unload(self, roots: Roots) -> None:
+    def _unload(self, snapshot: SnapshotFields) -> None:
         self.pending = []
-        self.invoke("on_unload", roots)
+        self.invoke("on_unload", snapshot)
         dropped, self.pending = self.pending, []
         if dropped:
             kinds = ", ".join(dict.fromkeys(command.kind for command in dropped))
-            self.game.warn(
+            self.host.reporter.warn(
                 COMMAND_IN_UNLOAD,
                 f"the game drops every command of on_unload ({kinds}); "
                 "it releases what a mod owns by itself",
-                min(dropped, key=Command.only_clears),  # a lost teleport matters more
+                min(dropped, key=lambda c: only_clears(c, self.host.sdk)),
             )
 
-    def abandon(self, message: str, help: str, line: int | None) -> None:
-        """Give up on a Lua state that is stuck in another thread, without touching it."""
+    def _new_bridge(self) -> Bridge:
+        return Bridge(self.host, self.id, self._handlers, self._give_up)
+
+    def _give_up(self, line: int | None, seconds: float) -> dict[str, Any]:
+        """Record that the Lua state is stuck in another thread, and drop it without touching it."""
         callback = self._bridge.callback
-        self.record(Fault(message, help, line or self._first_lines.get(callback)), callback)
+        fault = ModFault(
+            f"Lua did not return within {seconds:g} s; the game would freeze here",
+            "no budget stops a backtracking pattern, or work on a huge string or list; "
+            "simplify the pattern or shorten the data",
+            line or self._first_lines.get(callback),
+        )
+        error = self.record(fault, callback)
         self.pending, self.sandbox = [], None
+        return error.to_dict()
 
     def sample_memory(self) -> None:
         if self.sandbox is None:
             return
-        held, allowed = self.sandbox.live_bytes(), self.game.build.memory_bytes
+        held, allowed = self.sandbox.live_bytes(), self.host.build.memory_bytes
         self._sample_above = max(NEARLY_FULL * allowed, held + _GARBAGE_BETWEEN_SAMPLES)
         if held > self.peak_memory:
             self.peak_memory = held
@@ -166,56 +185,59 @@ class ModRun:
         """How often each line of the entry file ran, over all reloads."""
         return self._covered + Counter(self.sandbox.covered_lines() if self.sandbox else {})
 
-    def record(self, fault: Fault, callback: str) -> None:
+    def record(self, fault: ModFault, callback: str) -> ModError:
         """Put an error in the journal."""
         self._unload_only_warns = True  # the game shows the first failure
-        fields = error_fields(fault, self.id, callback, fault.place or self.place(fault.line))
-        for file, line in map(self.place, fault.callers):
-            fields["callers"].append({"file": file, "line": line})
-        unapplied = (*self.pending, *self._bridge.batch)
-        fields["lost_log"] += [c.fields["text"] for c in unapplied if c.kind == "log"]
-        self.game.record("errors", **fields)
+        reporter, unapplied = self.host.reporter, (*self.pending, *self._bridge.batch)
+        error = ModError(
+            self.id,
+            callback,
+            *(fault.place or reporter.locate(self.id, fault.line)),
+            fault.message,
+            fault.help,
+            fault.field,
+            callers=[reporter.locate(self.id, line) for line in fault.callers],
+            lost_log=[command.fields["text"] for command in unapplied if command.kind == "log"],
+        )
+        reporter.add(error)
+        return error
 
-    def place(self, line: int | None) -> tuple[str, int | None]:
-        """The source file and line behind a line of the entry file."""
-        return (self.package.manifest.entry, None) if line is None else self.package.locate(line)
-
-    def _here(self) -> Command:
+    def _here(self) -> CallSite:
         """The line that last ran, or failing that the callback's first."""
         sandbox, callback = self.sandbox, self._bridge.callback
         line = sandbox.last_line if sandbox else None
         if sandbox and not line and callback in self._callbacks:
             line = sandbox.defined_at(self._callbacks[callback])
-        return Command("", {}, self.id, callback, line)
+        return self._bridge.site(line)
 
     def _note_instructions(self, sandbox: Sandbox) -> None:
         self.peak_instructions = max(self.peak_instructions, sandbox.spent)
-        allowed = self.game.build.instruction_units * INSTRUCTIONS_PER_UNIT
+        allowed = self.host.build.instruction_units * INSTRUCTIONS_PER_UNIT
         if sandbox.spent <= allowed:
             self._note_budget("instructions", sandbox.spent, allowed)
 
     def _note_budget(self, what: str, used: int, allowed: int) -> None:
         if used > NEARLY_FULL * allowed:
-            self.game.approximate(_ESTIMATED_BUDGETS)
-            self.game.usage(self._here(), what, used, allowed)
+            self.host.reporter.approximate(_ESTIMATED_BUDGETS)
+            self.host.reporter.usage(self._here(), what, used, allowed)
 
     def _record_failure(self, failure: LuaFailure) -> None:
         bridge = self._bridge
         fault = explain_failure(failure, bridge, self._source)
         if failure.kind == "budget" or failure.text == OUT_OF_MEMORY:
-            self.game.approximate(_ESTIMATED_BUDGETS)
+            self.host.reporter.approximate(_ESTIMATED_BUDGETS)
         if failure.text == OUT_OF_MEMORY:
-            self.peak_memory = self.game.build.memory_bytes
+            self.peak_memory = self.host.build.memory_bytes
         fault = replace(fault, line=fault.line or self._here().line)
         if bridge.callback == "on_unload" and self._unload_only_warns:
             message = "; ".join(filter(None, (f"on_unload fails: {fault.message}", fault.help)))
-            self.game.warn(UNLOAD_FAILS, message, mod=self.id, line=fault.line)
+            self.host.reporter.warn(UNLOAD_FAILS, message, bridge.site(fault.line))
         else:
             self.record(fault, bridge.callback)
         bridge.warn_of_missing_names()
         bridge.batch.clear()
 
     def _close(self) -> None:
-        if self.game.options.coverage:
+        if self.host.options.coverage:
             self._covered = self.coverage()
         self.sandbox = None

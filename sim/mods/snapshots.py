@@ -1,13 +1,11 @@
 """The snapshots that one mod was given, converted root by root as it reads them."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from ..core.host import Host
+from ..core.system import SnapshotFields
 from ..lua import wire
-from .system import Roots
-
-if TYPE_CHECKING:
-    from .game import Game
 
 _KEPT = 128
 _LATE_READ = "part of an old sdk.snapshot that was first read in a later tick shows later values"
@@ -16,32 +14,32 @@ _LATE_READ = "part of an old sdk.snapshot that was first read in a later tick sh
 class Snapshots:
     """A mod may keep a snapshot and read it later, so the recent ones stay available."""
 
-    def __init__(self, game: "Game") -> None:
-        self._game = game
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self._serial = 0
-        self._kept: list[Roots] = [{}] * _KEPT
+        self._kept: list[SnapshotFields] = [{}] * _KEPT
         self._encoded: dict[bytes, tuple[Any, bytes]] = {}
         self._names: dict[bytes, str] = {}
 
-    def issue(self, roots: Roots) -> int:
+    def issue(self, snapshot: SnapshotFields) -> int:
         serial = self._serial = self._serial + 1
-        self._kept[serial % _KEPT] = roots
+        self._kept[serial % _KEPT] = snapshot
         return serial
 
     def root(self, serial: int, root: bytes, field: bytes | None = None) -> bytes | None:
-        roots = self._kept[serial % _KEPT] if serial == self._serial else self._older(serial)
+        snapshot = self._kept[serial % _KEPT] if serial == self._serial else self._older(serial)
         name = self._names.get(root)
         if name is None:
             name = root.decode(errors="replace")
-            if name not in roots:
+            if name not in snapshot:
                 return None
             self._names[root] = name
-            self._game.note_root_read(name)
-        value = roots.get(name)
+            self._host.reads.note(name)
+        value = snapshot.get(name)
         if callable(value):
-            if roots is not self._kept[self._serial % _KEPT]:
-                self._game.approximate(_LATE_READ)
-            value = roots[name] = value()
+            if snapshot is not self._kept[self._serial % _KEPT]:
+                self._host.reporter.approximate(_LATE_READ)
+            value = snapshot[name] = value()
         if field is not None:
             value = (
                 value.get(field.decode(errors="replace")) if isinstance(value, Mapping) else None
@@ -56,14 +54,16 @@ class Snapshots:
 
     def whole(self, serial: int) -> bytes:
         """Every root at once, as the top level of an API 2 mod gets them."""
-        roots = self._older(serial).items()
-        return wire.encode({name: value() if callable(value) else value for name, value in roots})
+        snapshot = self._older(serial).items()
+        return wire.encode(
+            {name: value() if callable(value) else value for name, value in snapshot}
+        )
 
     def names(self, serial: int) -> bytes:
         return wire.encode(list(self._older(serial)))
 
-    def _older(self, serial: int) -> Roots:
+    def _older(self, serial: int) -> SnapshotFields:
         if self._serial - serial >= _KEPT:
-            self._game.approximate(_LATE_READ)
+            self._host.reporter.approximate(_LATE_READ)
             serial = self._serial + 1
         return self._kept[serial % _KEPT]

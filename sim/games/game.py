@@ -3,8 +3,8 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, TypeVar
 
 from msgspec import msgpack
 
@@ -14,91 +14,90 @@ from ...game.errors import Refusal
 from ...game.numbers import f32
 from ...game.sdk.catalog import sdk_for
 from ...project.mod import Mod
+from ..core.commands import CallSite, Command, Handler
+from ..core.entries import SentEvent
+from ..core.host import SnapshotReads
+from ..core.input import Input
+from ..core.journal import Journal
+from ..core.options import GameOptions, SettingValue
+from ..core.reporter import Reporter
+from ..core.system import SnapshotFields, System
 from ..maps.catalog import load_map
-from .faults import Fault
-from .input import Input
-from .journal import Journal
-from .mod_run import ModRun
-from .options import GameOptions, SettingValue
-from .recorder import Recorder
-from .settings import menu_value, setting_owners, starting_settings
-from .system import Command, Handler, Roots, System
+from ..mods.faults import ModFault
+from ..mods.mod_run import ModRun
+from ..mods.settings import menu_value, setting_owners, starting_settings
 
-_System = TypeVar("_System", bound=System)
+_System = TypeVar("_System")
 
 _MAX_FRAME_SECONDS = 0.25
 _ADDRESS = re.compile(rb"0x[0-9a-f]{9,12}|0000[0-9A-F]{12}")  # as %p prints one, and on Windows
-# The game looks a key up, or drops what had it, before it checks the values of these.
-_CHECKED_BY_HANDLER = frozenset(
-    {
-        "physics_spawn",
-        "physics_add_collider",
-        "physics_revolute",
-        "physics_prismatic",
-        "graphics_mesh_buffer_append",
-    }
-)
 _canonical = msgpack.Encoder(order="deterministic").encode
 
 
-class Game(Recorder, ABC):
-    """`start()` loads the mods, which is tick 0. Each `step()` is one more tick."""
+class SimGame(ABC):
+    """One player's game: it runs the mods and the systems, and is their `Host`.
+
+    `start()` loads the mods, which is tick 0. Each `step()` is one more tick.
+    """
+
+    SYSTEMS: ClassVar[tuple[type[System], ...]]
+    """The systems, in the order in which their hooks run."""
 
     def __init__(
-        self,
-        mods: Sequence[Mod],
-        options: GameOptions,
-        journal: Journal,
-        peer: str = "0",
-        link: Any = None,
+        self, mods: Sequence[Mod], options: GameOptions, journal: Journal, peer: str = "0"
     ) -> None:
         packages = sorted(mods, key=lambda mod: mod.manifest.id)
-        super().__init__(journal, peer, names_peers=options.peers > 1)
+        self.packages: Mapping[str, Mod] = {mod.manifest.id: mod for mod in packages}
         self.build = packages[0].build
         self.sdk = sdk_for(self.build)
         self.options = options
-        self.link = link
+        self.peer = peer
+        self.tick = 0
+        self.journal = journal
+        self.reporter = Reporter(journal, self.packages, lambda: self.tick)
+        self.reads = SnapshotReads()
         self.paused = False
         self.replay = False
         self.input = Input()
         self.map = load_map(options.map)
-        self.map_root = {"name": self.map.name, "generation": 1}
-        self.roots: Roots = {}
+        self.map_field = {"name": self.map.name, "generation": 1}
+        self.snapshot: SnapshotFields = {}
         """The last snapshot built."""
         self.staged: list[Callable[[], object]] = []
         """What the player does as the next tick begins."""
-        self.observers: list[Callable[[Game], None]] = []
-        """Each is called after every tick."""
+        self.observers: list[Callable[[], None]] = []
         self.before_command: list[Callable[[Command], None]] = []
         """Each sees every command about to be carried out, and may raise `Refusal`."""
         settings = starting_settings(packages, options.settings)
-        self.mods = {m.manifest.id: ModRun(self, m, settings[m.manifest.id]) for m in packages}
+        self.handlers: dict[str, Handler] = {}
+        self.mods = {
+            id: ModRun(self, package, settings[id], self.handlers, self.stop)
+            for id, package in self.packages.items()
+        }
         self._runs = list(self.mods.values())
         self._queued_events: list[tuple[str | None, dict[str, Any]]] = []
         self._next_map = None
         self._frame_dt = f32(min(1 / options.fps, _MAX_FRAME_SECONDS))
         self._frames = 0
         self._in_frame = False
-        self.systems = self._make_systems()
-        self.handlers: dict[str, Handler] = {}
-        for system in self.systems:
-            self.handlers.update(system.handlers())
-        self._by_class: dict[type, Any] = {type(system): system for system in self.systems}
-        self._snapshot = self._hooks("snapshot")
+        self.systems: list[System] = []
+        self._by_class: dict[type, Any] = {}
+        for kind in self.SYSTEMS:
+            self.systems.append(kind(self))
+            self.handlers.update(self.systems[-1].handlers())
+        self._snapshot_hooks = self._hooks("snapshot")
         self._before_mods = self._hooks("before_mods")
         self._after_snapshot = self._hooks("after_snapshot")
         self._before_apply = self._hooks("before_apply")
         self._steps = self._hooks("step") + self._hooks("after_step")
         self._end_frame = self._hooks("end_frame")
         self._state = self._hooks("state")
+        self._mod_snapshot = self._hooks("mod_snapshot")
         for system in self.systems:
             system.connect()
 
     @abstractmethod
-    def _make_systems(self) -> list[System]: ...
-
-    @abstractmethod
-    def _first_snapshot(self) -> Roots:
+    def _first_snapshot(self) -> SnapshotFields:
         """What mods see when they are first loaded."""
 
     @abstractmethod
@@ -114,9 +113,6 @@ class Game(Recorder, ABC):
     @abstractmethod
     def _stopped(self, mod: str) -> None: ...
 
-    def _ui_update(self, dt: float) -> None:
-        """Runs in every frame, before `on_update`. Only API 2 has such a callback."""
-
     @property
     def running(self) -> list[str]:
         return [run.id for run in self._runs if run.running]
@@ -130,9 +126,9 @@ class Game(Recorder, ABC):
         """Load the mods. `tick` is for a peer who joins a run that is under way."""
         self.tick = tick
         self._frames = self._frame_of(tick)
-        self.roots = self._first_snapshot()
+        self.snapshot = self._first_snapshot()
         for run in self._runs:
-            run.start(self.roots)
+            run.start(self.snapshot)
         self._apply()
 
     def step(self) -> None:
@@ -152,7 +148,7 @@ class Game(Recorder, ABC):
         if self._frame_of(self.tick + 1) > frame:
             self._finish_frame()
         for observer in self.observers:
-            observer(self)
+            observer()
 
     def run(self, ticks: int) -> None:
         for _ in range(ticks):
@@ -181,7 +177,7 @@ class Game(Recorder, ABC):
         for run in self._chosen(mod):
             self.stop(run.id)
             self._stopped(run.id)
-            run.start(self.roots)
+            run.start(self.snapshot)
         self._apply()
 
     def disable(self, mod: str | None = None) -> None:
@@ -193,25 +189,21 @@ class Game(Recorder, ABC):
         run = self.mods[mod]
         if not run.running:
             return
-        run.stop(self.roots)
+        run.stop(self.snapshot)
         self._stopped(mod)
 
-    def fail(self, mod: str, refusal: Refusal, command: Command | None = None) -> None:
-        """Stop a mod because the game turned something down."""
-        run = self.mods[mod]
+    def fail(self, site: CallSite, refusal: Refusal) -> None:
+        run = self.mods[site.mod]
         if run.running:
-            line, callback = (command.line, command.callback) if command else (None, "host")
-            run.record(Fault(refusal.text, refusal.help, line), callback)
-            self.stop(mod)
+            run.record(ModFault(refusal.text, refusal.help, site.line), site.callback)
+            self.stop(site.mod)
 
     def send_event(self, name: str, to: str | None = None, **fields: Any) -> None:
-        """Call `on_event` now, in every running mod or only in `to`."""
-        self.record_event(name, **fields)
+        self.reporter.add(SentEvent(name, fields))
         self._deliver(to, {"name": name, **fields})
 
     def queue_event(self, name: str, to: str | None = None, **fields: Any) -> None:
-        """Call `on_event` when the next frame begins."""
-        self.record_event(name, **fields)
+        self.reporter.add(SentEvent(name, fields))
         self._queued_events.append((to, {"name": name, **fields}))
 
     def describe(self, mod: str) -> dict[str, Any]:
@@ -236,7 +228,7 @@ class Game(Recorder, ABC):
     def try_unloading(self) -> None:
         """End a run by calling `on_unload`, which few runs would reach. No tick may follow."""
         for run in self._runs:
-            run.try_unloading(self.roots)
+            run.try_unloading(self.snapshot)
 
     def _frame_of(self, tick: int) -> int:
         """The frame that runs `tick`: the first to end at or after its time."""
@@ -253,30 +245,32 @@ class Game(Recorder, ABC):
 
     def _change_setting(self, run: ModRun, key: str, value: SettingValue) -> None:
         run.settings = {**run.settings, key: value}
-        run.send("on_settings", {"key": key, "value": value, "settings": run.settings}, self.roots)
+        run.send(
+            "on_settings", {"key": key, "value": value, "settings": run.settings}, self.snapshot
+        )
 
     def _build_snapshot(self) -> None:
-        roots = self.roots = {
-            "keys": self.input.roots["keys"],
+        fields = self.snapshot = {
+            "keys": self.input.snapshot_fields["keys"],
             "actions": self.input.actions,
-            "map": self.map_root,
+            "map": self.map_field,
             "paused": self.paused,
             "replay": self.replay,
         }
-        for add_roots in self._snapshot:
-            add_roots(roots)
+        for add_fields in self._snapshot_hooks:
+            add_fields(fields)
 
     def _enter_next_map(self) -> None:
         assert self._next_map is not None
         self.map, self._next_map = self._next_map, None
-        self.map_root = {"name": self.map.name, "generation": self.map_root["generation"] + 1}
+        self.map_field = {"name": self.map.name, "generation": self.map_field["generation"] + 1}
         for system in self.systems:
             system.change_world()
         self._queued_events = []
         for run in self._runs:
             run.pending = []
         self._build_snapshot()
-        self.send_event("world_changed", map=self.map_root)
+        self.send_event("world_changed", map=self.map_field)
 
     def _send_queued_events(self) -> None:
         events, self._queued_events = self._queued_events, []
@@ -285,7 +279,7 @@ class Game(Recorder, ABC):
 
     def _deliver(self, to: str | None, event: dict[str, Any]) -> None:
         for run in self._chosen(to):
-            run.send("on_event", event, self.roots)
+            run.send("on_event", event, self.snapshot)
 
     def _fixed_tick(self) -> None:
         self.input.publish()
@@ -313,19 +307,24 @@ class Game(Recorder, ABC):
         self._frames += 1
         self._in_frame = False
         self._build_snapshot()
-        self._ui_update(dt)
-        if not (self.paused or self.replay):
+        paused = self.paused or self.replay
+        if "on_ui_update" in self.sdk.callbacks:
+            for run in self._runs:
+                if run.sandbox is not None and run.sandbox.wants_ui_update:
+                    run.invoke("on_ui_update", self.snapshot, dt, paused)
+        if not paused:
             for run in self._runs:
                 if run.sandbox is not None and run.sandbox.wants_update:
-                    run.invoke("on_update", self.roots, dt)
+                    run.invoke("on_update", self.snapshot, dt)
                 run.elapsed += dt
         self._apply()
         for hook in self._end_frame:
             hook(dt)
 
     def _carry_out(self, run: ModRun, commands: list[Command]) -> None:
-        """Run a mod's commands in order. The first refusal stops the mod."""
-        data = _canonical([self.tick, run.id, [command[:2] for command in commands]])
+        """Run a mod's commands by rank, then in order. The first refusal stops the mod."""
+        commands.sort(key=lambda command: self.sdk.commands[command.kind].rank)
+        data = _canonical([self.tick, run.id, [(c.kind, c.fields) for c in commands]])
         # An address that string.format put into a text differs in every process.
         self.journal.hash.update(
             _ADDRESS.sub(b"", data) if b"0x" in data or b"0000" in data else data
@@ -334,13 +333,13 @@ class Game(Recorder, ABC):
             try:
                 self.execute(command)
             except Refusal as refusal:
-                self.fail(run.id, refusal, command)
+                self.fail(command, refusal)
                 return
 
     def execute(self, command: Command) -> object:
         for observer in self.before_command:
             observer(command)
-        if command.kind not in _CHECKED_BY_HANDLER:
+        if not self.sdk.commands[command.kind].checked_by_handler:
             self.sdk.check_execution(command.kind, command.fields)
         return self.handlers[command.kind](command)
 
