@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from skatemod.cli.main import run
 from support.code_coverage import CodeCoverage, note_printed
+from support.khronos import validator_errors
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -43,3 +44,14 @@ def cli(capsys):
         return outcome
 
     return invoke
+
+
+@pytest.fixture
+def assert_valid_glb(subtests):
+    """Ask the Khronos validator in a subtest, so that only this skips where it is missing."""
+
+    def validate(*paths):
+        with subtests.test("the Khronos validator"):
+            assert validator_errors(*paths) == []
+
+    return validate

@@ -1,11 +1,10 @@
 import pytest
 
 from skatemod.templates.scaffold import create_mod
-from support.khronos import validator_errors
 from support.mods import write_mod
 
 
-def test_ten_minutes_of_driving_make_a_page_under_ten_megabytes(cli, tmp_path):
+def test_ten_minutes_of_driving_make_a_page_under_ten_megabytes(cli, tmp_path, assert_valid_glb):
     create_mod(tmp_path / "kart", "kart")
     presses = ["F10@5", "KeyE@90", "KeyW@200-36000"]
     presses += [f"Key{'AD'[n % 3 == 0]}@{300 + 90 * n}-{340 + 90 * n}" for n in range(396)]
@@ -18,7 +17,7 @@ def test_ten_minutes_of_driving_make_a_page_under_ten_megabytes(cli, tmp_path):
     kart = outcome.json["mods"]["kart"]["vehicles"]["kart"]
     assert (kart["speed"] > 20, kart["wheels_down"]) == (True, 4)
     assert 500_000 < page.stat().st_size < 10_000_000
-    assert validator_errors(glb) == []
+    assert_valid_glb(glb)
 
 
 def test_the_same_run_writes_the_same_bytes_over_the_last(cli, tmp_path):

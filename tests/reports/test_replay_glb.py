@@ -58,7 +58,9 @@ def test_the_chassis_and_its_wheels_are_where_the_game_draws_them(tmp_path):
     assert (glb.shows("kart", 0), glb.shows("kart", 1)) == (False, True)
 
 
-def test_overrides_are_relative_then_absolute_then_gone_and_the_texture_is_kept(tmp_path):
+def test_overrides_are_relative_then_absolute_then_gone_and_the_texture_is_kept(
+    tmp_path, assert_valid_glb
+):
     lua = at_ticks(
         t1='sdk.graphics.mesh("robot", { path = "arm.glb", position = { 0, 5, 0 } })',
         t5="""sdk.graphics.node_transform("robot", "arm",
@@ -80,10 +82,10 @@ def test_overrides_are_relative_then_absolute_then_gone_and_the_texture_is_kept(
     )
     assert (glb.shows("arm", 19), glb.shows("arm", 20)) == (True, False)
     assert glb.file.images() == [GREEN_PNG]
-    assert validator_errors(glb.path) == []
+    assert_valid_glb(glb.path)
 
 
-def test_buffers_volumes_hulls_and_a_new_map_are_valid_too(tmp_path):
+def test_buffers_volumes_hulls_and_a_new_map_are_valid_too(tmp_path, assert_valid_glb):
     lua = at_ticks(
         t1="""
         sdk.physics.spawn("gem", { position = { 4, 2, 0 }, body_type = "dynamic", shape = {
@@ -107,16 +109,16 @@ def test_buffers_volumes_hulls_and_a_new_map_are_valid_too(tmp_path):
         assert (glb.shows(name, 10), glb.shows(name, 11)) == (True, False)
     assert len(glb.named("map")) == 2
     assert glb.position("player", 20)[1] == pytest.approx(68, abs=0.1)
-    assert validator_errors(glb.path) == []
+    assert_valid_glb(glb.path)
 
 
-def test_a_model_that_the_game_cannot_load_is_left_out_with_a_note(tmp_path):
+def test_a_model_that_the_game_cannot_load_is_left_out_with_a_note(tmp_path, assert_valid_glb):
     lua = at_ticks(t1='sdk.graphics.mesh("thing", { path = "broken.glb" })')
 
     glb, _ = animate(write_mod(tmp_path, lua, files={"broken.glb": b"not a model"}), 3)
 
     assert [note.partition(":")[0] for note in glb.notes] == ["broken.glb is not drawn"]
-    assert validator_errors(glb.path) == []
+    assert_valid_glb(glb.path)
 
 
 def test_a_bail_swaps_the_standing_skater_for_the_ragdoll(tmp_path):
@@ -134,7 +136,7 @@ def test_a_bail_swaps_the_standing_skater_for_the_ragdoll(tmp_path):
         assert glb.position(part.name, 35) == pytest.approx(part.position, abs=1e-5)
 
 
-def test_the_rider_follows_the_playback_through_entering_and_steering(tmp_path):
+def test_the_rider_follows_the_playback_through_entering_and_steering(tmp_path, assert_valid_glb):
     files = kart_files(animations=RIDER_SLOTS)
     clips = {}
     shifts = {"enter": 0.6, "exit": 0, "drive": 0, "steer_left": 0.3, "steer_right": -0.3}
@@ -160,7 +162,7 @@ def test_the_rider_follows_the_playback_through_entering_and_steering(tmp_path):
             capsule = glb.world(glb.named(bone)[0], tick)
             assert capsule[:3, 3] == pytest.approx((start + end) / 2, abs=0.003)
             assert capsule[:3, 1] @ (end - start) > 0.99 * np.linalg.norm(end - start)
-    assert validator_errors(glb.path) == []
+    assert_valid_glb(glb.path)
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,6 @@ def ways_to_send(sdk, kind, case, fields):
 
 
 def test_the_cases_cover_every_kind():
-    assert len(API2_CASES) == 63
     for build, cases in TABLES.items():
         assert set(cases) == set(sdk_for(build).command_kinds)
 

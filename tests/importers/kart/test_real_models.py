@@ -11,7 +11,6 @@ from skatemod.importers.kart.source import read_source
 from skatemod.importers.models.glb_writer import write_glb
 from skatemod.importers.models.scene import Node
 from support.gltf_files import GltfFile
-from support.khronos import validator_errors
 from support.shared import shared_model
 from support.vehicle_models import (
     assert_wheels,
@@ -71,7 +70,7 @@ def scrambled(name, matrix, folder):
 
 
 @pytest.mark.parametrize("name", MODELS)
-def test_it_imports_with_no_flags(cli, tmp_path, name):
+def test_it_imports_with_no_flags(cli, tmp_path, name, assert_valid_glb):
     truth, centres, radii = truth_of(name)
 
     done = cli("import-kart", path_of(name), tmp_path / "mod", "--format", "json")
@@ -86,7 +85,7 @@ def test_it_imports_with_no_flags(cli, tmp_path, name):
         assert np.linalg.norm(wheel["source_centre"] - centre) < 0.05 * radius
         assert wheel["source_radius"] == pytest.approx(radius, rel=0.05)
     assert 1.5 < result["size"][2] < 6
-    assert validator_errors(tmp_path / "mod" / "kart.glb") == []
+    assert_valid_glb(tmp_path / "mod" / "kart.glb")
     if len(centres) == 4:
         assert cli("check", "--strict", tmp_path / "mod").code == 0
         assert len(result["trials"]) == 8

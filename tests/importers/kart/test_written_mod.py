@@ -10,7 +10,6 @@ from PIL import Image
 from skatemod.base.errors import SkatemodError
 from skatemod.importers.kart.size import choose_scale
 from support.gltf_files import GltfFile, image_bytes
-from support.khronos import validator_errors
 from support.vehicle_models import (
     RADIUS,
     WIDTH,
@@ -48,7 +47,9 @@ def painted(material):
         (8, "fl fr m1l m1r m2l m2r rl rr"),
     ],
 )
-def test_pivots_sit_at_the_hubs_and_the_vehicle_drives(run_in_full, mod, count, names):
+def test_pivots_sit_at_the_hubs_and_the_vehicle_drives(
+    run_in_full, mod, count, names, assert_valid_glb
+):
     file = car(count)
     scramble(file.json, rotation([1, 0, 0], 90) * 100)
 
@@ -80,7 +81,7 @@ def test_pivots_sit_at_the_hubs_and_the_vehicle_drives(run_in_full, mod, count, 
     )
     assert definition["half_extents"][0] >= 0.66 / 2
     assert definition["center_of_mass"][1] > -0.5
-    assert validator_errors(mod / "kart.glb") == []
+    assert_valid_glb(mod / "kart.glb")
     assert result.check.ok(strict=True)
     assert len(result.trials) == 8
     assert [trial for trial in result.trials if not trial.ok or trial.warnings] == []
@@ -114,7 +115,7 @@ def test_mirrored_instances_face_outward_and_steered_ones_are_straightened(run, 
         assert np.ptp(points[:, 0]) == pytest.approx(WIDTH, abs=1e-3)
 
 
-def test_materials_images_samplers_uvs_and_credit_are_kept(run, mod):
+def test_materials_images_samplers_uvs_and_credit_are_kept(run, mod, assert_valid_glb):
     png, jpeg = image_bytes(), image_bytes("JPEG")
     sampler = {"magFilter": 9728, "wrapS": 33071}
     material = {}
@@ -152,11 +153,11 @@ def test_materials_images_samplers_uvs_and_credit_are_kept(run, mod):
     )
     assert "camera" not in json.dumps(glb.json["nodes"])
     assert "lights" not in json.dumps(glb.json)
-    assert validator_errors(mod / "kart.glb") == []
+    assert_valid_glb(mod / "kart.glb")
     assert result.check.ok(strict=True)
 
 
-def test_car_paint_extensions_leave_a_valid_model(run, mod):
+def test_car_paint_extensions_leave_a_valid_model(run, mod, assert_valid_glb):
     def make(file):
         coat = {"clearcoatFactor": 1, "clearcoatNormalTexture": file.texture(image_bytes())}
         extensions = {f"KHR_materials_{name}": {} for name in ("anisotropy", "sheen", "specular")}
@@ -169,7 +170,7 @@ def test_car_paint_extensions_leave_a_valid_model(run, mod):
         "KHR_materials_specular",
     ]
     assert sum("does not draw" in warning for warning in result.warnings) == 2
-    assert validator_errors(mod / "kart.glb") == []
+    assert_valid_glb(mod / "kart.glb")
     assert result.check.ok(strict=True)
 
 
@@ -257,7 +258,9 @@ def test_textures_shrink_until_the_model_fits(run, mod, monkeypatch):
     assert image_bytes() in glb_of(mod).images()
 
 
-def test_equal_vertices_are_joined_if_the_geometry_is_too_large(run, mod, monkeypatch):
+def test_equal_vertices_are_joined_if_the_geometry_is_too_large(
+    run, mod, monkeypatch, assert_valid_glb
+):
     monkeypatch.setattr("skatemod.importers.kart.run.VEHICLE_MODEL_BYTES", 9_000)
     vertices, triangles = join(body(), *wheels())
 
@@ -265,7 +268,7 @@ def test_equal_vertices_are_joined_if_the_geometry_is_too_large(run, mod, monkey
 
     assert result.triangles == len(triangles)
     assert "equal vertices were joined" in result.warnings[0]
-    assert validator_errors(mod / "kart.glb") == []
+    assert_valid_glb(mod / "kart.glb")
 
 
 def test_geometry_that_cannot_fit_is_an_error(run, mod, monkeypatch):

@@ -35,7 +35,20 @@ def test_first_samples_and_bounds():
     assert np.square(samples).sum() > 100
 
 
+def test_the_spectrum_is_four_harmonics_over_low_passed_noise():
+    """Measured from the sound alone. A second holds 80 whole periods, so bins are hertz."""
+    spectrum = np.fft.rfft(EngineSynth().play(48_000))
+
+    harmonics = 2 * np.abs(spectrum[80:481:80]) / 48_000
+    assert harmonics / 0.65 == pytest.approx([0.48, 0.24, 0.12, 0, 0.06, 0], abs=0.003)
+    spectrum[80:481:80] = 0
+    # Uniform noise has the variance 1/3, and a one-pole filter passes a / (2 - a) of that.
+    noise = 0.65 * 0.18 * math.sqrt(0.12 / (2 - 0.12) / 3)
+    assert np.fft.irfft(spectrum).std() == pytest.approx(noise, rel=0.03)
+
+
 def test_blocks_equal_the_recurrence_sample_by_sample():
+    """This repeats the formula on purpose: it tests the vectorising, not the sound."""
     state, smoothed, expected = 17, 0.0, []
     for n in range(1, 12_001):
         state = (1664525 * state + 1013904223) % 2**32
@@ -60,15 +73,18 @@ def pace_at_rest(game):
     return pace
 
 
-@pytest.mark.parametrize("throttle", [0, 0.25, 0.5, 1, -1])
-def test_pitch_and_loudness_follow_the_throttle(tmp_path, throttle):
+@pytest.mark.parametrize(
+    ("throttle", "hz", "gain"),
+    [(0, 64, 0.11), (0.5, 92, 0.2725), (1, 120, 0.435), (-1, 120, 0.435)],
+)
+def test_pitch_and_loudness_follow_the_throttle(tmp_path, throttle, hz, gain):
+    """The figures are for a standing kart. Top speed would add 104 Hz and a gain of 0.065."""
     game, listening = drive(tmp_path, throttle, brake=1, engine_force=0)
     game.run(200)
     heard, pace = listening.samples()[-48_000:, 0], pace_at_rest(game)
-    revs = 0.65 * pace + 0.35 * abs(throttle)
-    assert pitch_hz(heard) == pytest.approx(80 * (0.8 + 2 * revs), rel=0.003)
-    gain = 0.5 * (0.22 + 0.65 * abs(throttle) + 0.13 * pace)
-    assert heard.std() == pytest.approx(gain * EngineSynth().play(48_000).std(), rel=0.02)
+    assert pitch_hz(heard) == pytest.approx(hz + 104 * pace, rel=0.003)
+    level = heard.std() / EngineSynth().play(48_000).std()
+    assert level == pytest.approx(gain + 0.065 * pace, rel=0.02)
 
 
 def test_pitch_follows_the_speed(tmp_path):

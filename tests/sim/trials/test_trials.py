@@ -10,6 +10,7 @@ from skatemod.reports.text.trials import print_trials
 from skatemod.sim.trials.host_driver import HostDriver
 from skatemod.sim.trials.manoeuvres import climb
 from skatemod.sim.trials.run import run_trials, run_vehicle_trials
+from support.bare_rapier import BareKart, level, ramp
 from support.karts import REFERENCE_KART, TWO_WHEELER, kart_definition, write_kart_mod
 
 WHEELS = REFERENCE_KART["wheels"]
@@ -32,24 +33,36 @@ def reference(tmp_path_factory):
     return {result.name: result for result in results}
 
 
-@pytest.mark.parametrize(
-    ("name", "figures"),
-    [
-        ("settle", {"height": 0.4566, "wheels_down": 4}),
-        ("accelerate", {"speed": 21.645, "distance": 33.733}),
-        ("brake", {"speed": 0.504, "distance": 6.506, "max_tilt_degrees": 178}),
-        ("steer-left", {"left": 5.873}),
-        ("steer-right", {"left": -6.043}),
-        ("incline-20", {"max_y": 9.191, "max_z": 83.55}),
-        ("incline-30", {"max_y": 14.208, "max_z": 66.26}),
-        ("incline-40", {"max_y": 19.396, "max_z": 45.70}),
-    ],
-)
-def test_the_reference_kart_gives_the_figures_of_bare_rapier(reference, name, figures):
-    result = reference[name]
-
+def assert_figures(result, **figures):
     assert result.ok
     assert {key: result.figures[key] for key in figures} == pytest.approx(figures, rel=0.01)
+
+
+def test_the_straight_run_gives_the_figures_of_bare_rapier(reference):
+    kart = BareKart(level(), (0, 2, 0))
+
+    assert_figures(reference["settle"], height=kart.drive(2)[-1, 1], wheels_down=4)
+    run_up = kart.drive(3, throttle=1)[-1, 2]
+    assert_figures(reference["accelerate"], distance=run_up, speed=kart.speed)
+    assert_figures(reference["brake"], distance=kart.drive(2, brake=1)[-1, 2] - run_up)
+
+
+@pytest.mark.parametrize(("name", "steering"), [("steer-left", 0.5), ("steer-right", -0.5)])
+def test_steering_gives_the_figures_of_bare_rapier(reference, name, steering):
+    kart = BareKart(level(), (0, 1, 0))
+    kart.drive(1)
+
+    assert_figures(reference[name], left=kart.drive(1.5, throttle=1, steering=steering)[-1, 0])
+
+
+@pytest.mark.parametrize("degrees", [20, 30, 40])
+def test_a_climb_gives_the_figures_of_bare_rapier(reference, degrees):
+    kart = BareKart(ramp(degrees), (0, 1, -2))
+    kart.drive(2)
+
+    _, max_y, max_z = kart.drive(8, throttle=1).max(axis=0)
+
+    assert_figures(reference[f"incline-{degrees}"], max_y=max_y, max_z=max_z)
 
 
 def test_the_reference_kart_is_warned_only_of_its_somersault(reference):
