@@ -91,7 +91,7 @@ def _check_once(
 
 def _repair(paths: list[Path], game: str | None, save: bool) -> list[str]:
     """Make the safe repairs and return a line on each. Without `save`, return their diff."""
-    from ..reports.check.diff import diff_lines
+    from ..reports.check.text import diff_lines
     from ..validators.fix import plan_repairs
     from ..validators.mods_folder import mods_at
 

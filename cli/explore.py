@@ -20,8 +20,8 @@ def explore(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Play a mod without a script, and write a failing test for each way to stop it."""
-    from ..reports.html.failure_pages import recordings_for, write_page
-    from ..reports.text.explore import print_exploration
+    from ..reports.run_files import recordings_for, write_page
+    from ..reports.text.tests import print_exploration
     from ..testing.explorer.search import Search
 
     search = Search(mod, game, seed, recordings_for(report))

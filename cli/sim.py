@@ -86,8 +86,7 @@ def sim(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Run mods without the game, and put their vehicles through trials."""
-    from ..reports.run_files import ReplayOutputs
-    from ..reports.text.audio import sound_json, sound_lines
+    from ..reports.run_files import ReplayOutputs, sound_json, sound_lines
     from ..sim.audio.recording import recording_audio
     from ..sim.run.job import SimJob
     from ..sim.run.simulate import run_in_worker

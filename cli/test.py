@@ -64,7 +64,7 @@ def test(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Run the Lua tests in each mod's tests folder."""
-    from ..reports.html.failure_pages import recordings_for
+    from ..reports.run_files import recordings_for
     from ..sim.core.options import GameOptions
     from ..testing.runner import Plan
 
@@ -105,7 +105,7 @@ def _watch(plan: "Plan", outputs: _Outputs) -> None:
 
 
 def _page(played: "Played", outputs: _Outputs) -> Path | None:
-    from ..reports.html.failure_pages import write_page
+    from ..reports.run_files import write_page
 
     test = played.result
     if outputs.report is None or played.outcome is None:

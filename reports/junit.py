@@ -11,7 +11,7 @@ from .terminal import plain
 
 
 def _text(lines: Iterable[str]) -> str:
-    """XML cannot hold control characters or these two, not even escaped."""
+    """Lines as XML text, which cannot hold control characters, U+FFFE or U+FFFF."""
     return re.sub("[\ufffe\uffff]", "\ufffd", "\n".join(map(plain, lines)))
 
 

@@ -1,11 +1,14 @@
 """Diagnostics for a person: where, what was found, and what to do next."""
 
+import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from difflib import unified_diff
 from typing import TYPE_CHECKING
 
 from ...game.codes import Diagnostic, Severity
+from ...validators.fix import Repair
 from ..terminal import console, count, plain
 
 if TYPE_CHECKING:
@@ -15,6 +18,7 @@ Line = list[tuple[str, str]]
 """Pieces of text, each with its style."""
 _COLOURS = {Severity.ERROR: "bold red", Severity.WARNING: "bold yellow", Severity.NOTE: "bold cyan"}
 _MARGIN = "blue"
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 def print_reports(reports: Sequence["CheckReport"], strict: bool = False) -> None:
@@ -78,3 +82,14 @@ def _width(text: str) -> int:
     """In terminal cells."""
     wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
     return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
+
+
+def diff_lines(repair: Repair) -> Iterator[str]:
+    name = plain(repair.path.as_posix())
+    if repair.before.saved_as:
+        yield f"{name}: to be saved as plain UTF-8, not {repair.before.saved_as}"
+    before, after = _LINE.findall(repair.before.text), _LINE.findall(repair.after)
+    for line in unified_diff(before, after, name, name):
+        yield "\t".join(map(plain, line.rstrip("\r\n").split("\t")))
+        if not line.endswith("\n"):
+            yield "\\ No newline at end of file"

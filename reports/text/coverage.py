@@ -14,7 +14,7 @@ _RANGES_SHOWN = 20
 
 
 def _missed_ranges(file: FileCoverage) -> str:
-    """A range runs on over lines that hold no code."""
+    """The ranges of lines that did not run. A range continues over lines without code."""
     ranges = []
     for ran, group in groupby(sorted(file.hits), key=lambda line: file.hits[line] > 0):
         first, *rest = group
@@ -24,7 +24,7 @@ def _missed_ranges(file: FileCoverage) -> str:
 
 
 def _share(covered: int, lines: int) -> str:
-    """Rounded down, so that 100% means every line."""
+    """A percentage, rounded down so that 100% means every line."""
     return f"{1000 * covered // max(lines, 1) / 10:.1f}%"
 
 

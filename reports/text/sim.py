@@ -55,6 +55,7 @@ def _contact(entry: Entry) -> str:
 
 
 def _ends(rows: list[str], left_out: int = 0) -> list[str]:
+    """The first and the last rows of a long list."""
     hidden = len(rows) - 2 * _ROWS_AT_EACH_END
     if hidden <= 1:
         return rows
@@ -140,7 +141,7 @@ def _place(entry: Entry) -> str:
 
 
 def print_problem(out: Console, label: tuple[str, str], entry: Entry) -> None:
-    """An entry of `errors` or `warnings`."""
+    """Print an entry of `errors` or `warnings`."""
     out.print(Text.assemble(label, ": ", plain(entry["message"])))
     callback = entry.get("callback")
     when = ["while loading" if callback == "load" else callback and f"in {callback}"]
@@ -187,7 +188,7 @@ def _verdict(result: SimResult) -> Text:
 
 
 def print_simulation(result: SimResult, had_input: bool, written: Sequence[str]) -> None:
-    """`written` are lines about the files that the run made."""
+    """Print a run. `written` are lines about the files that it made."""
     out = console()
     if result.mods and result.game:
         seconds = result.ticks / TICKS_PER_SECOND

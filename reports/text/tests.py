@@ -1,13 +1,15 @@
-"""Test results for the terminal, each as it arrives."""
+"""The results of `test` and `explore`, for the terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
+from ...game.builds import TICKS_PER_SECOND
+from ...testing.explorer.findings import Exploration
 from ...testing.results import CaseResult, SuiteResult
-from ..terminal import count, plain
+from ..terminal import console, count, plain
 from .coverage import print_coverage
 from .sim import print_problem
 
@@ -27,6 +29,8 @@ def print_approximated(out: Console, texts: Sequence[str]) -> None:
 
 
 class CasePrinter:
+    """Prints each test's result as it arrives, under the name of its file."""
+
     def __init__(self, out: Console) -> None:
         self._out = out
         self._heading = ""
@@ -46,7 +50,7 @@ class CasePrinter:
 
 
 def print_summary(out: Console, result: SuiteResult, shortfall: str | None) -> None:
-    """`shortfall` says that the coverage is too low, if it is."""
+    """Print the totals. `shortfall` is the message if the coverage is too low."""
     print_approximated(out, result.approximated)
     for warning in result.warnings[:_WARNINGS_SHOWN]:
         print_problem(out, (f"warning[{warning['code']}]", "bold yellow"), warning)
@@ -65,3 +69,27 @@ def print_summary(out: Console, result: SuiteResult, shortfall: str | None) -> N
     ]
     word = ("OK", "bold green") if result.ok and not shortfall else ("FAILED", "bold red")
     out.print(Text.assemble(word, ": ", ", ".join(str(part) for part in parts if part)))
+
+
+def print_exploration(result: Exploration, pages: Mapping[str, Path]) -> None:
+    """Print what `explore` found. `pages` are the replays, by the finding's test."""
+    out = console()
+    minutes = result.ticks / TICKS_PER_SECOND / 60
+    played = f"{count(result.runs, 'run')} with seed {result.seed}: {minutes:.1f} minutes of play"
+    out.print(Text(played, style="bold"))
+    more = f"; a larger --runs tries the other {result.untried:,}" if result.untried else ""
+    out.print(f"  {count(result.combinations, 'combination')} tried in turn{more}")
+    print_approximated(out, result.approximated)
+    print_coverage(out, result.coverage)
+    for finding in result.findings:
+        print_problem(out, ("error", "bold red"), finding.error)
+        out.print(Text.assemble("  ", ("test:", "cyan"), " ", plain(finding.test)))
+        for step in finding.steps:
+            print_indented(out, step, 4)
+        if page := pages.get(finding.test):
+            out.print(Text.assemble("  ", ("replay:", "cyan"), " ", plain(str(page))))
+    if result.ok:
+        out.print(Text.assemble(("OK", "bold green"), ": nothing that was tried stops the mod"))
+    else:
+        found = count(len(result.findings), "finding")
+        out.print(Text.assemble(("FAILED", "bold red"), f": {found}, each with a test that fails"))

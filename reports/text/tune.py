@@ -11,7 +11,7 @@ from .trials import print_trials
 if TYPE_CHECKING:
     from rich.console import Console
 
-_UNDONE_CHEATS = "Changes that fit the collider and the centre of mass to the model"
+_FITTED_TITLE = "Changes that fit the collider and the centre of mass to the model"
 
 
 def tuning_json(tuning: Tuning, write: bool) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def print_tunings(console: "Console", tunings: Sequence[Tuning], write: bool) ->
         print_trials(console, tuning.before, "Before" if tuning.changes else "Trials")
         if tuning.changes:
             title = f"Changes, from {count(tuning.candidates, 'candidate')}"
-            console.print(Text(f"\n{title if tuning.candidates else _UNDONE_CHEATS}", style="bold"))
+            console.print(Text(f"\n{title if tuning.candidates else _FITTED_TITLE}", style="bold"))
             width = max(len(change.field) for change in tuning.changes)
             for change in tuning.changes:
                 values = f"{value_text(change.before)} -> {value_text(change.after)}"
