@@ -3,12 +3,10 @@
 import io
 import json
 import re
-import struct
 import wave
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import product
 
 from ..base.errors import SkatemodError
 from ..base.hints import did_you_mean
@@ -24,7 +22,6 @@ from .mod import Mod
 _KINDS = ("box", "kart", "rider", "silence", "blank")
 _SIZE = r"(\d{1,3}(?:\.\d+)?)"
 _BOX = re.compile(rf"box(?:\s+{_SIZE}\s*x\s*{_SIZE}\s*x\s*{_SIZE})?\s*(?::(.*))?")
-_BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 _IDENTITY = [float(row == column) for row in range(4) for column in range(4)]
 _SAMPLE_RATE = 8000
 
@@ -110,37 +107,15 @@ def _box_model(
     half_extents: Sequence[float], names: Sequence[str], empty_nodes: Sequence[str] = ()
 ) -> bytes:
     """A GLB in which each of `names` is a node with the same box."""
-    corners = [c for corner in product(*((-half, half) for half in half_extents)) for c in corner]
-    indices = [face[n] for face in _BOX_FACES for n in (0, 1, 2, 0, 2, 3)]
-    positions = struct.pack(f"<{len(corners)}f", *corners)
-    binary = positions + struct.pack(f"<{len(indices)}H", *indices)
-    bounds = {
-        "min": struct.unpack("<3f", positions[:12]),
-        "max": struct.unpack("<3f", positions[-12:]),
-    }
-    nodes = [{"name": name, "mesh": 0} for name in names]
-    nodes += [{"name": name} for name in empty_nodes if name not in names]
-    document = {
-        "asset": {"version": "2.0"},
-        "scene": 0,
-        "scenes": [{"nodes": list(range(len(nodes)))}],
-        "nodes": nodes,
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
-        "accessors": [
-            {"bufferView": 0, "componentType": 5126, "count": 8, "type": "VEC3", **bounds},
-            {"bufferView": 1, "componentType": 5123, "count": len(indices), "type": "SCALAR"},
-        ],
-        "bufferViews": [
-            {"buffer": 0, "byteLength": len(positions)},
-            {"buffer": 0, "byteOffset": len(positions), "byteLength": 2 * len(indices)},
-        ],
-        "buffers": [{"byteLength": len(binary)}],
-    }
-    text = json.dumps(document).encode()
-    text += b" " * (-len(text) % 4)
-    chunks = struct.pack("<I4s", len(text), b"JSON") + text
-    chunks += struct.pack("<I4s", len(binary), b"BIN") + binary
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+    import numpy as np
+
+    from ..base.gltf.builders import box
+    from ..base.gltf.scene import SceneNode
+    from ..base.gltf.writer import write_glb
+
+    nodes = [SceneNode(name, np.eye(4), [box(half_extents)]) for name in names]
+    nodes += [SceneNode(name, np.eye(4)) for name in empty_nodes if name not in names]
+    return write_glb(nodes, {})
 
 
 def _silence() -> bytes:

@@ -1,1 +1,1 @@
-"""Vectors, collider shapes and the triangles of a model."""
+"""Vectors, transforms, collider shapes and triangles."""

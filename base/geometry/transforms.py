@@ -1,21 +1,41 @@
-"""Arrays of 4×4 transforms that act on column vectors. Leading axes broadcast."""
+"""Arrays of vectors, (x, y, z, w) quaternions and 4×4 transforms that act on column vectors.
+
+Leading axes broadcast. SciPy is imported only where it is used, as it is slow to load.
+"""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.spatial.transform import Rotation
+
+from .vectors import IDENTITY, Affine
 
 Array = NDArray[Any]
 
 
+def unit(vectors: Array) -> Array:
+    """Each vector at length 1. A zero vector stays zero."""
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    return vectors / np.where(lengths > 0, lengths, 1)
+
+
 def assemble(linear: ArrayLike, translation: ArrayLike) -> Array:
+    """Transforms from their 3×3 parts and their translations."""
     linear, translation = np.asarray(linear), np.asarray(translation)
     matrices = np.zeros((*np.broadcast_shapes(linear.shape[:-2], translation.shape[:-1]), 4, 4))
     matrices[..., :3, :3] = linear
     matrices[..., :3, 3] = translation
     matrices[..., 3, 3] = 1
     return matrices
+
+
+def compose(translation: ArrayLike, quaternion: ArrayLike, scale: ArrayLike = (1, 1, 1)) -> Array:
+    """Transforms that scale, then rotate, then translate."""
+    return assemble(from_quaternions(quaternion) * np.asarray(scale)[..., None, :], translation)
+
+
+def matrix_of(transform: Affine) -> Array:
+    return assemble(np.transpose(transform[:3]), transform.origin)
 
 
 def split(matrices: Array) -> tuple[Array, Array, Array]:
@@ -30,24 +50,52 @@ def transposed(rotations: Array) -> Array:
 
 def from_vectors(vectors: ArrayLike) -> Array:
     """The rotations about each vector, by its length in radians."""
+    from scipy.spatial.transform import Rotation
+
     vectors = np.array(vectors, float)
     return Rotation.from_rotvec(vectors.reshape(-1, 3)).as_matrix().reshape(*vectors.shape, 3)
 
 
 def to_vectors(rotations: Array) -> Array:
+    from scipy.spatial.transform import Rotation
+
     return (
         Rotation.from_matrix(rotations.reshape(-1, 3, 3)).as_rotvec().reshape(rotations.shape[:-1])
     )
 
 
 def from_quaternions(quaternions: ArrayLike) -> Array:
-    quaternions = np.array(quaternions, float)
-    matrices = Rotation.from_quat(quaternions.reshape(-1, 4)).as_matrix()
-    return matrices.reshape(*quaternions.shape[:-1], 3, 3)
+    """The 3×3 rotations of quaternions of any length."""
+    x, y, z, w = np.moveaxis(unit(np.asarray(quaternions, float)), -1, 0)
+    zero = np.zeros_like(w)
+    cross = np.stack([zero, -z, y, z, zero, -x, -y, x, zero], -1).reshape(*np.shape(w), 3, 3)
+    return np.eye(3) + 2 * np.asarray(w)[..., None, None] * cross + 2 * cross @ cross
+
+
+def continuous_quaternions(rotations: Array) -> Array:
+    """Unit quaternions, with signs that make each the shorter arc from the one before."""
+    rotations = unit(rotations)
+    rotations[~rotations.any(axis=1)] = IDENTITY
+    turned = np.einsum("ij,ij->i", rotations[1:], rotations[:-1]) < 0
+    rotations[1:] *= np.cumprod(np.where(turned, -1, 1))[:, None]
+    return rotations
+
+
+def quaternion_product(a: Array, b: Array) -> Array:
+    (u, s), (v, t) = ((q[..., :3], q[..., 3:]) for q in (a, b))
+    return np.concatenate([s * v + t * u + np.cross(u, v), s * t - (u * v).sum(-1)[..., None]], -1)
+
+
+def axis_quaternions(axis: int, angles_rad: Array) -> Array:
+    """The rotations by each angle about the axis 0 (X), 1 (Y) or 2 (Z)."""
+    """Quaternions that turn by each angle about the X, Y or Z axis."""
+    rotations = np.zeros((len(angles_rad), 4))
+    rotations[:, axis], rotations[:, 3] = np.sin(angles_rad / 2), np.cos(angles_rad / 2)
+    return rotations
 
 
 def slerp(start: Array, end: Array, weight: ArrayLike) -> Array:
-    """Between 3×3 rotations, along the shorter arc."""
+    """Interpolate between 3×3 rotations, along the shorter arc."""
     turn = to_vectors(transposed(start) @ end)
     return start @ from_vectors(turn * np.asarray(weight)[..., None])
 

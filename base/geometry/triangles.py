@@ -21,3 +21,10 @@ def welded(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     points = corners.reshape(-1, 3).astype(np.float32) + np.float32(0)  # -0 becomes 0
     vertices, indices = np.unique(points, axis=0, return_inverse=True)
     return vertices, indices.reshape(-1, 3).astype(np.uint32)
+
+
+def grid_triangles(rows: int, columns: int) -> np.ndarray:
+    """Upward triangles over a grid of points whose rows go along +Z and columns along +X."""
+    near = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).ravel()
+    far = near + columns
+    return np.stack([near, far + 1, near + 1, near, far, far + 1], axis=1).reshape(-1, 3)

@@ -1,10 +1,11 @@
-"""Vector and quaternion arithmetic on plain tuples.
+"""Vectors, quaternions and affine transforms as plain tuples. `transforms` works on arrays.
 
 Y is up, heading 0 faces +Z, and a quaternion is (x, y, z, w).
 """
 
 import math
 from collections.abc import Iterable
+from typing import NamedTuple
 
 Vec3 = tuple[float, float, float]
 Quat = tuple[float, float, float, float]
@@ -138,7 +139,35 @@ def to_local(pose: Pose, world_point: Vec3) -> Vec3:
 
 
 def nlerp(a: Quat, b: Quat, t: float) -> Quat:
-    """Part of the short way from one rotation to another."""
+    """The rotation a share `t` of the way from `a` to `b`, along the shorter arc."""
     sign = math.copysign(1.0, sum(p * q for p, q in zip(a, b, strict=True)))
     x, y, z, w = (p + (sign * q - p) * t for p, q in zip(a, b, strict=True))
     return unit_quat((x, y, z, w))
+
+
+class Affine(NamedTuple):
+    """An affine transform, as its axes and origin."""
+
+    x: Vec3
+    y: Vec3
+    z: Vec3
+    origin: Vec3
+
+    def direction(self, local: Vec3) -> Vec3:
+        return add_scaled(add_scaled(scale(self.x, local[0]), self.y, local[1]), self.z, local[2])
+
+    def point(self, local: Vec3) -> Vec3:
+        return add(self.origin, self.direction(local))
+
+    def then(self, child: "Affine") -> "Affine":
+        """The transform of a child that `child` places within this one."""
+        x, y, z = map(self.direction, child[:3])
+        return Affine(x, y, z, self.point(child.origin))
+
+
+NO_TRANSFORM = Affine(LEFT, UP, FORWARD, ZERO)
+
+
+def affine_from(translation: Vec3, rotation: Quat = IDENTITY, size: Vec3 = (1, 1, 1)) -> Affine:
+    x, y, z = (scale(rotate(rotation, NO_TRANSFORM[n]), size[n]) for n in range(3))
+    return Affine(x, y, z, translation)

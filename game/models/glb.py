@@ -1,13 +1,21 @@
-"""The GLB container, and the game's own test of it when a vehicle spawns."""
+"""The strict policy for a GLB's container and JSON: what the game accepts, and why not."""
 
 import re
-import struct
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NoReturn
 
 import msgspec
 
+from ...base.gltf.container import (
+    BINARY_CHUNK,
+    CHUNK_HEADER_BYTES,
+    HEADER_BYTES,
+    JSON_CHUNK,
+    MAGIC,
+    glb_chunks,
+)
+from ...base.gltf.schema import Gltf
 from ...base.hints import quote
 from ...base.source import Span
 from ..codes.json_text import JSON_TOO_DEEP
@@ -16,12 +24,10 @@ from ..codes.package import TOO_LARGE_TO_CHECK
 from ..limits import GLB_JSON_VALUES, JSON_DEPTH, SCENE_OBJECTS
 from ..package.files import refuse_file
 from ..problems import FileRefusal, Problem, raise_first
-from .gltf import Gltf
 from .gltf_repeats import repeated_fields
 from .gltf_structure import REEXPORT, required_extension_problems, structure_problems
 
-_HEADER_BYTES = 12
-_JSON_START = 20
+_JSON_START = HEADER_BYTES + CHUNK_HEADER_BYTES
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"')
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 _IMPOSTORS = {
@@ -56,15 +62,14 @@ def parse_glb(data: bytes, path: str) -> Glb:
 
 def read_json_chunk(data: bytes, path: str) -> Any:
     """The model's JSON. This is as far as the game looks before it starts loading."""
-    if len(data) < _JSON_START or data[:4] != b"glTF":
+    if len(data) < _JSON_START or data[:4] != MAGIC:
         known = (found for start, found in _IMPOSTORS.items() if data.startswith(start))
         what, help = next(known, ("not a GLB" if data else "empty", REEXPORT))
         refuse_file(MODEL_CONTAINER, path, f"the model is {what}", help)
-    version, _, length = struct.unpack_from("<III", data, 4)
-    if version != 2:
+    if (version := int.from_bytes(data[4:8], "little")) != 2:
         _refuse(path, f"is GLB version {version}, not 2")
     text = _json_text(data)
-    if len(text) < length:
+    if next(glb_chunks(data)).missing_bytes:
         _refuse(path, "is cut short inside its JSON")
     if sum(map(text.count, (b",", b"[", b"{"))) > GLB_JSON_VALUES:
         message = f"the model's JSON has more than {GLB_JSON_VALUES:,} values"
@@ -125,26 +130,22 @@ def read_glb(data: bytes, path: str, document: Any) -> tuple[Glb | None, list[Pr
 
 
 def _json_text(data: bytes) -> bytes:
-    (length,) = struct.unpack_from("<I", data, _HEADER_BYTES)
-    return data[_JSON_START : _JSON_START + length]
+    return bytes(next(glb_chunks(data)).data)
 
 
 def _binary_chunk(data: bytes, path: str) -> memoryview:
-    total, length, kind = struct.unpack_from("<II4s", data, 8)
-    if not _HEADER_BYTES <= total <= len(data):
+    if not HEADER_BYTES <= (total := int.from_bytes(data[8:12], "little")) <= len(data):
         _refuse(path, f"is {len(data):,} bytes long, and its header says {total:,}")
-    if kind != b"JSON":
+    chunks = glb_chunks(data)
+    if (first := next(chunks)).kind != JSON_CHUNK:
         _refuse(path, "does not start with a JSON chunk")
-    # The library reads on to the end of the file, whatever length the header gives.
-    rest = memoryview(data)[_JSON_START + length :]
-    if not rest:
-        return rest
-    if rest[4:8] != b"BIN\0":
+    if len(data) == _JSON_START + len(first.data):
+        return memoryview(b"")
+    if not (second := next(chunks, None)) or second.kind != BINARY_CHUNK:
         _refuse(path, "has a second chunk that is not binary data")
-    length = int.from_bytes(rest[:4], "little")
-    if length > len(rest) - 8:
+    if second.missing_bytes:
         _refuse(path, "is cut short inside its binary data")
-    return rest[8 : 8 + length]
+    return second.data
 
 
 def _refuse(path: str, complaint: str) -> NoReturn:

@@ -7,11 +7,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from .gltf import Gltf
+from ...base.gltf.schema import Gltf
 
 
 def repeated_fields(text: bytes, gltf: Gltf) -> list[str]:
-    """Their places. A key may repeat where it is no field: in `attributes` or `extras`, say."""
+    """The paths of repeated fields. Free keys, as in `attributes` or `extras`, may repeat."""
     repeats: dict[int, list[str]] = {}
     kept: list[dict[str, Any]] = []  # so that no other object gets one of their ids
 

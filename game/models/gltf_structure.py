@@ -9,6 +9,16 @@ from typing import Any
 
 import msgspec
 
+from ...base.gltf.schema import (
+    COMPONENT_COUNTS,
+    COMPONENT_FORMATS,
+    Accessor,
+    Gltf,
+    GltfLight,
+    GltfNode,
+    Lights,
+    LightUse,
+)
 from ...base.hints import quote
 from ...base.source import Span
 from ..codes import Code, Group
@@ -16,7 +26,6 @@ from ..codes.models import MODEL_ACCESSOR_BOUNDS, MODEL_STRUCTURE
 from ..codes.package import TOO_LARGE_TO_CHECK
 from ..limits import SCENE_OBJECTS
 from ..problems import Problem
-from .gltf import COMPONENT_COUNTS, COMPONENT_FORMATS, Accessor, Gltf, Light, Lights, LightUse, Node
 
 REEXPORT = "export it again as binary glTF (.glb), or run it through `skatemod import-kart`"
 LIGHTS_EXTENSION = "KHR_lights_punctual"
@@ -42,6 +51,7 @@ MODEL_EXTENSION_REQUIRED = Group.MODEL.error(
 )
 SUPPORTED = MAY_BE_REQUIRED | {"KHR_materials_volume"}
 _MAX_FAULTS = 100
+_ANIMATED = ("translation", "rotation", "scale", "weights")
 _ATTRIBUTE = re.compile(r"POSITION|NORMAL|TANGENT|(COLOR|TEXCOORD|JOINTS|WEIGHTS)_[0-9]+|_.*")
 
 
@@ -71,12 +81,12 @@ def structure_problems(gltf: Gltf, binary_size: int, path: str) -> list[Problem]
     ]
 
 
-def lights_of(gltf: Gltf) -> list[Light]:
+def lights_of(gltf: Gltf) -> list[GltfLight]:
     found = (gltf.extensions or {}).get(LIGHTS_EXTENSION)
     return [] if found is None else msgspec.convert(found, Lights).lights
 
 
-def light_index(node: Node) -> int | None:
+def light_index(node: GltfNode) -> int | None:
     found = (node.extensions or {}).get(LIGHTS_EXTENSION)
     return None if found is None else msgspec.convert(found, LightUse).light
 
@@ -87,7 +97,7 @@ def element_size(accessor: Accessor) -> int:
 
 
 def _links(gltf: Gltf) -> Iterator[tuple[str, str, Sized, list[int | None] | list[int]]]:
-    """Each owner of indices, with what they index."""
+    """Every reference by index: who refers, to what kind of thing, its table, and the indices."""
     yield "the file", "scene", gltf.scenes, [gltf.scene]
     for n, scene in enumerate(gltf.scenes):
         yield f"scenes[{n}]", "node", gltf.nodes, scene.nodes
@@ -170,6 +180,15 @@ def _malformed(gltf: Gltf) -> Iterator[str]:
     for n, image in enumerate(gltf.images):
         if image.buffer_view is None and image.uri is None:
             yield f"images[{n}] has no data"
+    for n, texture in enumerate(gltf.textures):
+        if texture.source is None:
+            yield f"textures[{n}] has no `source`"
+    for n, view in enumerate(gltf.buffer_views):
+        if view.byte_stride is not None and not 4 <= view.byte_stride <= 252:
+            yield f"bufferViews[{n}] has a byteStride outside 4 to 252"
+    for n, animation in enumerate(gltf.animations):
+        if any(c.target.node is None or c.target.path not in _ANIMATED for c in animation.channels):
+            yield f"animations[{n}] has a target that is not a node's {', '.join(_ANIMATED)}"
 
 
 def position_accessors(gltf: Gltf) -> list[int]:

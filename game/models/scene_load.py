@@ -1,19 +1,17 @@
-"""What makes the game's renderer fail to load a structurally sound model."""
+"""What makes the game's renderer fail to load a structurally valid model."""
 
 from collections.abc import Iterator
 
+from ...base.gltf.schema import FLOAT, TRIANGLES, Gltf, GltfPrimitive
 from ...base.hints import quote
 from ...base.source import Span
 from ..codes.models import MODEL_IMAGE, MODEL_PRIMITIVE_MODE, MODEL_SCENE, MODEL_VERTEX_TYPE
 from ..problems import Problem
 from .glb import Glb
-from .gltf import Gltf, Primitive
 from .gltf_structure import REEXPORT
 from .png import image_damage
 
 _UNLOADABLE_MODES = {2: "a line loop", 6: "a triangle fan"}
-_TRIANGLES = 4
-_FLOAT = 5126
 _INDEX_TYPES = (5121, 5123, 5125)
 _DECODERS = {
     "image/png": "PNG",
@@ -33,28 +31,28 @@ def load_problems(glb: Glb, path: str) -> Iterator[Problem]:
             message = f"meshes[{n}] is drawn as {_UNLOADABLE_MODES[mode]}, which cannot be loaded"
             yield Problem(MODEL_PRIMITIVE_MODE, span, message, "triangulate it and export again")
         for fault, fatal in sorted(
-            {f for part in mesh.primitives for f in _mistyped(glb.gltf, part)}
+            {f for part in mesh.primitives for f in _wrong_types(glb.gltf, part)}
         ):
             yield Problem(MODEL_VERTEX_TYPE, span, f"meshes[{n}] {fault}", REEXPORT, (), fatal)
     yield from _image_problems(glb, span)
 
 
-def _mistyped(gltf: Gltf, primitive: Primitive) -> Iterator[tuple[str, bool]]:
+def _wrong_types(gltf: Gltf, primitive: GltfPrimitive) -> Iterator[tuple[str, bool]]:
     """Each fault, and whether it ends the load."""
     indices = primitive.indices
     if indices is not None and gltf.accessors[indices].component_type not in _INDEX_TYPES:
         yield "has indices that are not unsigned integers", True
     positions = gltf.accessors[primitive.attributes["POSITION"]]
-    if (positions.component_type, positions.type) != (_FLOAT, "VEC3"):
+    if (positions.component_type, positions.type) != (FLOAT, "VEC3"):
         # The loader drops such positions, and then fails only if it needs them to make normals.
-        makes_normals = primitive.mode == _TRIANGLES and "NORMAL" not in primitive.attributes
+        makes_normals = primitive.mode == TRIANGLES and "NORMAL" not in primitive.attributes
         yield "has positions that are not three floats each, so it cannot be drawn", makes_normals
 
 
 def _image_problems(glb: Glb, span: Span) -> Iterator[Problem]:
     # Images that overlap could otherwise make us read the same bytes thousands of times.
     unread = len(glb.binary)
-    for n in sorted({texture.source for texture in glb.gltf.textures}):
+    for n in sorted({texture.source or 0 for texture in glb.gltf.textures}):
         image = glb.gltf.images[n]
         if image.buffer_view is None:
             continue

@@ -7,7 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from ...base.errors import SkatemodError
-from ..models.scene import Array
+from ...base.geometry.transforms import Array
 
 MIN_LENGTH_M, MAX_LENGTH_M = 0.3, 20.0
 

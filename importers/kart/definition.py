@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...base.errors import SkatemodError
+from ...base.gltf.scene import Json
 from ...base.json_edit import with_value
 from ...game.builds import Build
 from ...game.formats.vehicle import parse_vehicle
-from ..models.scene import Json
 from ..tuning.result import with_fields
 from .fit import mount
 

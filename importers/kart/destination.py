@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ...base.errors import SkatemodError
+from ...base.gltf.scene import Json
 from ...game.builds import API1, API1_BIKES, API2, Build
 from ...game.errors import Refusal
 from ...game.formats.vehicle import VehicleDefinition, parse_vehicle
@@ -14,7 +15,6 @@ from ...project.build import refresh_entry
 from ...project.bundle.bundler import with_built_entry
 from ...project.mod import open_mod
 from ...templates.scaffold import refuse_overwriting, template_files
-from ..models.scene import Json
 from .definition import DEFINITION, Merged, merge_definition
 from .preview.sheet import is_own_preview
 from .record import recorded_fit

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ...base.geometry.transforms import Array
+from ...base.gltf.scene import Json
 from ...game.formats.vehicle import GRAVITY, field_range
-from ..models.scene import Array, Json
 from .rig import RIDE_HEIGHT_M, Rig
 
 _GROUND = -RIDE_HEIGHT_M

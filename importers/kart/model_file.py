@@ -1,10 +1,10 @@
 """The mod's GLB: within the game's size limit, with the credit and a record of the fit."""
 
 from ...base.errors import SkatemodError
+from ...base.gltf.pictures import halve
+from ...base.gltf.scene import Json, Picture
+from ...base.gltf.writer import compacted, write_glb
 from ...base.units import MIB
-from ..models.glb_writer import compacted, write_glb
-from ..models.pictures import halve
-from ..models.scene import Json, Picture
 from .record import sealed, with_record
 from .rig import Rig
 from .source import Source

@@ -3,9 +3,9 @@
 import hashlib
 import json
 
+from ...base.gltf.scene import Json
 from ...game.errors import Refusal
 from ...game.models.glb import read_json_chunk
-from ..models.scene import Json
 
 GENERATOR = "skatemod import-kart"
 _VERSION = 1

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..models.geometry import compose, transformed
-from ..models.scene import Array, Node, Primitive
+from ...base.geometry.transforms import Array, compose
+from ...base.gltf.scene import Primitive, SceneNode, transformed
 from .choices import Decision
 from .detect.members import Wheel
 from .detect.recognise import Recognised
@@ -30,7 +30,7 @@ class Pivot:
 
 @dataclass(frozen=True)
 class Rig:
-    nodes: list[Node]
+    nodes: list[SceneNode]
     """The body, then the wheels."""
     pivots: list[Pivot]
     body_points: Array
@@ -63,7 +63,7 @@ def _translation(offset: Array) -> Array:
     return matrix
 
 
-def _cut(found: Recognised, chosen: Array, matrix: Array) -> dict[Node, list[Primitive]]:
+def _cut(found: Recognised, chosen: Array, matrix: Array) -> dict[SceneNode, list[Primitive]]:
     """The chosen triangles, moved by `matrix`, by the source node that they came from."""
     surface, pieces = found.surface, {}
     for index in np.flatnonzero(np.bincount(surface.part_of[chosen])).tolist():
@@ -95,18 +95,18 @@ def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -
             Pivot(name, hub.round(4) + 0.0, round(wheel.disc.radius * scale, 4), row, wheel)
             for name, hub, wheel in zip(names, hubs, axle, strict=True)
         ]
-    nodes = [Node(BODY_NODE, np.eye(4))]
+    nodes = [SceneNode(BODY_NODE, np.eye(4))]
     reserved = {BODY_NODE, *(pivot.name for pivot in pivots)}
     for source, primitives in _cut(found, found.body, matrix).items():
         # The game moves every node that has a wheel's name.
         name = f"{source.name}_part" if source.name in reserved else source.name
-        nodes[0].adopt(Node(name, np.eye(4), primitives))
+        nodes[0].adopt(SceneNode(name, np.eye(4), primitives))
     for pivot in pivots:
         disc = pivot.source.disc
         centring = _straightening(stance.frame @ disc.axis) @ _translation(-to_chassis(disc.centre))
         pieces = _cut(found, pivot.source.triangles, centring @ matrix)
         primitives = [primitive for each in pieces.values() for primitive in each]
-        nodes.append(Node(pivot.name, _translation(pivot.hub), primitives))
+        nodes.append(SceneNode(pivot.name, _translation(pivot.hub), primitives))
     body_points = to_chassis(surface.sample(np.flatnonzero(found.body), 20_000)[0])
     corners = to_chassis(surface.points(np.flatnonzero(found.body)))
     body_points = np.vstack(

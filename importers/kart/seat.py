@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...base.geometry.transforms import Array
 from ..models.raster import rasterise
-from ..models.scene import Array
 
 _STRIPS, _STEPS = 21, 60
 _CENTRE, _CABIN = slice(9, 12), slice(6, 15)

@@ -1,8 +1,8 @@
 """How many metres one of the model's units should be."""
 
 from ...base.errors import SkatemodError
+from ...base.geometry.transforms import Array
 from ...game.formats.vehicle import field_range
-from ..models.scene import Array
 from .choices import Decision, Sureness
 
 _UNITS = {1.0: "metres", 0.01: "centimetres", 0.001: "millimetres", 0.0254: "inches"}

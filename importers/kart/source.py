@@ -7,11 +7,12 @@ from pathlib import Path
 import numpy as np
 
 from ...base.errors import SkatemodError
-from ..models.download import Download
-from ..models.geometry import Part, world_parts
-from ..models.limits import MAX_PART_FILES, check_complexity
-from ..models.load import UnreadableModel, model_files, named_model_file, read_scene
-from ..models.scene import Array, Json, Scene
+from ...base.geometry.transforms import Array
+from ...base.gltf.limits import MAX_PART_FILES, check_complexity
+from ...base.gltf.placement import Part, world_parts
+from ...base.gltf.scene import Json, Scene
+from ...base.models.download import Download
+from ...base.models.load import UnreadableModel, model_files, named_model_file, read_scene
 from ..models.surface import Surface
 from .detect.clutter import split_helpers
 from .detect.recognise import is_whole_vehicle

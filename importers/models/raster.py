@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .pictures import GAMMA, decode, eight_bit
-from .scene import BASE_COLOUR, Array, Json, Picture
+from ...base.geometry.transforms import Array
+from ...base.gltf.pictures import GAMMA, decode, eight_bit
+from ...base.gltf.scene import BASE_COLOUR, Json, Picture
 from .surface import Surface
 
 _TEXTURE_SIDE = 512

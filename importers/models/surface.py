@@ -7,8 +7,9 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from .geometry import Part, unit
-from .scene import Array, Node
+from ...base.geometry.transforms import Array, unit
+from ...base.gltf.placement import Part
+from ...base.gltf.scene import SceneNode
 
 _WELD_SHARE = 1e-5
 _HASH = np.array([0x2545F4914F6CDD1D, 0x5851F42D4C957F2D, 0x14057B7EF767814F], np.int64)
@@ -51,7 +52,7 @@ class Surface:
     def __len__(self) -> int:
         return len(self.triangles)
 
-    def owner(self, triangles: Array) -> Node:
+    def owner(self, triangles: Array) -> SceneNode:
         """The node that most of some triangles belong to."""
         return self.parts[int(np.bincount(self.part_of[triangles]).argmax())].node
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.geometry.transforms import Array
-from ..models.geometry import unit
+from ...base.geometry.transforms import Array, unit
 from .names import ARM, LEG, SIDES, bone_named, side_named
 from .sources.rig import Rig
 

@@ -5,9 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...base.geometry.transforms import Array, assemble, from_vectors
+from ...base.geometry.transforms import Array, assemble, from_vectors, unit
 from ...game.rider.skeleton import Skeleton
-from ..models.geometry import unit
 
 
 def posed(skeleton: Skeleton, hips_at: Array, turns: Mapping[str, Array]) -> Array:

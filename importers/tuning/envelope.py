@@ -5,9 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...base.errors import SkatemodError
-from ...base.geometry.vectors import FORWARD, LEFT, UP, Vec3, bounds, from_heading, rotate
+from ...base.geometry.vectors import (
+    Vec3,
+    affine_from,
+    bounds,
+    from_heading,
+)
 from ...game.formats.vehicle import VehicleDefinition
-from ...game.models.geometry import Scene
+from ...game.models.geometry import PackagedModel
+from ...game.models.scene import scene_nodes
 from ...project.mod import Mod
 
 
@@ -24,18 +30,14 @@ class Envelope:
 
 
 def model_envelope(package: Mod, definition: VehicleDefinition) -> Envelope:
-    model = Scene(package.files, definition.model)
-    yaw = from_heading(definition.model_yaw)
-    placement = np.identity(4)
-    placement[:3, :3] = np.transpose([rotate(yaw, axis) for axis in (LEFT, UP, FORWARD)])
-    placement[:3, :3] *= definition.model_scale
-    placement[:3, 3] = definition.model_offset
-    roots = model.gltf.scenes[0].nodes if model.gltf.scenes else ()
+    model = PackagedModel(package.files, definition.model)
+    size, yaw = definition.model_scale, from_heading(definition.model_yaw)
+    placement = affine_from(definition.model_offset, yaw, (size, size, size))
     clouds = [
-        model.positions(primitive, matrix)
-        for node, matrix, _ in model.walk(roots or (), placement)
-        if node.mesh is not None
-        for primitive in model.gltf.meshes[node.mesh].primitives
+        model.positions(primitive, placement.then(placed.transform))
+        for placed in scene_nodes(model.gltf)
+        if placed.node.mesh is not None
+        for primitive in model.gltf.meshes[placed.node.mesh].primitives
     ]
     points = np.concatenate([np.zeros((0, 3)), *clouds])
     points = points[np.isfinite(points).all(axis=1)]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Raw
 
+from ...base.gltf.scene import Json
 from ...game.builds import (
     BUILDS,
     COMMANDS_PER_CALLBACK,
@@ -11,7 +12,6 @@ from ...game.builds import (
     TICKS_PER_SECOND,
     Build,
 )
-from ...importers.models.scene import Json
 from ...sim.recording.replay import BudgetUse, Replay, SceneRecording, TrialRecording
 from ...sim.run.result import SimResult
 from ...sim.trials.result import TrialResult

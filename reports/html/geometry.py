@@ -4,8 +4,9 @@ from functools import cache
 
 import numpy as np
 
-from ...importers.models.glb_writer import drawn_attributes
-from ...importers.models.scene import BASE_COLOUR, PBR, Array, Json, Material, Picture, Primitive
+from ...base.geometry.transforms import Array
+from ...base.gltf.scene import BASE_COLOUR, PBR, Json, Material, Picture, Primitive
+from ...base.gltf.writer import drawn_attributes
 from ...sim.recording.tracks import Track
 from ..replay.keys import Keys, finite
 from ..replay.node import STEPPED, ReplayNode

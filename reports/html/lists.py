@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ...importers.models.scene import Json
+from ...base.gltf.scene import Json
 from ...sim.core.journal import Entry
 from ...sim.run.result import SimResult
 from ..terminal import plain

@@ -6,9 +6,10 @@ import numpy as np
 from scipy.spatial import ConvexHull
 from scipy.spatial.transform import Rotation
 
-from ...importers.models.scene import Array, Json
+from ...base.geometry.transforms import Array, continuous_quaternions
+from ...base.gltf.scene import Json
 from ...sim.recording.replay import TrialRecording
-from ..replay.keys import blendable, steps
+from ..replay.keys import steps
 
 _MAX_POINTS = 160
 _GHOSTS = 7
@@ -48,7 +49,7 @@ def _ghost(trial: TrialRecording, pose: Array, axes: list[int]) -> list[list[flo
     definition = trial.definition
     corners = np.array(list(product((-1, 1), repeat=3)))
     local = corners * definition.half_extents + definition.collider_offset
-    turned = Rotation.from_quat(blendable(pose[None, 3:])[0]).apply(local)
+    turned = Rotation.from_quat(continuous_quaternions(pose[None, 3:])[0]).apply(local)
     seen = turned[:, axes]
     return _rounded(seen[ConvexHull(seen, qhull_options="QJ").vertices] + pose[axes])
 

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...base.gltf.scene import PBR, Json, Material, Primitive
+from ...base.gltf.writer import GlbWriter
 from ...game.builds import TICKS_PER_SECOND
-from ...importers.models.glb_writer import GlbWriter
-from ...importers.models.scene import PBR, Array, Json, Material, Primitive
 from ...project.atomic import write_file
 from .destination import check_destination
 from .keys import Keys
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from ...sim.recording.replay import Replay
 
 _GENERATOR = "skatemod replay"
-_FLOAT = 5126
 _UNTINTED = (1.0, 1.0, 1.0, 1.0)
 _AT_REST = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
 
@@ -62,7 +61,7 @@ class _ReplayWriter:
         return self._glb.finish([indices[root]], {"generator": _GENERATOR})
 
     def _node(self, node: ReplayNode, tint: tuple[float, ...], children: list[int]) -> int:
-        entry: Json = {"name": node.name, **({"children": children} if children else {})}
+        entry: Json = {"name": node.name, "children": children}
         if node.primitives:
             entry["mesh"] = self._mesh(node.primitives, tint)
         index = self._glb.add("nodes", entry)
@@ -116,18 +115,9 @@ class _ReplayWriter:
         samplers = self._animation["samplers"]
         target = {"node": index, "path": path}
         self._animation["channels"].append({"sampler": len(samplers), "target": target})
-        seconds, values = self._accessor(ticks[:, None] / TICKS_PER_SECOND), self._accessor(values)
-        samplers.append({"input": seconds, "output": values, "interpolation": interpolation})
-
-    def _accessor(self, values: Array) -> int:
-        rows = values.astype("<f4")
-        view = self._glb.view(rows.tobytes())
-        width = rows.shape[1]
-        entry = {"bufferView": view, "componentType": _FLOAT, "count": len(rows)}
-        entry |= {"type": f"VEC{width}" if width > 1 else "SCALAR"}
-        if width == 1:
-            entry |= {"min": rows[0].tolist(), "max": rows[-1].tolist()}
-        return self._glb.add("accessors", entry, (view, width))
+        seconds = self._glb.accessor((ticks[:, None] / TICKS_PER_SECOND).astype("<f4"), True)
+        output = self._glb.accessor(values.astype("<f4"))
+        samplers.append({"input": seconds, "output": output, "interpolation": interpolation})
 
 
 def _worth_showing(siblings: list[ReplayNode]) -> list[ReplayNode]:

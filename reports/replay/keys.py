@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.geometry.vectors import IDENTITY
-from ...importers.models.geometry import unit
-from ...importers.models.scene import Array
+from ...base.geometry.transforms import Array
 from ...sim.recording.tracks import Track
 
 _FARTHEST = 1e9
@@ -50,25 +48,3 @@ def ramps(track: Track, stride: int, before: tuple[float, ...] | None = None) ->
     return Keys(
         np.insert(ticks, gaps, ticks[gaps] - stride), np.insert(values, gaps, values[gaps - 1], 0)
     )
-
-
-def blendable(rotations: Array) -> Array:
-    """Unit quaternions, each on the short way from the one before."""
-    rotations = unit(rotations)
-    rotations[~rotations.any(axis=1)] = IDENTITY
-    turned = np.einsum("ij,ij->i", rotations[1:], rotations[:-1]) < 0
-    rotations[1:] *= np.cumprod(np.where(turned, -1, 1))[:, None]
-    return rotations
-
-
-def multiplied(a: Array, b: Array) -> Array:
-    """Quaternion products, row by row."""
-    (u, s), (v, t) = ((q[..., :3], q[..., 3:]) for q in (a, b))
-    return np.concatenate([s * v + t * u + np.cross(u, v), s * t - (u * v).sum(-1)[..., None]], -1)
-
-
-def about(axis: int, angles_rad: Array) -> Array:
-    """Quaternions that turn by each angle about the X, Y or Z axis."""
-    rotations = np.zeros((len(angles_rad), 4))
-    rotations[:, axis], rotations[:, 3] = np.sin(angles_rad / 2), np.cos(angles_rad / 2)
-    return rotations

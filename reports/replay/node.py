@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ...importers.models.scene import PBR, Array, Material, Primitive
+from ...base.geometry.transforms import Array
+from ...base.gltf.scene import PBR, Material, Primitive
 from ...sim.recording.replay import RecordedActor
 from .keys import Keys
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from ...base.geometry.shapes import Capsule, Shape, Sphere
+from ...base.geometry.transforms import Array, continuous_quaternions, quaternion_product, unit
 from ...base.geometry.vectors import LEFT, UP
+from ...base.gltf.scene import Material
 from ...game.rider.skeleton import BODY
-from ...importers.models.geometry import unit
-from ...importers.models.scene import Array, Material
 from ...sim.physics.specs import ColliderSpec
 from ...sim.recording.looks import colour_of, garment_on
-from .keys import Keys, blendable, multiplied
+from .keys import Keys
 from .node import ReplayNode
 from .solids import draw_solids
 
@@ -65,4 +65,4 @@ def _pointing(directions: Array) -> Array:
     if start[3] < 1e-6:
         start = np.array([*LEFT, 0.0])
     onward = np.column_stack([np.cross(first, directions), 1 + directions @ first[0]])
-    return blendable(multiplied(onward, start))
+    return continuous_quaternions(quaternion_product(onward, start))

@@ -6,16 +6,17 @@ import numpy as np
 
 from ...base.errors import SkatemodError
 from ...base.geometry.shapes import Box
+from ...base.geometry.transforms import continuous_quaternions
 from ...base.geometry.vectors import lerp, scale, sub
+from ...base.gltf.pictures import UnusableImage, game_picture
+from ...base.gltf.scene import BASE_COLOUR, Primitive, Texture
 from ...game.errors import Refusal
 from ...game.limits import PNG_BYTES
-from ...importers.models.pictures import UnusableImage, game_picture
-from ...importers.models.scene import BASE_COLOUR, Primitive, Texture
 from ...sim.maps.game_map import GameMap
 from ...sim.physics.specs import ColliderSpec
 from ...sim.recording.frame import Colliders, Figure, MeshBuffer, ModelFile, Solids
 from ...sim.recording.replay import RecordedActor, Replay, SceneRecording
-from .keys import Keys, blendable, ramps, steps
+from .keys import Keys, ramps, steps
 from .models import load_model, posed_copy
 from .node import STEPPED, ReplayNode, paint
 from .rider import rider_nodes
@@ -114,7 +115,7 @@ def _animate(node: ReplayNode, actor: RecordedActor, stride: int) -> None:
         if name == "pose":
             keys = ramps(track, stride)
             node.channels["translation"] = keys.with_values(keys.values[:, :3])
-            node.channels["rotation"] = keys.with_values(blendable(keys.values[:, 3:]))
+            node.channels["rotation"] = keys.with_values(continuous_quaternions(keys.values[:, 3:]))
         elif name in STEPPED:
             node.channels[name] = steps(track, before=(0,))
         elif name not in ("touches", "joints"):

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...base.geometry.shapes import Box, Capsule, Compound, Hull, Shape, Sphere, TriangleMesh
-from ...importers.models.geometry import compose, transformed, unit
-from ...importers.models.scene import Array, Material, Primitive
+from ...base.geometry.transforms import Array, compose, unit
+from ...base.geometry.triangles import face_normals, grid_triangles
+from ...base.gltf.scene import Material, Primitive, joined, transformed
 from ...sim.physics.rapier.hulls import hull_surface
 from ...sim.physics.specs import ColliderSpec
 
@@ -21,15 +22,11 @@ def draw_solids(pieces: Sequence[ColliderSpec], material: Material) -> Drawn:
     """All the pieces as one primitive."""
     surfaces, outlines = [], []
     for piece in pieces:
-        matrix = compose(np.array(piece.offset), np.array(piece.rotation), np.ones(3))
+        matrix = compose(piece.offset, piece.rotation)
         for surface, outline in _draw(piece.shape):
             surfaces.append(transformed(surface, matrix))
             outlines.append(outline @ matrix[:3, :3].T + matrix[:3, 3])
-    starts = np.cumsum([0] + [len(surface.positions) for surface in surfaces])
-    triangles = np.vstack([s.triangles + n for s, n in zip(surfaces, starts, strict=False)])
-    names = ("POSITION", "NORMAL")
-    attributes = {name: np.vstack([s.attributes[name] for s in surfaces]) for name in names}
-    return Primitive(attributes, triangles, material), np.vstack(outlines)
+    return joined(surfaces, material), np.vstack(outlines)
 
 
 def _draw(shape: Shape) -> Iterator[Drawn]:
@@ -65,9 +62,7 @@ def _rounded_box(core: Array, radius: float) -> Drawn:
     corners[[0, -1], :, ::2] = 0  # the middle of the top and of the bottom
     points = corners * core + normals * radius
 
-    index = np.arange(points[..., 0].size).reshape(points.shape[:2])
-    a, b, c, d = index[:-1, :-1], index[1:, :-1], index[1:, 1:], index[:-1, 1:]
-    triangles = np.stack([a, b, c, a, c, d], -1).reshape(-1, 3)
+    triangles = grid_triangles(*points.shape[:2])
     seams = [points[row] for row in (1, steps + 1, steps + 2, -2)]
     seams += [points[1:-1, n * (steps + 1) + end] for n in range(4) for end in (0, steps)]
     outline = np.vstack([line.repeat(2, axis=0)[1:-1] for line in seams])
@@ -78,8 +73,7 @@ def _rounded_box(core: Array, radius: float) -> Drawn:
 def _faceted(mesh: TriangleMesh) -> Drawn:
     triangles = np.asarray(mesh.triangles, np.int64)
     corners = np.asarray(mesh.vertices, float)[triangles]
-    normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
-    normals = normals.repeat(3, axis=0)
+    normals = unit(face_normals(corners)).repeat(3, axis=0)
     edges = np.sort(np.stack([triangles, np.roll(triangles, -1, 1)], -1).reshape(-1, 2))
     edges, which, faces = np.unique(edges, axis=0, return_inverse=True, return_counts=True)
     summed = np.zeros((len(edges), 3))

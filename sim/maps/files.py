@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from ...base.errors import SkatemodError
-from ...base.geometry.triangles import face_normals
+from ...base.geometry.triangles import face_normals, grid_triangles
 from ...base.geometry.vectors import Vec3
 from ...base.source import Source
 from ...base.spelling import closest
 from .game_map import GameMap
-from .surfaces import grid_points, grid_triangles
+from .surfaces import grid_points
 
 MESH_SUFFIXES = (".glb", ".gltf", ".obj", ".ply", ".stl")
 IMAGE_SUFFIXES = (".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp")

@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from ...base.geometry.triangles import welded
+from ...base.geometry.triangles import grid_triangles, welded
 from .game_map import GameMap, Water
 from .grounds import terrain
-from .surfaces import extrusion, grid_points, grid_triangles
+from .surfaces import extrusion, grid_points
 
 _POOL = Water(low=(15.0, -3.0, -30.0), high=(55.0, -0.5, 10.0), current=(0.0, 0.0, 1.0))
 _POOL_SIDE_M = 6.0

@@ -10,13 +10,6 @@ from ...base.geometry.triangles import face_normals
 from ...base.geometry.vectors import Vec3
 
 
-def grid_triangles(rows: int, columns: int) -> np.ndarray:
-    """Upward triangles over a grid of points whose rows go along +Z and columns along +X."""
-    near = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).ravel()
-    far = near + columns
-    return np.stack([near, far + 1, near + 1, near, far, far + 1], axis=1).reshape(-1, 3)
-
-
 def grid_points(xs: ArrayLike, zs: ArrayLike, heights: ArrayLike) -> np.ndarray:
     x, z = np.meshgrid(xs, zs)
     return np.stack([x, np.broadcast_to(heights, x.shape), z], axis=-1).reshape(-1, 3)

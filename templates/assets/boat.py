@@ -1,7 +1,7 @@
 """The boat template's models: a small motor boat around its collider, and a ring of foam."""
 
-from .glb import Paint, Part, write_glb
-from .shapes import Section, hull, lathe, rounded_box, tube
+from ...base.gltf.builders import Section, hull, lathe, rounded_box, tube
+from .painted import Paint, painted_glb, painted_node
 
 HULL = Paint("hull", (0.9, 0.88, 0.82), roughness=0.3)
 STRIPE = Paint("stripe", (0.85, 0.09, 0.02), roughness=0.3)
@@ -40,6 +40,6 @@ def files() -> dict[str, bytes]:
     }
     ring = lathe([(0, 0.42), (0.12, 0.47), (0, 0.5), (0, 0.42)]).turned("z", 90)
     return {
-        "boat.glb": write_glb([Part("boat", shapes)]),
-        "foam.glb": write_glb([Part("foam", {FOAM: [ring]})]),
+        "boat.glb": painted_glb([painted_node("boat", shapes)]),
+        "foam.glb": painted_glb([painted_node("foam", {FOAM: [ring]})]),
     }

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from .glb import Paint, Part, write_glb
-from .shapes import Section, Shape, hull, lathe, rounded_box, tube
+from ...base.gltf.builders import Section, hull, lathe, rounded_box, tube
+from ...base.gltf.scene import Primitive
+from .painted import Paint, painted_glb, painted_node
 from .wheel import GOLD, RUBBER, STEEL, wheel_shapes
 
 DEFINITION = Path(__file__).parents[1] / "files" / "kart" / "vehicle.json"
@@ -21,19 +22,19 @@ SEAT = Paint("seat", (0.015, 0.05, 0.12), roughness=0.8)
 def files() -> dict[str, bytes]:
     definition = json.loads(DEFINITION.read_bytes())
     wheels = [_wheel(wheel, definition["suspension_length"]) for wheel in definition["wheels"]]
-    body: dict[Paint, list[Shape]] = {}
+    body: dict[Paint, list[Primitive]] = {}
     for paint, shape in (*_frame(), *_bodywork(), *_cockpit(), *_engine()):
         body.setdefault(paint, []).append(shape.moved(y=_GROUND_Y))
-    return {definition["model"]: write_glb([Part("body", body), *wheels])}
+    return {definition["model"]: painted_glb([painted_node("body", body), *wheels])}
 
 
-def _wheel(wheel: dict[str, Any], suspension_length: float) -> Part:
+def _wheel(wheel: dict[str, Any], suspension_length: float) -> painted_node:
     x, y, z = wheel["position"]
     # The game expects a pivot at the wheel's centre with the suspension fully extended.
-    return Part(wheel["node"], wheel_shapes(wheel["radius"]), (x, y - suspension_length, z))
+    return painted_node(wheel["node"], wheel_shapes(wheel["radius"]), (x, y - suspension_length, z))
 
 
-def _frame() -> list[tuple[Paint, Shape]]:
+def _frame() -> list[tuple[Paint, Primitive]]:
     rail = [(0.18, 0.2, 0.95), (0.22, 0.17, 0.4), (0.36, 0.17, 0.1), (0.34, 0.2, -0.85)]
     bumper = [(0.3, 0.24, -0.8), (0.44, 0.3, -1.04), (-0.44, 0.3, -1.04), (-0.3, 0.24, -0.8)]
     hoop = [(0.27, 0.2, -0.52), (0.25, 0.75, -0.58), (0.17, 0.98, -0.6)]
@@ -48,7 +49,7 @@ def _frame() -> list[tuple[Paint, Shape]]:
     ]
 
 
-def _stripe(panel: Sequence[Section], half_width: float) -> Shape:
+def _stripe(panel: Sequence[Section], half_width: float) -> Primitive:
     """A band along the top of `panel`, a little longer so that their ends do not flicker."""
     middle = (panel[0][0] + panel[-1][0]) / 2
     return hull(
@@ -57,7 +58,7 @@ def _stripe(panel: Sequence[Section], half_width: float) -> Shape:
     )
 
 
-def _bodywork() -> list[tuple[Paint, Shape]]:
+def _bodywork() -> list[tuple[Paint, Primitive]]:
     nose = [
         (0.26, 0.27, 0.17, 0.55),
         (0.32, 0.29, 0.16, 0.57),
@@ -87,8 +88,8 @@ def _bodywork() -> list[tuple[Paint, Shape]]:
     ]
 
 
-def _cockpit() -> list[tuple[Paint, Shape]]:
-    def on_column(shape: Shape) -> Shape:
+def _cockpit() -> list[tuple[Paint, Primitive]]:
+    def on_column(shape: Primitive) -> Primitive:
         return shape.turned("y", 90).turned("x", 30).moved(y=0.66, z=0.13)
 
     grip = [(0.018, 0.135), (0, 0.153), (-0.018, 0.135), (0, 0.117), (0.018, 0.135)]
@@ -105,7 +106,7 @@ def _cockpit() -> list[tuple[Paint, Shape]]:
     ]
 
 
-def _engine() -> list[tuple[Paint, Shape]]:
+def _engine() -> list[tuple[Paint, Primitive]]:
     fins = [
         rounded_box((0.3, 0.016, 0.2), 0.005).moved(y=0.49 + 0.03 * n, z=-0.76) for n in range(4)
     ]

@@ -1,14 +1,15 @@
 """A spoked wheel, and the paints that go with it."""
 
-from .glb import Paint
-from .shapes import Shape, lathe, rounded_box
+from ...base.gltf.builders import lathe, rounded_box
+from ...base.gltf.scene import Primitive
+from .painted import Paint
 
 STEEL = Paint("steel", (0.6, 0.62, 0.66), roughness=0.3, metallic=0.8)
 RUBBER = Paint("rubber", (0.014, 0.014, 0.016), roughness=0.95)
 GOLD = Paint("gold", (0.95, 0.55, 0.04), roughness=0.35, metallic=0.4)
 
 
-def wheel_shapes(radius: float) -> dict[Paint, list[Shape]]:
+def wheel_shapes(radius: float) -> dict[Paint, list[Primitive]]:
     """Centred on the origin, with its axle along X."""
     half, rim = 0.48 * radius, 0.6 * radius
     wall = [(0.8 * half, rim), (half, 0.74 * radius), (half, 0.88 * radius), (0.72 * half, radius)]

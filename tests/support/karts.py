@@ -2,13 +2,13 @@
 
 import json
 
+from skatemod.base.gltf.builders import rounded_box
 from skatemod.game.builds import API1
 from skatemod.game.formats.vehicle import parse_vehicle
 from skatemod.game.rider.bones import BONES
 from skatemod.sim.maps.grounds import flat
 from skatemod.sim.systems.api1.vehicles.simulation import Simulation
-from skatemod.templates.assets.glb import Paint, Part, write_glb
-from skatemod.templates.assets.shapes import rounded_box
+from skatemod.templates.assets.painted import Paint, painted_glb, painted_node
 from support.mods import write_mod
 
 _WHEELS = [
@@ -87,11 +87,11 @@ class Bench:
 def stand_in_model():
     """Boxes the size of the reference kart: 1.4 m wide and 2.1 m long."""
     paint = Paint("paint", (0.8, 0.1, 0.1))
-    parts = [Part("body", {paint: [rounded_box((1.2, 0.6, 2.1), 0.05)]})]
+    parts = [painted_node("body", {paint: [rounded_box((1.2, 0.6, 2.1), 0.05)]})]
     for node, (x, y, z), radius in _WHEELS:
         tyre = rounded_box((0.24, 2 * radius, 2 * radius), 0.05)
-        parts.append(Part(node, {paint: [tyre]}, (x, y - 0.25, z)))
-    return write_glb(parts)
+        parts.append(painted_node(node, {paint: [tyre]}, (x, y - 0.25, z)))
+    return painted_glb(parts)
 
 
 def stand_in_rider(enter_frames=15, exit_frames=9):

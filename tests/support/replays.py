@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from skatemod.base.geometry.transforms import compose
 from skatemod.base.geometry.vectors import IDENTITY, ZERO
-from skatemod.importers.models.geometry import compose
 from skatemod.project.mod import open_mod
 from skatemod.reports.replay.glb import write_replay
 from skatemod.sim.core.options import GameOptions

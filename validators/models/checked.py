@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from ...base.gltf.nodes import PlacedNode
 from ...base.hints import quote
 from ...base.source import Span
 from ...game.builds import Build
@@ -20,7 +21,7 @@ from ...game.codes.models import (
 from ...game.errors import Refusal
 from ...game.formats.spawn import read_model
 from ...game.models.glb import Glb
-from ...game.models.scene import Placed, scene_nodes
+from ...game.models.scene import scene_nodes
 from ...game.package.files import PackageFiles
 from ...game.problems import Problem
 from ..findings import ColliderShape, FileReference, as_warnings, diagnose
@@ -33,7 +34,7 @@ class CheckedModel(NamedTuple):
     """A model without its binary data, and its faults."""
 
     glb: Glb | None
-    placed: list[Placed]
+    placed: list[PlacedNode]
     spawn_problems: list[Problem]
     load_problems: list[Problem]
     warnings: list[Diagnostic]
@@ -81,13 +82,13 @@ def _absent_companions(glb: Glb, path: str, files: PackageFiles) -> Iterator[Dia
 def collider_refusal(files: PackageFiles, path: str, shape: ColliderShape) -> Refusal | None:
     """Why the game cannot make this shape from the model, if it cannot."""
     from ...game.models.colliders import mesh_hull, model_triangles
-    from ...game.models.geometry import Scene
+    from ...game.models.geometry import PackagedModel
 
     try:
         if shape.type == "mesh":
-            mesh_hull(Scene(files, path), shape.object)
+            mesh_hull(PackagedModel(files, path), shape.object)
         else:
-            model_triangles(Scene(files, path), shape.object, shape.scale or (1, 1, 1))
+            model_triangles(PackagedModel(files, path), shape.object, shape.scale or (1, 1, 1))
     except Refusal as refusal:
         return Refusal(refusal.text, refusal.help)
     return None

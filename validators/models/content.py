@@ -4,6 +4,8 @@ import struct
 from array import array
 from collections.abc import Iterator
 
+from ...base.gltf.nodes import PlacedNode
+from ...base.gltf.schema import COMPONENT_FORMATS, Accessor
 from ...base.hints import did_you_mean, listing, quote
 from ...base.source import Span
 from ...game.builds import API1, Build
@@ -11,7 +13,6 @@ from ...game.codes import Diagnostic, Group, Severity
 from ...game.codes.models import MODEL_ACCESSOR_BOUNDS, MODEL_NODE_MISSING, MODEL_SCENE
 from ...game.limits import KIB
 from ...game.models.glb import Glb
-from ...game.models.gltf import COMPONENT_FORMATS, Accessor
 from ...game.models.gltf_structure import (
     REEXPORT,
     SUPPORTED,
@@ -19,7 +20,7 @@ from ...game.models.gltf_structure import (
     light_index,
     position_accessors,
 )
-from ...game.models.scene import Placed, spawned_names
+from ...game.models.scene import spawned_names
 from ..findings import FileReference
 
 _SCANNED_WITHOUT_NUMPY = 256 * KIB
@@ -49,7 +50,9 @@ MODEL_JPEG = Group.MODEL.note(
 )
 
 
-def check_content(glb: Glb, placed: list[Placed], path: str, build: Build) -> Iterator[Diagnostic]:
+def check_content(
+    glb: Glb, placed: list[PlacedNode], path: str, build: Build
+) -> Iterator[Diagnostic]:
     gltf, span = glb.gltf, Span(path)
     one_scene = "export only the scene that you want"
     if gltf.scene:
@@ -80,7 +83,7 @@ def check_content(glb: Glb, placed: list[Placed], path: str, build: Build) -> It
 
 
 def check_named_nodes(
-    glb: Glb, placed: list[Placed], reference: FileReference
+    glb: Glb, placed: list[PlacedNode], reference: FileReference
 ) -> Iterator[Diagnostic]:
     for wanted, names, severity in (
         (reference.nodes, spawned_names(glb.gltf, placed), Severity.WARNING),

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from ...base.geometry import vectors as v
+from ...base.geometry.vectors import Affine, affine_from
+from ...base.gltf.nodes import PlacedNode
 from ...base.hints import quote
 from ...game.codes import Diagnostic, Group
 from ...game.formats.vehicle import VehicleDocument
 from ...game.models.glb import Glb
-from ...game.models.scene import Frame, Placed, frame_of, spawned_names, subtree_centre
+from ...game.models.scene import spawned_names, subtree_centre
 from .content import node_missing
 
 _HUB_TOLERANCE = 0.15  # of the wheel's radius
@@ -43,7 +45,7 @@ WHEEL_PIVOT_TRANSFORMED = Group.MODEL.warning(
 
 
 def check_wheel_nodes(
-    document: VehicleDocument, glb: Glb, placed: list[Placed]
+    document: VehicleDocument, glb: Glb, placed: list[PlacedNode]
 ) -> Iterator[Diagnostic]:
     vehicle = document.value
     names = spawned_names(glb.gltf, placed)
@@ -71,17 +73,23 @@ def check_wheel_nodes(
 
 
 def _check_pivot(
-    document: VehicleDocument, index: int, glb: Glb, placed: list[Placed], match: tuple[str, int]
+    document: VehicleDocument,
+    index: int,
+    glb: Glb,
+    placed: list[PlacedNode],
+    match: tuple[str, int],
 ) -> Iterator[Diagnostic]:
     vehicle = document.value
     wheel, (kind, at) = vehicle.wheels[index], match
     span, name = document.span("wheels", index, "node"), quote(wheel.node or "")
     size = vehicle.model_scale
-    chassis = frame_of(vehicle.model_offset, v.from_heading(vehicle.model_yaw), (size, size, size))
-    pivot = chassis.then(placed[at].frame)
+    chassis = affine_from(
+        vehicle.model_offset, v.from_heading(vehicle.model_yaw), (size, size, size)
+    )
+    pivot = chassis.then(placed[at].transform)
     # A mesh is spawned as a child of its node.
-    parent = placed[at].parent if kind == "node" else placed[at].frame
-    if fault := _transform_fault(parent, pivot):
+    parent = placed[at].parent if kind == "node" else placed[at]
+    if fault := _transform_fault(parent.transform if parent else v.NO_TRANSFORM, pivot):
         help = "apply the transforms before exporting, or use `skatemod import-kart`"
         yield WHEEL_PIVOT_TRANSFORMED.at(span, f"{name} {fault}", help)
     tolerance = _HUB_TOLERANCE * wheel.radius
@@ -100,7 +108,7 @@ def _check_pivot(
         )
 
 
-def _transform_fault(parent: Frame, pivot: Frame) -> str | None:
+def _transform_fault(parent: Affine, pivot: Affine) -> str | None:
     sizes = [v.length(axis) for axis in parent[:3]]
     if any(abs(size - 1) > _SCALE_TOLERANCE for size in sizes):
         return f"has a parent that is scaled by {max(sizes, key=lambda s: abs(s - 1)):.3g}"

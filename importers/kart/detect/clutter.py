@@ -6,8 +6,9 @@ from itertools import compress
 
 import numpy as np
 
-from ...models.geometry import Part, unit
-from ...models.scene import PBR, Array, Material
+from ....base.geometry.transforms import Array, unit
+from ....base.gltf.placement import Part
+from ....base.gltf.scene import PBR, Material
 from ...models.surface import Surface, touching
 from .names import words
 from .stance import Stance

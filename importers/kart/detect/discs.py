@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...models.geometry import unit
-from ...models.scene import Array
+from ....base.geometry.transforms import Array, unit
 from ...models.surface import Pieces, Surface, per_triangle
 
 MIN_ROUNDNESS = 0.83

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ...models.pictures import GAMMA
+from ....base.geometry.transforms import Array
+from ....base.gltf.pictures import GAMMA
 from ...models.raster import Painter, rasterise
-from ...models.scene import Array
 from ...models.surface import Surface
 from .discs import Disc
 from .stance import Stance

@@ -6,7 +6,7 @@ from typing import NoReturn
 import numpy as np
 
 from ....base.errors import SkatemodError
-from ...models.scene import Array
+from ....base.geometry.transforms import Array
 from ...models.surface import Surface, per_triangle
 from ..choices import Choices, axis_name
 from .discs import Disc, piece_discs

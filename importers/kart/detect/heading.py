@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...models.scene import Array
+from ....base.geometry.transforms import Array
 from ..choices import Decision, Sureness
 from .evidence import Evidence
 from .names import named_end

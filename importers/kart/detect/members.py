@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...models.scene import Array
+from ....base.geometry.transforms import Array
 from ...models.surface import Surface, per_triangle
 from .discs import SECTORS, Disc
 

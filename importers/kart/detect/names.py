@@ -2,7 +2,7 @@
 
 import re
 
-from ...models.geometry import Part
+from ....base.gltf.placement import Part
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _FRONT = re.compile(

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....base.errors import SkatemodError
+from ....base.geometry.transforms import Array
 from ...models.raster import Painter
-from ...models.scene import Array
 from ...models.surface import Surface
 from ..choices import Choices, Decision, Sureness, axis_name
 from .clutter import find_scenery

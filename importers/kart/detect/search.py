@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from ...models.scene import Array
+from ....base.geometry.transforms import Array
 from ...models.surface import Surface, touching
 from .clutter import find_scenery
 from .discs import Disc, merged

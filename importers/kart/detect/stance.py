@@ -8,8 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ...models.geometry import unit
-from ...models.scene import Array
+from ....base.geometry.transforms import Array, unit
 from ...models.surface import Surface
 from .discs import Disc
 

@@ -6,8 +6,7 @@ from itertools import permutations
 
 import numpy as np
 
-from ...models.geometry import unit
-from ...models.scene import Array
+from ....base.geometry.transforms import Array, unit
 from ...models.surface import Pieces, Surface, connected_labels, per_triangle
 from .discs import MIN_ROUNDNESS, SECTORS, Disc, fit_circle, largest, merged, round_outline
 

@@ -6,10 +6,11 @@ from itertools import combinations
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, PngImagePlugin
 
+from ....base.geometry.transforms import Array
+from ....base.gltf.placement import world_parts
+from ....base.gltf.scene import Scene
 from ....game.formats.vehicle import VehicleDefinition
-from ...models.geometry import world_parts
 from ...models.raster import Painter
-from ...models.scene import Array, Scene
 from ...models.surface import Surface
 from ..record import GENERATOR
 from ..rig import RIDE_HEIGHT_M, Rig

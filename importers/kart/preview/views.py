@@ -6,10 +6,9 @@ from itertools import product
 import numpy as np
 from PIL import Image
 
-from ...models.geometry import unit
-from ...models.pictures import GAMMA
+from ....base.geometry.transforms import Array, unit
+from ....base.gltf.pictures import GAMMA
 from ...models.raster import Painter, rasterise
-from ...models.scene import Array
 from ...models.surface import Surface
 
 SIZE = (640, 440)

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ....base.geometry.transforms import Array, assemble, from_quaternions
+from ....base.gltf.limits import DECODER_SECONDS, CorruptModel
 from ....base.worker.client import Worker, WorkerCrashed, WorkerSilent, WorkerTimeout
-from ...models.limits import DECODER_SECONDS, CorruptModel
 from .rig import Rig, Take
 
 _T = TypeVar("_T")

@@ -4,48 +4,22 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import msgspec
 import numpy as np
 
-from ....base.geometry.transforms import Array, assemble, from_quaternions
+from ....base.geometry.transforms import Array, compose
+from ....base.geometry.vectors import IDENTITY, ZERO
+from ....base.gltf.document import GltfDocument, item, member
+from ....base.gltf.limits import CorruptModel
+from ....base.gltf.reader import read_gltf
+from ....base.gltf.schema import AnimationSampler, Gltf, GltfAnimation, GltfSkin
 from ....base.hints import quote
-from ...models.gltf import schema
-from ...models.gltf.document import Document, item
-from ...models.gltf.reader import read_gltf
-from ...models.limits import CorruptModel
 from .rig import Rig, Take
-from .tracks import Interpolation, Track
+from .tracks import Track
 
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
 
 
-class _Sampler(schema.Item):
-    input: schema.Index
-    output: schema.Index
-    interpolation: Interpolation = "LINEAR"
-
-
-class _Target(schema.Item):
-    path: str
-    node: schema.Index | None = None
-
-
-class _Channel(schema.Item):
-    sampler: schema.Index
-    target: _Target
-
-
-class _Animation(schema.Item):
-    channels: list[_Channel]
-    samplers: list[_Sampler]
-    extras: Any = None
-
-
-class _Animated(msgspec.Struct):
-    animations: list[_Animation] = []
-
-
-def read_gltf_rig(document: Document) -> Rig:
+def read_gltf_rig(document: GltfDocument) -> Rig:
     gltf = document.gltf
     # Reading the scene checks the hierarchy, and the joints that the meshes name.
     shown = {node.index: node for node in reversed(read_gltf(document).nodes())}
@@ -54,10 +28,7 @@ def read_gltf_rig(document: Document) -> Rig:
     for index, node in shown.items():
         names[index], local[index] = node.name, node.matrix
         parents[index] = node.parent.index if node.parent else -1
-    try:
-        animations = msgspec.convert(document.json, _Animated, strict=False).animations
-    except msgspec.ValidationError as error:
-        raise CorruptModel(str(error)) from error
+    animations = member(document.json, "animations", list[GltfAnimation]) or []
     skins = [_binds(document, number, skin) for number, skin in enumerate(gltf.skins)]
     takes = [_take(document, local, each, number) for number, each in enumerate(animations, 1)]
     return Rig(
@@ -65,7 +36,7 @@ def read_gltf_rig(document: Document) -> Rig:
     )
 
 
-def _binds(document: Document, number: int, skin: schema.Skin) -> dict[int, Array]:
+def _binds(document: GltfDocument, number: int, skin: GltfSkin) -> dict[int, Array]:
     if len(set(skin.joints)) < len(skin.joints):
         raise CorruptModel(f"skin {number} lists a joint twice")
     if skin.inverse_bind_matrices is None:
@@ -82,7 +53,9 @@ def _binds(document: Document, number: int, skin: schema.Skin) -> dict[int, Arra
     return binds
 
 
-def _take(document: Document, local: Array, animation: _Animation, number: int) -> Take | None:
+def _take(
+    document: GltfDocument, local: Array, animation: GltfAnimation, number: int
+) -> Take | None:
     name = animation.name or f"animation {number}"
     tracks: dict[tuple[int, str], Track] = {}
     for channel in animation.channels:
@@ -100,7 +73,7 @@ def _take(document: Document, local: Array, animation: _Animation, number: int) 
     return Take(name, end - start, partial(_sample, document.gltf, local, tracks, start), markers)
 
 
-def _track(document: Document, sampler: _Sampler, width: int, place: str) -> Track:
+def _track(document: GltfDocument, sampler: AnimationSampler, width: int, place: str) -> Track:
     times = document.floats(sampler.input, 1)[:, 0].astype(float)
     values = document.floats(sampler.output, width).astype(float)
     rows_per_key = 3 if sampler.interpolation == "CUBICSPLINE" else 1
@@ -127,7 +100,7 @@ def _markers(extras: Any) -> dict[str, float]:
 
 
 def _sample(
-    gltf: schema.Gltf,
+    gltf: Gltf,
     local: Array,
     tracks: dict[tuple[int, str], Track],
     start: float,
@@ -142,9 +115,10 @@ def _sample(
         if not moved:
             continue
         still = gltf.nodes[node]
-        translation, rotation, scale = (np.array(moved.get(p, getattr(still, p))) for p in _WIDTHS)
+        rest = (still.translation or ZERO, still.rotation or IDENTITY, still.scale or (1, 1, 1))
+        translation, rotation, scale = map(moved.get, _WIDTHS, rest)
         if still.matrix or not (np.linalg.norm(rotation, axis=-1) > 1e-6).all():
             fault = "is given as a matrix" if still.matrix else "has a rotation of all zeros"
             raise CorruptModel(f"the animated node {quote(still.name or f'#{node}')} {fault}")
-        sampled[:, column] = assemble(from_quaternions(rotation) * scale[..., None, :], translation)
+        sampled[:, column] = compose(translation, rotation, scale)
     return sampled

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from ....base.errors import SkatemodError
-from ...models.download import Download
-from ...models.gltf.document import Document
-from ...models.limits import CorruptModel
+from ....base.gltf.limits import CorruptModel
+from ....base.models.download import Download
+from ....base.models.gltf import LenientDocument
 from .fbx import read_fbx_rig
 from .gltf import read_gltf_rig
 from .rig import Rig
@@ -31,7 +31,7 @@ def opened_rig(path: Path) -> Iterator[Rig]:
             if suffix == ".fbx":
                 yield read_fbx_rig(path.name, download.read(path.name))
             else:
-                yield read_gltf_rig(Document(download, path.name))
+                yield read_gltf_rig(LenientDocument(download, path.name))
     except CorruptModel as fault:
         help_text = "download or export it again"
         if download.read(path.name).startswith(b"version https://git-lfs"):

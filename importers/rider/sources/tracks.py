@@ -5,8 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from ....base.geometry.transforms import Array
-from ...models.geometry import unit
+from ....base.geometry.transforms import Array, unit
 
 Interpolation = Literal["STEP", "LINEAR", "CUBICSPLINE"]
 _KEY_ROUNDING = 1e-6

@@ -9,7 +9,7 @@ from ....base.geometry.shapes import Compound, Hull, TriangleMesh
 from ....base.geometry.vectors import Vec3
 from ....game.errors import Refusal
 from ....game.models.colliders import mesh_hull, model_triangles
-from ....game.models.geometry import Scene
+from ....game.models.geometry import PackagedModel
 from ....game.problems import FileRefusal
 from ...core.host import Host
 from ...physics.rapier.hulls import decompose
@@ -44,10 +44,10 @@ class ModelShapes:
                 "render-model convex decomposition failed", "use a closed mesh that has volume"
             ) from None
 
-    def _scene(self, mod: str, path: str, noun: str, unreadable: str) -> Scene:
+    def _scene(self, mod: str, path: str, noun: str, unreadable: str) -> PackagedModel:
         """The game words the same two failures differently for each kind of shape."""
         try:
-            return Scene(self._host.packages[mod].files, path)
+            return PackagedModel(self._host.packages[mod].files, path)
         except FileRefusal as refusal:
             if refusal.problem.code == "file-too-large":
                 raise Refusal(f"{noun} exceeds 64 MiB", refusal.help) from None

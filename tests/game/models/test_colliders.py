@@ -9,9 +9,11 @@ import trimesh
 from pytest import approx
 
 from skatemod.base.geometry.shapes import shape_bounds
+from skatemod.base.gltf.document import triangle_list
+from skatemod.base.gltf.schema import FAN, STRIP
 from skatemod.game.errors import Refusal
 from skatemod.game.models.colliders import mesh_hull, model_triangles
-from skatemod.game.models.geometry import FAN, STRIP, Scene, triangle_list
+from skatemod.game.models.geometry import PackagedModel
 from skatemod.game.package.files import PackageFiles
 from support.dynamics import shown, stage
 
@@ -59,7 +61,7 @@ def glb(points=TETRA, faces=FACES, nodes=NESTED, primitive=None, edit=None):
 
 
 def scene(data=None, **more):
-    return Scene(PackageFiles({}).with_overlay({"m.glb": data or glb(), **more}), "m.glb")
+    return PackagedModel(PackageFiles({}).with_overlay({"m.glb": data or glb(), **more}), "m.glb")
 
 
 def volume(mesh):
@@ -133,7 +135,7 @@ def test_a_sparse_accessor_replaces_points():
         values = {"bufferView": 0, "byteOffset": 12}
         document["accessors"][0]["sparse"] = {"count": 1, "indices": where, "values": values}
 
-    assert scene(glb(edit=third_becomes_second)).read(0)[2].tolist() == [1, 0, 0]
+    assert scene(glb(edit=third_becomes_second)).values(0)[2].tolist() == [1, 0, 0]
 
 
 @pytest.mark.parametrize("inline", [True, False])

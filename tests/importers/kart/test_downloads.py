@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from skatemod.base.errors import SkatemodError
+from skatemod.base.gltf.scene import BASE_COLOUR
 from skatemod.importers.kart.source import read_source
-from skatemod.importers.models.scene import BASE_COLOUR
 from support.gltf_files import image_bytes
 from support.vehicle_models import (
     assert_wheels,

@@ -6,15 +6,14 @@ import numpy as np
 import pytest
 
 from skatemod.base.errors import SkatemodError
-from skatemod.importers.models import native
-from skatemod.importers.models.download import Download
-from skatemod.importers.models.geometry import world_parts
-from skatemod.importers.models.glb_writer import write_glb
-from skatemod.importers.models.gltf.meshopt import decode_view
-from skatemod.importers.models.gltf.schema import Meshopt
-from skatemod.importers.models.limits import CorruptModel
-from skatemod.importers.models.load import read_scene
-from skatemod.importers.models.scene import Node
+from skatemod.base.gltf.limits import CorruptModel
+from skatemod.base.gltf.placement import world_parts
+from skatemod.base.gltf.scene import SceneNode
+from skatemod.base.gltf.writer import write_glb
+from skatemod.base.models import native
+from skatemod.base.models.download import Download
+from skatemod.base.models.load import read_scene
+from skatemod.base.models.meshopt import Meshopt, decode_view
 from support.gltf_files import GltfFile, image_bytes
 from support.khronos import run_node, validator_errors
 from support.vehicle_models import cylinder, model
@@ -314,7 +313,7 @@ def test_fuzzed_files_give_an_error_or_a_valid_model(read, tmp_path):
             continue
         if primitives:
             written.append(tmp_path / f"{number}.glb")
-            written[-1].write_bytes(write_glb([Node("", np.eye(4), primitives)], {}))
+            written[-1].write_bytes(write_glb([SceneNode("", np.eye(4), primitives)], {}))
 
     assert len(written) > 50
     assert validator_errors(*written) == []

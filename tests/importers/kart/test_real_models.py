@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from skatemod.base.errors import SkatemodError
+from skatemod.base.gltf.scene import SceneNode
+from skatemod.base.gltf.writer import write_glb
 from skatemod.importers.kart.source import read_source
-from skatemod.importers.models.glb_writer import write_glb
-from skatemod.importers.models.scene import Node
 from support.gltf_files import GltfFile
 from support.shared import shared_model
 from support.vehicle_models import (
@@ -64,7 +64,9 @@ def scrambled(name, matrix, folder):
         file = GltfFile.parse(path.read_bytes())
     else:
         parts = read_source(path_of(name), None).surface.parts
-        file = GltfFile.parse(write_glb([Node("", np.eye(4), [p.primitive]) for p in parts], {}))
+        file = GltfFile.parse(
+            write_glb([SceneNode("", np.eye(4), [p.primitive]) for p in parts], {})
+        )
     scramble(file.json, matrix)
     return file.save(folder / "x.glb")
 

@@ -1,11 +1,14 @@
 """Decoding vertex data packed by EXT_meshopt_compression or KHR_meshopt_compression."""
 
-import numpy as np
+from typing import Annotated, Literal
 
-from ..limits import CorruptModel
-from ..scene import Array
+import numpy as np
+from msgspec import Meta, Struct
+
+from ..geometry.transforms import Array
+from ..gltf.limits import CorruptModel
+from ..gltf.schema import Index
 from .meshopt_indices import decode_sequence, decode_triangles
-from .schema import Meshopt
 
 GROUP = 16
 """Each byte position of a vertex is stored apart, as differences in groups of this many."""
@@ -14,6 +17,18 @@ _VERSIONS = {0xA0: 0, 0xA1: 1}
 _OLD_BIT_WIDTHS = (0, 2, 4, 8)
 _BIT_WIDTHS = ((0, 1, 2, 4), (1, 2, 4, 8))
 _ALL_ZERO, _LITERAL = 2, 3
+
+
+class Meshopt(Struct, rename="camel"):
+    """The extension's JSON on a buffer view."""
+
+    buffer: Index
+    byte_length: Index
+    byte_stride: Annotated[int, Meta(ge=1, le=256)]
+    count: Index
+    mode: Literal["ATTRIBUTES", "TRIANGLES", "INDICES"]
+    byte_offset: Index = 0
+    filter: Literal["NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"] = "NONE"
 
 
 def _fields(packed: Array, bits: int) -> Array:

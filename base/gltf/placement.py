@@ -4,59 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..geometry.transforms import Array
 from .limits import check_complexity
-from .scene import Array, Node, Primitive, Scene, Skin
-
-_NEXT, _LAST = (1, 2, 0), (2, 0, 1)
+from .scene import Primitive, Scene, SceneNode, Skin, transformed
 
 
 @dataclass(eq=False)
 class Part:
     """One primitive of one node, in world space."""
 
-    node: Node
+    node: SceneNode
     primitive: Primitive
 
 
-def unit(vectors: Array) -> Array:
-    """Each vector at length 1. A zero vector stays zero."""
-    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return vectors / np.where(lengths > 0, lengths, 1)
-
-
-def compose(translation: Array, rotation: Array, scale: Array) -> Array:
-    """The 4x4 matrix of a translation, an (x, y, z, w) quaternion and a scale."""
-    x, y, z, w = unit(rotation)
-    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
-    matrix = np.eye(4)
-    matrix[:3, :3] = (np.eye(3) + 2 * w * cross + 2 * cross @ cross) * scale
-    matrix[:3, 3] = translation
-    return matrix
-
-
-def transformed(primitive: Primitive, matrix: Array) -> Primitive:
-    """`primitive` under one matrix, or one for each vertex. Mirrored faces still face outward."""
-    linear = matrix[..., :3, :3]
-    b, c = linear.take(_NEXT, -2), linear.take(_LAST, -2)
-    cofactors = b.take(_NEXT, -1) * c.take(_LAST, -1) - b.take(_LAST, -1) * c.take(_NEXT, -1)
-    mirrored = bool(np.vdot(linear, cofactors) < 0)
-    sign = -1.0 if mirrored else 1.0
-
-    def apply(by: Array, vectors: Array) -> Array:
-        return vectors @ by.T if by.ndim == 2 else np.einsum("nij,nj->ni", by, vectors)
-
-    attributes = dict(primitive.attributes)
-    attributes["POSITION"] = apply(linear, primitive.positions) + matrix[..., :3, 3]
-    if "NORMAL" in attributes:
-        attributes["NORMAL"] = unit(apply(sign * cofactors, attributes["NORMAL"]))
-    if (tangents := attributes.get("TANGENT")) is not None:
-        along = unit(apply(linear, tangents[:, :3]))
-        attributes["TANGENT"] = np.column_stack([along, sign * tangents[:, 3]])
-    triangles = primitive.triangles[:, ::-1] if mirrored else primitive.triangles
-    return Primitive(attributes, triangles, primitive.material)
-
-
-def _skin_matrices(primitive: Primitive, skin: Skin, world: dict[Node, Array]) -> Array:
+def _skin_matrices(primitive: Primitive, skin: Skin, world: dict[SceneNode, Array]) -> Array:
     """Each vertex's matrix, with the joints where the file leaves them."""
     joints = (
         np.array([world.get(joint, joint.matrix) for joint in skin.joints]) @ skin.inverse_binds

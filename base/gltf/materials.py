@@ -4,21 +4,22 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import unquote
 
-from ..limits import CorruptModel
-from ..pictures import UnusableImage, game_picture, read_image_file
-from ..scene import PBR, Json, Material, Picture, Slot, Texture
-from .document import Document, data_uri_bytes, item
+from .document import GltfDocument, item, member
+from .limits import CorruptModel
+from .pictures import UnusableImage, game_picture
+from .scene import PBR, Json, Material, Picture, Slot, Texture
+from .schema import GltfTexture
 from .specular import SPECULAR_GLOSSINESS, convert_specular_glossiness
 
-Rule = Callable[[Any], Any]
+_Cleaner = Callable[[Any], Any]
 """Gives a field's valid value, or None to leave the field out."""
 
 
-def _number(low: float = 0.0, high: float = 1.0) -> Rule:
+def _number(low: float = 0.0, high: float = 1.0) -> _Cleaner:
     return lambda value: float(min(max(value, low), high)) if type(value) in (int, float) else None
 
 
-def _numbers(count: int, each: Rule) -> Rule:
+def _numbers(count: int, each: _Cleaner) -> _Cleaner:
     def clean(value: Any) -> list[float] | None:
         numbers = [each(number) for number in value[:count]] if isinstance(value, list) else []
         return numbers if len(numbers) == count and None not in numbers else None
@@ -26,7 +27,7 @@ def _numbers(count: int, each: Rule) -> Rule:
     return clean
 
 
-def _one_of(*allowed: object) -> Rule:
+def _one_of(*allowed: object) -> _Cleaner:
     return lambda value: next((option for option in allowed if option == value), None)
 
 
@@ -102,14 +103,16 @@ _MATERIAL = {
 class Materials:
     """A document's materials, each read when first used, so that unused images cost nothing."""
 
-    def __init__(self, document: Document, warnings: list[str]) -> None:
+    def __init__(self, document: GltfDocument, warnings: list[str]) -> None:
         self._document, self._gltf, self._warnings = document, document.gltf, warnings
+        self._sources = member(document.json, "materials", list[Json]) or []
+        self._samplers = member(document.json, "samplers", list[Json]) or []
         self._materials: dict[int, Material] = {}
         self._pictures: dict[int, Picture | UnusableImage] = {}
 
     def __getitem__(self, index: int) -> Material:
         if index not in self._materials:
-            source = item(self._gltf.materials, index, "material")
+            source = item(self._sources, index, "material")
             textures: dict[Slot, Texture] = {}
             material = Material(self._clean(source, _MATERIAL, (), textures), textures)
             if isinstance(extensions := source.get("extensions"), dict):
@@ -144,12 +147,13 @@ class Materials:
         if type(index) is not int:
             raise CorruptModel("a material's texture has no index")
         texture = item(self._gltf.textures, index, "texture")
-        sources = [
-            t.source for t in (texture, *texture.extensions.values()) if t.source is not None
-        ]
+        extended = (
+            member(texture.extensions, key, GltfTexture) for key in texture.extensions or ()
+        )
+        sources = [t.source for t in (texture, *extended) if t and t.source is not None]
         sampler = {}
         if texture.sampler is not None:
-            source = item(self._gltf.samplers, texture.sampler, "sampler")
+            source = item(self._samplers, texture.sampler, "sampler")
             sampler = self._clean(source, _SAMPLER, (), {})
         for source in sources:
             if isinstance(picture := self._picture(source), Picture):
@@ -165,13 +169,10 @@ class Materials:
                 if image.buffer_view is not None:
                     data = bytes(self._document.view(image.buffer_view))
                     self._document.charge(len(data))
-                elif uri.startswith("data:"):
-                    data = data_uri_bytes(uri)
                 else:
-                    name = unquote(uri).replace("\\", "/").rpartition("/")[2]
-                    data = read_image_file(
-                        self._document.download, unquote(uri), self._document.name
-                    )
+                    if not uri.startswith("data:"):
+                        name = unquote(uri).replace("\\", "/").rpartition("/")[2]
+                    data = self._document.read_image(uri)
                 self._pictures[index] = game_picture(image.name or name, data)
             except UnusableImage as problem:
                 self._pictures[index] = UnusableImage(f"the texture {name or index} {problem}")

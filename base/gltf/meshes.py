@@ -4,14 +4,13 @@ import re
 
 import numpy as np
 
-from ..limits import CorruptModel, check_complexity
-from ..native import run_decoder
-from ..scene import POINTS_AND_LINES, Array, Primitive
-from . import schema
-from .document import Document, as_floats, item
+from ..geometry.transforms import Array
+from .document import Decompressed, GltfDocument, as_floats, item, triangle_list
+from .limits import CorruptModel, check_complexity
 from .materials import Materials
+from .scene import POINTS_AND_LINES, Primitive
+from .schema import TRIANGLES, GltfPrimitive
 
-_TRIANGLES, _FAN = 4, 6
 _WIDTHS = {
     "POSITION": (3,),
     "NORMAL": (3,),
@@ -23,23 +22,23 @@ _WIDTHS = {
 }
 _KNOWN = re.compile(r"POSITION|NORMAL|TANGENT|COLOR_0|(TEXCOORD|JOINTS|WEIGHTS)_\d")
 
-Decoded = tuple[Array, dict[str, Array]]
-
 
 def read_meshes(
-    document: Document, wanted: set[int], warnings: list[str]
+    document: GltfDocument, wanted: set[int], warnings: list[str]
 ) -> dict[int, list[Primitive]]:
     materials = Materials(document, warnings)
     meshes = {index: item(document.gltf.meshes, index, "mesh") for index in sorted(wanted)}
-    unpacked = _decode_draco(document, [p for mesh in meshes.values() for p in mesh.primitives])
+    unpacked = document.decompress([p for mesh in meshes.values() for p in mesh.primitives])
     result: dict[int, list[Primitive]] = {index: [] for index in meshes}
     for index, mesh in meshes.items():
         for source in mesh.primitives:
-            if source.mode < _TRIANGLES or "POSITION" not in source.attributes:
+            if source.mode < TRIANGLES or "POSITION" not in source.attributes:
                 warnings.append(POINTS_AND_LINES)
                 continue
             try:
-                primitive = _primitive(document, source, mesh.weights, unpacked.get(id(source)))
+                primitive = _primitive(
+                    document, source, mesh.weights or [], unpacked.get(id(source))
+                )
             except CorruptModel as fault:
                 raise CorruptModel(f"mesh {index}: {fault}") from fault
             primitive.material = None if source.material is None else materials[source.material]
@@ -47,17 +46,8 @@ def read_meshes(
     return result
 
 
-def _decode_draco(document: Document, primitives: list[schema.Primitive]) -> dict[int, Decoded]:
-    jobs = {}
-    for primitive in primitives:
-        if primitive.extensions and (draco := primitive.extensions.KHR_draco_mesh_compression):
-            document.charge(len(data := document.view(draco.buffer_view)))
-            jobs[id(primitive)] = (bytes(data), draco.attributes)
-    return dict(zip(jobs, run_decoder("Draco", list(jobs.values())), strict=True)) if jobs else {}
-
-
 def _primitive(
-    document: Document, source: schema.Primitive, weights: list[float], draco: Decoded | None
+    document: GltfDocument, source: GltfPrimitive, weights: list[float], draco: Decompressed | None
 ) -> Primitive:
     attributes: dict[str, Array] = {}
     for name, index in source.attributes.items():
@@ -77,7 +67,7 @@ def _primitive(
             raise CorruptModel(f"{name} has {len(rows):,} rows and POSITION has {count:,}")
         if "JOINTS" in name and name.replace("JOINTS", "WEIGHTS") not in attributes:
             raise CorruptModel(f"{name} has no weights")
-    for weight, target in zip(weights, source.targets, strict=False):
+    for weight, target in zip(weights, source.targets or (), strict=False):
         for name in ("POSITION", "NORMAL"):
             if weight and name in target and name in attributes:
                 if len(shift := document.floats(target[name], 3)) != count:
@@ -88,25 +78,19 @@ def _primitive(
         raise CorruptModel(f"a triangle uses vertex {triangles.max():,}, but there are {count:,}")
     # Exporters often give every primitive of a mesh the whole mesh's vertices.
     primitive = Primitive(attributes, triangles).subset(np.arange(len(triangles)))
-    document.charge(sum(rows.nbytes for rows in primitive.attributes.values()))
+    document.charge(sum(rows.nbytes for rows in (triangles, *primitive.attributes.values())))
     return primitive
 
 
 def _triangles(
-    document: Document, source: schema.Primitive, count: int, draco: Decoded | None
+    document: GltfDocument, source: GltfPrimitive, count: int, draco: Decompressed | None
 ) -> Array:
     if draco:
         return np.asarray(draco[0], np.int64).reshape(-1, 3)
     if source.indices is not None:
         count = item(document.gltf.accessors, source.indices, "accessor").count
-    check_complexity(count // 3 if source.mode == _TRIANGLES else count)
+    check_complexity(count // 3 if source.mode == TRIANGLES else count)
     indices = np.arange(count) if source.indices is None else document.values(source.indices)[:, 0]
     if indices.dtype.kind == "f":
         raise CorruptModel("its indices are not integers")
-    indices = indices.astype(np.int64)
-    if source.mode == _TRIANGLES:
-        return indices[: count // 3 * 3].reshape(-1, 3)
-    first = np.arange(max(count - 2, 0))
-    if source.mode == _FAN:
-        return indices[np.column_stack([first + 1, first + 2, 0 * first])]
-    return indices[np.column_stack([first, first + 1 + first % 2, first + 2 - first % 2])]
+    return triangle_list(indices.astype(np.int64), source.mode)

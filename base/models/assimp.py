@@ -10,24 +10,24 @@ from typing import Any
 
 import numpy as np
 
-from . import fbx
-from .download import Download
-from .limits import CorruptModel
-from .native import run_decoder
-from .pictures import UnusableImage, decode, game_picture, read_image_file, unlinked_colour_map
-from .scene import (
+from ..gltf.limits import CorruptModel
+from ..gltf.pictures import UnusableImage, decode, game_picture
+from ..gltf.scene import (
     BASE_COLOUR,
     PBR,
     POINTS_AND_LINES,
     Json,
     Material,
-    Node,
     Picture,
     Primitive,
     Scene,
+    SceneNode,
     Slot,
     Texture,
 )
+from . import fbx
+from .download import Download, read_image_file, unlinked_colour_map
+from .native import run_decoder
 
 _DIFFUSE_MAP, _OPACITY_MAP = 1, 8
 # Assimp's texture types: diffuse, PBR base colour, emissive, normals.
@@ -70,11 +70,11 @@ def read_with_assimp(download: Download, name: str) -> Scene:
             textures.link_colour_map(properties, alone=len(mapped) == 1)
     materials = [_material(properties, textures) for properties in found["materials"]]
     meshes = [_primitive(mesh, materials) for mesh in found["meshes"]]
-    nodes: list[Node] = []
+    nodes: list[SceneNode] = []
     for index, (label, parent, matrix, mesh_indices) in enumerate(found["nodes"]):
         primitives = [primitive for i in mesh_indices if (primitive := meshes[i])]
         label = "" if label == "defaultobject" else label
-        nodes.append(Node(label, np.array(matrix, float), primitives, index=index))
+        nodes.append(SceneNode(label, np.array(matrix, float), primitives, index=index))
         if parent >= 0:
             nodes[parent].adopt(nodes[-1])
     # The root is Assimp's own. Its change of axes and units would hide the file's.

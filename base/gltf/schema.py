@@ -1,59 +1,64 @@
-"""The fields of glTF that the game's loader insists on, with the types that it accepts."""
+"""The JSON of a glTF document as typed records. msgspec checks them and names any fault."""
 
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
+from ..geometry.vectors import Quat, Vec3
+
 Index = Annotated[int, Meta(ge=0, le=2**32 - 1)]
 Size = Annotated[int, Meta(ge=0)]
-Vector = tuple[float, float, float]
+TRIANGLES, STRIP, FAN = 4, 5, 6
+UNSIGNED_SHORT, UNSIGNED_INT, FLOAT = 5123, 5125, 5126
 COMPONENT_FORMATS = {5120: "b", 5121: "B", 5122: "h", 5123: "H", 5125: "I", 5126: "f"}
 COMPONENT_COUNTS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT2": 4, "MAT3": 9, "MAT4": 16}
 
 
-class Part(Struct, rename="camel", kw_only=True):
+class GltfProperty(Struct, rename="camel", kw_only=True):
     name: str | None = None
     extensions: dict[str, Any] | None = None
+    extras: Any = None
 
 
-class Asset(Struct, rename="camel"):
+class GltfAsset(Struct, rename="camel"):
     version: str
     min_version: str | None = None
     generator: str | None = None
     copyright: str | None = None
+    extras: Any = None
 
 
-class Buffer(Part):
+class GltfBuffer(GltfProperty):
     byte_length: Size = 0
     uri: str | None = None
 
 
-class BufferView(Part):
+class BufferView(GltfProperty):
     buffer: Index
     byte_length: Size
     byte_offset: Size | None = None
-    byte_stride: Annotated[int, Meta(ge=4, le=252)] | None = None
+    byte_stride: Index | None = None
     target: Literal[34962, 34963] | None = None
 
 
-class SparseIndices(Part):
+class SparseIndices(GltfProperty):
     buffer_view: Index
     component_type: Literal[5121, 5123, 5125]
     byte_offset: Size = 0
 
 
-class SparseValues(Part):
+class SparseValues(GltfProperty):
     buffer_view: Index
     byte_offset: Size = 0
 
 
-class Sparse(Part):
+class Sparse(GltfProperty):
     count: Size
     indices: SparseIndices
     values: SparseValues
 
 
-class Accessor(Part):
+class Accessor(GltfProperty):
     count: Size
     component_type: Literal[5120, 5121, 5122, 5123, 5125, 5126]
     type: Literal["SCALAR", "VEC2", "VEC3", "VEC4", "MAT2", "MAT3", "MAT4"]
@@ -65,50 +70,50 @@ class Accessor(Part):
     max: Any = None
 
 
-class Primitive(Part):
+class GltfPrimitive(GltfProperty):
     attributes: dict[str, Index]
     indices: Index | None = None
     material: Index | None = None
-    mode: Literal[0, 1, 2, 3, 4, 5, 6] = 4
+    mode: Literal[0, 1, 2, 3, 4, 5, 6] = TRIANGLES
     targets: list[dict[str, Index]] | None = None
 
 
-class Mesh(Part):
-    primitives: list[Primitive]
+class GltfMesh(GltfProperty):
+    primitives: list[GltfPrimitive]
     weights: list[float] | None = None
 
 
-class Node(Part):
+class GltfNode(GltfProperty):
     children: list[Index] | None = None
     mesh: Index | None = None
     camera: Index | None = None
     skin: Index | None = None
     matrix: Annotated[list[float], Meta(min_length=16, max_length=16)] | None = None
-    translation: Vector | None = None
-    rotation: tuple[float, float, float, float] | None = None
-    scale: Vector | None = None
+    translation: Vec3 | None = None
+    rotation: Quat | None = None
+    scale: Vec3 | None = None
     weights: list[float] | None = None
 
 
-class Scene(Part):
+class GltfScene(GltfProperty):
     nodes: list[Index]
 
 
-class Image(Part):
+class GltfImage(GltfProperty):
     buffer_view: Index | None = None
     mime_type: str | None = None
     uri: str | None = None
 
 
-class Sampler(Part):
+class Sampler(GltfProperty):
     mag_filter: Literal[9728, 9729] | None = None
     min_filter: Literal[9728, 9729, 9984, 9985, 9986, 9987] | None = None
     wrap_s: Literal[33071, 33648, 10497] = 10497
     wrap_t: Literal[33071, 33648, 10497] = 10497
 
 
-class Texture(Part):
-    source: Index
+class GltfTexture(GltfProperty):
+    source: Index | None = None
     sampler: Index | None = None
 
 
@@ -138,7 +143,7 @@ class WeightedTextureUse(Struct, rename="camel"):
     strength: float = 1
 
 
-class Pbr(Part):
+class Pbr(GltfProperty):
     base_color_factor: tuple[float, float, float, float] = (1, 1, 1, 1)
     metallic_factor: float = 1
     roughness_factor: float = 1
@@ -151,11 +156,11 @@ class Transmission(Struct, rename="camel"):
     transmission_texture: TextureUse | None = None
 
 
-class Volume(Struct, rename="camel"):
+class GltfVolume(Struct, rename="camel"):
     thickness_factor: float = 0
     thickness_texture: TextureUse | None = None
     attenuation_distance: float = 0
-    attenuation_color: Vector = (1, 1, 1)
+    attenuation_color: Vec3 = (1, 1, 1)
 
 
 class Ior(Struct):
@@ -169,19 +174,19 @@ class EmissiveStrength(Struct, rename="camel"):
 class MaterialExtensions(Struct, rename=lambda name: f"KHR_materials_{name}"):
     unlit: dict[str, Any] | None = None
     transmission: Transmission | None = None
-    volume: Volume | None = None
+    volume: GltfVolume | None = None
     ior: Ior | None = None
     emissive_strength: EmissiveStrength | None = None
 
 
-class Material(Struct, rename="camel"):
+class GltfMaterial(Struct, rename="camel"):
     name: str | None = None
     extensions: MaterialExtensions | None = None
     pbr_metallic_roughness: Pbr = field(default_factory=Pbr)
     normal_texture: WeightedTextureUse | None = None
     occlusion_texture: WeightedTextureUse | None = None
     emissive_texture: TextureUse | None = None
-    emissive_factor: Vector = (0, 0, 0)
+    emissive_factor: Vec3 = (0, 0, 0)
     alpha_mode: Literal["OPAQUE", "MASK", "BLEND"] = "OPAQUE"
     alpha_cutoff: float | None = None
     double_sided: bool = False
@@ -195,7 +200,7 @@ class Material(Struct, rename="camel"):
             self.occlusion_texture,
             self.emissive_texture,
             (extensions.transmission or Transmission()).transmission_texture,
-            (extensions.volume or Volume()).thickness_texture,
+            (extensions.volume or GltfVolume()).thickness_texture,
         )
         return [use.index for use in uses if use]
 
@@ -214,7 +219,7 @@ class Orthographic(Struct):
     zfar: float
 
 
-class Camera(Part):
+class GltfCamera(GltfProperty):
     type: Literal["perspective", "orthographic"]
     perspective: Perspective | None = None
     orthographic: Orthographic | None = None
@@ -224,29 +229,29 @@ class Camera(Part):
             raise ValueError(f"Object missing required field `{self.type}`")
 
 
-class Skin(Part):
+class GltfSkin(GltfProperty):
     joints: list[Index]
     inverse_bind_matrices: Index | None = None
     skeleton: Index | None = None
 
 
-class AnimationTarget(Part):
-    node: Index
-    path: Literal["translation", "rotation", "scale", "weights"]
+class AnimationTarget(GltfProperty):
+    path: str
+    node: Index | None = None
 
 
-class AnimationChannel(Part):
+class AnimationChannel(GltfProperty):
     sampler: Index
     target: AnimationTarget
 
 
-class AnimationSampler(Part):
+class AnimationSampler(GltfProperty):
     input: Index
     output: Index
     interpolation: Literal["LINEAR", "STEP", "CUBICSPLINE"] = "LINEAR"
 
 
-class Animation(Part):
+class GltfAnimation(GltfProperty):
     channels: list[AnimationChannel]
     samplers: list[AnimationSampler]
 
@@ -256,9 +261,9 @@ class Spot(Struct, rename="camel"):
     outer_cone_angle: float = 0
 
 
-class Light(Part):
+class GltfLight(GltfProperty):
     type: Literal["directional", "point", "spot"]
-    color: Vector = (1, 1, 1)
+    color: Vec3 = (1, 1, 1)
     intensity: float = 1
     range: float | None = None
     spot: Spot | None = None
@@ -269,7 +274,7 @@ class Light(Part):
 
 
 class Lights(Struct):
-    lights: list[Light]
+    lights: list[GltfLight]
 
 
 class LightUse(Struct):
@@ -277,21 +282,21 @@ class LightUse(Struct):
 
 
 class Gltf(Struct, rename="camel"):
-    asset: Asset
+    asset: GltfAsset
     scene: Index | None = None
-    scenes: list[Scene] = []
-    nodes: list[Node] = []
-    meshes: list[Mesh] = []
+    scenes: list[GltfScene] = []
+    nodes: list[GltfNode] = []
+    meshes: list[GltfMesh] = []
     accessors: list[Accessor] = []
     buffer_views: list[BufferView] = []
-    buffers: list[Buffer] = []
-    images: list[Image] = []
+    buffers: list[GltfBuffer] = []
+    images: list[GltfImage] = []
     samplers: list[Sampler] = []
-    textures: list[Texture] = []
-    materials: list[Material] = []
-    cameras: list[Camera] = []
-    skins: list[Skin] = []
-    animations: list[Animation] = []
+    textures: list[GltfTexture] = []
+    materials: list[GltfMaterial] = []
+    cameras: list[GltfCamera] = []
+    skins: list[GltfSkin] = []
+    animations: list[GltfAnimation] = []
     extensions_used: list[str] = []
     extensions_required: list[str] = []
     extensions: dict[str, Any] | None = None

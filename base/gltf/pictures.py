@@ -2,45 +2,23 @@
 
 import io
 import warnings
-from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
 
-from .download import Download
 from .limits import MAX_IMAGE_PIXELS
 from .scene import Picture
 
 GAMMA = 2.2
 """Near enough to sRGB's curve."""
 
-_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".tif", ".tiff", ".dds", ".gif")
 _FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "TIFF", "DDS", "GIF", "PSD", "AVIF", "TGA")
-_COLOUR_MAP_ENDS = [
-    gap + word
-    for word in ("basecolor", "base_color", "albedo", "albedotransparency", "diffuse", "color")
-    for gap in "_-."
-]
 _PNG_BIT_DEPTH_AT = 24
 _KTX2_MAGIC = b"\xabKTX 20"
 
 
 class UnusableImage(Exception):
     """Says why, in words that follow the image's name."""
-
-
-def read_image_file(download: Download, reference: str, beside: str) -> bytes:
-    if name := download.find(reference, beside, _SUFFIXES):
-        return download.read(name)
-    hint = " (if it is in a folder above, import that folder)" if download.is_one_file else ""
-    raise UnusableImage(f"is not in the model's folder{hint}")
-
-
-def unlinked_colour_map(download: Download, names: Sequence[str], beside: str) -> str | None:
-    """The image file that is named after one of `names` as a colour map would be."""
-    spellings = (name + end for name in filter(None, names) for end in _COLOUR_MAP_ENDS)
-    found = (download.find(f"{spelling}.png", beside, _SUFFIXES) for spelling in spellings)
-    return next(filter(None, found), None)
 
 
 def decode(data: bytes, near_size: int | None = None) -> Image.Image:

@@ -1,7 +1,7 @@
 """How large an input may be. Each limit sits well above a real vehicle model."""
 
-from ...base.errors import SkatemodError
-from ...base.units import MIB
+from ..errors import SkatemodError
+from ..units import MIB
 
 MAX_FILE_BYTES = 512 * MIB
 MAX_READ_BYTES = 1024 * MIB

@@ -4,13 +4,13 @@ import posixpath
 
 import numpy as np
 
-from ...base.errors import SkatemodError
+from ..errors import SkatemodError
+from ..gltf.limits import CorruptModel
+from ..gltf.reader import read_gltf
+from ..gltf.scene import Scene
 from .assimp import read_with_assimp
 from .download import Download
-from .gltf.document import Document
-from .gltf.reader import read_gltf
-from .limits import CorruptModel
-from .scene import Scene
+from .gltf import LenientDocument
 
 SUFFIXES = (".glb", ".gltf", ".fbx", ".obj")
 """The format that loses least comes first."""
@@ -62,7 +62,7 @@ def read_scene(download: Download, name: str) -> Scene:
         # Damaged numbers overflow on their way to the checks that drop them.
         with np.errstate(all="ignore"):
             if _suffix(name) in (".glb", ".gltf"):
-                return read_gltf(Document(download, name))
+                return read_gltf(LenientDocument(download, name))
             return read_with_assimp(download, name)
     except CorruptModel as fault:
         help_text = "download it again, or open it in Blender and export a GLB"

@@ -2,23 +2,31 @@
 
 from collections.abc import Iterable
 
+import msgspec
 import numpy as np
 
-from ..geometry import compose
-from ..limits import CorruptModel, check_complexity
-from ..scene import Array, Node, Scene, Skin
-from . import schema
-from .document import Document, item
+from ..geometry.transforms import Array, compose, matrix_of
+from ..geometry.vectors import IDENTITY, unit_quat
+from .document import GltfDocument, item, member
+from .limits import CorruptModel, check_complexity
 from .meshes import read_meshes
+from .nodes import local_transform
+from .scene import Scene, SceneNode, Skin
+from .schema import Gltf, GltfNode, GltfSkin, Index
 
 
-def read_gltf(document: Document) -> Scene:
+class _Instancing(msgspec.Struct):
+    attributes: dict[str, Index]
+
+
+def read_gltf(document: GltfDocument, scene_index: int | None = None) -> Scene:
+    """The scene of that index, or else the file's default."""
     gltf = document.gltf
     credit = {"copyright": gltf.asset.copyright, "extras": gltf.asset.extras}
     scene = Scene([], {key: value for key, value in credit.items() if value}, 1.0)
     scene.up = np.array([0.0, 1.0, 0.0])
-    everything = range(len(gltf.nodes))
-    listed = item(gltf.scenes, gltf.scene, "scene").nodes if gltf.scenes else everything
+    chosen = (gltf.scene or 0) if scene_index is None else scene_index
+    listed = item(gltf.scenes, chosen, "scene").nodes if gltf.scenes else range(len(gltf.nodes))
     nodes = _hierarchy(gltf, _reached(gltf, listed))
     scene.roots = _roots([item(nodes, index, "node") for index in listed])
     shown = [(node, gltf.nodes[node.index]) for node in scene.nodes()]
@@ -32,35 +40,35 @@ def read_gltf(document: Document) -> Scene:
         if source.skin is not None:
             node.skin = item(skins, source.skin, "skin")
             _check_joints(node, node.skin)
-        if source.extensions and (instancing := source.extensions.EXT_mesh_gpu_instancing):
+        if instancing := member(source.extensions, "EXT_mesh_gpu_instancing", _Instancing):
             _expand_instances(document, node, instancing)
     return scene
 
 
-def _local_matrix(node: schema.Node) -> Array:
-    if node.matrix:
-        return np.array(node.matrix).reshape(4, 4).T
-    return compose(*(np.array(v, float) for v in (node.translation, node.rotation, node.scale)))
+def _local_matrix(node: GltfNode) -> Array:
+    # Exporters round quaternions, which would scale the node a little.
+    rotation = unit_quat(node.rotation or IDENTITY)
+    return matrix_of(local_transform(msgspec.structs.replace(node, rotation=rotation)))
 
 
-def _reached(gltf: schema.Gltf, listed: Iterable[int]) -> set[int]:
+def _reached(gltf: Gltf, listed: Iterable[int]) -> set[int]:
     reached, waiting = set(), list(listed)
     while waiting:
         if (index := waiting.pop()) not in reached:
             reached.add(index)
-            waiting += item(gltf.nodes, index, "node").children
+            waiting += item(gltf.nodes, index, "node").children or ()
     return reached
 
 
-def _hierarchy(gltf: schema.Gltf, reached: set[int]) -> list[Node]:
-    """A leftover parent that the scene does not reach gives way to one that it does."""
+def _hierarchy(gltf: Gltf, reached: set[int]) -> list[SceneNode]:
+    """All nodes, linked. Where a node has two parents, one outside the scene is ignored."""
     check_complexity(0, len(gltf.nodes) // 4)
     nodes = [
-        Node(node.name or "", _local_matrix(node), extras=node.extras, index=index)
+        SceneNode(node.name or "", _local_matrix(node), extras=node.extras, index=index)
         for index, node in enumerate(gltf.nodes)
     ]
     for parent in sorted(nodes, key=lambda node: node.index not in reached):
-        for index in dict.fromkeys(gltf.nodes[parent.index].children):
+        for index in dict.fromkeys(gltf.nodes[parent.index].children or ()):
             if not item(nodes, index, "node").parent:
                 parent.adopt(nodes[index])
             elif parent.index in reached:
@@ -70,12 +78,12 @@ def _hierarchy(gltf: schema.Gltf, reached: set[int]) -> list[Node]:
     return nodes
 
 
-def _roots(listed: list[Node]) -> list[Node]:
-    """Some exporters list a node that has a parent. It is then placed by that parent."""
-    roots: list[Node] = []
-    seen: set[Node] = set()
+def _roots(listed: list[SceneNode]) -> list[SceneNode]:
+    """The topmost ancestors of `listed`, as some exporters list a node that has a parent."""
+    roots: list[SceneNode] = []
+    seen: set[SceneNode] = set()
     for start in listed:
-        node: Node | None = start
+        node: SceneNode | None = start
         while node and node not in seen:
             seen.add(node)
             if not node.parent:
@@ -84,8 +92,10 @@ def _roots(listed: list[Node]) -> list[Node]:
     return roots
 
 
-def _skin(document: Document, skin: schema.Skin, nodes: list[Node]) -> Skin:
+def _skin(document: GltfDocument, skin: GltfSkin, nodes: list[SceneNode]) -> Skin:
     joints = [item(nodes, index, "node") for index in skin.joints]
+    if not joints:
+        raise CorruptModel("a skin has no joints")
     if skin.inverse_bind_matrices is None:
         return Skin(joints, np.tile(np.eye(4), (len(joints), 1, 1)))
     matrices = document.floats(skin.inverse_bind_matrices, 16)
@@ -94,14 +104,14 @@ def _skin(document: Document, skin: schema.Skin, nodes: list[Node]) -> Skin:
     return Skin(joints, matrices[: len(joints)].reshape(-1, 4, 4).transpose(0, 2, 1).astype(float))
 
 
-def _check_joints(node: Node, skin: Skin) -> None:
+def _check_joints(node: SceneNode, skin: Skin) -> None:
     for primitive in node.primitives:
         for name, rows in primitive.attributes.items():
             if name.startswith("JOINTS_") and ((rows < 0) | (rows >= len(skin.joints))).any():
                 raise CorruptModel(f"node {node.index} uses a joint that its skin does not have")
 
 
-def _expand_instances(document: Document, node: Node, instancing: schema.Instancing) -> None:
+def _expand_instances(document: GltfDocument, node: SceneNode, instancing: _Instancing) -> None:
     rest = {"TRANSLATION": [0.0] * 3, "ROTATION": [0.0, 0.0, 0.0, 1.0], "SCALE": [1.0] * 3}
     given = {
         name: document.floats(index, len(rest[name]))
@@ -115,5 +125,7 @@ def _expand_instances(document: Document, node: Node, instancing: schema.Instanc
         steps = (
             np.array(given[name][row] if name in given else rest[name], float) for name in rest
         )
-        node.adopt(Node(f"{node.label}.{row}", compose(*steps), node.primitives, index=node.index))
+        node.adopt(
+            SceneNode(f"{node.label}.{row}", compose(*steps), node.primitives, index=node.index)
+        )
     node.primitives = []

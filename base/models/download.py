@@ -12,9 +12,10 @@ from functools import cached_property, partial
 from itertools import takewhile
 from pathlib import Path
 
-from ...base.errors import SkatemodError
-from ...base.units import MIB
-from .limits import MAX_FILE_BYTES, MAX_FILES, MAX_READ_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_RATIO
+from ..errors import SkatemodError
+from ..gltf.limits import MAX_FILE_BYTES, MAX_FILES, MAX_READ_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_RATIO
+from ..gltf.pictures import UnusableImage
+from ..units import MIB
 
 _ZIP_ERRORS = (
     zipfile.BadZipFile,
@@ -27,6 +28,23 @@ _ZIP_ERRORS = (
     OverflowError,
 )
 _UNPACK_IT = "download it again, or unpack it with another program and import the folder"
+_IMAGE_SUFFIXES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".webp",
+    ".tga",
+    ".bmp",
+    ".tif",
+    ".tiff",
+    ".dds",
+    ".gif",
+)
+_COLOUR_MAP_ENDS = [
+    gap + word
+    for word in ("basecolor", "base_color", "albedo", "albedotransparency", "diffuse", "color")
+    for gap in "_-."
+]
 
 Readers = dict[str, Callable[[], bytes]]
 
@@ -188,3 +206,17 @@ def _entry_name(entry: zipfile.ZipInfo) -> str:
         return entry.filename.encode("cp437").decode("utf-8")
     except UnicodeError:
         return entry.filename
+
+
+def read_image_file(download: Download, reference: str, beside: str) -> bytes:
+    if name := download.find(reference, beside, _IMAGE_SUFFIXES):
+        return download.read(name)
+    hint = " (if it is in a folder above, import that folder)" if download.is_one_file else ""
+    raise UnusableImage(f"is not in the model's folder{hint}")
+
+
+def unlinked_colour_map(download: Download, names: Sequence[str], beside: str) -> str | None:
+    """The image file that is named after one of `names` as a colour map would be."""
+    spellings = (name + end for name in filter(None, names) for end in _COLOUR_MAP_ENDS)
+    found = (download.find(f"{spelling}.png", beside, _IMAGE_SUFFIXES) for spelling in spellings)
+    return next(filter(None, found), None)

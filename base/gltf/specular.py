@@ -3,8 +3,9 @@
 import numpy as np
 from PIL import Image
 
-from ..pictures import GAMMA, decode, eight_bit, encode
-from ..scene import BASE_COLOUR, PBR, Array, Material, Texture
+from ..geometry.transforms import Array
+from .pictures import GAMMA, decode, eight_bit, encode
+from .scene import BASE_COLOUR, PBR, Material, Texture
 
 SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
 _DIELECTRIC = 0.04

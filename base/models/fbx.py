@@ -7,7 +7,7 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .limits import CorruptModel
+from ..gltf.limits import CorruptModel
 
 _MAGIC = b"Kaydara FBX Binary"
 _FIRST_RECORD_AT = 27

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from .limits import DECODER_SECONDS, CorruptModel
+from ..gltf.limits import DECODER_SECONDS, CorruptModel
 
 WORKER = Path(__file__).with_name("native_worker.py")
 

@@ -2,21 +2,22 @@
 
 import hashlib
 import json
-import struct
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
+import pygltflib
 
-from .geometry import unit
-from .scene import Array, Json, Material, Node, Picture, Primitive, Texture
+from ..geometry.transforms import Array
+from .scene import Json, Material, Picture, Primitive, SceneNode, Texture
+from .schema import FLOAT, UNSIGNED_INT, UNSIGNED_SHORT
 
 _VERTEX_DATA, _INDEX_DATA = 34962, 34963
-_FLOAT, _SHORT, _INT = 5126, 5123, 5125
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
 
 
-def write_glb(roots: Sequence[Node], asset: Json) -> bytes:
-    """Of a node's matrix only the translation is written; the rest belongs in its vertices."""
+def write_glb(roots: Sequence[SceneNode], asset: Json) -> bytes:
+    """The nodes as a GLB. Of each matrix only the translation is written."""
     writer = GlbWriter()
     return writer.finish([writer.node(root) for root in roots], asset)
 
@@ -47,12 +48,26 @@ def drawn_attributes(primitive: Primitive) -> dict[str, Array]:
 
 
 def _directions(vectors: Array, otherwise: tuple[int, int, int]) -> Array:
-    vectors = unit(vectors)
+    # Not `unit`: its last bit depends on the processor, and peers compare a model's bytes.
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors = vectors / np.where(lengths > 0, lengths, 1)
     vectors[np.abs(np.einsum("ij,ij->i", vectors, vectors) - 1) > 1e-4] = otherwise
     return vectors
 
 
+class _Glb(pygltflib.GLTF2):
+    """pygltflib's document, which lays out the file and leaves out empty fields."""
+
+    def gltf_to_json(self, separators: Any = None, indent: Any = None) -> str:
+        # Empty values in the asset's extras are data, and the game refuses half a surrogate pair.
+        document = json.loads(super().gltf_to_json(separators, indent)) | {"asset": self.asset}
+        text = json.dumps(document, ensure_ascii=False, separators=separators)
+        return text.encode("utf-8", "replace").decode("utf-8")
+
+
 class GlbWriter:
+    """Collects glTF's tables and binary data for one GLB."""
+
     def __init__(self) -> None:
         self.tables: dict[str, list[Json]] = {}
         self.binary = bytearray()
@@ -60,29 +75,20 @@ class GlbWriter:
         self._known: dict[tuple[str, object], int] = {}
 
     def finish(self, roots: list[int], asset: Json) -> bytes:
-        scene = {"nodes": roots}
-        document = {"asset": {**asset, "version": "2.0"}, "scene": 0, "scenes": [scene]}
-        document |= self.tables | {"buffers": [{"byteLength": len(self.binary)}]}
-        if self.extensions:
-            document["extensionsUsed"] = sorted(self.extensions)
-        text = json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode(
-            "utf-8", "replace"
-        )
-        text += b" " * (-len(text) % 4)
-        chunks = [struct.pack("<I4s", len(text), b"JSON"), text]
-        chunks += [struct.pack("<I4s", len(self.binary), b"BIN\0"), self.binary]
-        return b"".join([struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks])
+        tables: Json = {"asset": {**asset, "version": "2.0"}, "scenes": [{"nodes": roots}]}
+        tables |= self.tables | {"buffers": [pygltflib.Buffer()]}
+        tables["bufferViews"] = [pygltflib.BufferView(**v) for v in tables.get("bufferViews", ())]
+        glb = _Glb(scene=0, extensionsUsed=sorted(self.extensions), **tables)
+        glb.set_binary_blob(self.binary)
+        return b"".join(glb.save_to_bytes())
 
-    def node(self, node: Node) -> int:
-        entry: Json = {"name": node.name} if node.name else {}
+    def node(self, node: SceneNode) -> int:
+        entry: Json = {"name": node.name}
         if node.matrix[:3, 3].any():
             entry["translation"] = node.matrix[:3, 3].tolist()
-        if node.primitives:
-            primitives = [self.primitive(primitive) for primitive in node.primitives]
-            entry["mesh"] = self.add("meshes", {"primitives": primitives})
-        if node.children:
-            entry["children"] = [self.node(child) for child in node.children]
-        return self.add("nodes", entry)
+        if primitives := [self.primitive(primitive) for primitive in node.primitives]:
+            entry["mesh"] = self.add("meshes", {"name": node.mesh_name, "primitives": primitives})
+        return self.add("nodes", entry | {"children": [self.node(c) for c in node.children]})
 
     def add(self, table: str, entry: Json, key: object = None) -> int:
         """The entry's index. With a `key`, an earlier entry of that key is used instead."""
@@ -95,33 +101,32 @@ class GlbWriter:
         return len(entries) - 1
 
     def view(self, data: bytes, **fields: int) -> int:
-        """Equal data is stored once, which wins back most of what instancing saved."""
+        """A buffer view of `data`. Equal data, such as an instanced mesh's, is stored once."""
         key = (hashlib.sha1(data, usedforsecurity=False).digest(), *fields.values())
         view = {"buffer": 0, "byteOffset": len(self.binary), "byteLength": len(data), **fields}
         if ("bufferViews", key) not in self._known:
-            self.binary += data + b"\0" * (-len(data) % 4)
+            self.binary += data
         return self.add("bufferViews", view, key)
 
-    def _accessor(self, rows: Array, component: int, bounded: bool = False) -> int:
-        width = rows.shape[1]
-        layout = {"target": _VERTEX_DATA, "byteStride": 4 * width}
-        view = self.view(rows.tobytes(), **(layout if width > 1 else {"target": _INDEX_DATA}))
-        accessor = {"bufferView": view, "componentType": component, "count": len(rows)}
-        bounds = (
-            {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()} if bounded else {}
-        )
-        return self.add("accessors", accessor | {"type": _TYPES[width]} | bounds)
+    def accessor(self, rows: Array, bounded: bool = False, **layout: int) -> int:
+        """An accessor of float32, uint16 or uint32 rows. `layout` has its buffer view's fields."""
+        kind = {"f4": FLOAT, "u2": UNSIGNED_SHORT, "u4": UNSIGNED_INT}[rows.dtype.str[1:]]
+        view, width = self.view(rows.tobytes(), **layout), rows.shape[1]
+        entry = {"bufferView": view, "componentType": kind, "count": len(rows)}
+        if bounded:
+            entry |= {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()}
+        return self.add("accessors", entry | {"type": _TYPES[width]}, (view, kind, width, bounded))
 
     def primitive(self, primitive: Primitive) -> Json:
         short = len(primitive.positions) <= 0xFFFF
         indices = primitive.triangles.reshape(-1, 1).astype("<u2" if short else "<u4")
-        entry: Json = {
-            "attributes": {
-                name: self._accessor(rows, _FLOAT, bounded=name == "POSITION")
-                for name, rows in drawn_attributes(primitive).items()
-            },
-            "indices": self._accessor(indices, _SHORT if short else _INT),
+        attributes = {
+            name: self.accessor(
+                rows, name == "POSITION", target=_VERTEX_DATA, byteStride=rows[0].nbytes
+            )
+            for name, rows in drawn_attributes(primitive).items()
         }
+        entry = {"attributes": attributes, "indices": self.accessor(indices, target=_INDEX_DATA)}
         if primitive.material:
             entry["material"] = self._material(primitive.material)
         return entry
@@ -149,9 +154,9 @@ class GlbWriter:
         return self.add("textures", entry, tuple(entry.values()))
 
     def _image(self, picture: Picture) -> int:
-        entry: Json = {"name": picture.name} if picture.name else {}
         view = self.view(picture.data)
-        return self.add("images", entry | {"bufferView": view, "mimeType": picture.mime_type}, view)
+        entry = {"name": picture.name, "bufferView": view, "mimeType": picture.mime_type}
+        return self.add("images", entry, view)
 
 
 def compacted(primitive: Primitive) -> Primitive:

@@ -1,1 +1,0 @@
-"""The glTF and GLB reader."""
