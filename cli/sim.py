@@ -59,7 +59,7 @@ def sim(
     ] = None,
     map: Annotated[
         str,
-        _option("--map", "MAP", "flat, raised, ramp:DEGREES, park, or a mesh or heightmap file."),
+        _option("--map", "MAP", "flat, raised, void, ramp:DEGREES, park, or a mesh or heightmap."),
     ] = "flat",
     peers: Annotated[int, _option("--peers", "N", "Players in all, each running the mods.")] = 1,
     fps: Annotated[float, _option("--fps", "N", "Rendered frames per second.")] = 60,
@@ -90,9 +90,9 @@ def sim(
     from ..sim.audio.recording import recording_audio
     from ..sim.run.job import SimJob
     from ..sim.run.simulate import run_in_worker
-    from ..sim.run.timeline import Timeline
+    from ..sim.run.timeline import Timeline, split_settings
 
-    saved, live = _split_settings(settings or [])
+    saved, live = split_settings(settings or [])
     if scenario and (ticks is not None or press or click or live or change_map or reload):
         raise SkatemodError(
             "a scenario stages its own input and decides how long the run is",
@@ -129,20 +129,3 @@ def sim(
 
         print_simulation(result, bool(press or click or scenario), written)
     finish(result.ok)
-
-
-def _split_settings(changes: list[str]) -> tuple[dict[str, str], list[str]]:
-    """The values that are saved before loading, and the changes that name a tick."""
-    from ..sim.run.timeline import split_tick
-
-    saved: dict[str, str] = {}
-    live: list[str] = []
-    for change in changes:
-        key, equals, value = change.partition("=")
-        if not equals:
-            raise SkatemodError(f"cannot read the setting {change!r}", "write --set KEY=VALUE")
-        if split_tick(change)[1] is None:
-            saved[key.strip()] = value
-        else:
-            live.append(change)
-    return saved, live

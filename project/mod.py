@@ -1,6 +1,7 @@
 """A mod that the game would load."""
 
 import os
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,7 @@ from ..game.problems import encoding_problems, raise_first
 from .bundle.library import VEHICLE_MARK
 from .config import Config
 from .package import Package, inspect_package
+from .shipping import Shipping
 
 if TYPE_CHECKING:
     from .bundle.bundler import Bundle
@@ -75,6 +77,17 @@ class Mod:
             if VEHICLE_MARK.encode() not in lua:
                 return []
         return list(find_vehicles(self.files))
+
+    def would_ship(self, path: Path) -> bool:
+        """Whether a file written at `path` would become a part of this mod."""
+        root, path = self.path.resolve(), path.resolve()
+        ships = Shipping(self.config, resolve(self.manifest.entry))
+        return path.is_relative_to(root) and ships(path.relative_to(root).as_posix())
+
+    @property
+    def file_stem(self) -> str:
+        """The id as a file name. The game skips a leading dot, and Windows drops a trailing one."""
+        return re.sub(r"^\.|\.$", "_", self.manifest.id)
 
     def _with_built_entry(self) -> PackageFiles:
         entry = resolve(self.manifest.entry)

@@ -20,7 +20,7 @@ from ..game.package.folder import FolderFiles, only_file
 from ..game.paths import resolve
 from ..game.problems import FileRefusal, Problem
 from ..game.schema.document import Document
-from ..game.schema.jsontext import Node, parse_json
+from ..game.schema.jsontext import JsonNode, parse_json
 from .config import CONFIG_FILE, Config, parse_config
 from .shipping import Shipping
 
@@ -102,7 +102,7 @@ def _inspect_zip(path: Path, asked: Build | None) -> Package:
     return replace(package, zip_has_clutter=cluttered)
 
 
-def manifest_tree(files: PackageFiles) -> Node | None:
+def manifest_tree(files: PackageFiles) -> JsonNode | None:
     try:
         data = files.head(files.find(MANIFEST_FILE), MANIFEST_BYTES)
     except FileRefusal:
@@ -111,7 +111,7 @@ def manifest_tree(files: PackageFiles) -> Node | None:
 
 
 def _choose_build(
-    asked: Build | None, config: Config, manifest: Node | None, files: PackageFiles
+    asked: Build | None, config: Config, manifest: JsonNode | None, files: PackageFiles
 ) -> Build:
     return asked or (build_named(config.game) if config.game else oldest_build(manifest, files))
 

@@ -8,7 +8,7 @@ from ..builds import BUILDS, Build
 from ..limits import API1_PACKAGE_ENTRIES, VEHICLE_BYTES
 from ..package.files import PackageFiles
 from ..problems import FileRefusal
-from ..schema.jsontext import Node, number_in, parse_json
+from ..schema.jsontext import JsonNode, number_in, parse_json
 from ..schema.records import features_used
 from .manifest import MANIFEST, MANIFEST_FILE
 
@@ -17,7 +17,7 @@ _CLIP_HEAD_BYTES = 4096
 _CLIP_FIELD = re.compile(r'"bone_names"\s*:|"frames"\s*:\s*\[\s*\[\s*\[')
 
 
-def find_vehicles(files: PackageFiles) -> dict[str, Node]:
+def find_vehicles(files: PackageFiles) -> dict[str, JsonNode]:
     """The files that look like vehicle definitions, whatever their names, even broken ones."""
     found = {}
     # A package with more files than API 1 allows is refused anyway.
@@ -47,7 +47,7 @@ def find_clip_files(files: PackageFiles) -> list[str]:
     return found
 
 
-def _looks_like_a_vehicle(root: Node) -> bool:
+def _looks_like_a_vehicle(root: JsonNode) -> bool:
     from .vehicle import VEHICLE
 
     names = set(root.names())
@@ -64,7 +64,7 @@ def _looks_like_a_vehicle(root: Node) -> bool:
     return sum(clues) >= 2 and 2 * len(known) > len(names)
 
 
-def _is_broken_vehicle(root: Node, source: Source) -> bool:
+def _is_broken_vehicle(root: JsonNode, source: Source) -> bool:
     """Whether it is a vehicle whose fields an early syntax error hides from the parser."""
     unread = root.kind == "broken" or not root.closed
     meant_as_json = source.file.lower().endswith(".json") or root.kind == "object"
@@ -72,7 +72,7 @@ def _is_broken_vehicle(root: Node, source: Source) -> bool:
     return unread and meant_as_json and all(fields)
 
 
-def declared_api(manifest: Node) -> int | None:
+def declared_api(manifest: JsonNode) -> int | None:
     """The API number that the author meant, however it is written."""
     node = manifest.get("api")
     if node is None or node.kind not in ("number", "string"):
@@ -81,7 +81,7 @@ def declared_api(manifest: Node) -> int | None:
     return int(api) if api in (1, 2) else None
 
 
-def oldest_build(manifest: Node | None, files: PackageFiles) -> Build:
+def oldest_build(manifest: JsonNode | None, files: PackageFiles) -> Build:
     """The oldest build that knows every field of the package's JSON files."""
     api = declared_api(manifest) if manifest else None
     vehicles = find_vehicles(files) if api != 2 else {}

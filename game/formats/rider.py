@@ -23,7 +23,7 @@ from ..limits import ANIMATION_BYTES
 from ..package.files import PackageFiles
 from ..rider.bones import BONES, MIXAMO_BONES, REPLACEABLE_CLIPS, mixamo_name
 from ..schema.document import Document, JsonShape, Place, Schema, name_of
-from ..schema.jsontext import Node
+from ..schema.jsontext import JsonNode
 from ..schema.records import JsonRecord, described
 from ..schema.shapes import Entries, Items, JsonInteger, JsonNumber, JsonText
 
@@ -63,7 +63,7 @@ class _FramePacker:
         return None
 
 
-def _misshapen(frame: Node) -> tuple[int, str, str] | None:
+def _misshapen(frame: JsonNode) -> tuple[int, str, str] | None:
     """The first item of a frame that is not a flat list of 16, what it is, and the help."""
     for index, matrix in enumerate(frame.value if frame.kind == "array" and frame.closed else ()):
         if matrix.kind == "number":
@@ -87,7 +87,7 @@ class _Frame(JsonShape):
 
     matrices = Items(Items(JsonNumber(), "numbers", MATRIX_SIZE, MATRIX_SIZE), "matrices")
 
-    def read(self, node: Node, place: Place, document: Document) -> array:
+    def read(self, node: JsonNode, place: Place, document: Document) -> array:
         if node.kind == "packed":
             return node.value
         if misshapen := _misshapen(node):

@@ -4,7 +4,7 @@ from collections.abc import Generator, Iterable, Mapping
 from io import BytesIO
 from typing import IO, NoReturn
 
-from ...base.hints import did_you_mean, quote
+from ...base.hints import did_you_mean, propose, quote
 from ...base.source import Span
 from ..codes import Code
 from ..codes.files import FILE_CASE, FILE_ENCODING, FILE_MISSING, FILE_TOO_LARGE, INVALID_PATH
@@ -66,7 +66,7 @@ class PackageFiles:
         moved = [actual for actual in self.names() if actual.rpartition("/")[2] == base]
         help = did_you_mean(name, self._sizes, "add the file, or correct the path")
         if moved:
-            help = f"did you mean `{moved[0]}`? Paths start at the mod's root folder"
+            help = f"{propose(moved[0])} Paths start at the mod's root folder"
         refuse_file(FILE_MISSING, path, f"{quote(path)} is not in the mod", help, NOT_FOUND)
 
     def head(self, name: str, size: int) -> bytes:

@@ -8,7 +8,7 @@ from ..builds import Build
 from ..codes import Code
 from ..codes.json_text import WRONG_TYPE
 from ..problems import Problem, raise_first
-from .jsontext import Node, Packer, parse_json
+from .jsontext import JsonNode, Packer, parse_json
 
 T = TypeVar("T")
 Schema = dict[str, Any]
@@ -41,13 +41,15 @@ class Document(Generic[T]):
         self.source = source
         self.build = build
         self.root, self.problems = parse_json(source, packers)
-        self._nodes: dict[Place, Node] = {}
-        self._keys: dict[Place, Node] = {}
+        self._nodes: dict[Place, JsonNode] = {}
+        self._keys: dict[Place, JsonNode] = {}
         self._invalid: set[Place] = set()
         self._holds_invalid: set[Place] = set()
         self.value: T = self.read(shape, self.root, ())
 
-    def read(self, shape: "JsonShape", node: Node, place: Place, key: Node | None = None) -> Any:
+    def read(
+        self, shape: "JsonShape", node: JsonNode, place: Place, key: JsonNode | None = None
+    ) -> Any:
         self._nodes[place] = node
         if key:
             self._keys[place] = key
@@ -63,7 +65,7 @@ class Document(Generic[T]):
         raise_first(self.problems)
         return self.value
 
-    def node(self, *place: Step) -> Node | None:
+    def node(self, *place: Step) -> JsonNode | None:
         return self._nodes.get(place)
 
     def span(self, *place: Step) -> Span:
@@ -78,10 +80,10 @@ class Document(Generic[T]):
     def key_span(self, *place: Step) -> Span:
         return self.span_of(self._keys[place]) if place in self._keys else self.span(*place)
 
-    def span_of(self, node: Node) -> Span:
+    def span_of(self, node: JsonNode) -> Span:
         return self.source.span(node.start, node.end)
 
-    def written(self, node: Node) -> str:
+    def written(self, node: JsonNode) -> str:
         return shorten(self.source.text[node.start : min(node.end, node.start + 100)])
 
     def mark_invalid(self, place: Place) -> None:
@@ -118,7 +120,7 @@ class JsonShape:
 
     expected = "a value"
 
-    def read(self, node: Node, place: Place, document: Document) -> Any:
+    def read(self, node: JsonNode, place: Place, document: Document) -> Any:
         raise NotImplementedError
 
     def schema(self, build: Build) -> Schema:
@@ -128,7 +130,7 @@ class JsonShape:
         """The placeholder for a value that cannot be read."""
         return None
 
-    def wrong_type(self, node: Node, place: Place, document: Document) -> Any:
+    def wrong_type(self, node: JsonNode, place: Place, document: Document) -> Any:
         found = CONTAINER_NAMES.get(node.kind) or document.written(node)
         help = f"write {self.expected}"
         if node.kind == "null" and place:
@@ -137,7 +139,7 @@ class JsonShape:
         return self.blank()
 
     def wrong_notation(
-        self, node: Node, place: Place, document: Document, how: str, fix: str
+        self, node: JsonNode, place: Place, document: Document, how: str, fix: str
     ) -> None:
         """Report a value of the wrong type whose meaning is clear, such as "1" for 1."""
         message = f"{name_of(place)} must be {self.expected}, but {document.written(node)} {how}"

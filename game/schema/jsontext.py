@@ -54,7 +54,7 @@ _LINE_BREAK = re.compile(r"[\r\n]")
 _FOLLOWS_VALUE = re.compile(r"\s*+(?:[:,\]}]|$)")
 
 
-class Node:
+class JsonNode:
     """A value and where it stands. An object's `value` lists (key, value) pairs of nodes.
 
     A number's value is an int only if the game takes it for one. `closed` is false for a
@@ -70,7 +70,7 @@ class Node:
         self.end = end
         self.closed = True
 
-    def get(self, key: str) -> "Node | None":
+    def get(self, key: str) -> "JsonNode | None":
         """The last member called `key`, if this is an object."""
         members = self.value if self.kind == "object" else []
         return next((node for name, node in reversed(members) if name.value == key), None)
@@ -81,7 +81,7 @@ class Node:
 
 def parse_json(
     source: Source, packers: dict[str, Packer] | None = None
-) -> tuple[Node, list[Problem]]:
+) -> tuple[JsonNode, list[Problem]]:
     """The tree, as far as it can be read, and every reason why the game refuses the text.
 
     `packers` offers the items of the arrays under the given keys to a faster reader.
@@ -104,8 +104,8 @@ class _Parser:
         self.values = 0
         self.stopped = False
 
-    def document(self) -> Node:
-        root = Node("broken", None, 0, 0)
+    def document(self) -> JsonNode:
+        root = JsonNode("broken", None, 0, 0)
         try:
             root = self.value(1)
             if not self.stopped and self.peek():
@@ -157,7 +157,7 @@ class _Parser:
             else:
                 return self.text[start : start + 1]
 
-    def value(self, depth: int, packer: Packer | None = None) -> Node:
+    def value(self, depth: int, packer: Packer | None = None) -> JsonNode:
         first = self.peek()
         self.values += 1
         if self.values > JSON_VALUES:
@@ -169,8 +169,8 @@ class _Parser:
             return self.container(first == "{", depth, packer)
         return self.string() or self.word() or self.unexpected("a value")
 
-    def container(self, is_object: bool, depth: int, packer: Packer | None) -> Node:
-        node = Node("object" if is_object else "array", [], self.at, self.at + 1)
+    def container(self, is_object: bool, depth: int, packer: Packer | None) -> JsonNode:
+        node = JsonNode("object" if is_object else "array", [], self.at, self.at + 1)
         closer = "}" if is_object else "]"
         self.at += 1
         try:
@@ -184,15 +184,15 @@ class _Parser:
             node.closed = False
         return node
 
-    def item(self, depth: int, packer: Packer | None) -> Node:
+    def item(self, depth: int, packer: Packer | None) -> JsonNode:
         start = self.at
         if packer and self.values < JSON_VALUES and (packed := packer(self.text, start)):
             self.values += 1
             value, self.at = packed
-            return Node("packed", value, start, self.at)
+            return JsonNode("packed", value, start, self.at)
         return self.value(depth + 1)
 
-    def member(self, depth: int) -> tuple[Node, Node]:
+    def member(self, depth: int) -> tuple[JsonNode, JsonNode]:
         key = self.string() or self.bare_key() or self.unexpected("a field name in quotes")
         if self.peek() != ":":
             self.unexpected("`:`")
@@ -237,7 +237,7 @@ class _Parser:
         on_new_line = _LINE_BREAK.search(self.text, value_end, self.at)
         return closer == "]" and bool(on_new_line and _ITEM_START.match(self.text, self.at))
 
-    def string(self) -> Node | None:
+    def string(self) -> JsonNode | None:
         start = self.at
         found = _STRING.match(self.text, start)
         if found and not _FOLLOWS_VALUE.match(self.text, found.end()):
@@ -256,7 +256,7 @@ class _Parser:
                 JSON_QUOTES, start, found.end(), message, 'use straight quotes: "', fix
             )
         self.at = found.end()
-        return Node("string", self.unescape(start + 1, self.at - 1), start, self.at)
+        return JsonNode("string", self.unescape(start + 1, self.at - 1), start, self.at)
 
     def unescape(self, start: int, end: int) -> str:
         """A string's value. One that is faulty is taken as it is written."""
@@ -278,7 +278,7 @@ class _Parser:
             self.syntax_error(JSON_SYNTAX, at, start, message, help, fix)
         return written
 
-    def bare_key(self) -> Node | None:
+    def bare_key(self) -> JsonNode | None:
         found = _WORD.match(self.text, self.at)
         if not found:
             return None
@@ -286,9 +286,9 @@ class _Parser:
         fix = f'"{found.group()}"'
         message = f"the field name {quote(found.group())} has no quotes"
         self.syntax_error(JSON_QUOTES, start, self.at, message, "put it in straight quotes", fix)
-        return Node("string", found.group(), start, self.at)
+        return JsonNode("string", found.group(), start, self.at)
 
-    def word(self) -> Node | None:
+    def word(self) -> JsonNode | None:
         found = _WORD.match(self.text, self.at)
         if not found:
             return None
@@ -299,7 +299,7 @@ class _Parser:
             if word != literal:
                 message = f"`{word}` is not JSON"
                 self.syntax_error(JSON_SYNTAX, start, self.at, message, f"write {literal}", literal)
-            return Node(*_LITERALS[literal], start, self.at)
+            return JsonNode(*_LITERALS[literal], start, self.at)
         number = number_in(word)
         if number is None and _LOOSE_NUMBER.fullmatch(ascii_word := word.replace("−", "-")):
             number = float(ascii_word)
@@ -310,7 +310,7 @@ class _Parser:
                     JSON_NUMBER, start, self.at, message, f"write {number}", str(number)
                 )
         if number is not None and math.isfinite(number):
-            return Node("number", number, start, self.at)
+            return JsonNode("number", number, start, self.at)
         if number is not None or literal.lstrip("+-") in ("nan", "inf", "infinity"):
             message = f"{quote(word)} is not a finite number"
             self.syntax_error(JSON_NUMBER, start, self.at, message, "write an ordinary number")
@@ -319,7 +319,7 @@ class _Parser:
             self.syntax_error(
                 JSON_SYNTAX, start, self.at, f"{quote(word)} is not a JSON value", help
             )
-        return Node("broken", None, start, self.at)
+        return JsonNode("broken", None, start, self.at)
 
 
 def number_in(text: str) -> int | float | None:

@@ -4,13 +4,12 @@ import dataclasses
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ...base.hints import listing, quote
-from ...base.spelling import closest
+from ...base.hints import closest, listing, propose, quote
 from ..builds import BUILDS, Build
 from ..codes.json_text import DUPLICATE_FIELD, LIST_FOR_OBJECT, MISSING_FIELD, UNKNOWN_FIELD
 from ..numbers import f32
 from .document import Document, JsonShape, Place, Schema, name_of
-from .jsontext import Node
+from .jsontext import JsonNode
 from .shapes import Entries, Items
 
 REQUIRED: Any = dataclasses.MISSING
@@ -61,7 +60,7 @@ class JsonRecord(JsonShape):
     def known(self, build: Build) -> dict[str, JsonField]:
         return {name: field for name, field in self.fields.items() if field.known_to(build)}
 
-    def read(self, node: Node, place: Place, document: Document) -> Any:
+    def read(self, node: JsonNode, place: Place, document: Document) -> Any:
         if node.kind == "object":
             values, misspelt = self._read_members(node, place, document)
         elif node.kind == "array" and self._fits_in_order(node, document.build):
@@ -84,7 +83,7 @@ class JsonRecord(JsonShape):
         return self.cls(**values)
 
     def _read_members(
-        self, node: Node, place: Place, document: Document
+        self, node: JsonNode, place: Place, document: Document
     ) -> tuple[dict[str, Any], set[str]]:
         known = self.known(document.build)
         absent = [name for name in known if name not in set(node.names())]
@@ -108,7 +107,7 @@ class JsonRecord(JsonShape):
                 fix = None
                 if meant:
                     misspelt.add(meant)
-                    help = f"did you mean `{meant}`?"
+                    help = propose(meant)
                     fix = f'"{meant}"' if _letters(name) == _letters(meant) else None
                 inside = f" in {name_of(place)}" if place else ""
                 document.report(
@@ -116,12 +115,12 @@ class JsonRecord(JsonShape):
                 )
         return values, misspelt
 
-    def _fits_in_order(self, node: Node, build: Build) -> bool:
+    def _fits_in_order(self, node: JsonNode, build: Build) -> bool:
         fields = list(self.known(build).values())
         left_out = fields[len(node.value) :]
         return len(node.value) <= len(fields) and all(f.default is not REQUIRED for f in left_out)
 
-    def _read_in_order(self, node: Node, place: Place, document: Document) -> dict[str, Any]:
+    def _read_in_order(self, node: JsonNode, place: Place, document: Document) -> dict[str, Any]:
         message = f"{name_of(place)} is a list, which the game reads as its fields in a fixed order"
         help = "write an object with named fields: the order can change between builds"
         document.report(LIST_FOR_OBJECT, document.span_of(node), message, help)
@@ -153,7 +152,7 @@ class JsonRecord(JsonShape):
         return self.cls(**{name: field.shape.blank() for name, field in required.items()})
 
 
-def features_used(shape: JsonShape, node: Node) -> set[str]:
+def features_used(shape: JsonShape, node: JsonNode) -> set[str]:
     """The flags that a build needs in order to know every field under `node`."""
     if not isinstance(shape, JsonRecord) or node.kind != "object":
         return set()

@@ -19,7 +19,7 @@ from ..codes.json_text import (
 )
 from ..numbers import f32
 from .document import CONTAINER_NAMES, Document, JsonShape, Place, Schema, name_of
-from .jsontext import Node, number_in
+from .jsontext import JsonNode, number_in
 
 _MAX_U32 = 2**32 - 1
 
@@ -27,7 +27,7 @@ _MAX_U32 = 2**32 - 1
 class JsonBoolean(JsonShape):
     expected = "true or false"
 
-    def read(self, node: Node, place: Place, document: Document) -> bool:
+    def read(self, node: JsonNode, place: Place, document: Document) -> bool:
         if node.kind == "boolean":
             return node.value
         if node.kind == "string" and (word := node.value.lower()) in ("true", "false"):
@@ -59,7 +59,7 @@ class JsonNumber(JsonShape):
         self.high = high
         self.round: Callable[[float], float] = float if double else f32
 
-    def read(self, node: Node, place: Place, document: Document) -> float:
+    def read(self, node: JsonNode, place: Place, document: Document) -> float:
         number = _number_of(node)
         if number is None:
             return self.wrong_type(node, place, document)
@@ -90,7 +90,7 @@ class JsonInteger(JsonShape):
     def __init__(self, only: int | None = None) -> None:
         self.only = only
 
-    def read(self, node: Node, place: Place, document: Document) -> int:
+    def read(self, node: JsonNode, place: Place, document: Document) -> int:
         number = _number_of(node)
         if number is None or number != int(number):
             return self.wrong_type(node, place, document)
@@ -126,7 +126,7 @@ class JsonText(JsonShape):
         self.longest = longest
         self.pattern = pattern
 
-    def read(self, node: Node, place: Place, document: Document) -> str:
+    def read(self, node: JsonNode, place: Place, document: Document) -> str:
         if node.kind != "string":
             return self.wrong_type(node, place, document)
         size = len(node.value.encode())
@@ -152,7 +152,7 @@ class JsonChoice(JsonText):
         super().__init__()
         self.choices = choices
 
-    def read(self, node: Node, place: Place, document: Document) -> str:
+    def read(self, node: JsonNode, place: Place, document: Document) -> str:
         value = super().read(node, place, document)
         if node.kind != "string" or value in self.choices:
             return value
@@ -167,7 +167,7 @@ class JsonChoice(JsonText):
 class Scalar(JsonShape):
     """A boolean, number or string. A list or an object is read as None."""
 
-    def read(self, node: Node, place: Place, document: Document) -> Any:
+    def read(self, node: JsonNode, place: Place, document: Document) -> Any:
         return None if node.kind in CONTAINER_NAMES else node.value
 
     def schema(self, build: Build) -> Schema:
@@ -178,7 +178,7 @@ class Nullable(JsonShape):
     def __init__(self, inner: JsonShape) -> None:
         self.inner = inner
 
-    def read(self, node: Node, place: Place, document: Document) -> Any:
+    def read(self, node: JsonNode, place: Place, document: Document) -> Any:
         return None if node.kind == "null" else self.inner.read(node, place, document)
 
     def schema(self, build: Build) -> Schema:
@@ -198,7 +198,7 @@ class Items(JsonShape):
         self.fixed = fewest == most
         self.expected = f"a list of {fewest} {noun}" if self.fixed else f"a list of {noun}"
 
-    def read(self, node: Node, place: Place, document: Document) -> tuple[Any, ...]:
+    def read(self, node: JsonNode, place: Place, document: Document) -> tuple[Any, ...]:
         if node.kind != "array":
             return self.wrong_type(node, place, document)
         items = tuple(
@@ -228,7 +228,7 @@ class Entries(JsonShape):
         self.most = most
         self.key_pattern = key_pattern
 
-    def read(self, node: Node, place: Place, document: Document) -> dict[str, Any]:
+    def read(self, node: JsonNode, place: Place, document: Document) -> dict[str, Any]:
         if node.kind != "object":
             return self.wrong_type(node, place, document)
         last = {key.value: key for key, _ in node.value}
@@ -241,7 +241,9 @@ class Entries(JsonShape):
         check_count(document, place, list(entries), self.noun, 0, self.most)
         return dict(sorted(entries.items()))
 
-    def _read_overridden(self, key: Node, value: Node, place: Place, document: Document) -> None:
+    def _read_overridden(
+        self, key: JsonNode, value: JsonNode, place: Place, document: Document
+    ) -> None:
         # The game parses an overridden value but never validates it.
         known = len(document.problems)
         document.read(self.item, value, (*place, f"{key.value} (overridden)"))
@@ -278,7 +280,7 @@ def check_count(
     document.report(code, document.span(*place), message, help)
 
 
-def _number_of(node: Node) -> float | None:
+def _number_of(node: JsonNode) -> float | None:
     """The node's number, also when it was put in quotes."""
     if node.kind == "string":
         number = number_in(node.value.strip())

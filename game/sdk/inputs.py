@@ -2,7 +2,7 @@
 
 from string import ascii_uppercase
 
-from ...base.spelling import closest
+from ...base.hints import closest
 
 _NAMED_KEYS = """
     Backquote Backslash BracketLeft BracketRight Comma Equal IntlBackslash IntlRo IntlYen Minus

@@ -4,7 +4,7 @@ from enum import Enum
 from functools import cache
 from typing import NamedTuple
 
-from ...base.spelling import closest
+from ...base.hints import closest, propose
 from ..builds import API1, API2, BUILDS, Build
 from . import branches
 from .catalog import sdk_for
@@ -72,7 +72,7 @@ def explain_unknown(name: str, build: Build) -> str:
             fact = f"sdk.{name} belongs to API {3 - build.api}, and this mod is API {build.api}"
             return f"{fact}; {help_text}" if help_text else fact
     if meant := meant_name(name, build):
-        return f"did you mean sdk.{meant}?"
+        return propose(f"sdk.{meant}")
     siblings = sorted(n.partition(".")[2] for n in sdk_names(build) if n.startswith(f"{root}."))
     if member and siblings:
         return f"sdk.{root} has {', '.join(siblings)}"

@@ -4,7 +4,7 @@ import re
 
 from ...base.source import Source
 from ...game.problems import raise_first
-from ...game.schema.jsontext import Node, parse_json
+from ...game.schema.jsontext import JsonNode, parse_json
 
 _WIDTH = 100
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
@@ -52,7 +52,7 @@ def lua_value(value: object, depth: int = 0) -> str:
     return "{\n" + "".join(f"{indent}  {item},\n" for item in items) + indent + "}"
 
 
-def _plain(node: Node) -> object:
+def _plain(node: JsonNode) -> object:
     if node.kind == "object":
         return {key.value: _plain(member) for key, member in node.value}
     return [_plain(item) for item in node.value] if node.kind == "array" else node.value

@@ -9,7 +9,6 @@ from ...base.errors import SkatemodError
 from ...game.package.files import PackageFiles
 from ..atomic import creating
 from ..mod import Mod
-from .names import file_stem, would_ship
 
 DEFAULT_FOLDER = "dist"
 _EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
@@ -19,7 +18,7 @@ _UNIX = 3
 def zip_path(mod: Mod, output: Path | None) -> Path:
     """Where the ZIP goes: `output`, which may be a folder, or else dist/ in the mod."""
     # No version in the name: the game refuses both ZIPs if a player keeps the older one too.
-    name = f"{file_stem(mod.manifest.id)}.zip"
+    name = f"{mod.file_stem}.zip"
     path = output or mod.path / DEFAULT_FOLDER / name
     if path.is_dir():
         path /= name
@@ -28,7 +27,7 @@ def zip_path(mod: Mod, output: Path | None) -> Path:
             f"the game would not open {path}, whose name does not end in .zip",
             "give -o a name that does, or a folder that exists",
         )
-    if would_ship(mod, path):
+    if mod.would_ship(path):
         raise SkatemodError(
             f"{path} is among the mod's own files, so the next ZIP would contain it",
             f"write it to {DEFAULT_FOLDER}/, or outside the mod",

@@ -12,7 +12,6 @@ from ...game.package.folder import only_file
 from ...game.problems import FileRefusal
 from ..mod import Mod
 from ..package import manifest_tree, scanned_children
-from .names import file_stem, would_ship
 from .record import InstallRecord, read_record
 
 VARIABLE = "SKATE3_MODS"
@@ -59,7 +58,7 @@ class ModsFolder:
             and _is_plain_folder(copy)
             and _id_of(copy) in (record.id, None)
         ]
-        place = ours[0] if ours else self._free_place(file_stem(mod.manifest.id))
+        place = ours[0] if ours else self._free_place(mod.file_stem)
         scanned = scanned_children(self.path) if self.path.is_dir() else []
         others = [other for other in scanned if other != place]
         for other in others:
@@ -79,7 +78,7 @@ class ModsFolder:
 
     def _refuse_nesting(self, mod: Mod) -> None:
         folder, source = self.path.resolve(), mod.path.resolve()
-        if folder == source or would_ship(mod, folder / "_" / MANIFEST_FILE):
+        if folder == source or mod.would_ship(folder / "_" / MANIFEST_FILE):
             raise SkatemodError(
                 f"the mods folder {self.path} is inside the mod", "name the game's mods folder"
             )

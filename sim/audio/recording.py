@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any
 from ...base.errors import SkatemodError
 from ...game.builds import TICKS_PER_SECOND
 from ...project.atomic import explain_write_errors, move, scratch_in
-from ...project.release.names import would_ship
 from .wav_file import MAX_SAMPLES, SAMPLE_RATE, check_audio_path, wav_header
 
 if TYPE_CHECKING:
@@ -56,7 +55,7 @@ class AudioRecorder:
             self._stream.flush()
             os.fsync(self._stream.fileno())
         runs = self._game.mods.values()
-        ships_in = tuple(run.id for run in runs if would_ship(run.package, self.path))
+        ships_in = tuple(run.id for run in runs if run.package.would_ship(self.path))
         seconds = mixer.samples / SAMPLE_RATE
         return RecordedSound(self.path, seconds, mixer.peak, mixer.clipped, ships_in)
 

@@ -4,7 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from ...base.errors import SkatemodError
-from ...base.spelling import closest
+from ...base.hints import closest, propose
 from ...game.numbers import f32
 from ...game.sdk.inputs import ACTIONS, KEY_NAMES, PAD_BUTTONS, suggest_key
 
@@ -38,10 +38,11 @@ def check_input(name: str, value: float = 1.0) -> None:
         guess = (None if pad_like else suggest_key(name)) or closest(name, PAD_INPUTS)
         raise SkatemodError(
             f"{name!r} is not a key or a pad input",
-            f"did you mean {guess}?"
-            if guess
-            else "keys have Bevy's names, such as KeyW, Digit1, F10 and Space; "
-            f"pad inputs are {', '.join(PAD_INPUTS)}",
+            propose(
+                guess,
+                "keys have Bevy's names, such as KeyW, Digit1, F10 and Space; "
+                f"pad inputs are {', '.join(PAD_INPUTS)}",
+            ),
         )
     if name in _STICKS or name in _TRIGGERS:
         lowest = -1 if name in _STICKS else 0

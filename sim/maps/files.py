@@ -11,8 +11,8 @@ import numpy as np
 from ...base.errors import SkatemodError
 from ...base.geometry.triangles import face_normals, grid_triangles
 from ...base.geometry.vectors import Vec3
+from ...base.hints import closest, propose
 from ...base.source import Source
-from ...base.spelling import closest
 from .game_map import GameMap
 from .surfaces import grid_points
 
@@ -40,9 +40,7 @@ def load_map_file(spec: str) -> GameMap:
     suffix = path.suffix.lower()
     if not path.is_file():
         guess = closest(spec.lower(), ("flat", "raised", "void", "park"))
-        raise SkatemodError(
-            f"there is no map {path}", f"did you mean {guess}?" if guess else _CHOICES
-        )
+        raise SkatemodError(f"there is no map {path}", propose(guess, _CHOICES))
     if suffix not in MESH_SUFFIXES + IMAGE_SUFFIXES:
         raise SkatemodError(f"the map {path} is of a kind that cannot be read", _CHOICES)
     if path.stat().st_size > MAX_FILE_BYTES:

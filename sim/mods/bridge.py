@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from ...base.spelling import closest
+from ...base.hints import closest, propose
 from ...game.builds import COMMANDS_PER_CALLBACK, MAX_TIMERS
 from ...game.codes import Code
 from ...game.codes.sim import (
@@ -143,7 +143,7 @@ class Bridge:
         if name in KEY_NAMES:
             self.host.input.watch(name)
         elif guess := suggest_key(name):
-            message = f"no key is named {name!r}, so it is never down; did you mean {guess!r}?"
+            message = f"no key is named {name!r}, so it is never down; {propose(guess)}"
             self._warn(UNKNOWN_KEY, message, line)
 
     def _note_missing(self, name: bytes, line: int | None = None) -> None:
@@ -156,7 +156,7 @@ class Bridge:
             return
         known = parameter.copied_names or ()
         guess = closest(name, known)
-        help_text = f"did you mean {guess!r}?" if guess else f"it reads {', '.join(known)}"
+        help_text = propose(guess, f"it reads {', '.join(known)}")
         self._warn(OPTION_IGNORED, f"sdk.{function.name} ignores {name!r}; {help_text}", line)
 
     def _note_outside_fixed(self, function: int, line: int | None = None) -> None:

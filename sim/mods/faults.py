@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from ...base.spelling import closest
+from ...base.hints import closest, propose
 from ...base.units import MIB
 from ...game.builds import INSTRUCTIONS_PER_UNIT
 from ...game.errors import Refusal
@@ -112,7 +112,7 @@ def _unknown_callback(text: str, bridge: Bridge, source: str) -> ModFault:
     if key in names:
         help_text = "its value has to be a function"
     elif guess := closest(key, names):
-        help_text = f"did you mean {guess}?"
+        help_text = propose(guess)
     else:
         help_text = f"the returned table may hold only {', '.join(names)}; keep the rest in locals"
     places = list(re.finditer(rf"\b{re.escape(key)}\s*=(?!=)|[.:]{re.escape(key)}\s*\(", source))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from ...base.errors import SkatemodError
-from ...base.spelling import closest
+from ...base.hints import closest, propose
 from ...project.mod import Mod
 from ..core.options import SettingValue
 
@@ -21,9 +21,7 @@ def setting_owners(mods: Iterable[Mod], name: str) -> tuple[list[Mod], str]:
     known = [f"{m.manifest.id}/{k}" if prefixed else k for m in mods for k in m.manifest.settings]
     guess = closest(name, known)
     listing = f"the settings are {', '.join(known)}" if known else "mod.json declares none"
-    raise SkatemodError(
-        f"no setting is named {name!r}", f"did you mean {guess}?" if guess else listing
-    )
+    raise SkatemodError(f"no setting is named {name!r}", propose(guess, listing))
 
 
 def menu_value(mod: Mod, key: str, value: SettingValue) -> SettingValue:

@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ...project.release.names import would_ship
 from ..lua.sandbox import Sandbox
 from .capture import FrameCapture
 from .replay import MAX_ACTORS, MAX_HUD_ELEMENTS, BudgetUse, HudRecording, Replay, SceneRecording
@@ -68,7 +67,7 @@ class ReplayRecorder:
                 (path, mod)
                 for path in self._outputs
                 for mod, run in game.mods.items()
-                if would_ship(run.package, path)
+                if run.package.would_ship(path)
             ],
         )
 

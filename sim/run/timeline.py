@@ -34,6 +34,21 @@ def split_tick(text: str) -> tuple[str, int | None]:
     return (match[1], _positive(match[2], text)) if match else (text, None)
 
 
+def split_settings(changes: Sequence[str]) -> tuple[dict[str, str], list[str]]:
+    """Split `--set` into the values to save before loading, and the changes that name a tick."""
+    saved: dict[str, str] = {}
+    live: list[str] = []
+    for change in changes:
+        key, equals, value = change.partition("=")
+        if not equals:
+            raise SkatemodError(f"cannot read the setting {change!r}", "write --set KEY=VALUE")
+        if split_tick(change)[1] is None:
+            saved[key.strip()] = value
+        else:
+            live.append(change)
+    return saved, live
+
+
 @dataclass(frozen=True)
 class _Press:
     name: str

@@ -5,7 +5,7 @@ from typing import Any
 
 from ...base.errors import SkatemodError
 from ...base.geometry.vectors import Vec3
-from ...base.spelling import closest
+from ...base.hints import closest, propose
 from ...sim.systems.skater.anatomy import MEMBERS, PARTS, Member
 
 _FARTHEST_M = 100_000.0
@@ -77,7 +77,7 @@ def limb(value: Any) -> Member:
         names = ", ".join(member.name for member in MEMBERS if member.collides)
         raise SkatemodError(
             f"the skater has no limb {value!r:.60}",
-            f"did you mean {by_name[guess].name}?" if guess else f"use one of {names}",
+            propose(guess and by_name[guess].name, f"use one of {names}"),
         )
     return by_name[_squeezed(value)]
 

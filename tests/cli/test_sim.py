@@ -128,7 +128,7 @@ def test_a_package_that_the_game_refuses_fails(cli, tmp_path):
         ("--press F10@0", "count from 1"),
         ("--press F10@9-2", "ends before"),
         ("--press W@1", "KeyW"),
-        ("--set sped=1", "did you mean speed"),
+        ("--set sped=1", "did you mean `speed`"),
         ("--set speed=10", "from 0"),
         ("--set speed=1,5", "before decimals"),
         ("--set speed", "KEY=VALUE"),

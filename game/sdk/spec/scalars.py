@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from ....base.spelling import suggestion
+from ....base.hints import did_you_mean
 from ...keys import KEY_RULE, key_problem
 from ...numbers import f32
 from ..values import Mismatch, MismatchKind, Unknown, show
@@ -196,7 +196,7 @@ class Choice(Spec):
             raise Mismatch(
                 MismatchKind.VALUE,
                 f"is {show(value)}",
-                suggestion(value, self.words),
+                did_you_mean(value, self.words),
                 f"unknown variant `{show(value)[1:-1]}`" if self.variant else "",
             )
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
-from ....base.spelling import suggestion
+from ....base.hints import did_you_mean
 from ..values import UNKNOWN, Mismatch, MismatchKind, OpenTable, Unknown, show
 from .base import CheckStage, Converter, Spec
 from .scalars import Choice
@@ -158,7 +158,7 @@ class Table(Spec):
         return Mismatch(
             MismatchKind.UNKNOWN_FIELD,
             "is not a field of this table",
-            suggestion(name, self.fields),
+            did_you_mean(name, self.fields),
             f"unknown field `{name}`",
             (key if isinstance(key, str | int) else name,),
         )

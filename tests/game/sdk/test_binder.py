@@ -128,9 +128,9 @@ def test_a_query_out_of_range_passes_the_call_and_gives_nil():
 @pytest.mark.parametrize(
     ("name", "build", "said"),
     [
-        ("physics.impuls", API2, "did you mean sdk.physics.impulse?"),
-        ("phyics.force", API2, "did you mean sdk.physics.force?"),
-        ("player.raycast", API2, "did you mean sdk.physics.raycast?"),
+        ("physics.impuls", API2, "did you mean `sdk.physics.impulse`?"),
+        ("phyics.force", API2, "did you mean `sdk.physics.force`?"),
+        ("player.raycast", API2, "did you mean `sdk.physics.raycast`?"),
         ("vehicle.spawn", API2, "belongs to API 1"),
         ("ui.menu", API1, "belongs to API 2"),
         ("career.start", API2, "later branch"),

@@ -170,7 +170,7 @@ def test_a_large_heightmap_is_thinned_and_keeps_its_size(tmp_path):
         ("ramp", None, "as in ramp:30"),
         ("ramp:nan", None, "from -85 to 85"),
         ("ramp:86", None, "from -85 to 85"),
-        ("Parc", None, "did you mean park"),
+        ("Parc", None, "did you mean `park`"),
         ("", None, "there is no map"),
         ("gone.glb", None, "there is no map gone.glb"),
         ("map.fbx", b"x", r"a mesh \(.glb"),

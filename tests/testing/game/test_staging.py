@@ -248,7 +248,7 @@ def test_counters_survive_a_map_change_and_the_player_starts_over(game, staging)
         ("land", ["Ollie", None, 0, "perfect"], "one of clean, plain, sketchy"),
         ("bail", [None, -1], "recover_after cannot be -1"),
         ("grind", ["Rail", 6], "from 0 to 5"),
-        ("contact", ["LEFTFORARM", 1, 1], "did you mean LEFTFOREARM"),
+        ("contact", ["LEFTFORARM", 1, 1], "did you mean `LEFTFOREARM`"),
         ("contact", [26, 1, 1], "from 0 to 25"),
         ("contact", ["head", True, 1], "closing_speed cannot be True"),
     ],

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from ....base.hints import quote
-from ....base.spelling import closest, suggestion
+from ....base.hints import closest, did_you_mean, quote
 from ....game.codes import Diagnostic, Severity
 from ....game.keys import KEY_RULE, key_problem
 from ....game.sdk.model import Immediate, Local, Queues
@@ -186,7 +185,7 @@ def _ignored_options(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
                 if name not in picks and (table.direct or closest(name, picks, cutoff=0.85)):
                     message = f"{start} the option {quote(name)}"
                     span = analysis.span(part.key_node)
-                    help = _later(analysis, call, name) or suggestion(name, picks)
+                    help = _later(analysis, call, name) or did_you_mean(name, picks)
                     yield rules.IGNORED_OPTION.at(span, message, help)
                 elif _is_switch(param.spec, name) and type(part.value) in (int, float, str):
                     message = f"{start} {show(part.value)} for `{name}`"

@@ -4,8 +4,7 @@ from collections.abc import Container, Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from ....base.hints import quote
-from ....base.spelling import closest, suggestion
+from ....base.hints import closest, did_you_mean, propose, quote
 from ....game.codes import Diagnostic, Group, Severity
 from ....game.sdk import branches
 from ....game.sdk.inputs import KEY_NAMES, suggest_key
@@ -89,7 +88,7 @@ def _lacks(analysis: Analysis, specs: list[Any], key: Any) -> tuple[str, str] | 
     """What to call the table and what to do instead, if none of `specs` has `key`."""
     if isinstance(key, str) and all(isinstance(s, Table) and key not in s.fields for s in specs):
         names = dict.fromkeys(name for spec in specs for name in spec.fields)
-        help = explain_newer(key, analysis.build, specs[0].name) or suggestion(key, names)
+        help = explain_newer(key, analysis.build, specs[0].name) or did_you_mean(key, names)
         return f"the game's {specs[0].name} table", help
     if all(isinstance(spec, Vector) for spec in specs):
         places = range(1, max(spec.size for spec in specs) + 1)
@@ -165,7 +164,7 @@ def check_words(analysis: Analysis) -> Iterator[Diagnostic]:
         span, word = analysis.span(constant.node), constant.value
         if not groups or not all(groups) or word in words or not (certain or closest(word, words)):
             continue
-        help = explain_newer(word, analysis.build) or suggestion(word, words)
+        help = explain_newer(word, analysis.build) or did_you_mean(word, words)
         if words.keys() != analysis.sdk.events.keys():
             yield NEVER_EQUAL.at(span, f"this value is never {quote(word)}", help)
             continue
@@ -201,6 +200,6 @@ def check_key_names(analysis: Analysis) -> Iterator[Diagnostic]:
         meant = suggest_key(name)
         if meant or not setting:  # a choice such as "Off" is meant to match no key
             origin = f", a choice of the setting `{setting}`" if setting else ""
-            help = f"did you mean `{meant}`?" if meant else "use a name such as KeyW, F10 or Space"
+            help = propose(meant, "use a name such as KeyW, F10 or Space")
             message = f"no key is called {quote(name)}{origin}"
             yield UNKNOWN_KEY_NAME.at(analysis.span(node), message, help)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import cache
 
+from ....base.hints import closest, propose
 from ....base.source import Span
-from ....base.spelling import closest
 from ....game.codes import Diagnostic, Group, Severity
 from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES, REMOVED_GLOBALS
 from ..analysis import Analysis
@@ -80,7 +80,7 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
         is_a_function = any(isinstance(source, FunctionBody) for source in node.variable.sources)
         if node.variable not in read and not is_a_function and meant(name) in chunk.locals:
             message = f"this sets a global `{name}` that nothing reads"
-            help = f"did you mean `{meant(name)}`?"
+            help = propose(meant(name))
             yield UNDEFINED_GLOBAL.at(analysis.span(node), message, help, (), Severity.WARNING)
     for node in undefined:
         name = node.variable.name
@@ -88,7 +88,7 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
         span = analysis.span(node)
         if name not in REMOVED_GLOBALS and name not in _OLDER_LUA:
             message, help = _explain(analysis, node)
-            help = help or (f"did you mean `{meant(name)}`?" if meant(name) else "")
+            help = help or propose(meant(name))
             yield UNDEFINED_GLOBAL.at(
                 span,
                 message,
@@ -166,6 +166,6 @@ def check_libraries(analysis: Analysis) -> Iterator[Diagnostic]:
             yield UNKNOWN_LIBRARY_FUNCTION.at(
                 analysis.span(node),
                 f"Lua 5.4 has no `{library}.{key}`",
-                f"did you mean `{library}.{meant}`?" if meant else "write the function in the mod",
+                propose(meant and f"{library}.{meant}", "write the function in the mod"),
                 severity=Severity.ERROR if node.use is Use.NEEDED else Severity.WARNING,
             )

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from ....base.hints import did_you_mean, quote
-from ....base.spelling import closest
+from ....base.hints import closest, did_you_mean, propose, quote
 from ....game.codes import Diagnostic, Group, Severity
 from ....game.sdk.spec.scalars import Text
 from ..analysis import Analysis
@@ -38,7 +37,7 @@ def check_own_fields(analysis: Analysis) -> Iterator[Diagnostic]:
         if meant := closest(key, (each for each in keys if isinstance(each, str)), cutoff=0.8):
             message = f"nothing in this file sets a field {quote(key)}"
             stops = analysis.fails_on_nil(node) and None not in analysis.facts.untraced_keys
-            help, severity = f"did you mean `{meant}`?", Severity.ERROR if stops else None
+            help, severity = propose(meant), Severity.ERROR if stops else None
             yield UNDEFINED_FIELD.at(analysis.span(node.key), message, help, severity=severity)
 
 

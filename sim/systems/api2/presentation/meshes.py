@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .....base.geometry.vectors import IDENTITY, ZERO, Pose, compose, to_world, unit_quat
-from .....base.spelling import closest
+from .....base.hints import closest, propose
 from .....game.builds import TICKS_PER_SECOND
 from .....game.codes.sim import MESH_WITHOUT_BODY, NODE_NOT_MATCHED
 from ....core.commands import Command, Handler
@@ -88,7 +88,7 @@ class Meshes(SlotSystem):
         model, matches = mesh.fields["path"] or "a cube", mesh.node_names[node]
         message = f"{model} has {matches or 'no'} nodes named {node!r}, so the override is ignored"
         if not matches and (likely := closest(node, mesh.node_names)):
-            message += f"; did you mean {likely!r}?"
+            message += f"; {propose(likely)}"
         self.reporter.warn(NODE_NOT_MATCHED, message, command)
 
     def _reset_node(self, command: Command) -> None:

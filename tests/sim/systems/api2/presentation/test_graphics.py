@@ -95,7 +95,7 @@ def test_a_misspelt_node_only_warns(tmp_path):
     game.run(1)
     assert errors(game) == []
     assert warning_codes(game) == ["node-not-matched"]
-    assert "did you mean 'wheel'" in game.journal.warnings[0].message
+    assert "did you mean `wheel`" in game.journal.warnings[0].message
 
 
 def test_a_model_that_cannot_load_only_warns(tmp_path):
