@@ -3,14 +3,21 @@
 from dataclasses import replace
 
 from ..base.source import Edit, Source, Span
-from ..game.codes import Group, Severity
+from ..game.codes import Diagnostic, Group, Severity
+from ..game.codes.entry import ENTRY_STALE
 from ..game.formats.entry import is_expression, syntax_problem
 from ..game.formats.manifest import Manifest
 from ..game.limits import ENTRY_BYTES
 from ..game.paths import resolve
 from ..game.problems import FileRefusal, encoding_problems
 from ..game.schema.document import Document
-from ..project.bundle.entry import EntryState, entry_problem, entry_state, read_entry
+from ..project.bundle.entry import (
+    EntryState,
+    differs_only_in_libraries,
+    entry_problem,
+    entry_state,
+    read_entry,
+)
 from ..project.bundle.library import is_library
 from ..project.mod import Mod
 from .findings import EntryScript, LuaFindings, diagnose, refused_at
@@ -50,11 +57,18 @@ def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
             findings.diagnostics.append(ENTRY_WITHOUT_RETURN.at(problem.span, message, help, fix))
     if mod.bundle:
         findings = _in_sources(findings, mod)
-        state = entry_state(read_entry(mod.path / source.file), source.text)
-        if state is not EntryState.CURRENT:
-            findings.diagnostics += diagnose([entry_problem(source.file, state)])
+        findings.diagnostics += _compared_with_disk(source, read_entry(mod.path / source.file))
     findings.diagnostics += diagnose(encoding_problems(source))
     return findings
+
+
+def _compared_with_disk(built: Source, on_disk: bytes | None) -> list[Diagnostic]:
+    state = entry_state(on_disk, built.text)
+    if state is EntryState.STALE and differs_only_in_libraries(on_disk or b"", built.text):
+        message = f"{built.file} was built with the libraries of another skatemod release"
+        help = "run `skatemod build`"
+        return [ENTRY_STALE.at(Span(built.file), message, help, severity=Severity.NOTE)]
+    return [] if state is EntryState.CURRENT else diagnose([entry_problem(built.file, state)])
 
 
 def _in_sources(findings: LuaFindings, mod: Mod) -> LuaFindings:

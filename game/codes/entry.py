@@ -32,7 +32,7 @@ ENTRY_STALE = Group.ENTRY.warning(
     """The entry file was built from other sources, or not yet at all.
 
     skatemod's commands use the current sources, but a game that loads this folder would not. Run
-    `skatemod build`. A new release of skatemod can cause it too, by changing a library.
+    `skatemod build`. If only skatemod's libraries have changed since, this is a note.
     """,
 )
 ENTRY_EDITED = Group.ENTRY.warning(

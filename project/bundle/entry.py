@@ -8,11 +8,13 @@ from pathlib import Path
 from ...base.source import Span
 from ...game.codes.entry import ENTRY_EDITED, ENTRY_STALE
 from ...game.problems import Problem
+from .library import is_library
 
 FORMAT_VERSION = 1
 _NOTICE = "-- Built by skatemod: edit the files under src/, then run `skatemod build`.\n"
 _STAMP = re.compile(re.escape(_NOTICE) + r"-- bundle \d+, checksum ([0-9a-f]{16})\n")
 STAMP_LINES = 2
+_FILE_HEADING = re.compile(r"^-- (\S.*\.(?:lua|json)) -*$", re.MULTILINE)
 _LINE_END = re.compile(r"\r\n|\n\r|\r")  # all that Lua counts as one line end
 
 
@@ -50,6 +52,17 @@ def entry_state(on_disk: bytes | None, built: str) -> EntryState:
     stamp = _STAMP.match(text)
     intact = stamp and stamp[1] == _checksum(text[stamp.end() :])
     return EntryState.STALE if intact else EntryState.EDITED
+
+
+def differs_only_in_libraries(on_disk: bytes, built: str) -> bool:
+    """Whether a stale entry file holds the author's current sources, with other code of ours."""
+
+    def authors_parts(text: str) -> dict[str, str]:
+        _loader, *parts = _FILE_HEADING.split(text)
+        by_file = zip(parts[::2], parts[1::2], strict=True)
+        return {file: lua for file, lua in by_file if not is_library(file)}
+
+    return authors_parts(with_lf(on_disk.decode("utf-8", "replace"))) == authors_parts(built)
 
 
 def read_entry(path: Path) -> bytes | None:

@@ -23,6 +23,7 @@ from support.writing import files_in
 
 PROJECT = tomllib.loads((REPOSITORY / "pyproject.toml").read_text(encoding="utf-8"))
 FOLDERS = list(PROJECT["tool"]["setuptools"]["package-dir"].values())
+LICENCES = PROJECT["project"]["license-files"]
 USERS_TESTS = """
 import sys, pytest, skatemod.testing
 
@@ -69,7 +70,7 @@ def sources(tmp_path_factory):
     for folder in FOLDERS:
         ignored = shutil.ignore_patterns("__pycache__")
         shutil.copytree(REPOSITORY / folder, copy / folder, ignore=ignored)
-    for name in ("pyproject.toml", "README.md", ".gitignore", ".gitattributes"):
+    for name in ("pyproject.toml", "README.md", ".gitignore", ".gitattributes", *LICENCES):
         shutil.copy(REPOSITORY / name, copy)
     git = [program("git"), "-C", copy, "-c", "user.name=test", "-c", "user.email=test@example.com"]
     run(*git, "init")

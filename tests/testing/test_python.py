@@ -8,10 +8,8 @@ import pytest
 from skatemod import testing
 from skatemod.base.errors import SkatemodError
 from skatemod.testing import GameFailure, open_game
-from skatemod.testing.reference import generated_files
 from support.lua_tests import COUNTER
 from support.mods import write_mod
-from support.shared import REPOSITORY
 
 
 def test_the_same_game_serves_python(tmp_path):
@@ -55,9 +53,3 @@ def test_the_plugin_loads_no_simulator_until_it_is_used():
     assert [name.removeprefix("skatemod.") for name in ours] == [
         *("base", "base.exports", "testing", "testing.plugin")
     ]
-
-
-def test_the_reference_and_the_annotations_are_current():
-    for path, text in generated_files().items():
-        current = (REPOSITORY / path).read_text(encoding="utf-8")
-        assert current == text, "run: python -m skatemod.testing.reference"

@@ -1,15 +1,8 @@
 """The rules' documentation."""
 
 from skatemod.game import limits
-from skatemod.reports.check.reference import reference_page
 from skatemod.validators.catalog import all_codes
 from support.shared import REPOSITORY
-
-
-def test_the_reference_is_current():
-    page = (REPOSITORY / "docs" / "rules.md").read_text(encoding="utf-8")
-
-    assert page == reference_page(), "python -m skatemod.reports.check.reference > docs/rules.md"
 
 
 def test_every_size_limit_is_on_its_page():

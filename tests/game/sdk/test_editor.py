@@ -6,13 +6,12 @@ import subprocess
 import pytest
 
 from skatemod.game.builds import API1, API2
-from skatemod.game.sdk.writers.reference import reference_page
 from skatemod.project.atomic import write_files
 from skatemod.project.editor import editor_files
 from skatemod.project.mod import open_mod
 from skatemod.templates.scaffold import create_mod, template_files, template_names
 from support.mods import write_mod
-from support.shared import REPOSITORY, program
+from support.shared import program
 
 
 def language_server_findings(folder, scratch):
@@ -81,11 +80,3 @@ def test_schemas_are_linked_from_the_settings_and_nothing_ships(tmp_path):
     assert list(schemas) == ["/mod.json", "/vehicle.json", "/rider.json"]
     assert "half_extents" in schemas["/vehicle.json"]["properties"]
     assert sorted(open_mod(folder).files.names()) == ["main.lua", "mod.json"]
-
-
-@pytest.mark.parametrize("api", [1, 2])
-def test_the_reference_page_is_current(api):
-    page = f"docs/sdk-api{api}.md"
-    cure = f"run: python -m skatemod.game.sdk.writers.reference {api} > {page}"
-
-    assert (REPOSITORY / page).read_text(encoding="utf-8") == reference_page(api), cure

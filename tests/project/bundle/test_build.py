@@ -1,6 +1,7 @@
 import pytest
 
 from skatemod.project.build import refresh_entry
+from skatemod.project.bundle.entry import STAMP_LINES, stamped
 from support.libraries import write_built_mod
 from support.mods import write_mod
 from support.sim import logged, play_mods
@@ -44,6 +45,23 @@ def test_the_built_file_runs_without_its_sources(built, cli, tmp_path):
 def test_an_entry_that_was_never_built_is_reported(mod, cli):
     assert findings(cli("check", mod, "--format", "json")) == [("entry-stale", "main.lua", 1)]
     assert logged(play_mods([mod])) == ["hello Ana"]
+
+
+@pytest.mark.parametrize(
+    ("old", "severity"),
+    [("local sqrt", "note"), ("local require", "note"), ("local greet", "warning")],
+)
+def test_an_entry_built_with_other_libraries_is_only_a_note(mod, cli, old, severity):
+    edit(mod / "src/main.lua", "local greet", 'require("skatemod.math")\nlocal greet')
+    cli("build", mod)
+    *_, body = (mod / "main.lua").read_text(encoding="utf-8").split("\n", STAMP_LINES)
+    assert old in body
+    (mod / "main.lua").write_bytes(stamped(body.replace(old, f"do end {old}")).encode())
+
+    outcome = cli("check", mod, "--strict", "--format", "json")
+
+    found = [(each["code"], each["severity"]) for each in outcome.json["diagnostics"]]
+    assert (found, outcome.json["ok"]) == ([("entry-stale", severity)], severity == "note")
 
 
 @pytest.mark.parametrize("file", ["who.json", "src/words/greet.lua"])
