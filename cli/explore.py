@@ -22,9 +22,9 @@ def explore(
     """Play a mod without a script, and write a failing test for each way to stop it."""
     from ..reports.run_files import recordings_for, write_page
     from ..reports.text.tests import print_exploration
-    from ..testing.explorer.search import Search
+    from ..testing.explorer.search import Explorer
 
-    search = Search(mod, game, seed, recordings_for(report))
+    search = Explorer(mod, game, seed, recordings_for(report))
     with progress("Exploring") as show:
         result = search.run(runs, show)
     pages = {}

@@ -10,18 +10,19 @@ from ..base.worker import job
 from ..sim.run.opening import open_for_play
 from .failures import GameFailure, log_rows, mod_stopped
 from .game.stage import Stage
-from .lua.script import Script, Verdict
+from .lua.script import CaseVerdict, LuaTestFile
 from .results import CaseResult
 from .setup import Setup
 from .suite import UNLOADED, Case, Played
 
 _PLACES_SHOWN = 4
 open_once = cache(open_for_play)
-"""A worker lasts for one run of the tests, so the files cannot have changed meanwhile."""
+"""Opens each mod once in a worker, which lasts for only one run of the tests."""
 
 
 def list_cases(setup: Setup, file: str, sources: Mapping[str, str]) -> list[Case]:
-    script = Script(file, sources, Stage(setup))
+    """The tests that a file declares, or one failing case if it cannot be loaded."""
+    script = LuaTestFile(file, sources, Stage(setup))
     if script.load().status != "passed":
         return [Case(setup.mods[0], file, UNLOADED, 1, None)]
     return [
@@ -31,35 +32,37 @@ def list_cases(setup: Setup, file: str, sources: Mapping[str, str]) -> list[Case
 
 
 class CaseRun:
+    """One run of one test, in a fresh Lua state and a fresh game."""
+
     def __init__(self, setup: Setup, case: Case, sources: Mapping[str, str]) -> None:
         self.stage = Stage(setup, open_once)
         self._case, self._sources = case, sources
-        self._script = Script(case.file, sources, self.stage)
+        self._script = LuaTestFile(case.file, sources, self.stage)
         self._began = time.perf_counter()
 
-    def play(self) -> Verdict:
+    def play(self) -> CaseVerdict:
         script, stage, case = self._script, self.stage, self._case
         verdict = script.load()
         if verdict.status == "failed":
             return verdict
         if case.index is None or case.name not in [n for n, _ in script.tests[case.index :][:1]]:
-            return Verdict("failed", "the file does not declare the same tests every time")
+            return CaseVerdict("failed", "the file does not declare the same tests every time")
         verdict = script.run(case.index)
         if stage.failure is not None and verdict.message != str(stage.failure):
-            return Verdict("failed", str(stage.failure), script.places)  # a pcall hid it
+            return CaseVerdict("failed", str(stage.failure), script.places)  # a pcall hid it
         if verdict.status == "passed":
             try:
                 stage.finish()
             except (GameFailure, SkatemodError) as failure:
-                return Verdict("failed", str(failure))
+                return CaseVerdict("failed", str(failure))
         return verdict
 
-    def hung(self) -> Verdict:
-        """A mod does not return. This must not call into Lua."""
+    def hung(self) -> CaseVerdict:
+        """The verdict when a mod hangs. It must not call into Lua, which is still running."""
         failure = self.stage.failure = mod_stopped(self.stage.entries("errors")[-1])
-        return Verdict("failed", str(failure), self._script.places)
+        return CaseVerdict("failed", str(failure), self._script.places)
 
-    def result(self, verdict: Verdict) -> CaseResult:
+    def result(self, verdict: CaseVerdict) -> CaseResult:
         case, stage = self._case, self.stage
         failed = verdict.status == "failed"
         own_lines = [place.line for place in verdict.places if place.file == case.file]
@@ -79,7 +82,7 @@ class CaseRun:
             seconds=time.perf_counter() - self._began,
         )
 
-    def _explain(self, verdict: Verdict) -> str:
+    def _explain(self, verdict: CaseVerdict) -> str:
         case = self._case
         rows = [verdict.message]
         when = "" if case.index is None else f", tick {self.stage.tick}"
@@ -95,7 +98,7 @@ class CaseRun:
 def run_case(setup: Setup, case: Case, sources: Mapping[str, str]) -> Played:
     run = CaseRun(setup, case, sources)
 
-    def played(verdict: Verdict, hits: Counter[int]) -> Played:
+    def played(verdict: CaseVerdict, hits: Counter[int]) -> Played:
         recorded = setup.recordings and verdict.status == "failed"
         return Played(run.result(verdict), hits, run.stage.outcome() if recorded else None)
 

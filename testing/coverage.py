@@ -80,7 +80,7 @@ def code_lines(source: str) -> set[int]:
 
 
 def file_coverage(path: Path, game: str | None, hits: Mapping[int, int]) -> list[FileCoverage]:
-    """`hits` are by line of the entry file; the result is by the files that the author wrote."""
+    """The coverage of the author's files, from `hits` by line of the entry file."""
     try:
         mod = open_mod(path, game)
         source = mod.entry_source()

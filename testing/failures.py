@@ -24,6 +24,7 @@ def place_of(entry: Entry) -> str:
 
 
 def mod_stopped(error: Entry) -> GameFailure:
+    """The failure of a test in which a mod stopped with `error`."""
     callback = "while loading" if error["callback"] == "load" else f"in {error['callback']}"
     peer = f", peer {error['peer']}" if "peer" in error else ""
     lines = [

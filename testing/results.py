@@ -33,7 +33,7 @@ class FileCoverage:
 
 @dataclass(frozen=True)
 class Coverage:
-    """Of the author's own files: skatemod's Lua libraries are left out."""
+    """Line coverage of the author's own files; skatemod's Lua libraries are left out."""
 
     files: tuple[FileCoverage, ...]
 
@@ -87,12 +87,12 @@ class CaseResult:
 
 @dataclass(frozen=True)
 class SuiteResult:
-    """The fields are those of `skatemod test --format json`."""
+    """The result of a run of tests, with the fields of `skatemod test --format json`."""
 
     tests: tuple[CaseResult, ...]
     coverage: Coverage | None = None
     notes: tuple[str, ...] = ()
-    """Of files that the run left aside: misnamed tests, or an entry file that is not current."""
+    """About files that were not tested: misnamed tests, or an entry file that is not current."""
 
     @property
     def ok(self) -> bool:
@@ -101,7 +101,7 @@ class SuiteResult:
 
     @property
     def warnings(self) -> list[Entry]:
-        """The first of each kind for each line."""
+        """The tests' warnings: the first with each code on each line."""
         first: dict[tuple[Any, ...], Entry] = {}
         for warning in (warning for test in self.tests for warning in test.warnings):
             first.setdefault(tuple(warning[k] for k in ("mod", "code", "file", "line")), warning)

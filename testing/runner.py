@@ -24,9 +24,9 @@ from .suite import (
     Case,
     Played,
     files_with_tests,
-    left_aside,
     matching,
     no_tests,
+    notes_on_untested,
     parse_shard,
     read_sources,
     shard_of,
@@ -35,11 +35,11 @@ from .suite import (
 DEFAULT_TIMEOUT = 30.0
 MAX_JOBS = 64
 _GRACE_SECONDS = 2
-"""A test that is out of time normally ends itself, and can then say where it was."""
+"""Added to the worker's limit, so that a slow test first ends itself and says where it was."""
 
 
 def in_worker(name: str, *arguments: object) -> Any:
-    """Call `module.function` of this package. By name: only workers import the simulator."""
+    """Call `module.function` of this package, named so that only workers import the simulator."""
     module, _, function = name.rpartition(".")
     return getattr(import_module(f".{module}", __package__), function)(*arguments)
 
@@ -69,6 +69,8 @@ def play_case(worker: ModWorker, setup: Setup, case: Case, sources: Mapping[str,
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
+    """Which tests to run, and how."""
+
     mods: Sequence[Path]
     keyword: str | None = None
     shard: str | None = None
@@ -127,7 +129,7 @@ def _check(plan: Plan) -> None:
 def run_plan(
     plan: Plan, on_played: Callable[[Played, float], object] = lambda played, done: None
 ) -> SuiteResult:
-    """`on_played` hears of each test in order, with the fraction that is done."""
+    """Run the tests. `on_played` is called for each in order, with the fraction done."""
     _check(plan)
     shard = parse_shard(plan.shard) if plan.shard is not None else (1, 1)
     sources = {mod: read_sources(mod, plan.game) for mod in plan.mods}
@@ -159,7 +161,9 @@ def run_plan(
             hits[played.result.mod] += played.hits
             on_played(played, len(results) / len(cases))
     coverage = coverage_of(hits, plan.game) if plan.options.coverage else None
-    notes = tuple(n for mod, texts in sources.items() for n in left_aside(mod, plan.game, texts))
+    notes = tuple(
+        n for mod, texts in sources.items() for n in notes_on_untested(mod, plan.game, texts)
+    )
     return SuiteResult(tuple(results), coverage, notes)
 
 

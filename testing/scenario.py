@@ -26,7 +26,7 @@ def _setup(work: SimJob) -> Setup:
 
 
 def play_scenario(work: SimJob, case: Case, sources: Mapping[str, str]) -> Outcome:
-    """Runs in the worker."""
+    """Play the scenario and report it as `sim` does. This runs in the worker."""
     from .cases import CaseRun
 
     run = CaseRun(_setup(work), case, sources)
@@ -54,7 +54,7 @@ def play_scenario(work: SimJob, case: Case, sources: Mapping[str, str]) -> Outco
 
 
 def run_scenario(work: SimJob, script: Path, keyword: str | None = None) -> Outcome:
-    """Run the one test in `script`, or the one that `keyword` picks, in place of the director."""
+    """Run the one test in `script`, or the one that `keyword` picks, in place of staged input."""
     mod = work.mods[0]
     if not script.is_file():
         raise SkatemodError(f"the scenario {script} is not a file", "name a Lua test file")

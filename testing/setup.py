@@ -10,7 +10,7 @@ from ..sim.run.job import Recording
 
 @dataclass(frozen=True)
 class Setup:
-    """The first mod is the one under test."""
+    """The mods, the build and the options of a test's game. The first mod is under test."""
 
     mods: tuple[Path, ...]
     game: str | None = None

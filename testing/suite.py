@@ -28,6 +28,8 @@ _OTHER_TEST_NAME = re.compile(r"(?:[/_.-](?:spec|tests?)|/test_(?!help|util)[^/]
 
 @dataclass(frozen=True)
 class Case:
+    """One declared test."""
+
     mod: Path
     file: str
     name: str
@@ -37,6 +39,8 @@ class Case:
 
 
 class Played(NamedTuple):
+    """What a worker returns for one test."""
+
     result: CaseResult
     hits: Counter[int]
     """By line of the entry file."""
@@ -45,7 +49,7 @@ class Played(NamedTuple):
 
 
 def lua_text(file: str, data: bytes) -> str:
-    """However an editor saved it. The game never reads a test, so any encoding will do."""
+    """A test file's text, with LF line ends. The game never reads it, so any encoding will do."""
     return re.sub(r"\r\n?", "\n", Source.decode(file, data).text)
 
 
@@ -69,8 +73,8 @@ def files_with_tests(sources: Mapping[str, str]) -> list[str]:
     return [name for name in sources if name.lower().endswith(SUFFIX)]
 
 
-def left_aside(mod: Path, game: str | None, sources: Mapping[str, str]) -> Iterator[str]:
-    """A note on each file that its author may think was tested."""
+def notes_on_untested(mod: Path, game: str | None, sources: Mapping[str, str]) -> Iterator[str]:
+    """A note on each file that was not tested, though its author may think so."""
     named = files_with_tests(sources)
     for name in sources:
         if name not in named and _OTHER_TEST_NAME.search(name):
@@ -106,7 +110,7 @@ def parse_shard(text: str) -> tuple[int, int]:
 
 
 def matching(cases: Sequence[Case], keyword: str | None) -> list[Case]:
-    """A file that cannot be loaded always stays, as it may hold the test that is wanted."""
+    """The cases that contain `keyword`, and the unloadable files, which may hold such a case."""
     wanted = (keyword or "").casefold()
     kept = [c for c in cases if c.index is None or wanted in f"{c.file} {c.name}".casefold()]
     if not kept:

@@ -6,13 +6,13 @@ from ...game.formats.manifest import MAX_STRING_CHARACTERS, Setting
 from ...game.sdk.inputs import KEY_NAMES
 from ...project.mod import Mod
 from ...sim.core.options import SettingValue
-from .steps import Step
+from .steps import GameCall
 
 _TEXTS = ("", "100% [a (b", "Zoë 滑板", "W" * MAX_STRING_CHARACTERS)
 
 
 def setting_values(setting: Setting) -> list[SettingValue]:
-    """For a number: a fraction, the extremes, floats that the menu makes, then more fractions."""
+    """The values to try. For a number: a fraction, the extremes, nearby steps, more fractions."""
     if setting.type == "boolean":
         return [not setting.default, setting.default]
     if setting.type == "choice":
@@ -33,13 +33,13 @@ def setting_values(setting: Setting) -> list[SettingValue]:
     return [v for v in dict.fromkeys([*fractions[:1], *whole, *fractions]) if setting.accepts(v)]
 
 
-def setting_steps(mod: Mod) -> dict[str, list[Step]]:
+def setting_steps(mod: Mod) -> dict[str, list[GameCall]]:
     return {
-        key: [Step("set", (key, value)) for value in setting_values(setting)]
+        key: [GameCall("set", (key, value)) for value in setting_values(setting)]
         for key, setting in sorted(mod.manifest.settings.items())
     }
 
 
 def keys_named_in(source: str) -> list[str]:
-    """A mod may poll these only in some state, or read them from the snapshot's own table."""
+    """The key names in a mod's source, which include those that it polls only in some states."""
     return sorted(set(re.findall(r"""["'.{,]\s*(\w+)""", source)).intersection(KEY_NAMES))

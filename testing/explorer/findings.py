@@ -27,7 +27,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class Exploration:
-    """The fields are those of `skatemod explore --format json`."""
+    """The result of `explore`, with the fields of `skatemod explore --format json`."""
 
     findings: tuple[Finding, ...]
     runs: int

@@ -11,7 +11,7 @@ from ...sim.run.session import Session
 from ...sim.run.timeline import menus_of
 from ...sim.systems.skater.movement.controls import FORWARD_KEYS, JUMP_KEY, LEFT_KEYS
 from .actions import keys_named_in, setting_steps
-from .steps import Memory, Step
+from .steps import GameCall, Memory
 
 _MAPS = ("raised", "park", "ramp:20", "flat")
 _GAPS = (2, 2, 2, 2, 6, 6, 20, 70)
@@ -20,24 +20,26 @@ _WAITS = (90, 200, 420)
 _MAX_PLAYERS = 3
 _PLAYER_ROOTS = {"player", "skaters", "player_physics"}
 _SKATING = (
-    Step("land", ("Kickflip",)),
-    Step("land", ("360 Flip",)),
-    Step("announce", ("Heelflip",)),
-    Step("bail"),
-    Step("recover"),
-    Step("grind", ("50-50",)),
-    Step("end_grind"),
-    Step("set_on_board", (False,)),
-    Step("set_on_board", (True,)),
-    Step("set_velocity", ((0, 0, 12),)),
-    Step("teleport", ((30, 4, -10),)),
-    *(Step("hold", (key,)) for key in (FORWARD_KEYS[0], LEFT_KEYS[0], JUMP_KEY)),
+    GameCall("land", ("Kickflip",)),
+    GameCall("land", ("360 Flip",)),
+    GameCall("announce", ("Heelflip",)),
+    GameCall("bail"),
+    GameCall("recover"),
+    GameCall("grind", ("50-50",)),
+    GameCall("end_grind"),
+    GameCall("set_on_board", (False,)),
+    GameCall("set_on_board", (True,)),
+    GameCall("set_velocity", ((0, 0, 12),)),
+    GameCall("teleport", ((30, 4, -10),)),
+    *(GameCall("hold", (key,)) for key in (FORWARD_KEYS[0], LEFT_KEYS[0], JUMP_KEY)),
 )
-_CONTACTS = tuple(Step("contact", (limb, 9, 400)) for limb in ("HEAD", "LEFTFOREARM", "RIGHTLEG"))
+_CONTACTS = tuple(
+    GameCall("contact", (limb, 9, 400)) for limb in ("HEAD", "LEFTFOREARM", "RIGHTLEG")
+)
 
 
 class Chooser:
-    """Prefers what has been tried least, on its own and after the previous move."""
+    """Chooses random moves, preferring those tried least, alone and after the previous move."""
 
     def __init__(self, mod: Mod, memory: Memory, random: Random) -> None:
         self._memory, self._random = memory, random
@@ -45,10 +47,10 @@ class Chooser:
         self._settings = setting_steps(mod)
         self._source = mod.entry_source()
         self._named_keys = keys_named_in(self._source)
-        self.previous: Step | None = None
+        self.previous: GameCall | None = None
 
     def start(self, run: int) -> dict[str, Any]:
-        """The first runs have every setting at its default, then at each of its values in turn."""
+        """The options of run number `run`. The first runs try each setting's values in turn."""
         random, start = self._random, {}
         if run == 0:
             return start
@@ -68,22 +70,22 @@ class Chooser:
                     start[option] = value
         return {**start, "settings": dict(step.args for step in chosen)} if chosen else start
 
-    def next_steps(self, session: Session, first_peer: str) -> list[Step]:
+    def next_steps(self, session: Session, first_peer: str) -> list[GameCall]:
         random = self._random
         peer = random.choice([first_peer, *session.games])
         game = session.games[peer]
         inputs, clicks = self._inputs(game), self._clicks(game)
-        leads = [step for step in self._memory.fruitful if step in inputs or step in clicks]
+        leads = [step for step in self._memory.productive if step in inputs or step in clicks]
         if leads and random.random() < 0.25:
             steps = self._follow_up(random.choice(leads), inputs + clicks)
         else:
             steps = self._any_move(session, game, first_peer, inputs, clicks)
         actor = None if peer == first_peer else peer
         steps = [step._replace(peer=step.peer or actor) for step in steps]
-        return [*steps, Step("run", (random.choice(_GAPS),))]
+        return [*steps, GameCall("run", (random.choice(_GAPS),))]
 
-    def actions(self, game: SimGame) -> list[Step]:
-        """The inputs and clicks that the mod may heed now."""
+    def actions(self, game: SimGame) -> list[GameCall]:
+        """The inputs and clicks that the mod may react to now."""
         return self._inputs(game) + self._clicks(game)
 
     def _any_move(
@@ -91,23 +93,23 @@ class Chooser:
         session: Session,
         game: SimGame,
         first_peer: str,
-        inputs: list[Step],
-        clicks: list[Step],
-    ) -> list[Step]:
+        inputs: list[GameCall],
+        clicks: list[GameCall],
+    ) -> list[GameCall]:
         sees_player = bool(_PLAYER_ROOTS & game.reads.fields) or "on_event" in self._source
         contacts = _CONTACTS if "player_physics" in game.reads.fields else ()
-        world = [Step("reload"), *(Step("change_map", (name,)) for name in _MAPS)]
-        groups: list[tuple[float, Sequence[Step]]] = [
+        world = [GameCall("reload"), *(GameCall("change_map", (name,)) for name in _MAPS)]
+        groups: list[tuple[float, Sequence[GameCall]]] = [
             (min(3 + len(inputs), 12), inputs),
             (min(2 + len(clicks), 8), clicks),
             (2, [step for steps in self._settings.values() for step in steps]),
-            (1.2, [*world, Step("pause", (True,)), Step("replay", (True,))]),
+            (1.2, [*world, GameCall("pause", (True,)), GameCall("replay", (True,))]),
             (2.5 if sees_player else 0.3, [*_SKATING, *contacts]),
             (1.5, self._approaches(game)),
             (1 if "sdk.net" in self._source else 0.1, _comings_and_goings(session, first_peer)),
-            (0.6, [Step("run", (ticks,)) for ticks in _WAITS]),
-            (12 * game.paused, [Step("pause", (False,))]),
-            (12 * game.replay, [Step("replay", (False,))]),
+            (0.6, [GameCall("run", (ticks,)) for ticks in _WAITS]),
+            (12 * game.paused, [GameCall("pause", (False,))]),
+            (12 * game.replay, [GameCall("replay", (False,))]),
         ]
         weights = [weight * bool(steps) for weight, steps in groups]
         step = self._take(self._random.choices(groups, weights)[0][1])
@@ -116,31 +118,36 @@ class Chooser:
         if step.method != "hold":
             return [step]
         ticks, key = self._random.choice(_HOLDS), step.args[0]
-        release = [] if self._random.random() < 0.15 else [Step("release", (key,))]
-        return [step, Step("run", (ticks,)), *release]
+        release = [] if self._random.random() < 0.15 else [GameCall("release", (key,))]
+        return [step, GameCall("run", (ticks,)), *release]
 
-    def _follow_up(self, lead: Step, candidates: list[Step]) -> list[Step]:
-        """Something that had an effect, and at once a second input: a sequence or a chord."""
+    def _follow_up(self, lead: GameCall, candidates: list[GameCall]) -> list[GameCall]:
+        """A step that had an effect, then at once a second input: a sequence or a chord."""
         if lead.method == "press" and self._random.random() < 0.25:
             self.previous = lead = lead._replace(method="hold")
-            return [lead, Step("run", (2,)), self._take(candidates), Step("release", lead.args)]
+            return [
+                lead,
+                GameCall("run", (2,)),
+                self._take(candidates),
+                GameCall("release", lead.args),
+            ]
         self.previous = lead
-        return [lead, Step("run", (2,)), self._take(candidates)]
+        return [lead, GameCall("run", (2,)), self._take(candidates)]
 
-    def _pick(self, steps: Sequence[Step]) -> Step:
+    def _pick(self, steps: Sequence[GameCall]) -> GameCall:
         tries, pairs = self._memory.tries, self._memory.pair_tries
         weights = [1 / (1 + tries[s]) / (1 + 3 * pairs[self.previous, s]) ** 3 for s in steps]
         step = self._random.choices(steps, weights)[0]
         tries[step] += 1
         return step
 
-    def _take(self, steps: Sequence[Step]) -> Step:
+    def _take(self, steps: Sequence[GameCall]) -> GameCall:
         step = self._pick(steps)
         self._memory.pair_tries[self.previous, step] += 1
         self.previous = step
         return step
 
-    def _inputs(self, game: SimGame) -> list[Step]:
+    def _inputs(self, game: SimGame) -> list[GameCall]:
         names = [*game.input.polled, *self._named_keys]
         # A mod that reads the snapshot's own tables polls nothing by name.
         if "pad" in game.reads.fields or (not game.input.polled and "actions" in game.reads.fields):
@@ -148,28 +155,28 @@ class Chooser:
         steps = []
         for name in sorted(set(names)):
             if name in PAD_INPUTS and name.endswith(("tX", "tY")):
-                steps += [Step("hold", (name, 1)), Step("hold", (name, -1))]
+                steps += [GameCall("hold", (name, 1)), GameCall("hold", (name, -1))]
             else:
-                steps.append(Step("press", (name,)))
+                steps.append(GameCall("press", (name,)))
         return steps
 
-    def _clicks(self, game: SimGame) -> list[Step]:
+    def _clicks(self, game: SimGame) -> list[GameCall]:
         items = menus_of(game).clickable(self._id) if game.build.api == 2 else []
-        return [Step("click", (item.menu, item.id)) for item in items]
+        return [GameCall("click", (item.menu, item.id)) for item in items]
 
-    def _approaches(self, game: SimGame) -> list[Step]:
-        """Going to the mod's things, since much happens only near them."""
+    def _approaches(self, game: SimGame) -> list[GameCall]:
+        """Steps that put the player beside the mod's objects, since much happens only there."""
         state = game.describe(self._id)
         sides = ((1.5, 0, 0), (-1.5, 0, 0), (0, 0, 0))
-        steps = [Step("place_near", (key, side)) for key in state["bodies"] for side in sides]
+        steps = [GameCall("place_near", (key, side)) for key in state["bodies"] for side in sides]
         for kind in ("volumes", "cubes"):
             for thing in state.get(kind, {}).values():
-                steps.append(Step("place", (tuple(round(v, 1) for v in thing["position"]),)))
+                steps.append(GameCall("place", (tuple(round(v, 1) for v in thing["position"]),)))
         return steps
 
 
-def _comings_and_goings(session: Session, first_peer: str) -> list[Step]:
+def _comings_and_goings(session: Session, first_peer: str) -> list[GameCall]:
     guests = [peer for peer in session.games if peer != first_peer]
-    steps = [Step("join")] if len(session.games) < _MAX_PLAYERS else []
-    steps += [Step("leave", (), peer) for peer in guests]
-    return steps + [Step("become_host", (), p) for p in guests if p != session.host_id]
+    steps = [GameCall("join")] if len(session.games) < _MAX_PLAYERS else []
+    steps += [GameCall("leave", (), peer) for peer in guests]
+    return steps + [GameCall("become_host", (), p) for p in guests if p != session.host_id]

@@ -12,7 +12,7 @@ from ..game.api import Game
 from ..game.stage import Stage
 from ..setup import Setup
 from .moves import Chooser
-from .steps import Memory, Script, Step, Trace
+from .steps import GameCall, Memory, Playthrough, RunLog
 from .sweeps import Sweep
 
 MOVES_PER_RUN = 16
@@ -22,48 +22,48 @@ _FIRST_RUN_IDLE_TICKS = 3600
 class _Run:
     def __init__(self, setup: Setup) -> None:
         self.stage = Stage(setup, open_once)
-        self.trace = Trace(Script({}))
+        self.log = RunLog(Playthrough({}))
         self._game = Game(self.stage)
         self._recorded = bool(setup.recordings)
         job.on_stuck(self._hung)
 
-    def begin(self, script: Script) -> None:
-        self.trace.script = Script(script.start)
-        self._game.start(**script.start)
-        for step in script.steps:
+    def begin(self, playthrough: Playthrough) -> None:
+        self.log.playthrough = Playthrough(playthrough.start)
+        self._game.start(**playthrough.start)
+        for step in playthrough.steps:
             self.take(step)
 
-    def take(self, step: Step) -> None:
-        """A step that is not possible now, such as a trick in a bail, is left out."""
-        before, ticks = self.trace.script, self.stage.session.tick
-        self.trace.script = before._replace(steps=(*before.steps, step))
+    def take(self, step: GameCall) -> None:
+        """Play a step. One that is not possible now, such as a trick in a bail, is left out."""
+        before, ticks = self.log.playthrough, self.stage.session.tick
+        self.log.playthrough = before._replace(steps=(*before.steps, step))
         try:
             actor = self._game.peer(step.peer) if step.peer else self._game
             getattr(actor, step.method)(*step.args)
         except (GameFailure, SkatemodError):
             if self.stage.failure or self.stage.session.tick != ticks:
                 raise
-            self.trace.script = before
+            self.log.playthrough = before
 
-    def end(self) -> Trace:
-        stage, trace = self.stage, self.trace
-        if stage.failure is None and not trace.hung:
+    def end(self) -> RunLog:
+        stage, log = self.stage, self.log
+        if stage.failure is None and not log.hung:
             with suppress(GameFailure):
                 stage.finish()
-        trace.error = trace.error or (stage.failure and stage.failure.error)
-        trace.ticks, trace.approximated = stage.tick, stage.entries("approximated")
-        trace.outcome = stage.outcome() if self._recorded else None
-        return trace
+        log.error = log.error or (stage.failure and stage.failure.error)
+        log.ticks, log.approximated = stage.tick, stage.entries("approximated")
+        log.outcome = stage.outcome() if self._recorded else None
+        return log
 
-    def _hung(self) -> Trace:
-        self.trace.hung, self.trace.error = True, self.stage.entries("errors")[-1]
+    def _hung(self) -> RunLog:
+        self.log.hung, self.log.error = True, self.stage.entries("errors")[-1]
         return self.end()
 
 
-def replay(setup: Setup, script: Script) -> Trace:
+def replay(setup: Setup, playthrough: Playthrough) -> RunLog:
     run = _Run(setup)
     with suppress(GameFailure):
-        run.begin(script)
+        run.begin(playthrough)
     return run.end()
 
 
@@ -73,35 +73,37 @@ class _GuidedRun(_Run):
     def __init__(self, setup: Setup, memory: Memory, random: Random) -> None:
         super().__init__(setup)
         self.chooser = Chooser(open_once(setup.mods[0], setup.game)[0], memory, random)
-        self._memory = self.trace.memory = memory
+        self._memory = self.log.memory = memory
         self._known = set(memory.hits)
 
     def look_around(self) -> None:
-        memory, steps = self._memory, self.trace.script.steps
+        memory, steps = self._memory, self.log.playthrough.steps
         for game in self.stage.session.games.values():
             memory.actions |= dict.fromkeys(self.chooser.actions(game))
         if new := self.stage.lines_run() - self._known:
             self._known |= new
-            self.trace.discoveries.append(len(steps))
+            self.log.discoveries.append(len(steps))
             causes = [step for step in steps[-2:-1] if step.method in ("press", "click")]
-            memory.fruitful += [Step(step.method, step.args) for step in causes]
+            memory.productive += [GameCall(step.method, step.args) for step in causes]
 
-    def end(self) -> Trace:
-        trace = super().end()
-        if not trace.hung:
+    def end(self) -> RunLog:
+        log = super().end()
+        if not log.hung:
             self._memory.hits += self.stage.coverage()
-        return trace
+        return log
 
 
-def wander(setup: Setup, prefix: Script | None, memory: Memory, seed: int, number: int) -> Trace:
+def wander(
+    setup: Setup, prefix: Playthrough | None, memory: Memory, seed: int, number: int
+) -> RunLog:
     """Play `prefix`, or start afresh, and go on from there at random."""
     try:
         run = _GuidedRun(setup, memory, Random(f"{seed}/{number}"))
     except Refusal:
-        return replay(setup, Script({}))
+        return replay(setup, Playthrough({}))
     with suppress(GameFailure):
-        run.begin(prefix or Script(run.chooser.start(number)))
-        run.take(Step("run", (2 if number else _FIRST_RUN_IDLE_TICKS,)))
+        run.begin(prefix or Playthrough(run.chooser.start(number)))
+        run.take(GameCall("run", (2 if number else _FIRST_RUN_IDLE_TICKS,)))
         run.look_around()
         for _ in range(MOVES_PER_RUN):
             for step in run.chooser.next_steps(run.stage.session, run.stage.first_peer):
@@ -111,13 +113,13 @@ def wander(setup: Setup, prefix: Script | None, memory: Memory, seed: int, numbe
     return run.end()
 
 
-def sweep(setup: Setup, plan: Sweep, memory: Memory) -> Trace:
+def sweep(setup: Setup, plan: Sweep, memory: Memory) -> RunLog:
     run = _GuidedRun(setup, memory, Random(0))
     with suppress(GameFailure):
         run.begin(plan.opening)
         run.look_around()
         for trial in plan.trials:
-            run.trace.trials += 1
+            run.log.trials += 1
             for step in trial:
                 run.take(step)
             run.look_around()

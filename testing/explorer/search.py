@@ -26,7 +26,7 @@ from ..setup import Setup
 from ..suite import FOLDER, SUFFIX
 from .findings import Exploration, Finding
 from .shrink import shrink
-from .steps import Memory, Script, Step, Trace, lua_calls, lua_test
+from .steps import GameCall, Memory, Playthrough, RunLog, lua_calls, lua_test
 from .sweeps import Sweeps
 
 DEFAULT_RUNS = 60
@@ -41,11 +41,15 @@ _SHRINK_ATTEMPTS = 400
 _HANG_SHRINK_ATTEMPTS, _MAX_HANGS = 24, 3
 _MAX_FAULTS_A_LINE = 8
 _KNOWN_FAULT_TRIES = 10
-"""Added to the steps that lead to a known fault, so that runs get past it."""
+"""Counted as tries of each step that leads to a known fault, so that later runs avoid it."""
 
 
 def _identity(error: Entry) -> tuple[Any, ...]:
-    """A budget runs out at any line of a loop. A helper's line can fail for several reasons."""
+    """What makes two errors the same fault.
+
+    A budget error ignores its line, which may be any of a loop. Other errors include their
+    message, as one line can fail for several reasons.
+    """
     if error["line"] is None or "budget" in error["message"]:
         return error["callback"], error["message"]
     return error["file"], error["line"], re.sub(r"0x\w+|-?\d[\d.]*", "", error["message"])
@@ -53,11 +57,15 @@ def _identity(error: Entry) -> tuple[Any, ...]:
 
 @dataclass
 class _Lead:
-    script: Script
+    """Steps that reached a new line, and how often a run has continued from them."""
+
+    playthrough: Playthrough
     uses: int = 0
 
 
-class Search:
+class Explorer:
+    """Runs `explore` on one mod, and writes a test for each fault that it finds."""
+
     def __init__(
         self, mod: Path, game: str | None, seed: int, recordings: tuple[Recording, ...] = ()
     ) -> None:
@@ -70,7 +78,7 @@ class Search:
         self._random = Random(seed)
         self._memory = Memory()
         self._leads: list[_Lead] = []
-        self._faults: dict[tuple[Any, ...], Trace] = {}
+        self._faults: dict[tuple[Any, ...], RunLog] = {}
         self._done = Counter[str]()
         self._approximated: dict[str, None] = {}
         self._covered = replace(self._setup, options=GameOptions(coverage=True))
@@ -110,86 +118,86 @@ class Search:
             if (sweep := sweeps.next(self._memory.actions)) is None:
                 return
             lines = self._memory.hits.total()
-            trace = self._play("sweep", self._covered, sweep, self._memory)
-            sweeps.note_played(sweep, trace.trials)
-            self._learn(trace)
+            log = self._play("sweep", self._covered, sweep, self._memory)
+            sweeps.note_played(sweep, log.trials)
+            self._learn(log)
             in_lua = (self._memory.hits.total() - lines) // _LINES_PER_WORK
-            done.update(work=_WORK_PER_START + trace.ticks + in_lua, trials=trace.trials)
+            done.update(work=_WORK_PER_START + log.ticks + in_lua, trials=log.trials)
 
-    def _play(self, function: str, *arguments: object) -> Trace:
+    def _play(self, function: str, *arguments: object) -> RunLog:
         try:
             return self._worker.call(in_worker, f"explorer.play.{function}", *arguments)
         except ModStuck as stuck:
             return stuck.rescued
 
-    def _prefix(self) -> Script | None:
+    def _prefix(self) -> Playthrough | None:
         if not self._leads or self._random.random() < 0.4:
             return None
         weights = [rank / (1 + lead.uses) ** 2 for rank, lead in enumerate(self._leads, 1)]
         lead = self._random.choices(self._leads, weights)[0]
         lead.uses += 1
-        return lead.script
+        return lead.playthrough
 
-    def _learn(self, trace: Trace) -> None:
-        self._memory = trace.memory or self._memory
-        self._done.update(ticks=trace.ticks, hangs=trace.hung)
-        self._approximated |= dict.fromkeys(trace.approximated)
-        script = trace.script
-        for length in trace.discoveries:
-            steps = script.steps[:length]
+    def _learn(self, log: RunLog) -> None:
+        self._memory = log.memory or self._memory
+        self._done.update(ticks=log.ticks, hangs=log.hung)
+        self._approximated |= dict.fromkeys(log.approximated)
+        playthrough = log.playthrough
+        for length in log.discoveries:
+            steps = playthrough.steps[:length]
             if self._sweeps:
-                self._sweeps.note_discovery(script._replace(steps=steps))
+                self._sweeps.note_discovery(playthrough._replace(steps=steps))
             if length <= _MAX_PREFIX_LENGTH and not any(_is_long_wait(step) for step in steps):
-                self._leads.append(_Lead(script._replace(steps=steps)))
-        if trace.error is None:
+                self._leads.append(_Lead(playthrough._replace(steps=steps)))
+        if log.error is None:
             return
-        identity = _identity(trace.error)
+        identity = _identity(log.error)
         if identity not in self._faults:
             if sum(known[:2] == identity[:2] for known in self._faults) >= _MAX_FAULTS_A_LINE:
                 return
-            if (shrunk := self._shrunk(trace, identity)) is None:
+            if (shrunk := self._shrunk(log, identity)) is None:
                 return
             self._faults[identity] = shrunk
-        cause = self._faults[identity].script
+        cause = self._faults[identity].playthrough
         if self._sweeps:
             self._sweeps.note_fault(cause)
-        settings = [Step("set", item) for item in cause.start.get("settings", {}).items()]
+        settings = [GameCall("set", item) for item in cause.start.get("settings", {}).items()]
         for step in (*settings, *cause.steps):
             self._memory.tries[step] += _KNOWN_FAULT_TRIES
 
-    def _shrunk(self, trace: Trace, identity: tuple[Any, ...]) -> Trace | None:
-        """None if a plain test would not fail: under coverage, the budget is only sampled."""
-        best = trace
+    def _shrunk(self, log: RunLog, identity: tuple[Any, ...]) -> RunLog | None:
+        """The shortest run with the same fault, or None if it fails only under coverage."""
+        best = log
 
-        def attempt(script: Script) -> Script | None:
+        def attempt(playthrough: Playthrough) -> Playthrough | None:
             nonlocal best
-            again = self._play("replay", self._setup, script)
+            again = self._play("replay", self._setup, playthrough)
             if again.error is None or _identity(again.error) != identity:
                 return None
             best = again
-            return again.script
+            return again.playthrough
 
-        if not trace.hung and attempt(trace.script) is None:
+        if not log.hung and attempt(log.playthrough) is None:
             return None
-        shrink(trace.script, attempt, _HANG_SHRINK_ATTEMPTS if trace.hung else _SHRINK_ATTEMPTS)
+        shrink(log.playthrough, attempt, _HANG_SHRINK_ATTEMPTS if log.hung else _SHRINK_ATTEMPTS)
         return best
 
-    def _write_up(self, trace: Trace) -> Finding:
-        error, script = trace.error, trace.script
+    def _write_up(self, log: RunLog) -> Finding:
+        error, playthrough = log.error, log.playthrough
         assert error is not None
         test = self._write_test(
             re.sub(r"\W+", "_", place_of(error).replace(".lua", ""), flags=re.ASCII).strip("_"),
-            lua_test(script, f"does not stop at {place_of(error)}", error["message"]),
+            lua_test(playthrough, f"does not stop at {place_of(error)}", error["message"]),
         )
         if self._recordings:
             recorded = replace(self._setup, recordings=self._recordings)
-            if outcome := self._play("replay", recorded, script).outcome:
+            if outcome := self._play("replay", recorded, playthrough).outcome:
                 self.outcomes[test] = outcome
-        steps = tuple(lua_calls(script))
+        steps = tuple(lua_calls(playthrough))
         return Finding(error["file"], error["line"], error["message"], test, steps, error)
 
     def _write_test(self, place: str, text: str) -> str:
-        """Beside a ZIP, or in a folder's tests. A file with other content is left alone."""
+        """Write a test into the mod's tests, or beside its ZIP, without replacing another file."""
         in_mod = self._mod.is_dir()
         for number in count(1):
             name = f"explore_{place}{f'_{number}' if number > 1 else ''}{SUFFIX}"
@@ -202,7 +210,7 @@ class Search:
         raise AssertionError("the numbers never run out")
 
 
-def _is_long_wait(step: Step) -> bool:
+def _is_long_wait(step: GameCall) -> bool:
     return step.method == "run" and step.args[0] > 1000
 
 
@@ -214,4 +222,4 @@ def explore(
     game: str | None = None,
 ) -> Exploration:
     """Play a mod without a script, as `skatemod explore` does. Each finding writes a test."""
-    return Search(Path(mod), game, seed).run(runs, lambda done: None)
+    return Explorer(Path(mod), game, seed).run(runs, lambda done: None)

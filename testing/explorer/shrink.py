@@ -2,36 +2,38 @@
 
 from collections.abc import Callable, Iterator
 
-from .steps import Script, Step
+from .steps import GameCall, Playthrough
 
-Attempt = Callable[[Script], Script | None]
+Attempt = Callable[[Playthrough], Playthrough | None]
 """The steps taken up to the same failure, or None if it did not come."""
 
 
-def _size(script: Script) -> tuple[int, int]:
-    options = len(script.start) + len(script.start.get("settings", ()))
-    ticks = sum(step.args[0] for step in script.steps if step.method == "run")
-    return len(script.steps) + options, ticks + sum(int(step.peer or 0) for step in script.steps)
+def _size(playthrough: Playthrough) -> tuple[int, int]:
+    options = len(playthrough.start) + len(playthrough.start.get("settings", ()))
+    ticks = sum(step.args[0] for step in playthrough.steps if step.method == "run")
+    return len(playthrough.steps) + options, ticks + sum(
+        int(step.peer or 0) for step in playthrough.steps
+    )
 
 
-def _fewer_options(script: Script) -> Iterator[Script]:
-    start = script.start
+def _fewer_options(playthrough: Playthrough) -> Iterator[Playthrough]:
+    start = playthrough.start
     for option in start:
-        yield script._replace(start={k: v for k, v in start.items() if k != option})
+        yield playthrough._replace(start={k: v for k, v in start.items() if k != option})
     settings = start.get("settings", {})
     for key in settings if len(settings) > 1 else ():
         fewer = {k: v for k, v in settings.items() if k != key}
-        yield script._replace(start={**start, "settings": fewer})
+        yield playthrough._replace(start={**start, "settings": fewer})
 
 
-def _earlier_peers(steps: tuple[Step, ...]) -> Iterator[tuple[Step, ...]]:
-    """Peers are numbered as they join, so a lower number needs fewer joins."""
+def _earlier_peers(steps: tuple[GameCall, ...]) -> Iterator[tuple[GameCall, ...]]:
+    """The steps with a peer's number lowered, which then needs fewer joins."""
     for peer in sorted({int(step.peer) for step in steps if step.peer}):
         for earlier in map(str, range(1, peer)):
             yield tuple(s._replace(peer=earlier) if s.peer == str(peer) else s for s in steps)
 
 
-def _simpler(steps: tuple[Step, ...]) -> Iterator[tuple[Step, ...]]:
+def _simpler(steps: tuple[GameCall, ...]) -> Iterator[tuple[GameCall, ...]]:
     yield from _earlier_peers(steps)
     for at, step in enumerate(steps):
         before, after = steps[:at], steps[at + 1 :]
@@ -40,64 +42,68 @@ def _simpler(steps: tuple[Step, ...]) -> Iterator[tuple[Step, ...]]:
         if step.method == "hold" and after:
             yield (*before, step._replace(method="press", args=step.args[:1]), *after[1:])
         if step.method == "run" and after and after[0].method == "run":
-            yield (*before, Step("run", (step.args[0] + after[0].args[0],)), *after[1:])
+            yield (*before, GameCall("run", (step.args[0] + after[0].args[0],)), *after[1:])
         if step.method != "run":  # it may matter only for the tick that it takes
-            yield (*before, Step("run", (1,)), *after)
+            yield (*before, GameCall("run", (1,)), *after)
 
 
-def _shrink_waits(script: Script, attempt: Attempt) -> Script:
+def _shrink_waits(playthrough: Playthrough, attempt: Attempt) -> Playthrough:
     at = 0
-    while at < len(script.steps):
+    while at < len(playthrough.steps):
         too_few = 0
-        while at < len(script.steps) and (step := script.steps[at]).method == "run":
+        while at < len(playthrough.steps) and (step := playthrough.steps[at]).method == "run":
             if step.args[0] - too_few <= 1:
                 break
             ticks = 1 if too_few == 0 else (too_few + step.args[0]) // 2
-            steps = (*script.steps[:at], Step("run", (ticks,)), *script.steps[at + 1 :])
-            if shorter := attempt(script._replace(steps=steps)):
-                script = shorter
+            steps = (
+                *playthrough.steps[:at],
+                GameCall("run", (ticks,)),
+                *playthrough.steps[at + 1 :],
+            )
+            if shorter := attempt(playthrough._replace(steps=steps)):
+                playthrough = shorter
             else:
                 too_few = ticks
         at += 1
-    return script
+    return playthrough
 
 
-def _drop_steps(script: Script, attempt: Attempt) -> Script:
-    length = len(script.steps)
+def _drop_steps(playthrough: Playthrough, attempt: Attempt) -> Playthrough:
+    length = len(playthrough.steps)
     while length:
         at = 0
-        while at < len(script.steps):
-            steps = script.steps[:at] + script.steps[at + length :]
-            if shorter := attempt(script._replace(steps=steps)):
-                script = shorter
+        while at < len(playthrough.steps):
+            steps = playthrough.steps[:at] + playthrough.steps[at + length :]
+            if shorter := attempt(playthrough._replace(steps=steps)):
+                playthrough = shorter
             else:
                 at += length if length > 2 else 1
         length //= 2
-    return script
+    return playthrough
 
 
-def _simplify(script: Script, attempt: Attempt) -> Script:
+def _simplify(playthrough: Playthrough, attempt: Attempt) -> Playthrough:
     while True:
-        changed = (script._replace(steps=steps) for steps in _simpler(script.steps))
-        simpler = next(filter(None, map(attempt, (*_fewer_options(script), *changed))), None)
+        changed = (playthrough._replace(steps=steps) for steps in _simpler(playthrough.steps))
+        simpler = next(filter(None, map(attempt, (*_fewer_options(playthrough), *changed))), None)
         if simpler is None:
-            return script
-        script = simpler
+            return playthrough
+        playthrough = simpler
 
 
-def shrink(script: Script, attempt: Attempt, attempts: int) -> Script:
-    """Unless the attempts run out, no step or option of the result can be left out."""
+def shrink(playthrough: Playthrough, attempt: Attempt, attempts: int) -> Playthrough:
+    """Shorten a failing run until no step or option can be left out, or `attempts` are used up."""
     tried: set[str] = set()
 
-    def limited(candidate: Script) -> Script | None:
+    def limited(candidate: Playthrough) -> Playthrough | None:
         if len(tried) >= attempts or repr(candidate) in tried:
             return None
         tried.add(repr(candidate))
         return attempt(candidate)
 
     while True:
-        size = _size(script)
+        size = _size(playthrough)
         for reduce in (_drop_steps, _simplify, _shrink_waits):
-            script = reduce(script, limited)
-        if _size(script) >= size:
-            return script
+            playthrough = reduce(playthrough, limited)
+        if _size(playthrough) >= size:
+            return playthrough

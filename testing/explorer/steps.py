@@ -10,43 +10,47 @@ from ...sim.core.journal import Entry
 from ...sim.run.job import Outcome
 
 
-class Step(NamedTuple):
+class GameCall(NamedTuple):
+    """One call of a method of the game."""
+
     method: str
     args: tuple[Any, ...] = ()
     peer: str | None = None
     """Who does it, if not the first player."""
 
 
-class Script(NamedTuple):
+class Playthrough(NamedTuple):
+    """A run's options and steps."""
+
     start: dict[str, Any]
     """The options of `Game.start`."""
-    steps: tuple[Step, ...] = ()
+    steps: tuple[GameCall, ...] = ()
 
 
 @dataclass
 class Memory:
-    """What all runs so far have taught."""
+    """What the runs so far have tried and reached."""
 
-    tries: Counter[Step] = field(default_factory=Counter)
-    pair_tries: Counter[tuple[Step | None, Step]] = field(default_factory=Counter)
+    tries: Counter[GameCall] = field(default_factory=Counter)
+    pair_tries: Counter[tuple[GameCall | None, GameCall]] = field(default_factory=Counter)
     hits: Counter[int] = field(default_factory=Counter)
-    fruitful: list[Step] = field(default_factory=list)
+    productive: list[GameCall] = field(default_factory=list)
     """Keys and clicks that have reached new lines."""
-    actions: dict[Step, None] = field(default_factory=dict)
+    actions: dict[GameCall, None] = field(default_factory=dict)
     """Every input and click that the mod has offered."""
 
 
 @dataclass
-class Trace:
-    """One run."""
+class RunLog:
+    """What happened in one run."""
 
-    script: Script
+    playthrough: Playthrough
     """The steps that were really taken."""
     memory: Memory | None = None
     discoveries: list[int] = field(default_factory=list)
-    """The number of steps after which a new line had run."""
+    """For each time that a new line ran, how many steps had been taken."""
     trials: int = 0
-    """In a sweep, how many were begun."""
+    """In a sweep, how many trials were begun."""
     error: Entry | None = None
     hung: bool = False
     ticks: int = 0
@@ -58,16 +62,16 @@ def _lua(value: Any) -> str:
     return lua_value(list(value) if isinstance(value, tuple) else value, depth=1)
 
 
-def lua_calls(script: Script) -> Sequence[str]:
-    calls = [f"game:start({_lua(script.start)})"] if script.start else []
-    for step in script.steps:
+def lua_calls(playthrough: Playthrough) -> Sequence[str]:
+    calls = [f"game:start({_lua(playthrough.start)})"] if playthrough.start else []
+    for step in playthrough.steps:
         who = f"game:peer({_lua(step.peer)})" if step.peer else "game"
         calls.append(f"{who}:{step.method}({', '.join(map(_lua, step.args))})")
     return calls
 
 
-def lua_test(script: Script, name: str, message: str) -> str:
-    body = "".join(f"  {call}\n" for call in lua_calls(script) or ["assert(game:running())"])
+def lua_test(playthrough: Playthrough, name: str, message: str) -> str:
+    body = "".join(f"  {call}\n" for call in lua_calls(playthrough) or ["assert(game:running())"])
     return (
         "-- Written by `skatemod explore`. It fails for as long as the mod stops with\n"
         f"-- {lua_string(message)}\n"

@@ -11,35 +11,35 @@ from typing import NamedTuple
 
 from ...project.mod import Mod
 from .actions import setting_steps
-from .steps import Script, Step
+from .steps import GameCall, Playthrough
 
-Trial = tuple[Step, ...]
+Trial = tuple[GameCall, ...]
 
-_TICK, _SETTLE = Step("run", (1,)), Step("run", (3,))
-_LONG_HOLD, _AFTERMATH, _ROUND = (Step("run", (ticks,)) for ticks in (120, 660, 1200))
-_NEW_MAP, _RELOAD = Step("change_map", ("raised",)), Step("reload")
-_BAIL, _LAND, _RECOVER = Step("bail"), Step("land", ("Kickflip",)), Step("recover")
-_JOIN, _LEAVE = Step("join", ("2",)), Step("leave", (), "2")
-_HOST = Step("become_host", (), "2")
+_TICK, _SETTLE = GameCall("run", (1,)), GameCall("run", (3,))
+_LONG_HOLD, _AFTERMATH, _ROUND = (GameCall("run", (ticks,)) for ticks in (120, 660, 1200))
+_NEW_MAP, _RELOAD = GameCall("change_map", ("raised",)), GameCall("reload")
+_BAIL, _LAND, _RECOVER = GameCall("bail"), GameCall("land", ("Kickflip",)), GameCall("recover")
+_JOIN, _LEAVE = GameCall("join", ("2",)), GameCall("leave", (), "2")
+_HOST = GameCall("become_host", (), "2")
 _SITUATIONS: tuple[Trial, ...] = (
     (_NEW_MAP,),
     (_RELOAD,),
-    (Step("pause", (True,)),),
+    (GameCall("pause", (True,)),),
     (_BAIL,),
     (_LAND,),
-    (Step("join"),),
+    (GameCall("join"),),
     (_JOIN, _SETTLE, _LEAVE),
     (_JOIN, _SETTLE, _HOST, _SETTLE, _LEAVE),
 )
 _SKATING: tuple[Trial, ...] = (
     (_LAND, _LAND, _BAIL, _SETTLE, _RECOVER, _SETTLE, _LAND, _BAIL, _SETTLE),
-    (Step("announce", ("Heelflip",)), _SETTLE, _BAIL, _SETTLE),
-    (Step("grind", ("50-50",)), _SETTLE, _BAIL, _SETTLE),
+    (GameCall("announce", ("Heelflip",)), _SETTLE, _BAIL, _SETTLE),
+    (GameCall("grind", ("50-50",)), _SETTLE, _BAIL, _SETTLE),
     (_LAND, _NEW_MAP, _SETTLE, _LAND, _BAIL, _NEW_MAP, _SETTLE),
 )
 _OTHER_GAMES = (*({"pairs_order": order} for order in range(1, 7)), {"fps": 30}, {"fps": 144})
 _REPEATS = 66
-"""Past the game's limits on what one mod may hold, most of which are 64 or less."""
+"""Enough to pass the game's limits on what one mod may hold, most of which are 64 or less."""
 _MIXES = 20
 _MAX_COMBINATION_LENGTH = 3
 _MAX_OPENING_TICKS = 500
@@ -48,40 +48,40 @@ _MAX_OPENING_TICKS = 500
 class Sweep(NamedTuple):
     """One game: `opening`, then one trial after another."""
 
-    opening: Script
+    opening: Playthrough
     trials: Sequence[Trial]
 
 
-def _tap(action: Step) -> Trial:
+def _tap(action: GameCall) -> Trial:
     if action.method == "hold":  # a stick
-        return action, _TICK, Step("release", action.args[:1]), _TICK
+        return action, _TICK, GameCall("release", action.args[:1]), _TICK
     return action, _TICK
 
 
-def _taps(actions: Iterable[Step]) -> Trial:
+def _taps(actions: Iterable[GameCall]) -> Trial:
     return tuple(step for action in actions for step in _tap(action))
 
 
 def _with_guest(trial: Trial, peer: str) -> Trial:
-    """A game gives out each id only once."""
-    return Step("join", (peer,)), _SETTLE, *trial, Step("leave", (), peer), _SETTLE
+    """The trial while `peer` is connected. Each needs a new id, as a game never reuses one."""
+    return GameCall("join", (peer,)), _SETTLE, *trial, GameCall("leave", (), peer), _SETTLE
 
 
-def _after(*steps: Step) -> Script:
-    return Script({}, (_SETTLE, *steps))
+def _after(*steps: GameCall) -> Playthrough:
+    return Playthrough({}, (_SETTLE, *steps))
 
 
-def _starting_with(settings: Iterable[Step]) -> Script:
+def _starting_with(settings: Iterable[GameCall]) -> Playthrough:
     values = dict(step.args for step in settings)
-    return Script({"settings": values} if values else {}, (_SETTLE,))
+    return Playthrough({"settings": values} if values else {}, (_SETTLE,))
 
 
-def _extremes(values: list[Step]) -> list[Step]:
+def _extremes(values: list[GameCall]) -> list[GameCall]:
     return [min(values), max(values)] if isinstance(values[0].args[1], float) else values
 
 
 class Sweeps:
-    """Hands out the trials that are still to be played, those most likely to pay first."""
+    """Hands out the trials that are still to be played, the most promising first."""
 
     def __init__(self, mod: Mod, random: Random) -> None:
         settings = setting_steps(mod).values()
@@ -94,56 +94,57 @@ class Sweeps:
             for pools in (extremes, settings) * (_MIXES if len(settings) > 1 else 0)
         ]
         self._combinations: dict[Trial, None] = {}
-        self._effective: dict[Step, None] = {}
-        self._discoveries: list[Script] = []
-        self._fatal: set[Step] = set()
+        self._effective: dict[GameCall, None] = {}
+        self._discoveries: list[Playthrough] = []
+        self._fatal: set[GameCall] = set()
         self._played: dict[str, set[Trial]] = {}
         self._known: object = None
         self._queue: Iterator[Sweep] = iter(())
 
-    def next(self, actions: Iterable[Step]) -> Sweep | None:
+    def next(self, actions: Iterable[GameCall]) -> Sweep | None:
         known = (list(actions), len(self._combinations), len(self._discoveries), len(self._fatal))
         if known != self._known:  # earlier sweeps have new trials
             self._known, self._queue = known, self._unplayed(known[0])
         return next(self._queue, None)
 
-    def trials_left(self, actions: Iterable[Step]) -> int:
+    def trials_left(self, actions: Iterable[GameCall]) -> int:
         return sum(len(sweep.trials) for sweep in self._unplayed(actions))
 
     def note_played(self, sweep: Sweep, trials: int) -> None:
-        """If it stopped before its first trial, none of them can be played."""
+        """Mark the first `trials` as played; or all, if the game stopped before the first."""
         played = self._played.setdefault(repr(sweep.opening), set())
         played.update(sweep.trials[: trials or None])
         if 0 < trials < len(sweep.trials):
             self._queue = chain([sweep._replace(trials=sweep.trials[trials:])], self._queue)
 
-    def note_discovery(self, script: Script) -> None:
-        """The steps up to a new line are a situation, and may begin a longer sequence."""
-        steps = script.steps
+    def note_discovery(self, playthrough: Playthrough) -> None:
+        """Keep steps that reached a new line, as an opening and as the start of a sequence."""
+        steps = playthrough.steps
         if sum(s.args[0] if s.method == "run" else 1 for s in steps) <= _MAX_OPENING_TICKS:
-            self._discoveries.append(script)
+            self._discoveries.append(playthrough)
         actions = [s._replace(peer=None) for s in steps if s.method in ("press", "click")]
         if len(steps) > 1 and steps[-2].method in ("press", "click"):
             self._effective[actions[-1]] = None
             self._combinations[_taps(actions[-_MAX_COMBINATION_LENGTH:])] = None
 
-    def note_fault(self, cause: Script) -> None:
-        """An action that stops the mod all by itself would cut every sweep short."""
+    def note_fault(self, cause: Playthrough) -> None:
+        """Leave out an action that stops the mod by itself, as it would cut every sweep short."""
         steps = [step for step in cause.steps if step.method != "run"]
         if len(steps) == 1 and not cause.start:
             self._fatal.update(steps)
 
-    def _unplayed(self, actions: Iterable[Step]) -> Iterator[Sweep]:
+    def _unplayed(self, actions: Iterable[GameCall]) -> Iterator[Sweep]:
         for opening, trials in self._all([a for a in actions if a not in self._fatal]):
             played = self._played.get(repr(opening), ())
             if left := [trial for trial in trials if trial not in played]:
                 yield Sweep(opening, left)
 
-    def _all(self, actions: list[Step]) -> Iterator[tuple[Script, Iterable[Trial]]]:
+    def _all(self, actions: list[GameCall]) -> Iterator[tuple[Playthrough, Iterable[Trial]]]:
+        """Every opening with its trials."""
         singles = [_tap(action) for action in actions]
         or_idle = singles or [(_SETTLE,)]
 
-        def each_after(*lead: Step) -> Iterator[Trial]:
+        def each_after(*lead: GameCall) -> Iterator[Trial]:
             return ((*lead, *single) for single in singles)
 
         live_settings = [(value, _TICK) for value in self._values]
@@ -159,7 +160,7 @@ class Sweeps:
             yield _after(), ((*single, change, _SETTLE) for single in singles)
             yield _after(), [(change, _AFTERMATH)]
         for options in _OTHER_GAMES:
-            yield Script(options, (_SETTLE,)), or_idle
+            yield Playthrough(options, (_SETTLE,)), or_idle
         for trial in _SKATING:
             yield _after(), [trial]
         for single in singles:
@@ -183,8 +184,8 @@ class Sweeps:
             yield _starting_with(self._lowest), [(action, _ROUND)]
         for mix in self._mixes:
             yield _starting_with(mix), or_idle
-        for script in list(self._discoveries):
-            yield script, [*live_settings, (_NEW_MAP, _SETTLE), *singles]
+        for playthrough in list(self._discoveries):
+            yield playthrough, [*live_settings, (_NEW_MAP, _SETTLE), *singles]
         for single in singles:  # a toggle is now on where it was off
             yield _after(*single), each_after(*single)
         for change in changes:

@@ -1,5 +1,8 @@
-"""`Game`: every method that a test can call. Their signatures also check a test's arguments, and
-with the docstrings make the editor's annotations and the reference page."""
+"""`Game`, with every method that a test can call.
+
+The signatures check a test's arguments. With the docstrings, they also generate the editor's
+annotations and the reference page.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -7,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 from ...base.errors import SkatemodError
 from ...base.hints import did_you_mean
 from ...sim.core.options import SettingValue
-from .controls import Controls
+from .controls import TimeAndInput
 from .readings import Past, Readings
-from .skating import Skating
+from .skating import Skating, staged
+from .staging import Staging
 from .view import Coordinate, Count, Handle, Record, View
 
 if TYPE_CHECKING:
@@ -19,7 +23,7 @@ if TYPE_CHECKING:
 Vector = tuple[Coordinate, Coordinate, Coordinate]
 
 
-class World(View):
+class WorldAndMod(View):
     """The world and the mod's life"""
 
     def start(
@@ -58,27 +62,27 @@ class World(View):
     def change_map(self, name: str) -> None:
         """Take every player to `flat`, `raised`, `park`, `void`, `ramp:DEGREES` or a map file."""
         self._stage.session.change_map(self._stage.map_spec(name))
-        self._let_show()
+        self._run_one_tick()
 
     def reload(self) -> None:
         """Restart the mod, as saving one of its files or turning it on in the menu does."""
         self._game.reload(self._mod)
-        self._let_show()
+        self._run_one_tick()
 
     def disable(self) -> None:
         """Turn the mod off in the menu."""
         self._game.disable(self._mod)
-        self._let_show()
+        self._run_one_tick()
 
     def pause(self, paused: bool = True) -> None:
         """Open the pause screen, or with false close it."""
         self._game.paused = paused
-        self._let_show()
+        self._run_one_tick()
 
     def replay(self, playing: bool = True) -> None:
         """Enter the game's replay mode, or with false leave it."""
         self._game.replay = playing
-        self._let_show()
+        self._run_one_tick()
 
     def throw(
         self,
@@ -93,7 +97,7 @@ class World(View):
         from .throwing import throw
 
         throw(self._game, self._mod, key, position, velocity, heading, roll)
-        self._let_show()
+        self._run_one_tick()
 
     def send_event(self, name: str, fields: Record | None = None) -> None:
         """Call the mod's `on_event` with an event that nothing in the game has caused."""
@@ -101,7 +105,7 @@ class World(View):
             raise SkatemodError(f"an event cannot have a field {min(taken)!r}", "leave it out")
         self._game.reporter.approximate("an event was sent by the test, not by the game")
         self._game.send_event(name, self._mod, **fields or {})
-        self._let_show()
+        self._run_one_tick()
 
 
 class Refusals(Past):
@@ -134,14 +138,10 @@ class Refusals(Past):
             raise SkatemodError("API 1 has no receipts to delay", "a refusal there stops the mod")
         self._game.system(Receipts).delay_ticks = ticks
 
-    def block_exit(self, blocked: bool = True) -> None:
-        """Leave no room to get out of a vehicle or off a body. Runs no tick."""
-        from .staging import Staging
-
-        Staging(self._game).block_exit(blocked)
+    block_exit = staged(Staging.block_exit, then=None)
 
 
-class Member(Handle):
+class Participant(Handle):
     """Any player"""
 
     _stage: "Stage"
@@ -165,7 +165,7 @@ class Member(Handle):
         self._stage.run(1)
 
 
-class ScriptedPlayer(Member):
+class ScriptedPlayer(Participant):
     """A player who runs no mod"""
 
     def __init__(self, stage: "Stage", peer: "ScriptedPeer", mod: str) -> None:
@@ -190,7 +190,7 @@ class Others(View):
     def join(self, peer_id: str | None = None) -> "Game":
         """Connect a player who has the same mods, and return their game."""
         game = self._stage.session.join(peer_id, prepare=self._stage.watch)
-        self._let_show()
+        self._run_one_tick()
         return Game(self._stage, game.peer, self._chosen_mod)
 
     def join_scripted(self, peer_id: str | None = None) -> ScriptedPlayer:
@@ -198,7 +198,7 @@ class Others(View):
         scripted = ScriptedPlayer(
             self._stage, self._stage.session.join_scripted(peer_id), self._mod
         )
-        self._let_show()
+        self._run_one_tick()
         return scripted
 
     def peer(self, peer_id: str) -> "Game":
@@ -214,7 +214,7 @@ class Others(View):
         return Game(self._stage, self._peer, View(self._stage, self._peer, id)._mod)
 
 
-class Game(Controls, Skating, World, Readings, Refusals, Others, Member):
+class Game(TimeAndInput, Skating, WorldAndMod, Readings, Refusals, Others, Participant):
     """One player's game with a mod loaded."""
 
     @property
@@ -222,5 +222,15 @@ class Game(Controls, Skating, World, Readings, Refusals, Others, Member):
         return self._game.peer
 
 
-SECTIONS = (Controls, Skating, World, Readings, Past, Refusals, Others, Member, ScriptedPlayer)
+SECTIONS = (
+    TimeAndInput,
+    Skating,
+    WorldAndMod,
+    Readings,
+    Past,
+    Refusals,
+    Others,
+    Participant,
+    ScriptedPlayer,
+)
 """In the order of the reference page, where each one's docstring is its heading."""

@@ -22,7 +22,7 @@ def methods_of(kind: type[Handle]) -> dict[str, Callable[..., Any]]:
 
 @cache
 def signature_of(method: Callable[..., Any]) -> inspect.Signature:
-    """Without `self`."""
+    """A method's signature without `self`."""
     signature = inspect.signature(method, eval_str=True)
     return signature.replace(parameters=list(signature.parameters.values())[1:])
 
@@ -75,6 +75,7 @@ def _converted(method: Callable[..., Any], parameter: _Parameter, value: Any) ->
 
 
 def call(target: Any, method: Callable[..., Any], args: Sequence[Any], options: Mapping) -> Any:
+    """Call a method after checking and converting its arguments by their annotations."""
     signature = signature_of(method)
     for name in options:
         if name not in signature.parameters:

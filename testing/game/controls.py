@@ -12,7 +12,7 @@ from ..failures import GameFailure
 from .view import Count, Seconds, View, calls_back
 
 
-class Controls(View):
+class TimeAndInput(View):
     """Time and input"""
 
     def run(self, ticks: Count = 1) -> None:
@@ -69,14 +69,14 @@ class Controls(View):
             menus_of(self._game).click(self._mod, menu, item)
         except SkatemodError as error:
             raise GameFailure(str(error)) from None
-        self._let_show()
+        self._run_one_tick()
 
     def set(self, key: str, value: SettingValue) -> None:
         """Change a setting as the game's menu does, which makes every number a float."""
         self._game.set(key if "/" in key else f"{self._mod}/{key}", value)
-        self._let_show()
+        self._run_one_tick()
 
     def reset_settings(self) -> None:
         """Put every setting back to its default."""
         self._game.reset_settings(self._mod)
-        self._let_show()
+        self._run_one_tick()

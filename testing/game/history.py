@@ -1,4 +1,4 @@
-"""What has happened in a test. It is never cut in silence, or "never sent" could pass wrongly."""
+"""What has happened in a test."""
 
 from collections import defaultdict, deque
 
@@ -9,6 +9,11 @@ MAX_ENTRIES = 100_000
 
 
 class History:
+    """The commands, events and other entries of a test, by list.
+
+    Reading a list that has overflowed is an error, as "never sent" could otherwise pass wrongly.
+    """
+
     def __init__(self) -> None:
         self._lists: defaultdict[str, deque[Entry]] = defaultdict(
             lambda: deque(maxlen=MAX_ENTRIES + 1)

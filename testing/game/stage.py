@@ -31,6 +31,8 @@ _LOG_LINES_SHOWN = 5
 
 @dataclass
 class ForcedRefusal:
+    """A command that the test has asked the game to refuse, `left` more times."""
+
     peer: str
     mod: str
     kind: str
@@ -45,7 +47,7 @@ class ForcedRefusal:
 
 
 class Stage:
-    """The session starts when it is first needed, so that a test can choose its options."""
+    """One test's session. It starts on first use, so that the test can choose its options."""
 
     def __init__(self, setup: Setup, opener: Opener = open_for_play) -> None:
         self.setup = setup
@@ -58,7 +60,7 @@ class Stage:
         self.were_down: dict[str, set[str]] = {}
         """By peer, what was released since the last tick."""
         self.failure: GameFailure | None = None
-        """The first that a test cannot recover from."""
+        """The first failure that the test cannot recover from."""
         self.mods: list[Mod] = []
         self.first_peer = ""
         self.ticks_run = 0
@@ -83,7 +85,7 @@ class Stage:
         return self._session.tick if self._session else 0
 
     def resolve(self, path: str) -> Path:
-        """A path that a test names counts from the mod's folder."""
+        """A path that a test names, taken as relative to the mod's folder."""
         mod = self.setup.mods[0]
         return (mod if mod.is_dir() else mod.parent) / path
 
@@ -158,7 +160,7 @@ class Stage:
             raise self._fail(GameFailure(out_of_time(self.setup.cpu_seconds)))
 
     def finish(self) -> None:
-        """The test has ended: fail if what it announced never happened."""
+        """End the test. Fails if an expected stop or refusal never happened."""
         if self._session is None and self._refused is None:
             self.start()
         self._settle()
@@ -170,7 +172,7 @@ class Stage:
                 raise GameFailure(f"a {refusal.kind} was to be refused, but the mod sent none")
 
     def coverage(self) -> Counter[int]:
-        """By line of the entry file of the mod under test, over all peers and restarts."""
+        """How often each line of the tested mod's entry file ran, over all peers and restarts."""
         return sum((run.coverage() for run in self._runs()), Counter())
 
     def lines_run(self) -> set[int]:

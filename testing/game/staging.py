@@ -1,10 +1,10 @@
-"""Makes the player do what a test needs."""
+"""Makes the player do what a test needs. `Skating` offers these methods to tests."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from ...base.errors import SkatemodError
-from ...base.geometry.vectors import UP, ZERO, Vec3, heading_of, scale, to_world
+from ...base.geometry.vectors import UP, Vec3, heading_of, scale, to_world
 from ...sim.systems.dynamics.system import Dynamics
 from ...sim.systems.skater.movement.capsule import JUMP_SPEED_MPS, MAX_SPEED_MPS
 from ...sim.systems.skater.movement.gaits import WALK_SPEED_MPS, Route, level
@@ -18,39 +18,46 @@ from . import staging_arguments as arguments
 if TYPE_CHECKING:
     from ...sim.games.game import SimGame
 
-QUALITIES = ("clean", "plain", "sketchy")
+Quality = Literal["clean", "plain", "sketchy"]
 GRIND_KINDS = ("boardslide", "50-50", "tipslide", "5-0", "backslash", "darkslide")
 _GRIND_NAME_BYTES = 16
 
 
 class Staging:
-    """No method runs a tick. Most of what is staged shows in the next one; see `busy`."""
+    """Stages the player's actions in one game, without running a tick.
+
+    Most of them take effect in the next tick; `busy` tells when the longer ones are over.
+    """
 
     def __init__(self, game: "SimGame") -> None:
         self._game = game
         self._player = game.system(Player)
 
     @property
-    def moving(self) -> bool:
-        """The player has not reached the end of a route yet."""
-        return self._player.skater.route is not None
-
-    @property
     def busy(self) -> bool:
-        """Something staged has not shown yet: a route's end, a teleport, a trick or a landing."""
+        """Whether a route, a teleport, a trick or a landing is still under way."""
         player = self._player
         waiting = player.errands or player.teleport_pending or player.skater.scorer.landing
-        return bool(waiting) or self.moving
+        return bool(waiting) or player.skater.route is not None
+
+    @property
+    def held(self) -> bool:
+        """Whether a mod carries or has suspended the player."""
+        return bool(self._player.carried or self._player.suspended)
 
     def place(
-        self, position: Any, heading: float | None = None, *, on_board: bool | None = None
+        self,
+        position: Sequence[float],
+        heading: float | None = None,
+        *,
+        on_board: bool | None = None,
     ) -> None:
-        """Stand the player there at once. Mods see no teleport."""
+        """Stand the player there. Mods see no teleport."""
         player = self._free_player("be placed")
         player.place(
             arguments.point("position", position),
             player.heading if heading is None else arguments.number("heading", heading),
-            on_board=arguments.flag("on_board", on_board, player.skater.on_board),
+            on_board=player.skater.on_board if on_board is None else on_board,
         )
 
     def place_near(self, body: str, offset: Any, mod: str | None = None) -> None:
@@ -65,60 +72,64 @@ class Staging:
         self.place(to_world(pose, arguments.point("offset", offset)), heading_of(pose[1]))
 
     def teleport(
-        self, position: Any, heading: float = 0.0, velocity: Any = None, on_board: bool = True
+        self,
+        position: Sequence[float],
+        heading: float = 0.0,
+        *,
+        velocity: Sequence[float] | None = None,
+        on_board: bool = True,
     ) -> None:
-        """As the game's own teleport, which mods can see."""
+        """Use the game's own teleport, which mods can see."""
         self._free_player("teleport").teleport(
             arguments.point("position", position),
             arguments.number("heading", heading),
             None if velocity is None else _velocity(velocity),
-            on_board=arguments.flag("on_board", on_board, True),
+            on_board=on_board,
         )
 
-    def set_velocity(self, velocity: Any, *, keep: bool = False) -> None:
-        """Give the player a velocity. With `keep` its level part lasts until `stop`."""
-        velocity, keep = _velocity(velocity), arguments.flag("keep", keep, False)
+    def set_velocity(self, velocity: Sequence[float], *, keep: bool = False) -> None:
+        """Launch the player. With `keep`, the level part lasts until the next velocity."""
+        launch = _velocity(velocity)
         player = self._upright_player("be given a velocity")
-        player.skater.mover.velocity = velocity
-        player.skater.route, player.skater.course = None, level(velocity) if keep else None
+        player.skater.mover.velocity = launch
+        player.skater.route, player.skater.course = None, level(launch) if keep else None
         player.wake()
 
-    def stop(self) -> None:
-        self.set_velocity(ZERO)
-
-    def move_to(self, position: Any, speed: float = WALK_SPEED_MPS) -> None:
-        self.follow([position], speed)
-
-    def follow(self, points: Sequence[Any], speed: float = WALK_SPEED_MPS) -> None:
+    def follow(self, points: Sequence[Sequence[float]], speed: float | None = None) -> None:
         """Head for each point in turn, over the ground. A wall in the way stops the player."""
         route = Route(
             arguments.points("the route", points),
-            arguments.number("speed", speed, 0.01, MAX_SPEED_MPS),
+            arguments.number(
+                "speed", WALK_SPEED_MPS if speed is None else speed, 0.01, MAX_SPEED_MPS
+            ),
         )
         player = self._upright_player("move")
         player.skater.route, player.skater.course = route, None
         player.wake()
 
     def set_on_board(self, on_board: bool) -> None:
+        """Step on or off the board."""
         player = self._upright_player("get on or off the board")
-        player.skater.on_board = arguments.flag("on_board", on_board, True)
+        player.skater.on_board = on_board
         player.wake()
 
     def set_stance(
         self, *, switch: bool | None = None, fakie: bool | None = None, nollie: bool | None = None
     ) -> None:
+        """Change the stance."""
         fields = self._player.skater.scorer.fields
         stance = {"switch": switch, "fakie": fakie, "nollie": nollie}
-        fields.update({k: arguments.flag(k, v, fields[k]) for k, v in stance.items()})
+        fields.update({name: value for name, value in stance.items() if value is not None})
         self._player.wake()
 
     def set_name(self, name: str) -> None:
+        """Rename the player."""
         self._player.name = arguments.text("name", name)
 
     def set_counters(
         self, *, tricks: int | None = None, landings: int | None = None, bails: int | None = None
     ) -> None:
-        """As if the player had skated before the test began."""
+        """Start the counters above 0, as if the player had skated before."""
         counters = {"trick_seq": tricks, "landing_seq": landings, "bail_seq": bails}
         self._player.skater.scorer.fields.update(
             {k: arguments.whole(k, v, 0, 2**32 - 1) for k, v in counters.items() if v is not None}
@@ -128,20 +139,19 @@ class Staging:
     def announce(
         self,
         name: str,
+        *,
         base: str | None = None,
         spin: int = 0,
         points: float | None = None,
-        *,
         converts: bool = False,
     ) -> None:
-        """Pop into a trick, which stays open until `land` or a bail. `converts` replaces one."""
+        """Pop into a trick without landing it. With `converts`, it replaces the open one."""
         trick = trick_named(
             arguments.text("the trick's name", name),
             None if base is None else arguments.text("base", base),
             arguments.whole("spin", spin, -100_000, 100_000),
             None if points is None else arguments.number("points", points, 0, 1e9),
         )
-        converts = arguments.flag("converts", converts, False)
         self._upright_player("do a trick")
         self._next_step(lambda: self._pop(trick, converts))
 
@@ -160,40 +170,39 @@ class Staging:
     def land(
         self,
         name: str | None = None,
+        *,
         base: str | None = None,
         spin: int = 0,
-        quality: str = "clean",
+        quality: Quality = "clean",
         points: float | None = None,
     ) -> None:
-        """Announce a trick, if one is named, and bank the sequence shortly after the touchdown."""
-        arguments.choice("quality", quality, QUALITIES)
+        """Land this trick, or the announced one."""
         player = self._upright_player("land a trick")
         if name is not None:
-            self.announce(name, base, spin, points)
+            self.announce(name, base=base, spin=spin, points=points)
         elif not (player.skater.scorer.sequence_open or player.errands):
             raise SkatemodError("there is no trick to land", "name one, or announce it first")
         self.end_grind()
         self._next_step(lambda: player.skater.scorer.land(quality))
 
-    def bail(self, velocity: Any = None, recover_after: float | None = RECOVERY_SECONDS) -> None:
-        """Fall off. With `recover_after=None` the player stays down until `recover`."""
-        velocity = None if velocity is None else _velocity(velocity)
-        seconds = float("inf")
-        if recover_after is not None:
-            seconds = arguments.number("recover_after", recover_after, 0.1, 86_400)
+    def bail(self, *, velocity: Sequence[float] | None = None, recover: bool = True) -> None:
+        """Fall off. With `recover` false, the player stays down until `recover`."""
+        launch = None if velocity is None else _velocity(velocity)
+        seconds = RECOVERY_SECONDS if recover else float("inf")
         skater = self._upright_player("bail").skater
 
         def fall() -> None:
-            skater.mover.velocity = velocity or skater.mover.velocity
+            skater.mover.velocity = launch or skater.mover.velocity
             skater.bail(seconds=seconds)
 
         self._next_step(fall)
 
     def recover(self) -> None:
+        """Get up from a bail."""
         self._next_step(self._free_player("recover").skater.recover)
 
     def grind(self, name: str, kind: int | str = 0) -> None:
-        """Grind on the spot or along the present velocity, until `end_grind`, `land` or a bail."""
+        """Grind until `end_grind`, `land` or a bail."""
         if isinstance(kind, str):
             kind = GRIND_KINDS.index(arguments.choice("kind", kind, GRIND_KINDS))
         kind = arguments.whole("kind", kind, 0, len(GRIND_KINDS) - 1)
@@ -207,13 +216,14 @@ class Staging:
         self._next_step(begin)
 
     def end_grind(self) -> None:
+        """Stop grinding."""
         self._free_player("end a grind")
         self._next_step(lambda: setattr(self._player.skater, "grind", None))
 
     def contact(
         self, limb: str | int, closing_speed: float, impulse: float, ticks: int = 1
     ) -> None:
-        """Report this very contact of a limb with the map. It moves nothing."""
+        """Report a contact of a limb with the map, in m/s and N·s, that lasts `ticks`."""
         hit = StagedHit(
             arguments.limb(limb),
             arguments.number("closing_speed", closing_speed, 0, 1000),
@@ -224,15 +234,15 @@ class Staging:
         self._next_step(lambda: rig.staged_hits.append(hit))
 
     def block_exit(self, blocked: bool = True) -> None:
-        """Make every search for a place to get out at fail."""
-        self._player.exit_blocked = arguments.flag("blocked", blocked, True)
+        """Leave no room to get out of a vehicle or off a body."""
+        self._player.exit_blocked = blocked
 
     def _next_step(self, errand: Callable[[], None]) -> None:
         self._player.errands.append(errand)
 
     def _free_player(self, action: str) -> Player:
         player = self._player
-        if player.carried or player.suspended:
+        if self.held:
             state = "suspended" if player.suspended else "in a vehicle or attached to a body"
             raise SkatemodError(
                 f"the player cannot {action} while {state}", "wait until the mod lets go"

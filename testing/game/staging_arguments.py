@@ -1,4 +1,4 @@
-"""Checks of what a test hands to the staging, which may have come from Lua."""
+"""Range checks for the arguments of `Staging`. `calls.py` has checked their types."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from ...base.geometry.vectors import Vec3
 from ...base.hints import closest, propose
 from ...sim.systems.skater.anatomy import MEMBERS, PARTS, Member
 
-_FARTHEST_M = 100_000.0
+_MAX_COORDINATE_M = 100_000.0
 
 
 def _wrong(what: str, value: Any, expected: str) -> SkatemodError:
@@ -31,12 +31,6 @@ def whole(what: str, value: Any, low: int, high: int) -> int:
     return int(value)
 
 
-def flag(what: str, value: Any, default: bool) -> bool:
-    if value is not None and not isinstance(value, bool):
-        raise _wrong(what, value, "true or false")
-    return default if value is None else value
-
-
 def text(what: str, value: Any) -> str:
     if not isinstance(value, str) or not value or not value.isprintable():
         raise _wrong(what, value, "some text on one line")
@@ -57,7 +51,7 @@ def vector(what: str, value: Any, limit: float) -> Vec3:
 
 
 def point(what: str, value: Any) -> Vec3:
-    return vector(what, value, _FARTHEST_M)
+    return vector(what, value, _MAX_COORDINATE_M)
 
 
 def points(what: str, value: Any) -> list[Vec3]:
@@ -70,17 +64,17 @@ def limb(value: Any) -> Member:
     """A part by its index, or a part or a piece of the board by name, such as `left forearm`."""
     if not isinstance(value, str):
         return PARTS[whole("the limb", value, 0, len(PARTS) - 1)]
-    by_name = {_squeezed(member.name): member for member in MEMBERS}
+    by_name = {_normalised(member.name): member for member in MEMBERS}
     by_name["HEAD"] = by_name["NECK1"]
-    if _squeezed(value) not in by_name:
-        guess = closest(_squeezed(value), list(by_name))
+    if _normalised(value) not in by_name:
+        guess = closest(_normalised(value), list(by_name))
         names = ", ".join(member.name for member in MEMBERS if member.collides)
         raise SkatemodError(
             f"the skater has no limb {value!r:.60}",
             propose(guess and by_name[guess].name, f"use one of {names}"),
         )
-    return by_name[_squeezed(value)]
+    return by_name[_normalised(value)]
 
 
-def _squeezed(name: str) -> str:
+def _normalised(name: str) -> str:
     return name.upper().replace("_", "").replace(" ", "")

@@ -20,9 +20,9 @@ Record = dict[str, Any]
 
 
 def calls_back(method: _Method) -> _Method:
-    """Marks a method that takes a function, so it has to run where the test does.
+    """Mark a method that takes a function, and so has to run in the test's own process.
 
-    Such a method may use only the public ones.
+    Such a method may use only the game's public methods.
     """
     vars(method)["calls_back"] = True
     return method
@@ -52,7 +52,7 @@ class View(Handle):
             raise SkatemodError(f"no mod has the id {mod!r}", f"loaded: {', '.join(mods)}")
         return mod
 
-    def _let_show(self) -> None:
+    def _run_one_tick(self) -> None:
         """Run the tick in which the mods see what was just done."""
         self._stage.check()
         self._stage.run(1)

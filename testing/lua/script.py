@@ -38,7 +38,9 @@ _ABSENT_GLOBALS = {
 }
 
 
-class Verdict(NamedTuple):
+class CaseVerdict(NamedTuple):
+    """How a test, or the loading of its file, ended."""
+
     status: str
     """passed, failed or skipped"""
     message: str = ""
@@ -57,7 +59,7 @@ def _places(stack: bytes) -> tuple[Place, ...]:
 
 
 def _split_options(method: Callable[..., Any], values: list[Any]) -> tuple[list[Any], dict]:
-    """Lua gives options in a table at the end, and nil for what it leaves out."""
+    """A Lua call's positional arguments, with defaults for nil, and its final table of options."""
     options = values.pop() if options_of(method) and values and type(values[-1]) is dict else {}
     while values and values[-1] is None:
         values.pop()
@@ -69,8 +71,8 @@ def _split_options(method: Callable[..., Any], values: list[Any]) -> tuple[list[
     return values, options
 
 
-class Script:
-    """`sources` holds the text of every Lua file that the tests may use, by its path."""
+class LuaTestFile:
+    """A test file in its Lua state. `sources` has the text of each file that it may require."""
 
     def __init__(self, file: str, sources: Mapping[str, str], stage: Stage) -> None:
         self.tests: list[tuple[str, Place]] = []
@@ -100,18 +102,18 @@ class Script:
         """Where the test last called the game."""
         return _places(self._stack)
 
-    def load(self) -> Verdict:
+    def load(self) -> CaseVerdict:
         """Run the file, which declares its tests."""
         return self._verdict(self._load(self._file.encode(), self._sources[self._file].encode()))
 
-    def run(self, index: int) -> Verdict:
+    def run(self, index: int) -> CaseVerdict:
         return self._verdict(self._run(index + 1))
 
-    def _verdict(self, returned: Any) -> Verdict:
+    def _verdict(self, returned: Any) -> CaseVerdict:
         if self._crash is not None:
             raise self._crash
         if isinstance(returned, bytes):
-            return Verdict(text_of(returned))
+            return CaseVerdict(text_of(returned))
         status, message, stack = text_of(returned[0]), text_of(returned[1]), returned[2]
         places = _places(self._blamed or stack)
         if position := _POSITION.match(message):
@@ -125,7 +127,7 @@ class Script:
         for names, help_text in _ABSENT_GLOBALS.items():
             if re.search(rf"a nil value \(global '({names})'\)$", message):
                 message += f"\nhelp: {help_text}"
-        return Verdict(status, message, places)
+        return CaseVerdict(status, message, places)
 
     def _found(self, name: bytes, stack: bytes) -> None:
         self.tests.append((text_of(name), next(iter(_places(stack)), Place(self._file, 1))))
@@ -171,7 +173,7 @@ class Script:
         ).encode()
 
     def _call(self, number: int, name: bytes, stack: bytes, *arguments: Any) -> tuple[bytes, Any]:
-        """No exception may reach Lua, where it would be a Python object."""
+        """Call a game method for Lua. No exception may reach Lua, so each becomes a status."""
         self._stack, self._blamed = stack, None
         began = time.process_time()
         try:

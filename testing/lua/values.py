@@ -18,7 +18,7 @@ class CallbackFailed(Exception):
 
 @dataclass(frozen=True)
 class Truthy:
-    """What a test's function returned, if Lua counts it as true, as it does 0 and ""."""
+    """Wraps a value that is true in Lua, since 0 and "" would be false in Python."""
 
     value: Any
 
@@ -61,7 +61,7 @@ def from_lua(value: Any) -> Any:
 
 
 def to_lua(lua: Any, value: Any) -> Any:
-    """`value` is plain data. Anything else would give the test a Python object."""
+    """Plain data as Lua values. Anything else is refused, as it would be a Python object there."""
     if isinstance(value, Truthy):
         return value.value
     if isinstance(value, str):

@@ -23,7 +23,9 @@ _game_numbers = count()
 
 
 @dataclass(frozen=True)
-class Reference:
+class HandleAddress:
+    """Names a handle that lives in the worker."""
+
     game: int
     handle: int
     kind: type[Handle]
@@ -58,19 +60,21 @@ class _Link:
 
 
 class _Remote:
-    def __init__(self, link: _Link, reference: Reference) -> None:
-        self._link, self._reference = link, reference
+    """A proxy that forwards a handle's methods to the worker."""
+
+    def __init__(self, link: _Link, address: HandleAddress) -> None:
+        self._link, self._address = link, address
 
     def __dir__(self) -> list[str]:
-        return list(methods_of(self._reference.kind))
+        return list(methods_of(self._address.kind))
 
     def __repr__(self) -> str:
-        return f"<skatemod {self._reference.kind.__name__}>"
+        return f"<skatemod {self._address.kind.__name__}>"
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
         __tracebackhide__ = True
         try:
-            method = method_named(self._reference.kind, name)
+            method = method_named(self._address.kind, name)
         except SkatemodError as error:
             raise AttributeError(str(error)) from None
 
@@ -79,8 +83,8 @@ class _Remote:
             __tracebackhide__ = True
             if getattr(method, "calls_back", False):
                 return call(self, method, args, options)
-            result = self._link.ask("invoke", self._reference, name, args, options)
-            return _Remote(self._link, result) if isinstance(result, Reference) else result
+            result = self._link.ask("invoke", self._address, name, args, options)
+            return _Remote(self._link, result) if isinstance(result, HandleAddress) else result
 
         return forward
 
@@ -92,7 +96,7 @@ def game_in(worker: ModWorker, mod: Path, build: str | None) -> Iterator[Game]:
     link.ask("begin", number, Setup((mod.absolute(),), build))
     finished = False
     try:
-        yield cast(Game, _Remote(link, Reference(number, 0, Game)))
+        yield cast(Game, _Remote(link, HandleAddress(number, 0, Game)))
         finished = True
     finally:
         try:

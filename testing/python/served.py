@@ -10,7 +10,7 @@ from ..game.calls import call, method_named, plain_data
 from ..game.stage import Stage
 from ..game.view import Handle
 from ..setup import Setup
-from .remote import Reference
+from .remote import HandleAddress
 
 _games: dict[int, tuple[Stage, list[Handle]]] = {}
 
@@ -20,9 +20,11 @@ def begin(game: int, setup: Setup) -> None:
     _games[game] = (stage, [Game(stage)])
 
 
-def invoke(reference: Reference, name: str, args: tuple[Any, ...], options: dict[str, Any]) -> Any:
-    stage, handles = _games[reference.game]
-    target = handles[reference.handle]
+def invoke(
+    address: HandleAddress, name: str, args: tuple[Any, ...], options: dict[str, Any]
+) -> Any:
+    stage, handles = _games[address.game]
+    target = handles[address.handle]
     job.on_stuck(stage.last_log)
     try:
         result = call(target, method_named(type(target), name), args, options)
@@ -32,7 +34,7 @@ def invoke(reference: Reference, name: str, args: tuple[Any, ...], options: dict
     if not isinstance(result, Handle):
         return plain_data(result)
     handles.append(result)
-    return replace(reference, handle=len(handles) - 1, kind=type(result))
+    return replace(address, handle=len(handles) - 1, kind=type(result))
 
 
 def end(game: int, check: bool) -> None:

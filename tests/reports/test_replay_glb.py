@@ -125,7 +125,7 @@ def test_a_bail_swaps_the_standing_skater_for_the_ragdoll(tmp_path):
     session, tape = recording(write_mod(tmp_path))
     session.run(5)
 
-    Staging(session.host).bail((0, 2, 4))
+    Staging(session.host).bail(velocity=(0, 2, 4))
     session.run(30)
     glb = Animation(tmp_path / "run.glb", tape.finish())
 

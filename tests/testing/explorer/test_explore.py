@@ -2,7 +2,7 @@ import pytest
 
 from skatemod.testing import explore, run_tests
 from skatemod.testing.explorer.shrink import shrink
-from skatemod.testing.explorer.steps import Script, Step
+from skatemod.testing.explorer.steps import GameCall, Playthrough
 from support.lua_tests import AMOUNT, COUNTER, setting
 from support.mods import write_mod
 
@@ -193,15 +193,20 @@ def test_no_runs_is_no_pass(cli, tmp_path):
 def test_shrinking_keeps_only_what_matters():
     def attempt(script):
         ticks = sum(step.args[0] for step in script.steps if step.method == "run")
-        fails = Step("bail") in script.steps and ticks >= 37 and "map" in script.start
+        fails = GameCall("bail") in script.steps and ticks >= 37 and "map" in script.start
         return script if fails else None
 
-    steps = (Step("run", (20,)), Step("reload"), Step("bail", (), "2"), Step("bail"))
+    steps = (
+        GameCall("run", (20,)),
+        GameCall("reload"),
+        GameCall("bail", (), "2"),
+        GameCall("bail"),
+    )
     start = {"map": "raised", "seed": 4, "settings": {"a": 1, "b": 2}}
 
-    shrunk = shrink(Script(start, (*steps, Step("run", (400,)))), attempt, 400)
+    shrunk = shrink(Playthrough(start, (*steps, GameCall("run", (400,)))), attempt, 400)
 
-    assert shrunk == Script({"map": "raised"}, (Step("bail"), Step("run", (37,))))
+    assert shrunk == Playthrough({"map": "raised"}, (GameCall("bail"), GameCall("run", (37,))))
 
 
 def test_a_shrunk_run_has_no_more_peers_than_it_needs():
@@ -213,11 +218,11 @@ def test_a_shrunk_run_has_no_more_peers_than_it_needs():
                 return script
         return None
 
-    steps = (*[Step("join")] * 3, Step("become_host", (), "3"))
+    steps = (*[GameCall("join")] * 3, GameCall("become_host", (), "3"))
 
-    shrunk = shrink(Script({}, steps), attempt, 400)
+    shrunk = shrink(Playthrough({}, steps), attempt, 400)
 
-    assert shrunk.steps == (Step("join"), Step("become_host", (), "1"))
+    assert shrunk.steps == (GameCall("join"), GameCall("become_host", (), "1"))
 
 
 def test_sweeps_cut_into_what_a_key_began_and_try_other_orders(tmp_path):

@@ -80,13 +80,13 @@ def test_a_combo_counts_once_and_its_score_runs_out(game, staging):
 def test_a_bail_cancels_the_landing_and_changes_everything_in_one_tick(game, staging):
     staging.land("Kickflip")
     game.run(5)
-    staging.bail(recover_after=1)
+    staging.bail()
     game.step()
     fields = ("bailing", "bail_seq", "mode", "state", "close_tricks", "score")
     assert [player(game)[field] for field in fields] == [True, 1, "bail", 300, True, 0]
     game.step()
     assert not player(game)["close_tricks"]
-    run_until(game, lambda: not player(game)["bailing"], 200)
+    run_until(game, lambda: not player(game)["bailing"], 320)
     game.run(10)
 
     assert (player(game)["mode"], player(game)["landing_seq"]) == ("ground", 0)
@@ -94,7 +94,7 @@ def test_a_bail_cancels_the_landing_and_changes_everything_in_one_tick(game, sta
 
 
 def test_a_player_can_be_kept_down_until_recovered(game, staging):
-    staging.bail(recover_after=None)
+    staging.bail(recover=False)
     game.run(240)
     assert rig(game)["ragdoll"]
     staging.recover()
@@ -117,7 +117,7 @@ def test_a_grind_has_its_name_state_and_mode(game, staging):
 
 def test_a_route_passes_its_points_at_its_speed(game, staging):
     staging.follow([(0, 0, 4), (3, 0, 4)], speed=7)
-    ticks = run_until(game, lambda: not staging.moving)
+    ticks = run_until(game, lambda: not staging.busy)
 
     assert ticks == approx(60, abs=3)
     assert player(game)["position"] == approx([3, 0, 4], abs=0.011)
@@ -129,7 +129,7 @@ def test_a_kept_velocity_lasts_until_it_is_stopped(game, staging):
     game.run(600)
     assert player(game)["speed"] == approx(10)
     assert player(game)["position"] == approx([-60, 0, 80], abs=0.05)
-    staging.stop()
+    staging.set_velocity((0, 0, 0))
     game.step()
 
     assert player(game)["speed"] == 0
@@ -240,13 +240,9 @@ def test_counters_survive_a_map_change_and_the_player_starts_over(game, staging)
         ("place_near", ["car", (0, 0, 0)], "no mod has a body 'car'"),
         ("set_velocity", [(0, 0, 201)], "within ±200"),
         ("follow", [[]], "one or more points"),
-        ("move_to", [(0, 0, 1), 0], "speed cannot be 0"),
-        ("set_on_board", [1], "true or false"),
+        ("follow", [[(0, 0, 1)], 0], "speed cannot be 0"),
         ("announce", [""], "name cannot be ''"),
-        ("announce", ["Ollie", None, 1.5], "spin cannot be 1.5"),
         ("land", [], "no trick to land"),
-        ("land", ["Ollie", None, 0, "perfect"], "one of clean, plain, sketchy"),
-        ("bail", [None, -1], "recover_after cannot be -1"),
         ("grind", ["Rail", 6], "from 0 to 5"),
         ("contact", ["LEFTFORARM", 1, 1], "did you mean `LEFTFOREARM`"),
         ("contact", [26, 1, 1], "from 0 to 25"),

@@ -37,7 +37,7 @@ def play_at_random(folder, seed, map, ticks):
             game.input.hold(chance.choice(INPUTS))
             game.input.release(chance.choice(INPUTS[2:5]))
         if tick == ticks * 2 // 3 and not player.bailing:
-            staging.bail(recover_after=0.5)
+            staging.bail()
         game.step()
         x, y, z = player.position
         ground = dynamics.ground_ray((x, y + 30, z), (0, -1, 0), 100)
@@ -70,7 +70,7 @@ def test_the_largest_impulses_and_oddest_overrides_leave_finite_numbers(tmp_path
         tmp_path, {1: box("crate", (1, 1, 1), (2, 1, 2), "dynamic"), 3: abuse, 9: abuse}
     )
     if bailing:
-        Staging(game).bail(recover_after=None)
+        Staging(game).bail(recover=False)
     for _ in range(40):
         game.step()
         json.dumps([rig(game), game.system(Player).record()], allow_nan=False)

@@ -59,7 +59,7 @@ def test_a_mod_reads_the_overlap_whatever_the_masks(tmp_path, options, gap, expe
 
 def test_an_overlap_is_entered_and_left(tmp_path):
     game = scripted(tmp_path, {1: box("gate", (1, 1, 0.2), (0, 1, 6), more="sensor = true")})
-    Staging(game).move_to((0, 0, 9), speed=6)
+    Staging(game).follow([(0, 0, 9)], speed=6)
     inside = []
     for _ in range(100):
         game.step()

@@ -31,7 +31,7 @@ def momentum(state):
 def bail(game, position=(0, 0, 0), velocity=None):
     staging = Staging(game)
     staging.place(position)
-    staging.bail(velocity, recover_after=None)
+    staging.bail(velocity=velocity, recover=False)
     return game
 
 

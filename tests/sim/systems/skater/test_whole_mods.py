@@ -104,7 +104,7 @@ def test_a_6_m_bail_frees_a_joint_until_it_is_healed(tmp_path, injuries):
     game = play_mods([injuries, write_mod(tmp_path / "lifter", LEG_LIFTER)])
     staging = Staging(game)
     staging.place((0, 6, 0))
-    staging.bail(recover_after=None)
+    staging.bail(recover=False)
     game.run(240)
     limit = rig(game)["joints"][LEFT_HIP]["swing_limit"]
     assert "Left leg is limp" in text(game, "injuries", "injuries")
@@ -121,7 +121,7 @@ def test_lying_still_and_jumping_hurt_nothing(injuries):
     Staging(game).set_on_board(False)
     tap(game, "Space")
     game.run(60)
-    Staging(game).bail(recover_after=None)
+    Staging(game).bail(recover=False)
     game.run(300)
 
     assert (game.journal.receipts, errors(game)) == ([], [])
@@ -147,10 +147,10 @@ def test_a_course_in_the_sky_is_stood_on_counts_a_touch_once_and_ends_in_its_wat
     game.system(Menus).click(None, "course", "go")
     game.run(120)
     assert (player(game)["position"], player(game)["mode"]) == ([0, 40.5, 0], "ground")
-    staging.move_to((0, 0, 3))
+    staging.follow([(0, 0, 3)])
     game.run(120)
     assert text(game, "demo", "hits") == "1"
-    staging.move_to((7, 0, 0))
+    staging.follow([(7, 0, 0)])
     game.run(240)
 
     assert (player(game)["position"], game.describe("demo")["bodies"]) == ([0, 0, 0], {})

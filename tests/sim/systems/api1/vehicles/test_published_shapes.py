@@ -69,7 +69,7 @@ def test_a_whole_drive(buggy):
 
 def test_the_hud_follows_the_skater_and_its_settings():
     game = play_mods([FIXTURES / "pace"])
-    Staging(game).move_to((0, 0, 100), speed=5)
+    Staging(game).follow([(0, 0, 100)], speed=5)
     game.run(30)
     assert game.describe("pace")["text"] == {"pace": "Pace 5 m per second"}
 
