@@ -1,4 +1,4 @@
-"""What a user may decide in the importer's place, and what the importer decided."""
+"""The user's flags for `import-kart`, and the record of what the importer decided itself."""
 
 import math
 from dataclasses import dataclass
@@ -10,9 +10,12 @@ from ...base.errors import SkatemodError
 from ...base.geometry.transforms import Array
 
 MIN_LENGTH_M, MAX_LENGTH_M = 0.3, 20.0
+SAME_AXIS_COSINE = 0.7
 
 
 class Sureness(StrEnum):
+    """How far a decision can be trusted."""
+
     GIVEN = "given"
     SURE = "sure"
     LIKELY = "likely"
@@ -56,6 +59,8 @@ def _cylinder(text: str) -> Array:
 
 @dataclass(frozen=True)
 class Choices:
+    """The parsed flags that override detection."""
+
     up: Array | None
     forward: Array | None
     length_m: float | None
@@ -87,6 +92,6 @@ class Choices:
 
     def allows(self, frame: Array) -> bool:
         """Whether an (across, up, along) frame agrees with the given axes, facing either way."""
-        return (self.up is None or frame[1] @ self.up > 0.7) and (
-            self.forward is None or abs(frame[2] @ self.forward) > 0.7
+        return (self.up is None or frame[1] @ self.up > SAME_AXIS_COSINE) and (
+            self.forward is None or abs(frame[2] @ self.forward) > SAME_AXIS_COSINE
         )

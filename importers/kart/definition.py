@@ -1,4 +1,4 @@
-"""Putting a fit into vehicle.json, around whatever the user has changed there."""
+"""Merges fitted values into vehicle.json, and keeps the user's own edits."""
 
 import json
 from dataclasses import dataclass
@@ -31,17 +31,22 @@ _PLACEMENT = {"model_scale": 1, "model_offset": [0, 0, 0], "model_yaw": 0}
 
 @dataclass(frozen=True)
 class Merged:
+    """The new vehicle.json, and which of the user's edits it keeps."""
+
     data: bytes
     kept: list[str]
-    """Fields in which the user's value stands instead of the fit's."""
+    """Fields that keep the user's value instead of the fitted one."""
     stale: list[str]
-    """Those of them that were set for a different model."""
+    """The kept fields that were set for a different model."""
 
 
 def merge_definition(
     data: bytes, build: Build, previous: Json | None, fitted: Json, force: bool
 ) -> Merged:
-    """`previous` is what we last put into `data`; None if the vehicle was made some other way."""
+    """Merge `fitted` into the file `data`.
+
+    `previous` is the fit of the last import, or None if the vehicle was made some other way.
+    """
     current = json.loads(data)
     fields, kept, stale = {}, [], []
     for name, value in fitted.items():
@@ -74,7 +79,7 @@ def merge_definition(
 
 
 def _wheels_were_moved(current: Json, previous: Json) -> bool:
-    """A longer spring may come with higher mounts, which leaves the wheels where they were."""
+    """Whether the user moved a wheel. Raising the mounts to match a longer spring is no move."""
     now, before = (
         np.array([[*wheel["position"], wheel["radius"]] for wheel in each["wheels"]])
         for each in (current, previous)

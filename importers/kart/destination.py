@@ -16,17 +16,17 @@ from ...project.bundle.bundler import with_built_entry
 from ...project.mod import open_mod
 from ...templates.scaffold import refuse_overwriting, template_files
 from .definition import DEFINITION, Merged, merge_definition
-from .preview.sheet import is_own_preview
-from .record import recorded_fit
+from .model_file import recorded_fit
+from .preview import is_own_preview
 
 PREVIEW = "preview.png"
 _TEMPLATES = {API1.api: "kart", API2.api: "car"}
 _ANY_FIELDS: Build = API1_BIKES
-"""Whether the mod's own build knows each field of its definition is for `check` to say."""
+"""The build that accepts every field. `check` reports fields that the mod's own build lacks."""
 
 
 @dataclass(frozen=True)
-class Destination:
+class KartDestination:
     folder: Path
     new_files: dict[str, bytes]
     """The template, if there is no mod yet."""
@@ -57,8 +57,8 @@ class Destination:
         return sorted(files)
 
 
-def open_destination(folder: Path, api: int | None, force: bool) -> Destination:
-    """Refuses before any work is done if something of the user's is in the way."""
+def open_destination(folder: Path, api: int | None, force: bool) -> KartDestination:
+    """Inspect the target folder, and raise if an import would overwrite the user's work."""
     if api not in (None, *_TEMPLATES):
         raise SkatemodError(f"there is no API {api}", "use --api 1 or --api 2")
     title = Path(os.path.normpath(folder.absolute())).name
@@ -73,10 +73,10 @@ def open_destination(folder: Path, api: int | None, force: bool) -> Destination:
         )
         raise SkatemodError(obstacle.message, help_text) from obstacle
     template = json.loads(files[DEFINITION])
-    return Destination(folder, files, template["model"], files[DEFINITION], template, force)
+    return KartDestination(folder, files, template["model"], files[DEFINITION], template, force)
 
 
-def _existing_mod(folder: Path, title: str, api: int | None, force: bool) -> Destination:
+def _existing_mod(folder: Path, title: str, api: int | None, force: bool) -> KartDestination:
     if not (folder / DEFINITION).is_file():
         raise SkatemodError(
             f"{folder} is a mod with no {DEFINITION}; nothing was written",
@@ -112,4 +112,4 @@ def _existing_mod(folder: Path, title: str, api: int | None, force: bool) -> Des
             f"{folder} has your own {' and '.join(foreign)}; nothing was written",
             "use --force to replace only that; your Lua and handling are kept",
         )
-    return Destination(folder, {}, model, definition, previous, force)
+    return KartDestination(folder, {}, model, definition, previous, force)

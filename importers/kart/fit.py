@@ -1,4 +1,4 @@
-"""A vehicle definition that fits a rigged model and drives well as it is."""
+"""Computes a vehicle definition that fits a rigged model and drives well untuned."""
 
 import math
 from typing import Any
@@ -8,13 +8,13 @@ import numpy as np
 from ...base.geometry.transforms import Array
 from ...base.gltf.scene import Json
 from ...game.formats.vehicle import GRAVITY, field_range
-from .rig import RIDE_HEIGHT_M, Rig
+from .rig import RIDE_HEIGHT_M, KartRig
 
 _GROUND = -RIDE_HEIGHT_M
 _MASS_KG = 300
 _SUSPENSION_M = 0.25
 _SAG_M = 0.035
-"""The body sinks this far below where its author drew it, so the springs are on the stiff side."""
+"""How far the body sinks on its springs. Little, so that it rests about as it was modelled."""
 _DAMPING_RATIO = 0.7
 _ACCELERATION = 8.5
 _DECELERATION = 10
@@ -23,16 +23,16 @@ _RAMP_SLOPE = math.tan(math.radians(42))
 
 
 def _field(name: str, value: Any) -> Any:
-    """A number or a vector within the field's range, to the millimetre."""
+    """A number or a vector clamped to the field's range, and rounded to the millimetre."""
     return (np.clip(np.round(value, 3), *field_range(name)) + 0.0).tolist()
 
 
 def mount(hub: Array, suspension_length: float) -> list[float]:
-    """A wheel's `position` is the top of its spring."""
+    """A wheel's `position` field: the top of its spring, above the hub."""
     return ((hub + np.array([0, suspension_length, 0])).round(4) + 0.0).tolist()
 
 
-def fit_definition(rig: Rig) -> Json:
+def fit_definition(rig: KartRig) -> Json:
     hubs = np.array([pivot.hub for pivot in rig.pivots])
     track, _, wheelbase = np.ptp(hubs, axis=0).tolist()
     count, last_axle = len(hubs), rig.pivots[-1].axle
@@ -70,7 +70,7 @@ def fit_definition(rig: Rig) -> Json:
     return {name: _field(name, value) for name, value in numbers.items()} | {"wheels": wheels}
 
 
-def _collider(rig: Rig, hubs: Array) -> Json:
+def _collider(rig: KartRig, hubs: Array) -> Json:
     """The body's box, raised and shortened until its ends clear the foot of a steep ramp."""
     points = rig.body_points
     low, high = points.min(axis=0), points.max(axis=0)

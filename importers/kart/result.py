@@ -45,7 +45,7 @@ class KartImport:
     def ok(self) -> bool:
         """Whether the game would load the mod, and its vehicle passes the trials.
 
-        No fit makes a two-wheeler stand, so its trials do not count.
+        An API 1 two-wheeler cannot stand whatever its numbers, so its trials do not count.
         """
         drives = bool(self.trials) and all(trial.ok for trial in self.trials)
         return self.check.ok() and (drives or len(self.wheels) == 2)

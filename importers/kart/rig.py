@@ -7,7 +7,7 @@ import numpy as np
 from ...base.geometry.transforms import Array, compose
 from ...base.gltf.scene import Primitive, SceneNode, transformed
 from .choices import Decision
-from .detect.members import Wheel
+from .detect.members import DetectedWheel
 from .detect.recognise import Recognised
 from .seat import find_seat
 from .size import choose_scale
@@ -20,16 +20,18 @@ _STEERED_SINE = 0.05
 
 @dataclass(frozen=True)
 class Pivot:
+    """A wheel's node in the written model."""
+
     name: str
     hub: Array
     radius: float
     axle: int
     """Counted from the front."""
-    source: Wheel
+    source: DetectedWheel
 
 
 @dataclass(frozen=True)
-class Rig:
+class KartRig:
     nodes: list[SceneNode]
     """The body, then the wheels."""
     pivots: list[Pivot]
@@ -41,7 +43,7 @@ class Rig:
     on_scale: Decision
 
 
-def _pivot_names(axles: list[list[Wheel]]) -> list[list[str]]:
+def _pivot_names(axles: list[list[DetectedWheel]]) -> list[list[str]]:
     between = len(axles) - 2
     middle = ["m"] if between == 1 else [f"m{number + 1}" for number in range(between)]
     rows = ["f", *middle, "r"] if between >= 0 else [""]
@@ -52,7 +54,7 @@ def _pivot_names(axles: list[list[Wheel]]) -> list[list[str]]:
 
 
 def _straightening(axis: Array) -> Array:
-    """The shortest turn that lays a steered or cambered wheel's axis along X."""
+    """The smallest rotation that aligns a steered or cambered wheel's axis with X."""
     axis = axis if axis[0] > 0 else -axis
     return compose(np.zeros(3), np.array([*np.cross(axis, (1, 0, 0)), 1 + axis[0]]), np.ones(3))
 
@@ -72,7 +74,7 @@ def _cut(found: Recognised, chosen: Array, matrix: Array) -> dict[SceneNode, lis
     return pieces
 
 
-def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -> Rig:
+def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -> KartRig:
     surface, stance = found.surface, found.stance
     extents = np.ptp(stance.local(surface.points(np.flatnonzero(~found.scenery))), axis=0)
     radii = [wheel.disc.radius for wheel in found.wheels]
@@ -119,4 +121,4 @@ def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -
         np.array([pivot.hub for pivot in pivots]) + lift,
         None if found.steering_wheel is None else to_chassis(found.steering_wheel) + lift,
     )
-    return Rig(nodes, pivots, body_points, extents * scale, seat - lift, scale, on_scale)
+    return KartRig(nodes, pivots, body_points, extents * scale, seat - lift, scale, on_scale)

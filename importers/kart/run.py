@@ -1,4 +1,4 @@
-"""The whole of `import-kart`."""
+"""The steps of `import-kart`, from reading a model to running the trials."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -21,7 +21,7 @@ from .destination import PREVIEW, open_destination
 from .detect.recognise import Recognised, recognise
 from .fit import fit_definition
 from .model_file import write_model
-from .preview.sheet import draw_preview
+from .preview import draw_preview
 from .result import ImportedWheel, KartImport
 from .rig import build_rig
 from .source import listed, read_source
@@ -98,6 +98,7 @@ def import_kart(
 
 
 def _doubts(found: Recognised) -> list[str]:
+    """Warnings about uncertain decisions, each with the flag that overrides it."""
     warnings = list(found.warnings)
     if found.scenery.any():
         parts = np.unique(found.surface.part_of[found.scenery])

@@ -1,4 +1,4 @@
-"""Where the rider's hips go, judged from the body's shape as seen from above."""
+"""Finds where the rider's hips go, from a height map of the body."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,9 @@ from ..models.raster import rasterise
 _STRIPS, _STEPS = 21, 60
 _CENTRE, _CABIN = slice(9, 12), slice(6, 15)
 _HEADROOM_M = 0.85
+_MIN_TRACK_M = 0.3
+_MIN_COCKPIT_DEPTH_M = 0.1
+_HIPS_TO_STEERING_WHEEL_M = (0, 0.3, 0.45)
 _HIPS_OVER_CUSHION_M = 0.1
 _LOWEST_M = 0.3
 _LOWEST_ROOF_M, _CAB_M, _LORRY_CAB_M = 0.7, 1.2, 1.8
@@ -17,14 +20,14 @@ _LOWEST_ROOF_M, _CAB_M, _LORRY_CAB_M = 0.7, 1.2, 1.8
 
 @dataclass(frozen=True)
 class _Outline:
-    """A body's heights over the ground, in strips from its front to its rear."""
+    """A height map of the body, in rows from its front to its rear."""
 
     places: Array
     tops: Array
     """A row for each place, and a column for each strip."""
     floor: float
     highest: float
-    """Of anything wide, even an upright pane that cannot be seen from above."""
+    """The top of any wide triangle, including an upright pane that the height map misses."""
 
     @staticmethod
     def of(vertices: Array, triangles: Array) -> "_Outline":
@@ -60,14 +63,17 @@ class _Outline:
 def find_seat(
     vertices: Array, triangles: Array, hubs: Array, steering_wheel: Array | None
 ) -> Array:
-    """All are in metres, with +Z forward and the ground at y = 0. `triangles` are the body's."""
+    """The position of the rider's hips.
+
+    Units are metres, with +Z forward and the ground at y = 0. `triangles` are the body's.
+    """
     outline = _Outline.of(vertices, triangles)
     lowest = max(_LOWEST_M, outline.floor + _HIPS_OVER_CUSHION_M)
     rear, front = hubs[:, 2].min(), hubs[:, 2].max()
-    if np.ptp(hubs[:, 0]) < 0.3:
+    if np.ptp(hubs[:, 0]) < _MIN_TRACK_M:
         return _astride(outline, rear + 0.3 * (front - rear))
     if steering_wheel is not None:
-        seat = steering_wheel - (0, 0.3, 0.45)
+        seat = steering_wheel - _HIPS_TO_STEERING_WHEEL_M
     elif (seat := _under_roof(outline)) is None:
         seat = _in_cockpit(outline, rear, front)
         # Anything higher is a load or a sign on the roof.
@@ -77,13 +83,14 @@ def find_seat(
 
 
 def _astride(outline: _Outline, place: float) -> Array:
+    """The seat of a two-wheeler: on top of the body at z = `place`."""
     near = np.abs(outline.places - place) < max(0.15, outline.step)
     top = outline.tops[near, _CENTRE].max(initial=_LOWEST_M)
     return np.array([0, top + _HIPS_OVER_CUSHION_M, place])
 
 
 def _under_roof(outline: _Outline) -> Array | None:
-    """Under the foremost stretch that is high, level and wide enough to be a roof."""
+    """The seat under the first stretch that is high, level and wide enough to be a roof."""
     wide = outline.tops[:, _CABIN].min(axis=1)
     steps = int(np.clip(0.4 / outline.step, 2, _STEPS // 7))
     stretches = np.lib.stride_tricks.sliding_window_view(wide, steps)
@@ -106,12 +113,12 @@ def _under_roof(outline: _Outline) -> Array | None:
 
 
 def _in_cockpit(outline: _Outline, rear: float, front: float) -> Array:
-    """In the deepest hollow between the axles, or else sunk into the top of the body."""
+    """The seat in the deepest hollow between the axles, or else sunk into the top of the body."""
     spine, places = outline.spine, outline.places
     brim = np.minimum(np.maximum.accumulate(spine), np.maximum.accumulate(spine[::-1])[::-1])
     between = np.abs(places - (rear + front) / 2) < 0.22 * (front - rear)
     depths = np.convolve((brim - spine) * between, np.ones(5) / 5, "same")
-    if depths.max() > 0.1:
+    if depths.max() > _MIN_COCKPIT_DEPTH_M:
         at = int(np.flatnonzero(depths > 0.9 * depths.max())[-1])
         return np.array([0, spine[at] + _HIPS_OVER_CUSHION_M, places[at]])
     at = int(np.abs(places - (rear + 0.45 * (front - rear))).argmin())

@@ -1,4 +1,4 @@
-"""How many metres one of the model's units should be."""
+"""Chooses the scale from the model's units to metres."""
 
 from ...base.errors import SkatemodError
 from ...base.geometry.transforms import Array
@@ -18,7 +18,7 @@ def choose_scale(
     unit_m: float | None,
     length_m: float | None,
 ) -> tuple[float, Decision]:
-    """`extents` are the vehicle's width, height and length in the model's units."""
+    """Metres per unit, and why. `extents` are the width, height and length in model units."""
     # A flat cut-out has no width.
     width, height, length = extents.clip(min(radii) / 100).tolist()
     smallest, largest = field_range("wheels.radius")

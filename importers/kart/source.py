@@ -1,4 +1,4 @@
-"""The meshes to make a vehicle of: one file, a folder of parts, or one model of a pack."""
+"""Reads the meshes of one vehicle from a file, a folder of parts, or one model of a pack."""
 
 import posixpath
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ _LICENCE_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceModel:
     files: list[str]
     surface: Surface
     unit_m: float | None
@@ -46,7 +46,7 @@ def listed(names: list[str], most: int = 6) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
-def read_source(path: Path, pick: str | None) -> Source:
+def read_source(path: Path, pick: str | None) -> SourceModel:
     download = Download(path)
     formats = [[named_model_file(download, pick)]] if pick else model_files(download)
     faults: list[UnreadableModel] = []
@@ -60,7 +60,7 @@ def read_source(path: Path, pick: str | None) -> Source:
     raise faults[0]
 
 
-def _read_files(download: Download, names: list[str], warnings: list[str]) -> Source:
+def _read_files(download: Download, names: list[str], warnings: list[str]) -> SourceModel:
     path = download.path
     if len(names) > MAX_PART_FILES:
         raise _pack_error(path, names, "models")
@@ -89,7 +89,9 @@ def _read_files(download: Download, names: list[str], warnings: list[str]) -> So
     credit = next((scenes[name].credit for name in names if scenes[name].credit), {})
     advice = "if the wheels are in other files, import the folder" if download.is_one_file else ""
     licence = _licence(download, names[0])
-    return Source(names, Surface(shown), first.unit_m, first.up, credit, licence, warnings, advice)
+    return SourceModel(
+        names, Surface(shown), first.unit_m, first.up, credit, licence, warnings, advice
+    )
 
 
 def _pack_error(path: Path, names: list[str], what: str) -> SkatemodError:
@@ -116,6 +118,7 @@ def _one_vehicle(path: Path, parts: dict[str, list[Part]], warnings: list[str]) 
 
 
 def _wraps(outer: Surface, inner: Surface) -> bool:
+    """Whether `outer` is a little larger than `inner` and has about the same centre."""
     sizes = [np.linalg.norm(np.ptp(surface.vertices, axis=0)) for surface in (outer, inner)]
     middles = [(s.vertices.min(axis=0) + s.vertices.max(axis=0)) / 2 for s in (outer, inner)]
     close = np.linalg.norm(middles[0] - middles[1]) < 0.3 * sizes[1]

@@ -1,4 +1,4 @@
-"""Finding a human body in a skeleton whose names do not tell: two legs, two arms and a head."""
+"""Finds a human body in a skeleton by its shape, for when the bones' names do not help."""
 
 from itertools import combinations, pairwise
 from typing import NamedTuple
@@ -7,11 +7,11 @@ import numpy as np
 
 from ...base.geometry.transforms import Array, unit
 from .names import ARM, LEG, SIDES, bone_named, side_named
-from .sources.rig import Rig
+from .sources.rig import SourceRig
 
 _MAX_NODES = 1000
 _MAX_BRANCHES = 30
-_UNEVEN = 0.1
+_MAX_ASYMMETRY = 0.1
 """How much a limb's bones may differ from its twin's, as a share of their length."""
 
 
@@ -37,7 +37,7 @@ class _Pair(NamedTuple):
         return float(self.limbs[0].lengths[1:].sum())
 
 
-def bones_by_shape(rig: Rig) -> dict[str, int]:
+def bones_by_shape(rig: SourceRig) -> dict[str, int]:
     """The hips, the head and the limbs' bones; nothing unless the rig stands like a person."""
     nodes = sorted(rig.armature)
     if not 0 < len(nodes) <= _MAX_NODES:
@@ -47,7 +47,7 @@ def bones_by_shape(rig: Rig) -> dict[str, int]:
 
 
 class _Tree:
-    def __init__(self, rig: Rig, places: dict[int, Array]) -> None:
+    def __init__(self, rig: SourceRig, places: dict[int, Array]) -> None:
         self._rig, self._places = rig, places
         self._children: dict[int, list[int]] = {node: [] for node in places}
         self._reach: dict[int, float] = {}
@@ -86,7 +86,7 @@ class _Tree:
         for fork, children in self._children.items():
             limbs = [self._limb(fork, child) for child in children[:_MAX_BRANCHES]]
             for one, other in combinations(filter(None, limbs), 2):
-                if np.abs(one.lengths - other.lengths).sum() < _UNEVEN * one.lengths.sum():
+                if np.abs(one.lengths - other.lengths).sum() < _MAX_ASYMMETRY * one.lengths.sum():
                     pairs.append(_Pair(fork, (one, other)))
         return pairs
 
@@ -114,7 +114,7 @@ class _Tree:
         return next((n for n in neck if bone_named(self._rig.names[n]) == "HEAD"), neck[:2][-1])
 
     def _leftward(self, arms: _Pair, legs: _Pair) -> Array:
-        """By the names, else by the way the toes point, else +X as glTF has it."""
+        """The body's left: from the bones' names, else from the toes' direction, else glTF's +X."""
         places, middle = self._places, self._middle(legs, 0)
         joints = [node for limb in (*arms.limbs, *legs.limbs) for node in limb.joints]
         named = np.sum([side_named(self._rig.names[n]) * (places[n] - middle) for n in joints], 0)

@@ -1,4 +1,4 @@
-"""Which of a rig's nodes stands for each of the skater's bones."""
+"""Maps a rig's nodes to the skater's bones."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -9,7 +9,7 @@ from ...base.hints import did_you_mean, listing, quote
 from ...game.rider.bones import PARENTS
 from .anatomy import bones_by_shape
 from .names import ARM, LEG, NAMED_BONES, SIDES, bone_named
-from .sources.rig import Rig
+from .sources.rig import SourceRig
 
 _REQUIRED = ("HIPS", "HEAD", *(side + part for side in SIDES for part in (*ARM, *LEG)))
 _SPINES = [("SPINE",), ("SPINE", "SPINE3"), ("SPINE", "SPINE1", "SPINE3")]
@@ -19,8 +19,8 @@ MAPPABLE = tuple(bone for bone in PARENTS if bone in (*NAMED_BONES, *_WHOLE_SPIN
 _NAME_IT = "say which node it is with --bone, such as --bone LEFTARM=upper_arm.L"
 
 
-def map_bones(rig: Rig, given: Mapping[str, str], warnings: list[str]) -> dict[str, int]:
-    """Limbs are known by name, else by shape. The spine and the neck are what lies between."""
+def map_bones(rig: SourceRig, given: Mapping[str, str], warnings: list[str]) -> dict[str, int]:
+    """The node for each bone. Limbs are found by name or shape; spine and neck lie between them."""
     chosen = {bone: _node_called(rig, name) for bone, name in given.items()}
     found = _by_name(rig, chosen)
     missing = [bone for bone in _REQUIRED if bone not in found]
@@ -52,7 +52,7 @@ def _mapped_parent(bone: str, bones: Mapping[str, int]) -> str | None:
     return parent if parent is None or parent in bones else _mapped_parent(parent, bones)
 
 
-def _by_name(rig: Rig, chosen: dict[str, int]) -> dict[str, int]:
+def _by_name(rig: SourceRig, chosen: dict[str, int]) -> dict[str, int]:
     candidates: dict[str, list[int]] = {}
     for node, name in enumerate(rig.names):
         bone = bone_named(name)
@@ -69,7 +69,7 @@ def _by_name(rig: Rig, chosen: dict[str, int]) -> dict[str, int]:
     return found
 
 
-def _node_called(rig: Rig, name: str) -> int:
+def _node_called(rig: SourceRig, name: str) -> int:
     nodes = [node for node, each in enumerate(rig.names) if each == name]
     if not nodes:
         help = did_you_mean(name, rig.names, f"it has: {listing(filter(None, rig.names), 30)}")
@@ -77,8 +77,8 @@ def _node_called(rig: Rig, name: str) -> int:
     return max(nodes, key=rig.joints.__contains__)
 
 
-def _only_one(rig: Rig, bone: str, nodes: list[int], found: dict[str, int]) -> int:
-    """Of a wrist and the hand below it, the wrist. A mesh or a control may share a bone's name."""
+def _only_one(rig: SourceRig, bone: str, nodes: list[int], found: dict[str, int]) -> int:
+    """Choose among a bone's candidates: prefer a skin's joint, then the one nearest the root."""
     above = found.get(_mapped_parent(bone, found) or "")
     nodes = [node for node in nodes if node in rig.joints] or nodes
     nodes = [node for node in nodes if above in rig.lineage(node)] or nodes
@@ -91,13 +91,13 @@ def _only_one(rig: Rig, bone: str, nodes: list[int], found: dict[str, int]) -> i
     return tops[0]
 
 
-def _distance(rig: Rig, one: int, other: int) -> float:
+def _distance(rig: SourceRig, one: int, other: int) -> float:
     start, end = rig.world([one, other])[:, :3, 3]
     return float(np.linalg.norm(end - start))
 
 
-def _pelvis(rig: Rig, found: dict[str, int]) -> int:
-    """Some rigs hang the hips and both legs side by side from a bone between the thighs."""
+def _pelvis(rig: SourceRig, found: dict[str, int]) -> int:
+    """The node that acts as the hips. Some rigs hang the hips and both legs from one parent."""
     hips, thigh = found["HIPS"], found["LEFTUPLEG"]
     body = rig.parents[hips]
     beside = body >= 0 and all(rig.parents[found[side + "UPLEG"]] == body for side in SIDES)
@@ -106,7 +106,7 @@ def _pelvis(rig: Rig, found: dict[str, int]) -> int:
     return hips
 
 
-def _trunk(rig: Rig, found: dict[str, int]) -> dict[str, int]:
+def _trunk(rig: SourceRig, found: dict[str, int]) -> dict[str, int]:
     line = rig.lineage(found["HEAD"])[:-1]
     if found["HIPS"] not in line:
         return {}
@@ -122,7 +122,7 @@ def _trunk(rig: Rig, found: dict[str, int]) -> dict[str, int]:
     return {bone: node for bone, node in trunk.items() if node not in found.values()}
 
 
-def _check_hierarchy(rig: Rig, bones: dict[str, int]) -> None:
+def _check_hierarchy(rig: SourceRig, bones: dict[str, int]) -> None:
     loose = {
         bone: parent
         for bone, node in bones.items()

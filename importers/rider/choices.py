@@ -1,4 +1,4 @@
-"""What a user may ask of `import-rider`, checked before any file is read."""
+"""The options of `import-rider`, checked before any file is read."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ _FARTHEST_CONTROL_M = 3
 
 
 class Anchor(StrEnum):
-    """When the hips are on the seat."""
+    """The moment of a clip at which the hips are placed on the seat."""
 
     START = "start"
     END = "end"
@@ -30,6 +30,8 @@ class Anchor(StrEnum):
 
 
 class Hold(StrEnum):
+    """Which limbs inverse kinematics keeps on the controls."""
+
     HANDS = "hands"
     FEET = "feet"
     BOTH = "both"
@@ -72,7 +74,7 @@ class ClipEdit:
 
     @property
     def is_layer(self) -> bool:
-        """Whether another clip shows through."""
+        """Whether the animation is blended over another clip."""
         return bool(
             self.mask or self.additive or self.blend_in or self.blend_out or self.weight < 1
         )

@@ -1,4 +1,4 @@
-"""Where the controls, the ground and the way out are, as seen from the seat."""
+"""The positions of the controls, the ground and the exit, relative to the seat."""
 
 from dataclasses import dataclass
 
@@ -7,8 +7,7 @@ import numpy as np
 from ...base.geometry.transforms import Array
 from ...base.geometry.vectors import Vec3
 from ...game.formats.vehicle import VehicleDefinition, spring_sag
-from .ik import Limb
-from .posing import about
+from .posing import Limb, about
 
 PEDAL_PITCH_DEGREES = -50
 _KART_GRIP: Vec3 = (0.155, 0.26, 0.32)
@@ -35,7 +34,7 @@ class Cockpit:
     """The right and the left side of the chassis."""
 
     def grip_of(self, arm: Limb, steering: float = 0.0) -> Array:
-        """`steering` is 1 at full left lock."""
+        """The position of an arm's wrist. `steering` is 1 at full left lock."""
         hub = self.grip * (0, 1, 1)
         lock = min(_MAX_LOCK_DEGREES, np.degrees(_MAX_HAND_TRAVEL_M / max(self.grip[0], 0.01)))
         return hub + about(_COLUMN, steering * lock) @ (arm.mirrored(self.grip) - hub)
@@ -44,7 +43,7 @@ class Cockpit:
 def cockpit_of(
     vehicle: VehicleDefinition, leg_m: float, grips: Vec3 | None, pedals: Vec3 | None
 ) -> Cockpit:
-    """`grips` and `pedals` are from the seat. Without them, those of a usual kart."""
+    """Measure a vehicle. `grips` and `pedals` are relative to the seat, and default to a kart's."""
     seat, box = np.array(vehicle.seat), np.array(vehicle.half_extents)
     low, high = (vehicle.collider_offset + side * box - seat for side in (-1, 1))
     if pedals is None:

@@ -1,4 +1,4 @@
-"""A vehicle's definition and clip file. Edits leave every other byte as the author wrote it."""
+"""Reads and edits a vehicle's definition and clip file, keeping the author's formatting."""
 
 import json
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ USUAL_FILE = "rider.json"
 _DECIMALS = 5
 
 
-class Destination:
+class RiderDestination:
     def __init__(self, folder: Path, vehicle: str | None, game: str | None) -> None:
         if folder.is_file():
             raise SkatemodError(f"cannot write into {folder}", "give the mod's folder")
@@ -137,7 +137,7 @@ def _vehicle_file(mod: Mod, wanted: str | None) -> str:
 
 
 def _clip_text(clip: Clip) -> str:
-    """A frame to a line."""
+    """A clip as JSON, with one frame on each line."""
     rows = (np.round(clip.frames, _DECIMALS) + 0.0).tolist()  # adding turns -0 into 0
     lines = (json.dumps(row, separators=(",", ":")) for row in rows)
     frames = ",\n  ".join(line.replace(".0,", ",").replace(".0]", "]") for line in lines)

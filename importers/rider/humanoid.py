@@ -9,7 +9,7 @@ import numpy as np
 from ...base.geometry.transforms import Array, assemble
 from ...base.hints import quote
 from .names import ARM, LEG, SIDES
-from .sources.rig import Rig
+from .sources.rig import SourceRig
 
 _SAME_POSE = 0.002
 """As a share of the leg's length, and in radians."""
@@ -18,7 +18,7 @@ _BIND_AGAIN = "apply the armature's scale, bind the mesh in a T-pose or an A-pos
 
 @dataclass(frozen=True, eq=False)
 class Humanoid:
-    rig: Rig
+    rig: SourceRig
     bones: dict[str, int]
     """The node of each of the skater's bones that the rig has."""
     rest: dict[str, Array]
@@ -27,7 +27,7 @@ class Humanoid:
     """The 4×4 rotation from the space that the file is animated in."""
 
 
-def find_humanoid(rig: Rig, bones: dict[str, int], warnings: list[str]) -> Humanoid:
+def find_humanoid(rig: SourceRig, bones: dict[str, int], warnings: list[str]) -> Humanoid:
     nodes = list(bones.values())
     still = _by_bone(bones, rigid(rig, nodes, rig.world(nodes), "in the file's own pose"))
     skin = max(rig.skins, key=lambda skin: len(skin.keys() & nodes), default={})
@@ -57,12 +57,12 @@ def find_humanoid(rig: Rig, bones: dict[str, int], warnings: list[str]) -> Human
     return Humanoid(rig, bones, {b: standing @ at for b, at in rest.items()}, upright)
 
 
-def rigid(rig: Rig, nodes: Sequence[int], matrices: Array, when: str) -> Array:
+def rigid(rig: SourceRig, nodes: Sequence[int], matrices: Array, when: str) -> Array:
     """The nearest transforms that have no scale and no shear."""
     linear = matrices[..., :3, :3]
-    sound = (np.abs(matrices) < 1e12).all(axis=(-1, -2)) & (np.linalg.det(linear) > 1e-30)
-    if not sound.all():
-        name = quote(rig.names[nodes[np.argwhere(~sound)[0][-1]]])
+    is_valid = (np.abs(matrices) < 1e12).all(axis=(-1, -2)) & (np.linalg.det(linear) > 1e-30)
+    if not is_valid.all():
+        name = quote(rig.names[nodes[np.argwhere(~is_valid)[0][-1]]])
         fault = "is mirrored, scaled to nothing or not a number"
         raise rig.unusable(f"the bone {name} {fault} {when}", _BIND_AGAIN)
     left, _, right = np.linalg.svd(linear)
@@ -74,7 +74,7 @@ def leg_length(pose: Mapping[str, Array]) -> float:
 
 
 def _distance(pose: Mapping[str, Array], start: str, end: str) -> float:
-    """With several frames, the usual one."""
+    """The distance between two joints. With several frames, the median."""
     return float(np.median(np.linalg.norm((pose[end] - pose[start])[..., :3, 3], axis=-1)))
 
 
@@ -82,8 +82,8 @@ def _by_bone(bones: Mapping[str, int], matrices: Array) -> dict[str, Array]:
     return dict(zip(bones, matrices, strict=True))
 
 
-def _bind_pose(rig: Rig, skin: dict[int, Array], nodes: list[int]) -> Array:
-    """A bone that moves no vertex may be left out of a skin. It then goes with a neighbour."""
+def _bind_pose(rig: SourceRig, skin: dict[int, Array], nodes: list[int]) -> Array:
+    """The bind matrices of `nodes`. A node that the skin leaves out follows its nearest joint."""
     matrices = []
     for node in nodes:
         near = next(n for n in (*rig.lineage(node)[::-1], *nodes) if n in skin)
@@ -94,8 +94,10 @@ def _bind_pose(rig: Rig, skin: dict[int, Array], nodes: list[int]) -> Array:
     return np.array(matrices)
 
 
-def _disagreements(rig: Rig, skin: dict[int, Array], nodes: list[int], size: float) -> list[str]:
-    """Each skin has a space of its own, but within it the bones must stand in the same way."""
+def _disagreements(
+    rig: SourceRig, skin: dict[int, Array], nodes: list[int], size: float
+) -> list[str]:
+    """A warning if another skin binds the same bones in a different pose."""
     for other in rig.skins:
         shared = [node for node in nodes if node in skin and node in other]
         if not shared or not all(np.isfinite(other[node]).all() for node in shared):

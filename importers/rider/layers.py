@@ -1,4 +1,4 @@
-"""Fitting an animation to the seat: placing it, laying it over another clip, and holding on."""
+"""Fits an animation to the seat: places it, blends it over a clip, and pins hands and feet."""
 
 from collections.abc import Sequence
 
@@ -9,14 +9,13 @@ from ...base.geometry.vectors import LEFT, UP
 from ...game.rider.skeleton import Skeleton
 from .choices import Anchor
 from .cockpit import PEDAL_PITCH_DEGREES
-from .ik import LEGS, Limb, reach
-from .posing import about, positions, turn_branch
+from .posing import LEGS, Limb, about, positions, reach, turn_branch
 
 _TAKING_HOLD_S = 0.4
 
 
 def placed(skeleton: Skeleton, poses: Array, anchor: Anchor, turn_degrees: float) -> Array:
-    """Turned to the left about the vertical, then moved so that the hips meet the seat."""
+    """The poses turned left about the vertical, then moved so that the hips meet the seat."""
     body, poses = skeleton.branch("HIPS"), poses.copy()
     poses[:, body] = assemble(about(UP, turn_degrees), (0, 0, 0)) @ poses[:, body]
     hips = positions(skeleton, poses, "HIPS")
@@ -49,7 +48,7 @@ def layered(
 
 
 def hold_weights(slot: str, times: Array) -> Array:
-    """Getting in takes hold at its end, getting out lets go at its start, and the rest hold on."""
+    """How strongly IK applies at each time. It fades in to end `enter`, and out to start `exit`."""
     if slot not in ("enter", "exit"):
         return np.ones(len(times))
     from_seated = times[-1] - times if slot == "enter" else times - times[0]

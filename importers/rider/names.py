@@ -1,4 +1,4 @@
-"""What the names of a rig's nodes say about them."""
+"""Recognises the skater's bones, and left and right, in the names of a rig's nodes."""
 
 import re
 
@@ -32,7 +32,7 @@ _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
 def bone_named(name: str) -> str | None:
-    """Converters number the names, as in `mixamorig:Hips_01`."""
+    """The skater's bone for a node's name, ignoring prefixes and numbers (`mixamorig:Hips_01`)."""
     bare = mixamo_name(name).rpartition("|")[2]
     if prefix := _RIG_PREFIX.match(bare):
         bare = bare[prefix.end() :]

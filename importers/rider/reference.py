@@ -18,15 +18,15 @@ _GIVE_SKATER = "give the skater.glb of your own installation of the game, or lea
 _MIN_LEG_M, _MAX_LEG_M = 0.1, 3.0
 
 
-class Reference(NamedTuple):
+class ReferenceSkeleton(NamedTuple):
     skeleton: Skeleton
     is_skater: bool
     """Whether it has the game's bone names. Any other humanoid only serves for a preview."""
     warnings: list[str]
 
 
-def read_reference(path: Path, clip_bones: Sequence[str]) -> Reference:
-    """`clip_bones` may name bones beyond the built-in list."""
+def read_reference(path: Path, clip_bones: Sequence[str]) -> ReferenceSkeleton:
+    """Read a skeleton's rest pose. `clip_bones` may name bones beyond the built-in list."""
     with opened_rig(path) as rig:
         named = {name.upper(): node for node, name in enumerate(rig.names)}
         named |= {rig.names[node].upper(): node for node in sorted(rig.joints)}
@@ -46,7 +46,7 @@ def read_reference(path: Path, clip_bones: Sequence[str]) -> Reference:
             )
         others = [bone for bone in (*PARENTS, *map(str.upper, clip_bones)) if bone not in MAPPABLE]
         skeleton = _skeleton(body, {bone: named[bone] for bone in others if bone in named})
-    return Reference(skeleton, is_skater, warnings)
+    return ReferenceSkeleton(skeleton, is_skater, warnings)
 
 
 def _skeleton(body: Humanoid, others: dict[str, int]) -> Skeleton:

@@ -1,4 +1,4 @@
-"""Carrying a rig's animation over to the skater, as each bone's change from rest."""
+"""Retargets a rig's animation to the skater, by each bone's rotation from its rest pose."""
 
 from itertools import pairwise
 
@@ -10,13 +10,13 @@ from ...game.rider.skeleton import Skeleton
 from .humanoid import Humanoid, leg_length, rigid
 from .names import ARM, LEG, SIDES
 from .posing import posed, shortest_turn
-from .sources.rig import Take
+from .sources.rig import SourceAnimation
 
 _SAME_PLACE_M = 0.0005
 
 
-def retarget(source: Humanoid, take: Take, times: Array, skeleton: Skeleton) -> Array:
-    """The skater's poses about the source's origin. Its travel is scaled by the legs' lengths."""
+def retarget(source: Humanoid, take: SourceAnimation, times: Array, skeleton: Skeleton) -> Array:
+    """The skater's poses about the source's origin. Travel is scaled by leg length."""
     rig, nodes = source.rig, list(source.bones.values())
     world = rigid(rig, nodes, rig.animated(take, nodes, times), f"in {quote(take.name)}")
     moving = dict(zip(source.bones, (source.upright @ world).swapaxes(0, 1), strict=True))
@@ -44,7 +44,7 @@ def retarget(source: Humanoid, take: Take, times: Array, skeleton: Skeleton) -> 
 
 
 def _matching_turns(source: dict[str, Array], target: dict[str, Array]) -> dict[str, Array]:
-    """What puts the skater's limbs into the source's rest pose, such as a T-pose into an A-pose.
+    """Rotations from the skater's rest pose to the source's, such as from a T-pose to an A-pose.
 
     Feet are flat on the ground in every rest pose, so they need none.
     """

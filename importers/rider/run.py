@@ -1,4 +1,4 @@
-"""From an animation, or from nothing, to clips in a mod."""
+"""The steps of `import-rider`, from an animation or a generated pose to clips in a mod."""
 
 import os
 from pathlib import Path
@@ -17,21 +17,22 @@ from . import layers
 from .bones import map_bones
 from .choices import Anchor, ClipEdit, Hold, check_control, check_range
 from .cockpit import cockpit_of
-from .destination import Destination
+from .destination import RiderDestination
 from .humanoid import find_humanoid
-from .ik import ARMS, LEGS, Limb, miss_m
+from .posing import ARMS, LEGS, Limb, miss_m
 from .reference import read_reference
 from .result import RiderImport, WrittenClip
 from .retarget import retarget
-from .seated import SEATED_SLOTS, STEERING, Driver
+from .seated import SEATED_SLOTS, STEERING, SeatedPoser
 from .sources.load import opened_rig
-from .timing import choose_take, frame_times
+from .timing import choose_animation, frame_times
 
 _ANCHORS = {"enter": Anchor.END, "exit": Anchor.START}
 """The slots that play once."""
 _MAX_NAME_BYTES = 128
 _REACHED_M = 0.005
-_SAME_FRAME = 0.02
+_SAME_BONE_M = 0.01
+_SAME_FRAME_TOLERANCE = 0.02
 _LOOP_JUMP_M = 0.15
 _PREVIEW_ONLY = (
     "these clips are for preview: they are made on {}, and the game's skater has other "
@@ -68,7 +69,7 @@ def import_rider(
         raise SkatemodError(f"a clip cannot be called {quote(name)}", "use 1 to 128 plain letters")
     if animation is None and (flags := edit.flags_given()):
         raise SkatemodError(f"{flags[0]} is for an animation, not for --seated", "leave it out")
-    work = _Import(Destination(Path(mod), vehicle, game), reference, grips, pedals, fps, force)
+    work = _Import(RiderDestination(Path(mod), vehicle, game), reference, grips, pedals, fps, force)
     if animation is None:
         work.add_seated(slot, name)
     else:
@@ -79,7 +80,7 @@ def import_rider(
 class _Import:
     def __init__(
         self,
-        destination: Destination,
+        destination: RiderDestination,
         reference: str | os.PathLike[str] | None,
         grips: Vec3 | None,
         pedals: Vec3 | None,
@@ -99,7 +100,7 @@ class _Import:
             self._warnings.append(_PREVIEW_ONLY.format(made_on))
         leg_m = LEGS[0].length(self._skeleton)
         self._cockpit = cockpit_of(destination.definition, leg_m, grips, pedals)
-        self._driver = Driver(self._skeleton, self._cockpit)
+        self._driver = SeatedPoser(self._skeleton, self._cockpit)
         self._controls_given = {Hold.HANDS: grips is not None, Hold.FEET: pedals is not None}
         self._made: dict[str, tuple[str, Array]] = {}
         """The name and the poses of each slot's new clip."""
@@ -131,7 +132,7 @@ class _Import:
         with opened_rig(path) as rig:
             bones = map_bones(rig, edit.given_bones(), self._warnings)
             source = find_humanoid(rig, bones, self._warnings)
-            take = choose_take(rig, edit.take, slot, self._warnings)
+            take = choose_animation(rig, edit.take, slot, self._warnings)
             poses = retarget(source, take, frame_times(take, edit, self._fps), self._skeleton)
         self._take = take.name
         self._bones = {bone: rig.names[node] for bone, node in source.bones.items()}
@@ -201,9 +202,9 @@ class _Import:
         return Motion(self._fps, self._driver.clip("drive", self._fps))
 
     def _looped(self, poses: Array) -> Array:
-        """The game plays from the last frame into the first, so a repeat would be a stutter."""
+        """Drop a last frame that repeats the first, as it would stutter. Warn if the loop jumps."""
         change = poses[-1] - poses[0]
-        if len(poses) > 1 and np.abs(change).max() < _SAME_FRAME:
+        if len(poses) > 1 and np.abs(change).max() < _SAME_FRAME_TOLERANCE:
             return poses[:-1]
         if (jump := np.linalg.norm(change[:, :3, 3], axis=1).max()) > _LOOP_JUMP_M:
             self._warnings.append(
@@ -231,7 +232,7 @@ class _Import:
         return len(self._warnings) > warned
 
     def _warn_of_other_skeletons(self) -> None:
-        """A blend between clips from different skeletons twists the skin."""
+        """Warn of existing clips with other bone lengths, as blending with them twists the skin."""
         skeleton, new = self._skeleton, [name for name, _ in self._made.values()]
         joints = [skeleton.index[limb.lower] for limb in (*ARMS, *LEGS)]
 
@@ -244,7 +245,7 @@ class _Import:
             for name, clip in self._to.clips.items()
             if name not in new
             and np.abs(offsets(skeleton.from_clip(clip.frames[:1], self._to.bones)[0]) - own).max()
-            > 0.01
+            > _SAME_BONE_M
         ]:
             self._warnings.append(
                 f"these clips were made on another skeleton, and will not blend well with the new: "

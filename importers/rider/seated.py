@@ -1,4 +1,4 @@
-"""A driver's poses, and getting in and out, made from the cockpit's measurements alone."""
+"""Generates a driver's poses, and getting in and out, from the cockpit's measurements."""
 
 import math
 from typing import NamedTuple
@@ -11,8 +11,7 @@ from ...base.geometry.transforms import Array
 from ...base.geometry.vectors import FORWARD, LEFT, UP
 from ...game.rider.skeleton import Skeleton
 from .cockpit import PEDAL_PITCH_DEGREES, Cockpit
-from .ik import ARMS, LEGS, reach
-from .posing import about, posed, positions, turn_branch
+from .posing import ARMS, LEGS, about, posed, positions, reach, turn_branch
 
 STEERING = {"drive": 0.0, "steer_left": 1.0, "steer_right": -1.0}
 SEATED_SLOTS = (*STEERING, "enter", "exit")
@@ -32,7 +31,7 @@ _STEP_S, _CLIMB_S, _SIT_S = 0.15, 0.28, 0.22
 
 
 class _Key(NamedTuple):
-    """A body at one moment, or with a first axis on every field at many."""
+    """A keyframe of the body. With a leading axis on every field, a series of them."""
 
     hips: ArrayLike
     left_foot: ArrayLike
@@ -43,7 +42,9 @@ class _Key(NamedTuple):
     foot_pitch: ArrayLike = 0.0
 
 
-class Driver:
+class SeatedPoser:
+    """Poses a skeleton in a cockpit."""
+
     def __init__(self, skeleton: Skeleton, cockpit: Cockpit) -> None:
         self._skeleton, self._cockpit = skeleton, cockpit
         left, right = (leg.mirrored(cockpit.pedal) for leg in LEGS)
@@ -68,6 +69,7 @@ class Driver:
         return posed(self._skeleton, np.asarray(hips), turns)
 
     def _easy_lean(self) -> float:
+        """The least forward lean, in degrees, at which both hands reach the grips at any lock."""
         leans, skeleton = np.array(_LEANS_DEGREES, float), self._skeleton
         strain = np.zeros(len(leans))
         for steering in STEERING.values():
@@ -91,7 +93,7 @@ class Driver:
         return poses
 
     def _standing(self, feet: Array, weight_on: int | None = None, lean: float = 0.0) -> _Key:
-        """With the hips between the feet or nearer to one, as high as both legs allow."""
+        """A standing key, with the hips between the feet and as high as both legs allow."""
         skeleton, hips = self._skeleton, feet.mean(axis=0)
         if weight_on is not None:
             hips += 0.4 * (feet[weight_on] - hips)
@@ -104,7 +106,7 @@ class Driver:
         return _Key(hips, feet[0], feet[1], lean)
 
     def _way_in(self) -> list[tuple[float, _Key]]:
-        """Each key with the seconds since the last: from the exit spot, over the side, and down."""
+        """The keys of getting in, each with the seconds since the last: walk up, step over, sit."""
         cockpit, skeleton = self._cockpit, self._skeleton
         side = 1 if cockpit.exit[0] >= 0 else -1
         ankle_y = cockpit.ground_y + _ANKLE_HEIGHT * LEGS[0].length(skeleton)

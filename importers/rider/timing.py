@@ -9,14 +9,16 @@ from ...base.geometry.transforms import Array
 from ...base.hints import did_you_mean, listing, quote
 from ...game.formats.rider import MAX_FRAMES
 from .choices import ClipEdit
-from .sources.rig import Rig, Take
+from .sources.rig import SourceAnimation, SourceRig
 
 _ROUNDING_S = 0.005
-"""Lengths are printed to hundredths, and what was printed has to be accepted."""
+"""Tolerance for times, so that a length that was printed to hundredths is accepted."""
 
 
-def choose_take(rig: Rig, wanted: str | None, slot: str | None, warnings: list[str]) -> Take:
-    """Without a name: the one called like the slot, else the first that moves."""
+def choose_animation(
+    rig: SourceRig, wanted: str | None, slot: str | None, warnings: list[str]
+) -> SourceAnimation:
+    """The animation called `wanted`, or else the one named like the slot, or the first to move."""
     names = [take.name for take in rig.takes]
     if not names:
         raise rig.unusable("there is no animation in it", "export it with one, or use --seated")
@@ -33,13 +35,13 @@ def choose_take(rig: Rig, wanted: str | None, slot: str | None, warnings: list[s
     return take
 
 
-def short_name(take: Take) -> str:
-    """Blender puts the armature's name in front."""
+def short_name(take: SourceAnimation) -> str:
+    """An animation's name in lower case, without the armature's name that Blender puts in front."""
     return take.name.rpartition("|")[2].lower()
 
 
-def frame_times(take: Take, edit: ClipEdit, fps: float) -> Array:
-    """From the start to the end, both included, in the nearest whole number of frames."""
+def frame_times(take: SourceAnimation, edit: ClipEdit, fps: float) -> Array:
+    """The sample times from start to end inclusive, in the nearest whole number of frames."""
     markers = {**take.markers, **edit.marker}
     start = _moment("--start", 0.0 if edit.start is None else edit.start, take, markers)
     end = _moment("--end", take.seconds if edit.end is None else edit.end, take, markers)
@@ -59,7 +61,9 @@ def frame_times(take: Take, edit: ClipEdit, fps: float) -> Array:
     return np.linspace(start, end, count)
 
 
-def _moment(flag: str, given: str | float, take: Take, markers: dict[str, float]) -> float:
+def _moment(
+    flag: str, given: str | float, take: SourceAnimation, markers: dict[str, float]
+) -> float:
     try:
         seconds = markers[given] if isinstance(given, str) and given in markers else float(given)
     except ValueError:

@@ -1,19 +1,69 @@
-"""Tuning every vehicle of a mod, and saving the result."""
+"""Tunes each vehicle of a mod, and saves the results."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...base.errors import SkatemodError
+from ...base.worker.job import tell
+from ...game.codes.trials import NO_STEERING, REAR_STEERING, SINGLE_TRACK, TOO_HEAVY
 from ...game.errors import Refusal
+from ...game.limits import VEHICLE_BYTES
 from ...project.atomic import write_file
 from ...project.build import refresh_entry
 from ...project.mod import Mod
 from ...sim.lua.worker import ModStuck, ModWorker
 from ...sim.systems.api1.vehicles.vehicle import TUNABLE_FIELDS
-from ...sim.trials.run import required_inclines
+from ...sim.trials.run import driver_for, required_inclines, run_vehicle_trials
 from .overrides import played_overrides, suspected_overrides
-from .result import Override, Tuning
-from .vehicle import tune_vehicle, with_definition
+from .result import Change, Override, Tuning, with_fields
+from .search import TuningSearch, goals_for
+from .space import SearchSpace, as_written, each, model_envelope
+
+_INCURABLE = (SINGLE_TRACK, TOO_HEAVY, NO_STEERING, REAR_STEERING)
+
+
+def with_definition(package: Mod, path: str, data: bytes) -> Mod:
+    return replace(package, files=package.files.with_overlay({path: data}))
+
+
+def tune_vehicle(
+    package: Mod,
+    path: str,
+    inclines: Sequence[float],
+    seed: int,
+    progress: Callable[[float], None] = tell,
+) -> Tuning:
+    original = package.files.read(path, VEHICLE_BYTES)
+    driver = driver_for(package, path)
+    space = SearchSpace(driver.definition, model_envelope(package, driver.definition))
+    steepest = package.build.api == 1  # in a Lua car that search would double the wait
+    before = tuple(run_vehicle_trials(driver, path, inclines, steepest=steepest))
+    search = TuningSearch(driver, space, goals_for(inclines), seed, progress)
+    unmet = search.unmet_at_start
+    untouched = Tuning(path, original, original, (), before, before, tuple(g.text for g in unmet))
+
+    findings = [finding for result in before for finding in result.findings]
+    if unmet and (obstacle := next((f for f in findings if f.code in _INCURABLE), None)):
+        return replace(untouched, obstacle=obstacle)
+    settings = space.start
+    if unmet:
+        blamed = [finding.fields for finding in findings]
+        likeliest = {fields[0] for fields in blamed} | {f for goal in unmet for f in goal.suspects}
+        settings = search.run(likeliest, likeliest.union(*blamed))
+        unmet = search.unmet(settings)
+    fields = space.fields(settings)
+    if not fields:
+        return replace(untouched, candidates=search.tried)
+
+    tuned = with_fields(original, fields)
+    tuned_driver = driver_for(with_definition(package, path, tuned), path)
+    changes = tuple(
+        Change(name, each(as_written, getattr(driver.definition, name)), value)
+        for name, value in fields.items()
+    )
+    after = tuple(run_vehicle_trials(tuned_driver, path, inclines, steepest=steepest))
+    missed = tuple(goal.text for goal in unmet)
+    return Tuning(path, original, tuned, changes, before, after, missed, search.tried)
 
 
 def tune_mod(
@@ -22,7 +72,7 @@ def tune_mod(
     seed: int = 0,
     progress: Callable[[float], None] = lambda fraction: None,
 ) -> list[Tuning]:
-    """Search, and write nothing. A mod's Lua only ever runs in a worker process."""
+    """Search for each vehicle's best values without writing them. Lua runs in a worker process."""
     inclines = required_inclines(package, inclines)
     paths = package.vehicle_definitions()
     if not paths:

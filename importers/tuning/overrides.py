@@ -1,4 +1,4 @@
-"""Finding the tuned fields that a mod's own `sdk.vehicle.tune` would set back in the game."""
+"""Finds the tuned fields that a mod's own `sdk.vehicle.tune` would override in the game."""
 
 import math
 import re
@@ -74,7 +74,7 @@ def _help_for(package: Mod, value: float, tuned: float) -> str:
 
 
 def suspected_overrides(package: Mod, fields: Collection[str]) -> list[Override]:
-    """What the text alone suggests, for a mod that could not be played as far as its vehicle."""
+    """Guess overrides from the Lua's text, for a mod that could not be played to its vehicle."""
     source = package.entry_source()
     call = re.search(r"\.\s*tune\b", source)
     if call is None:

@@ -1,35 +1,94 @@
-"""The search: differential evolution to a vehicle that meets the goals, then back towards the
-author's own values for as far as it still does.
+"""Searches by differential evolution for values that meet the goals.
+
+It then moves them back towards the author's own for as long as the goals are still met.
 """
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import differential_evolution
 
+from ...sim.trials import manoeuvres
 from ...sim.trials.driver import Driver
 from ...sim.trials.manoeuvres import UPRIGHT_DEGREES
-from .goals import Goal
-from .space import Knob, Settings, Space
+from .space import Parameter, SearchSpace, Settings
 
 AIMED_TILT_DEGREES = UPRIGHT_DEGREES * 2 / 3
-"""Results near a limit are ragged, so the search leaves a margin."""
+"""Results near a limit are noisy, so the search leaves a margin."""
 _POPULATION = 10
 _GENERATIONS = (3, 6, 20)
-"""For each round. A round has more knobs than the one before."""
+"""For each round. A round has more parameters than the one before."""
 _HALVINGS = 3
 
 
+class Goal(NamedTuple):
+    text: str
+    shortfall: Callable[[Driver, float], float]
+    """0 when met, given the most tilt that counts as upright; about 1 when it fails outright."""
+    suspects: tuple[str, ...]
+    """The fields that most often fix it."""
+
+
+def goals_for(inclines: Sequence[float]) -> list[Goal]:
+    braking, steering = ("brake_impulse",), ("center_of_mass", "tire_grip")
+    return [
+        Goal("stand, accelerate and stop upright", _straight, ()),
+        Goal("stay upright under full brake", _emergency_stop, braking),
+        Goal("stay upright under full steering", _full_lock, steering),
+        Goal("turn both ways", _turns, ("steering_angle",)),
+        *(
+            Goal(f"climb {degrees:g}° to the top", partial(_climbs, degrees), ())
+            for degrees in sorted(inclines, reverse=True)
+        ),
+    ]
+
+
+def _lean(tilt: float, upright: float) -> float:
+    return max(0.0, tilt - upright) / manoeuvres.OVERTURNED_DEGREES
+
+
+def _straight(driver: Driver, upright: float) -> float:
+    straight = manoeuvres.drive_straight(driver)
+    rest, launch, stop = straight.rest, straight.launch, straight.stop
+    shortfall = sum(_lean(tilt, upright) for tilt in (rest.tilt, launch.tilt, stop.tilt))
+    shortfall += (not rest.stands) + rest.body_down
+    if not straight.accelerates:
+        return shortfall + 2 + 1 / (1 + abs(launch.speed))
+    return shortfall + (0.0 if straight.brakes else abs(stop.speed) / launch.speed)
+
+
+def _emergency_stop(driver: Driver, upright: float) -> float:
+    return _lean(manoeuvres.emergency_stop_tilt(driver), upright)
+
+
+def _full_lock(driver: Driver, upright: float) -> float:
+    return sum(_lean(manoeuvres.full_lock_tilt(driver, side), upright) for side in (1, -1))
+
+
+def _turns(driver: Driver, upright: float) -> float:
+    turns = [manoeuvres.swerve(driver, side) for side in (1, -1)]
+    missed = sum(1 - turn.left * turn.side for turn in turns if not turn.passes)
+    return missed + sum(_lean(turn.tilt, upright) for turn in turns)
+
+
+def _climbs(degrees: float, driver: Driver, upright: float) -> float:
+    attempt = manoeuvres.climb(driver, degrees, until="top")
+    overturned = attempt.tilt > manoeuvres.OVERTURNED_DEGREES
+    return overturned + max(0.0, 1 - attempt.max_z / manoeuvres.RAMP_TOP_Z)
+
+
 class _Found(Exception):
-    """Ends the optimiser in mid-generation."""
+    """Raised to stop the optimiser as soon as a candidate meets every goal."""
 
 
-class Search:
+class TuningSearch:
     def __init__(
         self,
         driver: Driver,
-        space: Space,
+        space: SearchSpace,
         goals: Sequence[Goal],
         seed: int,
         progress: Callable[[float], None],
@@ -55,16 +114,16 @@ class Search:
 
     def run(self, likeliest: set[str], possible: set[str]) -> Settings:
         """The best settings found. The fields that the trials blame are tried first."""
-        knobs = self._space.knobs
-        rounds = [[k for k in knobs if k.field in fields] for fields in (likeliest, possible)]
+        parameters = self._space.parameters
+        rounds = [[k for k in parameters if k.field in fields] for fields in (likeliest, possible)]
         with suppress(_Found):
-            for chosen, generations in zip([*rounds, knobs], _GENERATIONS, strict=True):
+            for chosen, generations in zip([*rounds, parameters], _GENERATIONS, strict=True):
                 if chosen:
                     self._evolve(chosen, generations)
         return self._retreat(self._best) if self._score(self._best) == 0 else self._best
 
     def _score(self, settings: Settings) -> float:
-        """0 if all goals are met; else how many come after the first miss, plus part of one."""
+        """0 if all goals are met; else the count of goals after the first miss, plus a fraction."""
         key = tuple(settings.values())
         if key not in self._scores:
             self._scores[key] = self._measure(self._driver.changed(self._space.fields(settings)))
@@ -77,12 +136,15 @@ class Search:
                 return len(self._goals) - passed + shortfall / (1 + shortfall)
         return 0.0
 
-    def _evolve(self, knobs: list[Knob], generations: int) -> None:
+    def _evolve(self, parameters: list[Parameter], generations: int) -> None:
         base = self._best
 
         def objective(shares: np.ndarray) -> float:
-            values = zip(knobs, shares.tolist(), strict=True)
-            settings = {**base, **{knob.name: knob.value_at(share) for knob, share in values}}
+            values = zip(parameters, shares.tolist(), strict=True)
+            settings = {
+                **base,
+                **{parameter.name: parameter.value_at(share) for parameter, share in values},
+            }
             score = self._score(settings)
             if score < self._score(self._best) or score == 0:
                 self._best = settings
@@ -90,13 +152,15 @@ class Search:
                 raise _Found
             return score
 
-        # Each knob's range is covered evenly, and one member is the best vehicle so far.
+        # Each parameter's range is covered evenly, and one member is the best vehicle so far.
         strata = np.linspace(0, 1, _POPULATION - 1)
-        spread = np.column_stack([self._random.permutation(strata) for _ in knobs])
-        population = np.vstack([[knob.share_of(base[knob.name]) for knob in knobs], spread])
+        spread = np.column_stack([self._random.permutation(strata) for _ in parameters])
+        population = np.vstack(
+            [[parameter.share_of(base[parameter.name]) for parameter in parameters], spread]
+        )
         differential_evolution(
             objective,
-            [(0, 1)] * len(knobs),
+            [(0, 1)] * len(parameters),
             init=population,  # pyright: ignore[reportArgumentType]
             maxiter=generations,
             rng=self._random,
@@ -107,20 +171,23 @@ class Search:
     def _retreat(self, settings: Settings) -> Settings:
         """Undo each change that is not needed, then shrink the others."""
         start = self._space.start
-        for knob in self._space.knobs:
-            undone = {**settings, knob.name: start[knob.name]}
+        for parameter in self._space.parameters:
+            undone = {**settings, parameter.name: start[parameter.name]}
             if self._score(undone) == 0:
                 settings = undone
-        for knob in self._space.knobs:
-            if settings[knob.name] != start[knob.name]:
-                settings = self._shrink(settings, knob)
+        for parameter in self._space.parameters:
+            if settings[parameter.name] != start[parameter.name]:
+                settings = self._shrink(settings, parameter)
         return settings
 
-    def _shrink(self, settings: Settings, knob: Knob) -> Settings:
-        good, bad = knob.share_of(settings[knob.name]), knob.share_of(knob.start)
+    def _shrink(self, settings: Settings, parameter: Parameter) -> Settings:
+        good, bad = (
+            parameter.share_of(settings[parameter.name]),
+            parameter.share_of(parameter.start),
+        )
         for _ in range(_HALVINGS):
             between = (good + bad) / 2
-            candidate = {**settings, knob.name: knob.value_at(between)}
+            candidate = {**settings, parameter.name: parameter.value_at(between)}
             if self._score(candidate) == 0:
                 settings, good = candidate, between
             else:

@@ -1,22 +1,27 @@
-"""What tuning may change, and how far.
+"""The values that tuning may change, and their bounds.
 
-The bounds rule out cheating: the collider stays as long as the wheelbase and half as wide as the
-model, the centre of mass stays inside the model, and the vehicle stays quick and steerable.
+The bounds keep a vehicle believable: the collider stays as long as the wheelbase and half as wide
+as the model, the centre of mass stays inside the model, and it stays quick and steerable.
 """
 
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from ...base.geometry.vectors import Vec3, add, sub
+import numpy as np
+
+from ...base.errors import SkatemodError
+from ...base.geometry.vectors import Vec3, add, affine_from, bounds, from_heading, sub
 from ...game.formats.vehicle import MAX_ROUNDING_RATIO, VehicleDefinition, field_range
+from ...game.models.geometry import PackagedModel
+from ...game.models.scene import scene_nodes
 from ...game.numbers import f32
+from ...project.mod import Mod
 from ...sim.trials.stance import G, one_g_brake_impulse
-from .envelope import Envelope
 from .result import FieldValue
 
 Settings = Mapping[str, float]
-"""A value for every knob, by its name."""
+"""A value for every parameter, by its name."""
 
 _LOWEST_MASS_CENTER_M = 0.05
 """Above the ground."""
@@ -25,10 +30,44 @@ _MILLIMETRE = 0.001
 
 
 @dataclass(frozen=True)
-class Knob:
+class Envelope:
+    """The box around the model, in the chassis frame."""
+
+    low: Vec3
+    high: Vec3
+
+    @property
+    def width(self) -> float:
+        return self.high[0] - self.low[0]
+
+
+def model_envelope(package: Mod, definition: VehicleDefinition) -> Envelope:
+    model = PackagedModel(package.files, definition.model)
+    size, yaw = definition.model_scale, from_heading(definition.model_yaw)
+    placement = affine_from(definition.model_offset, yaw, (size, size, size))
+    clouds = [
+        model.positions(primitive, placement.then(placed.transform))
+        for placed in scene_nodes(model.gltf)
+        if placed.node.mesh is not None
+        for primitive in model.gltf.meshes[placed.node.mesh].primitives
+    ]
+    points = np.concatenate([np.zeros((0, 3)), *clouds])
+    points = points[np.isfinite(points).all(axis=1)]
+    if not len(points):
+        raise SkatemodError(
+            f"{definition.model} shows nothing, so there is no telling where the mass may sit",
+            "give the vehicle its model before tuning it",
+        )
+    return Envelope(*bounds([points.min(axis=0).tolist(), points.max(axis=0).tolist()]))
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One number that the search may change."""
+
     name: str
     field: str
-    """The field whose name, in a trial's finding, makes this knob worth trying."""
+    """The field whose name, in a trial's finding, makes this parameter worth trying."""
     start: float
     low: float
     high: float
@@ -54,18 +93,20 @@ def as_written(value: float) -> float:
     return next(short for n in range(1, 10) if f32(short := float(f"{value:.{n}g}")) == f32(value))
 
 
-class Space:
+class SearchSpace:
+    """The parameters of one vehicle, and how their values become fields of its definition."""
+
     def __init__(self, definition: VehicleDefinition, envelope: Envelope) -> None:
         self._definition = definition
         self._least_half_width = envelope.width / 4
-        knobs = [
-            *_handling_knobs(definition),
-            *_mass_center_knobs(definition, envelope),
-            *_collider_knobs(definition),
+        parameters = [
+            *_handling_parameters(definition),
+            *_mass_center_parameters(definition, envelope),
+            *_collider_parameters(definition),
         ]
-        self.start: Settings = {knob.name: knob.start for knob in knobs}
-        """The definition's own values, moved only where they cheat."""
-        self.knobs = [knob for knob in knobs if knob.high > knob.low]
+        self.start: Settings = {parameter.name: parameter.start for parameter in parameters}
+        """The definition's own values, changed only where they are out of bounds."""
+        self.parameters = [parameter for parameter in parameters if parameter.high > parameter.low]
 
     def fields(self, settings: Settings) -> dict[str, FieldValue]:
         """The fields that `settings` change, with their new values."""
@@ -123,11 +164,11 @@ def _collider_corners(definition: VehicleDefinition) -> tuple[Vec3, Vec3]:
     return sub(middle, half), add(middle, half)
 
 
-def _around(name: str, field: str, start: float, low: float, high: float) -> Knob:
-    return Knob(name, field, start, min(start, low), max(start, high))
+def _around(name: str, field: str, start: float, low: float, high: float) -> Parameter:
+    return Parameter(name, field, start, min(start, low), max(start, high))
 
 
-def _handling_knobs(definition: VehicleDefinition) -> list[Knob]:
+def _handling_parameters(definition: VehicleDefinition) -> list[Parameter]:
     one_g, weight = one_g_brake_impulse(definition), definition.mass * G
     ranges = {
         "brake_impulse": (0.5 * one_g, 3 * one_g),
@@ -138,15 +179,17 @@ def _handling_knobs(definition: VehicleDefinition) -> list[Knob]:
         "suspension_stiffness": (20.0, 100.0),
         "suspension_damping": (2.0, 10.0),
     }
-    knobs = []
+    parameters = []
     for field, (low, high) in ranges.items():
         start = getattr(definition, field)
         low, high = (float(f"{min(end, field_range(field)[1]):.3g}") for end in (low, high))
-        knobs.append(Knob(field, field, start, min(start or low, low), max(start, high), True))
-    return knobs
+        parameters.append(
+            Parameter(field, field, start, min(start or low, low), max(start, high), True)
+        )
+    return parameters
 
 
-def _mass_center_knobs(definition: VehicleDefinition, envelope: Envelope) -> list[Knob]:
+def _mass_center_parameters(definition: VehicleDefinition, envelope: Envelope) -> list[Parameter]:
     wheels = definition.wheels
     xs, _, zs = zip(*(wheel.position for wheel in wheels), strict=True)
     sag = min(G / (definition.suspension_stiffness * len(wheels)), definition.suspension_length)
@@ -154,15 +197,15 @@ def _mass_center_knobs(definition: VehicleDefinition, envelope: Envelope) -> lis
     ground = max(wheel.position[1] - wheel.radius for wheel in wheels) - reach
     lowest = ground + _LOWEST_MASS_CENTER_M
     wanted = (_middle_half(xs), (lowest, lowest), _middle_half(zs))
-    knobs = []
+    parameters = []
     for axis, name in enumerate("xyz"):
         least, most = _up(envelope.low[axis]), _down(envelope.high[axis])
         start, low, high = (
             min(max(value, least), most)
             for value in (definition.center_of_mass[axis], *map(_up, wanted[axis]))
         )
-        knobs.append(_around(f"center_{name}", "center_of_mass", start, low, high))
-    return knobs
+        parameters.append(_around(f"center_{name}", "center_of_mass", start, low, high))
+    return parameters
 
 
 def _middle_half(values: tuple[float, ...]) -> tuple[float, float]:
@@ -170,7 +213,7 @@ def _middle_half(values: tuple[float, ...]) -> tuple[float, float]:
     return low + (high - low) / 4, high - (high - low) / 4
 
 
-def _collider_knobs(definition: VehicleDefinition) -> list[Knob]:
+def _collider_parameters(definition: VehicleDefinition) -> list[Parameter]:
     (_, floor, tail), (_, roof, nose) = _collider_corners(definition)
     axles = [wheel.position[2] for wheel in definition.wheels]
     rear, front = min(axles), max(axles)

@@ -1,4 +1,4 @@
-"""What is in the file but is not the vehicle: helper shapes and scenery."""
+"""Finds what is in the file but is not part of the vehicle: helper shapes and scenery."""
 
 import re
 from collections.abc import Sequence
@@ -10,15 +10,19 @@ from ....base.geometry.transforms import Array, unit
 from ....base.gltf.placement import Part
 from ....base.gltf.scene import PBR, Material
 from ...models.surface import Surface, touching
-from .names import words
 from .stance import Stance
 
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _HELPER_WORDS = frozenset(
     ("collision", "collider", "colliders", "hitbox", "colonly", "convcolonly", "ucx", "ubx")
 )
 _DETAIL_LEVEL = re.compile(r"(?<![a-z])lod[ _]?(\d)", re.IGNORECASE)
 _LOOSE_PART_GAP = 0.06
 _MAX_HULL_TRIANGLES = 500
+
+
+def words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name[:200])]
 
 
 def _is_marked_helper(part: Part) -> bool:
@@ -43,7 +47,7 @@ def _detail_level(part: Part) -> int | None:
 
 
 def _is_bare_solid(part: Part) -> bool:
-    """A box or a ball with no material, which is how engines' collision shapes get exported."""
+    """Whether a part is a box or a ball with no material, like an exported collision shape."""
     points = part.primitive.positions
     if part.primitive.material or "COLOR_0" in part.primitive.attributes:
         return False
@@ -59,7 +63,7 @@ def _is_unpainted(material: Material | None) -> bool:
 
 
 def _is_hull(part: Part, parts: Sequence[Part]) -> bool:
-    """A plain, coarse, convex skin over a painted mesh of its own size."""
+    """Whether a part is an unpainted, coarse, convex shell around a painted mesh of its size."""
     primitive = part.primitive
     points, count = primitive.positions, len(primitive.triangles)
     plain = _is_unpainted(primitive.material) and "COLOR_0" not in primitive.attributes
@@ -88,7 +92,7 @@ def _extents(parts: Sequence[Part]) -> Array:
 
 
 def split_helpers(parts: Sequence[Part]) -> tuple[list[Part], list[Part]]:
-    """What is meant to be seen; and collision shapes, invisible meshes and coarser copies."""
+    """Split the visible parts from collision shapes, invisible meshes and coarser LODs."""
     levels = [_detail_level(part) for part in parts]
     finest = min((level for level in levels if level is not None), default=0)
     bare = [_is_bare_solid(part) for part in parts]

@@ -1,4 +1,4 @@
-"""Round things: every piece of a model that has an axis of revolution."""
+"""Finds discs: the pieces of a model that are round about some axis."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -17,20 +17,24 @@ SECTORS = 12
 _MAX_WOBBLE = 0.04
 _MAX_TYRES_ON_AXLE = 12
 _MAX_PIECES_TRIED = 500
+_MAX_TYRE_GAP = 0.3
+"""Tyres that are closer along their axis than this many radii are one wheel."""
 _ANGLES = np.arange(37) * 2 * np.pi / 37 + 0.05
 _DIRECTIONS = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
 @dataclass(frozen=True, eq=False)
 class Disc:
+    """A round piece of the model, measured as a cylinder."""
+
     centre: Array
     axis: Array
     radius: float
     width: float
     triangles: Array
-    """Those that it was measured on."""
+    """The triangles that it was fitted to."""
     welded: bool = False
-    """It is no piece of its own, so it has to be cut out."""
+    """It is one mesh with the body, so it has to be cut out."""
 
     def polar(self, points: Array) -> tuple[Array, Array]:
         """Each point's place along the axis, and its distance from the axis in radii."""
@@ -64,7 +68,7 @@ def fit_circle(points: Array) -> Array:
 
 
 def round_outline(points: Array, axis: Array, triangles: Array) -> tuple[float, Disc] | None:
-    """If `points` look round from along `axis`: how far from a true circle, and their disc."""
+    """Fit a disc to `points` as seen along `axis`. Gives its relative error too, or None."""
     plane = plane_of(axis)
     flat = points @ plane.T
     outermost = flat[(_DIRECTIONS.T @ flat.T).argmax(axis=1)]
@@ -84,7 +88,7 @@ def round_outline(points: Array, axis: Array, triangles: Array) -> tuple[float, 
 
 
 def _principal_axes(surface: Surface, triangles: Array) -> tuple[Array, Array]:
-    """The spreads and axes of a piece as a thin shell. A round one has two equal spreads."""
+    """A piece's second moments and principal axes, as a thin shell. A disc has two equal ones."""
     areas, centres = surface.areas[triangles] + 1e-300, surface.centres[triangles]
     middle = areas @ centres / areas.sum()
     corners = (surface.vertices[surface.triangles[triangles]] - middle).reshape(-1, 3)
@@ -117,7 +121,7 @@ def _disc_of(surface: Surface, triangles: Array, extents: Array) -> Disc | None:
 
 
 def _tyres(surface: Surface, disc: Disc) -> Iterator[Disc]:
-    """The full-sized stretches along a disc's axis: two, for an axle with both its wheels."""
+    """Split a disc into its tyres along its axis. An axle with both its wheels gives two."""
     corners = surface.vertices[surface.triangles[disc.triangles]].reshape(-1, 3)
     along, out = disc.polar(corners)
     faces = np.arange(len(corners)).reshape(-1, 3)
@@ -127,7 +131,7 @@ def _tyres(surface: Surface, disc: Disc) -> Iterator[Disc]:
         yield disc
         return
     tyre = tyre[np.argsort(starts[tyre])]
-    gaps = starts[tyre][1:] - np.maximum.accumulate(ends[tyre])[:-1] > 0.3 * disc.radius
+    gaps = starts[tyre][1:] - np.maximum.accumulate(ends[tyre])[:-1] > _MAX_TYRE_GAP * disc.radius
     for band in np.split(tyre, np.flatnonzero(gaps) + 1)[:_MAX_TYRES_ON_AXLE]:
         start, end, slack = starts[band].min(), ends[band].max(), 0.35 * disc.radius
         within = disc.triangles[(starts >= start - slack) & (ends <= end + slack)]
@@ -152,14 +156,14 @@ def piece_discs(surface: Surface, allowed: Array) -> list[Disc]:
 
 
 def largest(pieces: Pieces, eligible: Array) -> list[int]:
-    """The pieces most worth a closer look: those with room for the largest circle."""
+    """The eligible pieces that have room for the largest circles, largest first."""
     middle_extent = np.sort(pieces.high - pieces.low, axis=1)[:, 1]
     usable = np.flatnonzero(eligible & (pieces.counts >= 4) & (middle_extent > 0))
     return usable[np.argsort(-middle_extent[usable], kind="stable")][:_MAX_PIECES_TRIED].tolist()
 
 
 def merged(discs: list[Disc]) -> list[Disc]:
-    """Largest first, with a tyre, its rim and a twin tyre beside it as one disc."""
+    """The discs, largest first, with a tyre, its rim and a twin tyre beside it joined into one."""
     kept: list[Disc] = []
     centres, reaches = np.zeros((len(discs), 3)), np.zeros(len(discs))
     for disc in sorted(discs, key=lambda disc: (-disc.radius, disc.welded)):
@@ -175,9 +179,10 @@ def merged(discs: list[Disc]) -> list[Disc]:
 
 
 def _as_one(larger: Disc, smaller: Disc) -> Disc | None:
+    """The joined disc if the two are parts of one wheel, or else None."""
     (along,), (out,) = larger.polar(smaller.centre[None])
     gap = abs(along) - (larger.width + smaller.width) / 2
-    if abs(larger.axis @ smaller.axis) < 0.95 or out > 0.15 or gap > 0.3 * larger.radius:
+    if abs(larger.axis @ smaller.axis) < 0.95 or out > 0.15 or gap > _MAX_TYRE_GAP * larger.radius:
         return None
     if smaller.radius < 0.9 * larger.radius:
         return larger if smaller.radius > 0.3 * larger.radius or gap <= 0 else None

@@ -1,4 +1,4 @@
-"""A vehicle as seen from four sides, for judging which end is its front."""
+"""Renders a vehicle from four sides, for judging which end is its front."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,11 +13,17 @@ from .discs import Disc
 from .stance import Stance
 
 _PIXELS = 96
+SLICES = 24
+
+
+def slice_of(z: Array) -> Array:
+    """The lengthwise slice that each z, from -1 to 1, falls in."""
+    return ((z + 1) * SLICES / 2).astype(int).clip(0, SLICES - 1)
 
 
 @dataclass(frozen=True)
-class Look:
-    """What is seen from one side, a row for each pixel, in the stance's frame."""
+class RenderedView:
+    """One rendered view, with a row for each covered pixel, in the stance's frame."""
 
     points: Array
     normals: Array
@@ -25,7 +31,9 @@ class Look:
     on_body: Array
 
 
-class Evidence:
+class VehicleViews:
+    """The views and measurements of a vehicle that the heading clues read."""
+
     def __init__(
         self,
         painter: Painter,
@@ -47,20 +55,20 @@ class Evidence:
         self.ahead, self.behind = self._look(2, 1), self._look(2, -1)
 
     def place(self, points: Array) -> Array:
-        """Points of the stance's frame in the vehicle's box: each coordinate from -1 to 1."""
+        """Scale points from the stance's frame so that the vehicle's box spans -1 to 1."""
         return 2 * (points - self.low) / self.size - 1
 
     @cached_property
     def roof_line(self) -> Array:
-        """The height along the middle of the vehicle, from 0 to 1, in 24 steps."""
+        """The height along the middle of the vehicle, from 0 to 1, for each slice."""
         x, y, z = self.place(self.top.points).T
-        steps = ((z + 1) * 12).astype(int).clip(0, 23)
-        heights = [(y[(steps == step) & (np.abs(x) < 0.6)] + 1) / 2 for step in range(24)]
+        steps = slice_of(z)
+        heights = [(y[(steps == step) & (np.abs(x) < 0.6)] + 1) / 2 for step in range(SLICES)]
         return np.array([np.percentile(step, 70) if len(step) else 0 for step in heights])
 
     @cached_property
     def steering_wheel(self) -> Disc | None:
-        """A thin disc, high amidships, on a column that leans along the vehicle."""
+        """A thin disc that is high, near the middle, and on an axis that leans fore and aft."""
         for disc in self.discs:
             x, y, _ = self.stance.frame @ disc.axis
             centre = self.stance.local(disc.centre)
@@ -71,14 +79,14 @@ class Evidence:
                 return disc
         return None
 
-    def _look(self, axis: int, sign: int) -> Look:
+    def _look(self, axis: int, sign: int) -> RenderedView:
         screen = (self.place(self._vertices) + 1) / 2 * _PIXELS
         screen = screen[:, [(axis + 1) % 3, (axis + 2) % 3, axis]] * (1, 1, -sign)
         raster = rasterise(screen, self.surface.triangles[self._shown], (_PIXELS, _PIXELS))
         faces = self._shown[raster.triangles]
         corners = self._vertices[self.surface.triangles[faces]]
         normals = self.surface.normals[faces] @ self.stance.frame.T
-        return Look(
+        return RenderedView(
             np.einsum("ij,ijk->ik", raster.weights, corners),
             normals * np.sign(sign * normals[:, [axis]]),
             self._painter.colours(faces, raster.weights) ** (1 / GAMMA),

@@ -1,4 +1,4 @@
-"""Wheels that the user pointed out, and the refusal that shows how to."""
+"""Wheels given by `--wheel` and `--wheel-at`, and the error that explains those flags."""
 
 import difflib
 from typing import NoReturn

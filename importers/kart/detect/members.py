@@ -10,12 +10,13 @@ from .discs import SECTORS, Disc
 
 _RADIAL_SLACK = 1.04
 _CUT_SLACK = 1.08
-_MAX_TREAD = 1.6
-_BALANCED = 0.12
+_MIN_TREAD, _MAX_TREAD = 1.005, 1.6
+_MAX_IMBALANCE = 0.12
+"""All of these are distances from the axis, in radii."""
 
 
 @dataclass(frozen=True, eq=False)
-class Wheel:
+class DetectedWheel:
     disc: Disc
     triangles: Array
     """True for each of the surface's triangles that is part of it."""
@@ -23,7 +24,7 @@ class Wheel:
     """The source node that holds its tyre."""
 
 
-def gather_wheel(surface: Surface, disc: Disc, free: Array) -> Wheel:
+def gather_wheel(surface: Surface, disc: Disc, free: Array) -> DetectedWheel:
     """Take the wheel's tyre, rim, spokes and nuts from the `free` triangles."""
     disc = _with_loose_tread(surface, disc)
     along, out = disc.polar(surface.vertices)
@@ -39,7 +40,7 @@ def gather_wheel(surface: Surface, disc: Disc, free: Array) -> Wheel:
     if disc.welded:
         inside = (out < _CUT_SLACK) & (beside < 0.15 * disc.radius)
         triangles |= per_triangle(np.logical_and, inside, surface.triangles)
-    return Wheel(disc, triangles & free, surface.owner(disc.triangles).label)
+    return DetectedWheel(disc, triangles & free, surface.owner(disc.triangles).label)
 
 
 def _with_loose_tread(surface: Surface, disc: Disc) -> Disc:
@@ -47,13 +48,13 @@ def _with_loose_tread(surface: Surface, disc: Disc) -> Disc:
     patches = surface.patches
     along, out = disc.polar(surface.vertices)
     reach = patches.bounds(np.where(np.abs(along) < 0.8 * disc.width, out, np.inf))[1]
-    beyond = np.flatnonzero(((reach > 1.005) & (reach < _MAX_TREAD))[patches.of])
+    beyond = np.flatnonzero(((reach > _MIN_TREAD) & (reach < _MAX_TREAD))[patches.of])
     if not len(beyond):
         return disc
     corners = surface.triangles[beyond].ravel()
     furthest = np.zeros(SECTORS)
     np.maximum.at(furthest, disc.sectors(surface.vertices[corners]), out[corners])
-    if np.count_nonzero(furthest > 1.005) < SECTORS - 1:
+    if np.count_nonzero(furthest > _MIN_TREAD) < SECTORS - 1:
         return disc
     tread = beyond[reach[patches.of[beyond]] < 1.05 * np.percentile(furthest, 30)]
     if not len(tread):
@@ -63,9 +64,9 @@ def _with_loose_tread(surface: Surface, disc: Disc) -> Disc:
 
 
 def _turning(surface: Surface, disc: Disc, enclosed: Array) -> Array:
-    """Of the patches inside a wheel, those that turn. A brake calliper is off balance."""
+    """Which of the patches inside a wheel turn with it: those balanced about its axis."""
     patches = surface.patches
-    turning = enclosed & (disc.polar(patches.centres)[1] < _BALANCED)
+    turning = enclosed & (disc.polar(patches.centres)[1] < _MAX_IMBALANCE)
     aside = np.flatnonzero(enclosed & ~turning)
     if not len(aside):
         return turning
@@ -76,7 +77,7 @@ def _turning(surface: Surface, disc: Disc, enclosed: Array) -> Array:
         groups = np.unique(groups, return_inverse=True)[1]
         moments = np.array([np.bincount(groups, areas * offset) for offset in offsets.T]).T
         middles = disc.centre + moments / np.bincount(groups, areas)[:, None]
-        return (disc.polar(middles)[1] < _BALANCED)[groups]
+        return (disc.polar(middles)[1] < _MAX_IMBALANCE)[groups]
 
     small = patches.sizes[aside] < 0.4 * disc.radius
     marking = small & np.isin(parts, surface.part_of[disc.triangles])

@@ -1,4 +1,4 @@
-"""From a scene's surface to a vehicle: its wheels, its body, and which way it stands and faces."""
+"""Recognises a vehicle in a surface: its wheels, its body, and its up and forward axes."""
 
 from dataclasses import dataclass
 
@@ -8,13 +8,13 @@ from ....base.errors import SkatemodError
 from ....base.geometry.transforms import Array
 from ...models.raster import Painter
 from ...models.surface import Surface
-from ..choices import Choices, Decision, Sureness, axis_name
+from ..choices import SAME_AXIS_COSINE, Choices, Decision, Sureness, axis_name
 from .clutter import find_scenery
 from .discs import Disc, piece_discs
-from .evidence import Evidence
+from .evidence import VehicleViews
 from .given import given_stance, refuse_wheelless
 from .heading import decide_heading, weigh_clues
-from .members import Wheel, gather_wheel
+from .members import DetectedWheel, gather_wheel
 from .search import find_stance
 from .stance import Stance
 
@@ -24,11 +24,13 @@ _ABOVE_THE_WHEELS = 1.1
 
 @dataclass(frozen=True)
 class Recognised:
+    """A vehicle as it was found in the source model."""
+
     surface: Surface
     painter: Painter
     stance: Stance
     """Its frame is left, up and forward."""
-    axles: list[list[Wheel]]
+    axles: list[list[DetectedWheel]]
     """Front first, left first."""
     body: Array
     scenery: Array
@@ -38,7 +40,7 @@ class Recognised:
     warnings: list[str]
 
     @property
-    def wheels(self) -> list[Wheel]:
+    def wheels(self) -> list[DetectedWheel]:
         return [wheel for axle in self.axles for wheel in axle]
 
 
@@ -48,7 +50,7 @@ def is_whole_vehicle(surface: Surface) -> bool:
 
 
 def recognise(surface: Surface, choices: Choices, file_up: Array | None, advice: str) -> Recognised:
-    """`advice` leads the help if no wheels are found."""
+    """Find the vehicle. If there are no wheels, the error's help starts with `advice`."""
     discs = piece_discs(surface, np.ones(len(surface), bool))
     warnings: list[str] = []
     if choices.wheel_nodes or choices.wheel_cylinders:
@@ -57,7 +59,7 @@ def recognise(surface: Surface, choices: Choices, file_up: Array | None, advice:
         stance, on_wheels = _search(surface, discs, choices, advice)
     stance = _at_most_eight_wheels(stance, warnings)
     free = np.ones(len(surface), bool)
-    wheels: dict[Disc, Wheel] = {}
+    wheels: dict[Disc, DetectedWheel] = {}
     for disc in stance.wheels:
         wheels[disc] = gather_wheel(surface, disc, free)
         free &= ~wheels[disc].triangles
@@ -65,7 +67,7 @@ def recognise(surface: Surface, choices: Choices, file_up: Array | None, advice:
     body, painter = free & ~scenery, Painter(surface)
     if not body.any() or not all(wheel.triangles.any() for wheel in wheels.values()):
         raise SkatemodError("the wheels overlap, or leave no body", advice or "check the flags")
-    seen = Evidence(painter, surface, stance, body, ~scenery, discs)
+    seen = VehicleViews(painter, surface, stance, body, ~scenery, discs)
     sign, on_forward = _heading(seen, choices, on_wheels)
     stance = stance.turned(sign, 1, sign)
     left, _, forward = stance.frame
@@ -124,10 +126,12 @@ def _at_most_eight_wheels(stance: Stance, warnings: list[str]) -> Stance:
     return Stance(tuple(axles[index] for index in kept), stance.frame)
 
 
-def _on_up(seen: Evidence, choices: Choices, file_up: Array | None, wheels: Decision) -> Decision:
+def _on_up(
+    seen: VehicleViews, choices: Choices, file_up: Array | None, wheels: Decision
+) -> Decision:
     if choices.up is not None:
         return Decision(Sureness.GIVEN, "by --up")
-    agrees = file_up is not None and bool(file_up @ seen.stance.frame[1] > 0.7)
+    agrees = file_up is not None and bool(file_up @ seen.stance.frame[1] > SAME_AXIS_COSINE)
     if seen.high[1] < _ABOVE_THE_WHEELS * 2 * min(axle.radius for axle in seen.axles):
         reason = "it would stand on its back as well" + ", but this is the file's up" * agrees
         return Decision(Sureness.LIKELY if agrees else Sureness.GUESS, reason)
@@ -138,7 +142,7 @@ def _on_up(seen: Evidence, choices: Choices, file_up: Array | None, wheels: Deci
     )
 
 
-def _heading(seen: Evidence, choices: Choices, wheels: Decision) -> tuple[int, Decision]:
+def _heading(seen: VehicleViews, choices: Choices, wheels: Decision) -> tuple[int, Decision]:
     """Whether the stance faces forward (1) or backward (-1)."""
     _, up, along = seen.stance.frame
     if choices.forward is not None:

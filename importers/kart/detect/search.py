@@ -1,4 +1,4 @@
-"""Looking for a vehicle's stance in a scene, from the cheapest evidence to the dearest."""
+"""Searches a scene for a vehicle's wheels, trying the fastest methods first."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,21 +10,22 @@ from ....base.geometry.transforms import Array
 from ...models.surface import Surface, touching
 from .clutter import find_scenery
 from .discs import Disc, merged
-from .stance import Stance, Verdict, judge_stances, stances_on
+from .stance import ScoredStance, Stance, judge_stances, stances_on
 from .welded import ground_discs, sidewall_discs, stands_clear
 
 _MAX_OBJECTS = 24
 _OBJECT_GAP = 0.03
 _SPREAD_POINTS = 100_000
-_MAX_SETTINGS = 8
-_LEVEL = 0.98
+_MAX_DIORAMA_STANCES = 8
+_LEVEL_COSINE = 0.98
+_CUTTING_PENALTY = 0.15
 _MIN_SUBJECT_SHARE = 0.05
 
 Accept = Callable[[Stance], bool]
 
 
 def _objects(surface: Surface) -> Iterator[Array]:
-    """The triangles of each thing that stands apart from the rest, largest first."""
+    """The triangles of each separate object in the scene, largest first."""
     islands = surface.islands
     extents = np.sort(islands.high - islands.low, axis=1)
     # A floor would join everything that stands on it.
@@ -39,22 +40,24 @@ def _objects(surface: Surface) -> Iterator[Array]:
         yield reached[islands.of]
 
 
-def _best(surface: Surface, allowed: Array, discs: list[Disc], accept: Accept) -> list[Verdict]:
+def _best(
+    surface: Surface, allowed: Array, discs: list[Disc], accept: Accept
+) -> list[ScoredStance]:
     own = [disc for disc in discs if allowed[disc.triangles[0]]]
     verdicts = judge_stances(surface, allowed, own)
     return list(islice((v for v in verdicts if v.plausible and accept(v.stance)), 1))
 
 
-def _amid_scenery(surface: Surface, discs: list[Disc], accept: Accept) -> Iterator[Verdict]:
-    """Vehicles in a diorama, whose terrain or walls make one object of everything."""
+def _amid_scenery(surface: Surface, discs: list[Disc], accept: Accept) -> Iterator[ScoredStance]:
+    """Find vehicles in a diorama, where terrain or walls join everything into one object."""
     likely = (stance for stance in stances_on(discs) if len(stance.axles) > 1)
-    for stance in islice(likely, _MAX_SETTINGS):
+    for stance in islice(likely, _MAX_DIORAMA_STANCES):
         wheels = np.zeros(len(surface), bool)
         wheels[np.concatenate([disc.triangles for disc in stance.wheels])] = True
         vehicle = ~find_scenery(surface, stance, wheels)
         if not _MIN_SUBJECT_SHARE < vehicle.mean() < 1:
             continue
-        # What reaches in among the wheels is no scenery but the body, and they are its details.
+        # If the "scenery" reaches in among the wheels, it is the real body and they are details.
         x, y, z = stance.local(surface.sample(np.flatnonzero(~vehicle), _SPREAD_POINTS)[0]).T
         around = (np.abs(x) < stance.track / 2 + stance.radius) & (np.abs(z) < stance.span / 2)
         if not (around & (y > stance.radius) & (y < 0.6 * stance.span)).any():
@@ -66,7 +69,7 @@ def _amid_scenery(surface: Surface, discs: list[Disc], accept: Accept) -> Iterat
             )
 
 
-def find_stance(surface: Surface, discs: list[Disc], accept: Accept) -> Verdict | None:
+def find_stance(surface: Surface, discs: list[Disc], accept: Accept) -> ScoredStance | None:
     """The best plausible stance that `accept` allows, on `discs` or on welded wheels."""
     objects = list(_objects(surface))
     everything = np.ones(len(surface), bool)
@@ -89,9 +92,9 @@ def find_stance(surface: Surface, discs: list[Disc], accept: Accept) -> Verdict 
     for find_more in (sidewall_discs, partial(ground_discs, spread=spread)):
         for verdict in _best(surface, main, merged(discs + find_more(surface, main)), accept_cut):
             # Whole pieces come out cleaner than cut ones, so cutting has to be clearly better.
-            if best is None or verdict.score > best.score + 0.15:
+            if best is None or verdict.score > best.score + _CUTTING_PENALTY:
                 best = verdict
         # Knobs and grips can make a clean stance too, but hardly a level one.
-        if best and best.is_clean and np.abs(best.stance.frame[1]).max() > _LEVEL:
+        if best and best.is_clean and np.abs(best.stance.frame[1]).max() > _LEVEL_COSINE:
             break
     return best

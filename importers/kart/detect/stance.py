@@ -1,4 +1,4 @@
-"""Choosing the road wheels among round things: they pair up and stand on one ground."""
+"""Chooses the road wheels among the discs: those that pair up and touch one ground plane."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -20,9 +20,15 @@ _MAX_DISCS = 48
 _MAX_AXLES = 120
 _MAX_STANCES = 80
 _SAMPLES = 4000
-_FLAWLESS = 0.002
+_MAX_UNDERGROUND_SHARE = 0.002
+_MIN_PAIR_RADIUS_RATIO = 0.88
+_MIN_AXLE_SPACING = 0.85
+"""As a share of the two radii, so that wheels hardly overlap."""
+_GROUND_SLACK = 0.2
+"""In radii."""
+_MIN_POINTS = 20
 _USUAL_UP = np.array([0, 0.01, 0.005])
-"""Settles the matter for a model that would stand as well on its back."""
+"""Breaks the tie, for +Y and then +Z, if a model would stand as well on its back."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +48,7 @@ class Axle:
 
     @property
     def is_straight(self) -> bool:
-        """Neither steered nor, by chance, two diagonal wheels of a square vehicle."""
+        """Whether the wheels are parallel. Steered wheels are not, nor is a diagonal pair."""
         return self.squareness > _MAX_CAMBER
 
     @staticmethod
@@ -57,7 +63,7 @@ class Axle:
 
 @dataclass(frozen=True, eq=False)
 class Stance:
-    """Axles on a ground. Which way along them is forward is still open."""
+    """A set of axles on a ground plane. Which end is the front is not yet known."""
 
     axles: tuple[Axle, ...]
     frame: Array
@@ -69,7 +75,7 @@ class Stance:
 
     @cached_property
     def origin(self) -> Array:
-        """On the ground, midway between the first and the last axle."""
+        """The point on the ground midway between the first and the last axle."""
         feet = np.array([self.frame @ axle.middle - (0, axle.radius, 0) for axle in self.axles])
         x, y = feet[:, :2].mean(axis=0)
         if self.has_sidecar:
@@ -108,7 +114,7 @@ class Stance:
 
     @staticmethod
     def in_rows(wheels: Iterable[Disc], frame: Array) -> "Stance":
-        """Two wheels that are about level along the vehicle share an axle."""
+        """Group wheels into axles: two share one if they are about equally far forward."""
         rows: list[list[Disc]] = []
         for disc in sorted(wheels, key=lambda disc: disc.centre @ frame[2]):
             last = rows[-1] if rows else []
@@ -127,7 +133,9 @@ class Stance:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class ScoredStance:
+    """A stance with its score. A higher score is a likelier vehicle."""
+
     stance: Stance
     score: float
     below: float
@@ -136,13 +144,14 @@ class Verdict:
 
     @property
     def is_clean(self) -> bool:
+        """Whether it is plausible, has several axles, and has nothing under the ground."""
         # A sidecar may yet turn out to be a car whose fourth wheel is welded on.
         whole = len(self.stance.axles) > 1 and not self.stance.has_sidecar
-        return self.plausible and self.below < _FLAWLESS and whole
+        return self.plausible and self.below < _MAX_UNDERGROUND_SHARE and whole
 
 
 def frame_from(across: Array, up: Array) -> Array:
-    """A right-handed frame. One within a few degrees of the file's own axes becomes those."""
+    """A right-handed frame, snapped to the file's axes if it is within a few degrees of them."""
     across = unit(across - up * (across @ up))
     frame = np.array([across, up, np.cross(across, up)])
     if np.abs(frame).max(axis=1).min() > _SNAP:
@@ -153,7 +162,7 @@ def frame_from(across: Array, up: Array) -> Array:
 def _axles(discs: list[Disc]) -> list[Axle]:
     pairs = []
     for a, b in combinations(discs, 2):
-        alike = min(a.radius, b.radius) > 0.88 * max(a.radius, b.radius)
+        alike = min(a.radius, b.radius) > _MIN_PAIR_RADIUS_RATIO * max(a.radius, b.radius)
         if alike and abs(a.width - b.width) < 0.3 * a.radius + 0.2 * a.width:
             axle = Axle.of(a, b)
             if axle.squareness > _MAX_STEERED and axle.track > max(a.width, 0.5 * axle.radius):
@@ -170,14 +179,14 @@ def _in_line(a: Axle, b: Axle) -> bool:
         (a.is_straight or (b.is_straight and abs(a.across @ b.across) > _PARALLEL))
         and abs(between @ a.across) < 0.1 * (a.track or 0.7 * distance)
         and abs(a.across @ b.across) > (_PARALLEL if b.track else _MAX_STEERED)
-        and distance > 0.85 * (a.radius + b.radius)
+        and distance > _MIN_AXLE_SPACING * (a.radius + b.radius)
         and min(a.radius, b.radius) > 0.2 * max(a.radius, b.radius)
         and not set(a.wheels) & set(b.wheels)
     )
 
 
 def stances_on(discs: list[Disc]) -> Iterator[Stance]:
-    """Two axles have two common tangent planes. Either may be the ground."""
+    """Every candidate stance. Two axles have two tangent planes, and either may be the ground."""
     axles = _axles(discs[:_MAX_DISCS])
     lines = [
         (a, b)
@@ -204,7 +213,7 @@ def stances_on(discs: list[Disc]) -> Iterator[Stance]:
 
 
 def _straighter_first(a: Axle, b: Axle) -> tuple[Axle, Axle]:
-    """A pair knows the direction better than one wheel, and steering shifts the front hubs."""
+    """Put first the axle whose direction is more reliable: a pair, and one that is not steered."""
     if a.track:
         return (b, a) if b.track and b.squareness > a.squareness else (a, b)
     between = b.middle - a.middle
@@ -218,10 +227,11 @@ def _with_further_axles(chosen: list[Axle], axles: list[Axle], frame: Array) -> 
     for axle in axles:
         if (
             axle.radius > smallest
-            and abs(axle.middle @ frame[1] - axle.radius - ground) < 0.2 * axle.radius
+            and abs(axle.middle @ frame[1] - axle.radius - ground) < _GROUND_SLACK * axle.radius
             and _in_line(first, axle)
             and all(
-                abs((axle.middle - other.middle) @ frame[2]) > 0.85 * (axle.radius + other.radius)
+                abs((axle.middle - other.middle) @ frame[2])
+                > _MIN_AXLE_SPACING * (axle.radius + other.radius)
                 for other in chosen
             )
         ):
@@ -230,14 +240,14 @@ def _with_further_axles(chosen: list[Axle], axles: list[Axle], frame: Array) -> 
 
 
 def _with_sidecar(bike: Stance, discs: list[Disc]) -> Iterator[Stance]:
-    """The two-wheeler and a third wheel, if just one stands on its ground beside it."""
+    """The two-wheeler with a third wheel, if exactly one stands on its ground beside it."""
     beside = []
     for disc in discs:
         x, y, z = bike.local(disc.centre)
         if (
             0.5 < disc.radius / bike.radius < 1.2
             and abs(disc.axis @ bike.frame[0]) > _PARALLEL
-            and abs(y - disc.radius) < 0.2 * disc.radius
+            and abs(y - disc.radius) < _GROUND_SLACK * disc.radius
             and 1.5 * bike.radius < abs(x) < bike.span
             and abs(z) < (bike.wheelbase + disc.radius) / 2
         ):
@@ -247,13 +257,13 @@ def _with_sidecar(bike: Stance, discs: list[Disc]) -> Iterator[Stance]:
 
 
 def _size(axles: tuple[Axle, ...], wheelbase: float) -> float:
-    """Road wheels are the largest round things that pair up, and stand furthest apart."""
+    """A score that grows with wheel size and spacing, as road wheels are large and far apart."""
     radii = sum(axle.radius * len(axle.wheels) for axle in axles)
     track = sum(axle.track + axle.radius for axle in axles) / len(axles)
     return math.log(radii) + 0.5 * math.log(wheelbase + axles[0].radius) + 0.1 * math.log(track)
 
 
-def judge_stances(surface: Surface, allowed: Array, discs: list[Disc]) -> list[Verdict]:
+def judge_stances(surface: Surface, allowed: Array, discs: list[Disc]) -> list[ScoredStance]:
     """Every way to stand the `allowed` triangles on some of `discs`, best first."""
     if len(discs) < 2:
         return []
@@ -265,50 +275,53 @@ def judge_stances(surface: Surface, allowed: Array, discs: list[Disc]) -> list[V
 
 
 def _hanging(stance: Stance, x: Array, y: Array) -> float:
-    """0 to 1: how much further the body reaches below the hubs than above them.
+    """How much further the body reaches below the hubs than above them, from 0 to 1.
 
-    A racing car no taller than its wheels touches the ground neither way up.
+    It tells which way up a racing car is when the body is no taller than the wheels.
     """
     heights = y[np.abs(x) < 0.25 * stance.track] / stance.radius - 1
-    if len(heights) < 20:
+    if len(heights) < _MIN_POINTS:
         return 0.0
     return float(np.clip(-3 * np.percentile(heights, [1, 99]).sum(), 0, 1))
 
 
 def _is_two_wheeler(stance: Stance, width: float, height: float, askew: float) -> bool:
-    """Any two round things side by side share a tangent, so a single track has more to show."""
+    """Whether two discs in line have a bike's proportions. Any two discs share a ground plane."""
     apart = stance.wheelbase > 2.3 * stance.radius or askew < 0.1
     return width < stance.span and stance.radius > 0.07 * max(stance.span, height) and apart
 
 
-def _judge(stance: Stance, points: Array, island_low: Array, island_high: Array) -> Verdict:
+def _judge(stance: Stance, points: Array, island_low: Array, island_high: Array) -> ScoredStance:
+    """Score a stance by how well the sampled `points` of the model stand on it."""
     up, radius, span = stance.frame[1], stance.radius, stance.span
     x, y, z = stance.local(points).T
     tops = np.maximum(island_low * up, island_high * up).sum(axis=1) - stance.origin @ up
     # A floor or a plinth that the wheels stand on does not count against them.
     plinth = np.abs(tops) < 0.15 * radius
-    # Nor does a backdrop. But something vast that comes close is the body, and these are details.
+    # Nor does a backdrop. But a vast island nearby is the real body, and the discs are details.
     vast = ~plinth & (np.linalg.norm(island_high - island_low, axis=1) > 6 * span)
     close = (x**2 + y**2 + z**2 < (1.5 * span) ** 2) & (np.abs(y) > radius)
     near = ~plinth if (vast & close).any() else ~plinth & ~vast
-    if near.sum() < 20:
-        return Verdict(stance, -math.inf, 1.0, False)
-    below = float(np.mean(y[near] < -0.2 * radius))
+    if near.sum() < _MIN_POINTS:
+        return ScoredStance(stance, -math.inf, 1.0, False)
+    below = float(np.mean(y[near] < -_GROUND_SLACK * radius))
     (left, back), (right, front) = np.percentile([x[near], z[near]], [3, 97], axis=1)
     off_centre = abs(left + right) / 2 / max(right - left, radius)
     askew = math.acos(min(np.abs(up).max(), 1))
     width, length = right - left, front - back
     if len(stance.axles) == 1:
-        # So little evidence has to be flawless: large wheels, at the very sides.
+        # One axle is weak evidence, so its wheels have to be large and at the very sides.
         outermost = stance.track + stance.wheels[0].width > 0.9 * width
-        shaped = below < _FLAWLESS and radius > 0.1 * max(width, length) and outermost
+        shaped = below < _MAX_UNDERGROUND_SHARE and radius > 0.1 * max(width, length) and outermost
     else:
         # A track, a stand or a low bumper may reach below the tyres of a model that sits square.
-        shaped = below < (0.05 if askew < 0.1 else _FLAWLESS) and radius > 0.02 * max(width, length)
-        # But not by a wheel's height, as the case does around four rivets.
-        shaped &= np.mean(y[near] < -radius) < 2 * _FLAWLESS
+        shaped = below < (0.05 if askew < 0.1 else _MAX_UNDERGROUND_SHARE) and radius > 0.02 * max(
+            width, length
+        )
+        # But not by a whole radius: then the discs are rivets or knobs on something larger.
+        shaped &= np.mean(y[near] < -radius) < 2 * _MAX_UNDERGROUND_SHARE
         shaped &= stance.track > 0 or _is_two_wheeler(stance, width, float(y[near].max()), askew)
     plausible = bool(shaped and off_centre < 0.25 and span > 0.3 * length)
     penalty = 15 * below + 2 * off_centre + 0.2 * float(plinth.mean()) + 0.5 * askew
     penalty += 0.2 * _hanging(stance, x[near], y[near]) - float(up @ _USUAL_UP)
-    return Verdict(stance, _size(stance.axles, stance.wheelbase) - penalty, below, plausible)
+    return ScoredStance(stance, _size(stance.axles, stance.wheelbase) - penalty, below, plausible)

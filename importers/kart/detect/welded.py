@@ -1,4 +1,4 @@
-"""Round things that are one piece with the body, as in a carved, scanned or generated model."""
+"""Finds wheels that are one mesh with the body, as in a carved, scanned or generated model."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,15 +14,17 @@ _MAX_SIDES = 40
 _VOTING_FACES = 40_000
 _VOTE_BINS = 120
 _PEAKS = 6
+_SIDEWALL_FROM = 0.35
+"""A face is sidewall if its normal has more than this along the axle, and else tread."""
 _SLICES_PER_RADIUS = 16
 
 
 def sidewall_discs(surface: Surface, allowed: Array) -> list[Disc]:
-    """Wheels found by a side that is round and is set off from the body by the tread."""
+    """Find wheels by their sidewalls: round patches that face along an axis."""
     sides = []
     for number, axis in enumerate(np.eye(3)):
         for sign in (1, -1):
-            facing = np.flatnonzero(allowed & (sign * surface.normals[:, number] > 0.35))
+            facing = np.flatnonzero(allowed & (sign * surface.normals[:, number] > _SIDEWALL_FROM))
             if not len(facing):
                 continue
             pieces = Pieces(surface, connected_labels(surface.welded[facing]), facing)
@@ -40,15 +42,15 @@ def sidewall_discs(surface: Surface, allowed: Array) -> list[Disc]:
 
 
 def _is_welded(surface: Surface, disc: Disc) -> bool:
-    """An island no larger than the disc, such as a ball, was judged as a whole already."""
+    """Whether a disc is part of a larger island. A smaller island was already judged whole."""
     islands = surface.islands
     return bool(np.median(islands.sizes[islands.of[disc.triangles]]) > 3.6 * disc.radius)
 
 
 def stands_clear(disc: Disc, up: Array, spread: Array) -> bool:
-    """Whether there is air ahead of and behind the tyre's foot, as under no rounded corner.
+    """Whether there is empty space ahead of and behind the bottom of the tyre.
 
-    `spread` are points all over the model.
+    This tells a wheel from a rounded corner of the body. `spread` are points all over the model.
     """
     along, out = disc.polar(spread)
     depth = (disc.centre - spread) @ up / disc.radius
@@ -57,17 +59,17 @@ def stands_clear(disc: Disc, up: Array, spread: Array) -> bool:
 
 
 def ground_discs(surface: Surface, allowed: Array, spread: Array) -> list[Disc]:
-    """Wheels found by their lower half alone, trying each axis as up and each as the axle.
+    """Find wheels by their lower half alone, trying each axis as up and each as the axle.
 
-    A tread face looks straight away from the hub, and the hub is one radius above the ground.
-    So each face implies one circle, and the faces of a real wheel agree.
+    A tread face points straight away from the hub, and the hub is one radius above the ground.
+    So each face implies one circle, and the faces of a real wheel agree (a Hough transform).
     """
     faces = np.flatnonzero(allowed)
     low, high = np.sort(surface.points(faces), axis=0)[[0, -1]]
     faces = faces[:: len(faces) // _VOTING_FACES + 1]
     discs = []
     for axle, up, length in permutations(range(3)):
-        tread = faces[np.abs(surface.normals[faces, axle]) < 0.35]
+        tread = faces[np.abs(surface.normals[faces, axle]) < _SIDEWALL_FROM]
         if len(tread) < SECTORS or high[length] <= low[length]:
             continue
         for sign, ground in ((1, low[up]), (-1, high[up])):
@@ -119,6 +121,7 @@ def _blurred(grid: Array) -> Array:
 
 
 def _refined(points: Array, normals: Array, centre: Array) -> tuple[Array, float] | None:
+    """Fit a circle to the tread faces near a voted centre. None if they make no whole arc."""
     radius = float(centre[1])
     offsets = points - centre
     on_tread = np.zeros(len(points), bool)
@@ -139,7 +142,7 @@ def _refined(points: Array, normals: Array, centre: Array) -> tuple[Array, float
 
 
 def _tyres_on_ground(surface: Surface, circle: Disc, up: Array, spread: Array) -> Iterator[Disc]:
-    """The stretches along a circle's axis in which something fills its foot, below any body."""
+    """Split a circle into tyres: the stretches along its axis where its lowest part is solid."""
     along, out = circle.polar(spread)
     places = np.sort(along[((circle.centre - spread) @ up > 0.82 * circle.radius) & (out < 1.1)])
     face_along, face_out = circle.polar(surface.centres[circle.triangles])
@@ -154,7 +157,7 @@ def _tyres_on_ground(surface: Surface, circle: Disc, up: Array, spread: Array) -
 
 
 def _tyres_around(surface: Surface, allowed: Array, circle: Disc) -> Iterator[Disc]:
-    """The stretches along a circle's axis in which the surface follows much of the circle."""
+    """Split a circle into tyres: the stretches along its axis where the surface follows it."""
     along, out = circle.polar(surface.vertices)
     on_ring = per_triangle(np.logical_and, (out > 0.6) & (out < 1.04), surface.triangles)
     ring = np.flatnonzero(allowed & on_ring)

@@ -12,13 +12,13 @@ import numpy as np
 from ....base.geometry.transforms import Array, assemble, from_quaternions
 from ....base.gltf.limits import DECODER_SECONDS, CorruptModel
 from ....base.worker.client import Worker, WorkerCrashed, WorkerSilent, WorkerTimeout
-from .rig import Rig, Take
+from .rig import SourceAnimation, SourceRig
 
 _T = TypeVar("_T")
 _never_freed: list[object] = []
 
 
-def read_fbx_rig(name: str, data: bytes) -> Rig:
+def read_fbx_rig(name: str, data: bytes) -> SourceRig:
     return _in_worker(_describe, name, data)
 
 
@@ -57,7 +57,7 @@ def _matrix(columns: Sequence[Sequence[float]]) -> Array:
     return assemble(np.transpose(columns[:3]), columns[3])
 
 
-def _describe(name: str, data: bytes) -> Rig:
+def _describe(name: str, data: bytes) -> SourceRig:
     scene = _load(data)
     nodes = _kept(scene.nodes)
     skins = [
@@ -65,7 +65,7 @@ def _describe(name: str, data: bytes) -> Rig:
         for s in _kept(scene.skin_deformers)
     ]
     takes = [
-        Take(
+        SourceAnimation(
             stack.name or f"animation {number + 1}",
             max(stack.time_end - stack.time_begin, 0.0),
             partial(_in_worker, _sample, data, number),
@@ -74,7 +74,7 @@ def _describe(name: str, data: bytes) -> Rig:
         if any(len(layer.anim_props) for layer in _kept(stack.layers))
     ]
     axis, negative = divmod(int(scene.settings.axes.up), 2)
-    return Rig(
+    return SourceRig(
         name,
         [node.name for node in nodes],
         [node.parent.typed_id if node.parent else -1 for node in nodes],

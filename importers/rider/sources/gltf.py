@@ -1,25 +1,60 @@
-"""The skins and animations of a glTF or GLB file."""
+"""Reads the nodes, skins and animations of a glTF file."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from ....base.geometry.transforms import Array, compose
+from ....base.geometry.transforms import Array, compose, unit
 from ....base.geometry.vectors import IDENTITY, ZERO
 from ....base.gltf.document import GltfDocument, item, member
 from ....base.gltf.limits import CorruptModel
 from ....base.gltf.reader import read_gltf
 from ....base.gltf.schema import AnimationSampler, Gltf, GltfAnimation, GltfSkin
 from ....base.hints import quote
-from .rig import Rig, Take
-from .tracks import Track
+from .rig import SourceAnimation, SourceRig
 
+Interpolation = Literal["STEP", "LINEAR", "CUBICSPLINE"]
+_KEY_ROUNDING = 1e-6
+"""Key times are binary32, so a key meant for a frame's time can lie just after it."""
 _WIDTHS = {"translation": 3, "rotation": 4, "scale": 3}
 
 
-def read_gltf_rig(document: GltfDocument) -> Rig:
+@dataclass(frozen=True, eq=False)
+class AnimationTrack:
+    times: Array
+    values: Array
+    """A row for each key; for a cubic spline three: in-tangent, value and out-tangent."""
+    interpolation: Interpolation
+
+    def at(self, times: Array) -> Array:
+        """Before the first key and after the last, the track holds. Rows of 4 are quaternions."""
+        keys, cubic = self.times, self.interpolation == "CUBICSPLINE"
+        values = self.values[1::3] if cubic else self.values
+        slack = _KEY_ROUNDING * np.maximum(times, 1)
+        early = (np.searchsorted(keys, times + slack, "right") - 1).clip(0)
+        if self.interpolation == "STEP":
+            return values[early]
+        late = np.minimum(early + 1, len(keys) - 1)
+        span = (keys[late] - keys[early])[:, None]
+        t = ((times - keys[early])[:, None] / np.where(span > 0, span, np.inf)).clip(0, 1)
+        start, end = values[early], values[late]
+        if cubic:
+            leaving, arriving = self.values[3 * early + 2] * span, self.values[3 * late] * span
+            ease = t * t * (3 - 2 * t)
+            return start + ease * (end - start) + t * (1 - t) * ((1 - t) * leaving - t * arriving)
+        return _arc(unit(start), unit(end), t) if start.shape[1] == 4 else start + t * (end - start)
+
+
+def _arc(start: Array, end: Array, t: Array) -> Array:
+    cosine = np.sum(start * end, axis=1, keepdims=True)
+    angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1)), 1e-9)
+    return unit(np.sin((1 - t) * angle) * start + np.copysign(np.sin(t * angle), cosine) * end)
+
+
+def read_gltf_rig(document: GltfDocument) -> SourceRig:
     gltf = document.gltf
     # Reading the scene checks the hierarchy, and the joints that the meshes name.
     shown = {node.index: node for node in reversed(read_gltf(document).nodes())}
@@ -31,7 +66,7 @@ def read_gltf_rig(document: GltfDocument) -> Rig:
     animations = member(document.json, "animations", list[GltfAnimation]) or []
     skins = [_binds(document, number, skin) for number, skin in enumerate(gltf.skins)]
     takes = [_take(document, local, each, number) for number, each in enumerate(animations, 1)]
-    return Rig(
+    return SourceRig(
         document.name, names, parents, local, [s for s in skins if s], [t for t in takes if t]
     )
 
@@ -55,9 +90,9 @@ def _binds(document: GltfDocument, number: int, skin: GltfSkin) -> dict[int, Arr
 
 def _take(
     document: GltfDocument, local: Array, animation: GltfAnimation, number: int
-) -> Take | None:
+) -> SourceAnimation | None:
     name = animation.name or f"animation {number}"
-    tracks: dict[tuple[int, str], Track] = {}
+    tracks: dict[tuple[int, str], AnimationTrack] = {}
     for channel in animation.channels:
         node, path = channel.target.node, channel.target.path
         if node is not None and path in _WIDTHS:
@@ -70,10 +105,14 @@ def _take(
     start = min(float(track.times[0]) for track in tracks.values())
     end = max(float(track.times[-1]) for track in tracks.values())
     markers = {marker: time - start for marker, time in _markers(animation.extras).items()}
-    return Take(name, end - start, partial(_sample, document.gltf, local, tracks, start), markers)
+    return SourceAnimation(
+        name, end - start, partial(_sample, document.gltf, local, tracks, start), markers
+    )
 
 
-def _track(document: GltfDocument, sampler: AnimationSampler, width: int, place: str) -> Track:
+def _track(
+    document: GltfDocument, sampler: AnimationSampler, width: int, place: str
+) -> AnimationTrack:
     times = document.floats(sampler.input, 1)[:, 0].astype(float)
     values = document.floats(sampler.output, width).astype(float)
     rows_per_key = 3 if sampler.interpolation == "CUBICSPLINE" else 1
@@ -83,7 +122,7 @@ def _track(document: GltfDocument, sampler: AnimationSampler, width: int, place:
         raise CorruptModel(f"{place} has a key that is not a number")
     if (np.diff(times) < 0).any():
         raise CorruptModel(f"{place} has key times that run backwards")
-    return Track(times, values, sampler.interpolation)
+    return AnimationTrack(times, values, sampler.interpolation)
 
 
 def _markers(extras: Any) -> dict[str, float]:
@@ -102,7 +141,7 @@ def _markers(extras: Any) -> dict[str, float]:
 def _sample(
     gltf: Gltf,
     local: Array,
-    tracks: dict[tuple[int, str], Track],
+    tracks: dict[tuple[int, str], AnimationTrack],
     start: float,
     nodes: Sequence[int],
     times: Array,

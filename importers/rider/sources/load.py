@@ -12,14 +12,14 @@ from ....base.models.download import Download
 from ....base.models.gltf import LenientDocument
 from .fbx import read_fbx_rig
 from .gltf import read_gltf_rig
-from .rig import Rig
+from .rig import SourceRig
 
 _SUFFIXES = (".glb", ".gltf", ".fbx")
 
 
 @contextmanager
-def opened_rig(path: Path) -> Iterator[Rig]:
-    """Some damage only shows as the block samples an animation."""
+def opened_rig(path: Path) -> Iterator[SourceRig]:
+    """Open a file's rig. Damage found while the `with` block samples it is reported as well."""
     suffix = path.suffix.lower()
     if not path.is_file() or suffix not in _SUFFIXES:
         fault = "is not a GLB, glTF or FBX file" if path.exists() else "does not exist"

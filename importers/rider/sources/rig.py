@@ -13,7 +13,7 @@ Y_UP = np.array([0.0, 1.0, 0.0])
 
 
 @dataclass(frozen=True)
-class Take:
+class SourceAnimation:
     """One animation. Its times count from its first key."""
 
     name: str
@@ -24,7 +24,7 @@ class Take:
 
 
 @dataclass(frozen=True, eq=False)
-class Rig:
+class SourceRig:
     file: str
     names: list[str]
     parents: list[int]
@@ -33,7 +33,7 @@ class Rig:
     """Where the file leaves each node when nothing plays."""
     skins: list[dict[int, Array]]
     """For each skin, where its joints were when it was bound."""
-    takes: list[Take]
+    takes: list[SourceAnimation]
     up: Array = field(default_factory=Y_UP.copy)
     unit_m: float = 1.0
 
@@ -42,7 +42,7 @@ class Rig:
         return frozenset(joint for skin in self.skins for joint in skin)
 
     def is_bone(self, node: int) -> bool:
-        """A bone that moves no vertex may be in no skin, but it is above or below one that is."""
+        """Whether a node is a skin's joint, or is above or below one."""
         return node in self.armature or not self.joints.isdisjoint(self.lineage(node))
 
     @cached_property
@@ -61,7 +61,7 @@ class Rig:
     def world(self, nodes: Sequence[int]) -> Array:
         return self._chained(nodes, lambda needed: self.local[needed])
 
-    def animated(self, take: Take, nodes: Sequence[int], times: Array) -> Array:
+    def animated(self, take: SourceAnimation, nodes: Sequence[int], times: Array) -> Array:
         return self._chained(nodes, lambda needed: take.sample(needed, times))
 
     def unusable(self, complaint: str, help: str) -> SkatemodError:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from skatemod.game.rider.bones import BONES
 from skatemod.game.rider.skeleton import STAND_IN
 from skatemod.importers.rider.choices import ClipEdit, Hold
-from skatemod.importers.rider.ik import ARMS, LEGS, reach
+from skatemod.importers.rider.posing import ARMS, LEGS, reach
 from skatemod.importers.rider.run import import_rider
 from support.characters import PARENT, Character, bone_vectors, clip_of, dance, places
 

@@ -4,11 +4,10 @@ import shutil
 import pytest
 
 from skatemod.base.errors import SkatemodError
-from skatemod.importers.tuning.envelope import model_envelope
 from skatemod.importers.tuning.mod import tune_mod, write_tunings
 from skatemod.importers.tuning.overrides import played_overrides, suspected_overrides
 from skatemod.importers.tuning.result import with_fields
-from skatemod.importers.tuning.space import Space
+from skatemod.importers.tuning.space import SearchSpace, model_envelope
 from skatemod.project.mod import open_mod
 from skatemod.sim.trials.run import run_trials
 from support.karts import REFERENCE_KART, TWO_WHEELER, kart_definition, kart_files, write_kart_mod
@@ -77,7 +76,7 @@ def test_no_corner_of_the_search_space_cheats(tmp_path):
     for fields in ({}, cheat, {"collider_offset": [0, 0.1, 0.4]}):
         definition = kart_definition(**fields)
         envelope = model_envelope(open_mod(write_kart_mod(tmp_path, **fields)), definition)
-        space = Space(definition, envelope)
+        space = SearchSpace(definition, envelope)
         corners = [
             {knob.name: knob.value_at(pattern >> (n % 3) & 1) for n, knob in enumerate(space.knobs)}
             for pattern in range(8)

@@ -1,1 +1,0 @@
-"""A picture of an imported vehicle."""
