@@ -25,7 +25,7 @@ def mod_name(title: str) -> str:
 
 
 def mod_id(title: str) -> str:
-    """A valid id that resembles `title`. A title that is one already is kept."""
+    """A valid id that resembles `title`, or `title` itself if that is valid."""
     if key_problem(title) is None:
         return title
     name = mod_name(title)

@@ -13,7 +13,7 @@ def _inside_json_string(text: str) -> str:
 
 
 def _inside_yaml_string(text: str) -> str:
-    """YAML has more line breaks than JSON, and more characters that it refuses unescaped."""
+    """Text escaped for a double-quoted YAML string, which needs more escapes than JSON."""
     return "".join(c if c.isprintable() else f"\\U{ord(c):08x}" for c in _inside_json_string(text))
 
 

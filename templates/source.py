@@ -67,7 +67,7 @@ def lines_to_fill_in(folder: Path) -> Iterator[tuple[Path, int]]:
 
 
 def _without_credentials(url: str) -> str:
-    """A token can stand as the user, as the password or in the query. SSH needs its user."""
+    """The URL without its user, password and query, which may hold a token. SSH keeps its user."""
     parts = urlsplit(url)
     _ = parts.port  # raises if an unescaped `/`, `?` or `#` in a password has cut the host short
     login, _, host = parts.netloc.rpartition("@")

@@ -23,7 +23,7 @@ class Sphere:
 
 @dataclass(frozen=True)
 class Capsule:
-    """Along Y. `half_height` leaves out the two caps."""
+    """A capsule along Y. `half_height` leaves out the two caps."""
 
     half_height: float
     radius: float

@@ -4,7 +4,7 @@ import numpy as np
 
 
 def face_normals(corners: np.ndarray) -> np.ndarray:
-    """Each is as long as twice its triangle's area."""
+    """Each triangle's normal, with a length of twice its area."""
     return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
 
 

@@ -20,7 +20,7 @@ Decompressed = tuple[Array, dict[str, Array]]
 
 
 class GltfDocument(ABC):
-    """A glTF file and its data. Subclasses are the policies, strict and lenient, for reading it."""
+    """A glTF file and its data. A subclass decides how strictly it is read."""
 
     def __init__(self, name: str, json: Json, gltf: Gltf, binary: memoryview | None) -> None:
         self.name, self.json, self.gltf, self.binary = name, json, gltf, binary
@@ -35,7 +35,7 @@ class GltfDocument(ABC):
 
     @abstractmethod
     def read_image(self, uri: str) -> bytes:
-        """As `read_buffer`, but a missing file raises `UnusableImage`."""
+        """An image's bytes, as `read_buffer` gives them. A missing file raises `UnusableImage`."""
 
     def decompress(self, primitives: list[GltfPrimitive]) -> dict[int, Decompressed]:
         """The data of those primitives that are compressed, by their `id`."""

@@ -18,7 +18,7 @@ _KTX2_MAGIC = b"\xabKTX 20"
 
 
 class UnusableImage(Exception):
-    """Says why, in words that follow the image's name."""
+    """An image cannot be used. The message says why, in words that follow the image's name."""
 
 
 def decode(data: bytes, near_size: int | None = None) -> Image.Image:

@@ -18,7 +18,7 @@ class Part:
 
 
 def _skin_matrices(primitive: Primitive, skin: Skin, world: dict[SceneNode, Array]) -> Array:
-    """Each vertex's matrix, with the joints where the file leaves them."""
+    """Each vertex's skinning matrix, for the joints' rest pose."""
     joints = (
         np.array([world.get(joint, joint.matrix) for joint in skin.joints]) @ skin.inverse_binds
     )

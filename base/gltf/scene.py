@@ -109,7 +109,7 @@ def joined(primitives: Sequence[Primitive], material: Material | None = None) ->
 
 
 def transformed(primitive: Primitive, matrix: Array) -> Primitive:
-    """`primitive` under one matrix, or one for each vertex. Mirrored faces still face outward."""
+    """`primitive` moved by a matrix, or by one for each vertex. Mirrored faces face outward."""
     linear = matrix[..., :3, :3]
     b, c = linear.take(_NEXT, -2), linear.take(_LAST, -2)
     cofactors = b.take(_NEXT, -1) * c.take(_LAST, -1) - b.take(_LAST, -1) * c.take(_NEXT, -1)
@@ -175,6 +175,8 @@ class SceneNode:
 
 @dataclass
 class Scene:
+    """A tree of nodes, with what the file says of its units, axes and author."""
+
     roots: list[SceneNode]
     credit: Json = field(default_factory=dict)
     """`copyright` and `extras` of glTF's asset."""

@@ -135,7 +135,7 @@ class TextureUse(Struct, rename="camel"):
 
 
 class WeightedTextureUse(Struct, rename="camel"):
-    """A normal map has a `scale`, and an occlusion map a `strength`."""
+    """The use of a normal map, with its `scale`, or of an occlusion map, with its `strength`."""
 
     index: Index
     tex_coord: Index = 0

@@ -96,7 +96,7 @@ def read_json_chunk(data: bytes, path: str) -> Any:
 
 
 def embedding_problems(document: Any, path: str) -> list[Problem]:
-    """A vehicle's model may not have a `uri` on any buffer or image, not even a data: one."""
+    """A problem for each `uri`: a vehicle's model may have none, not even a data: one."""
     problems = []
     for table in ("buffers", "images"):
         items = document.get(table) if isinstance(document, dict) else None
@@ -109,7 +109,7 @@ def embedding_problems(document: Any, path: str) -> list[Problem]:
 
 
 def read_glb(data: bytes, path: str, document: Any) -> tuple[Glb | None, list[Problem]]:
-    """The model if its structure can be relied on, and why the glTF library refuses it."""
+    """The model, or None if its structure is broken, and the game's reasons to refuse it."""
     problems = required_extension_problems(document, path)
     try:
         binary = _binary_chunk(data, path)

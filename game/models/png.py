@@ -60,7 +60,7 @@ def image_damage(data: bytes | memoryview, kind: str, pixels: bool = False) -> s
 
 
 def _without_metadata(png: memoryview) -> bytes:
-    """The game's decoder skips a damaged or huge profile or text, where Pillow would stop."""
+    """The PNG without its profile and text. The game skips damaged ones; Pillow would stop."""
     at = len(_SIGNATURES["PNG"])
     kept = BytesIO()
     kept.write(png[:at])

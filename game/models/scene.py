@@ -16,7 +16,7 @@ def scene_nodes(gltf: Gltf) -> list[PlacedNode]:
 
 
 def spawned_names(gltf: Gltf, placed: list[PlacedNode]) -> dict[str, list[tuple[str, int]]]:
-    """For each name, what has it ("node", "mesh" or "light") and at which item of `placed`."""
+    """For each name, its owners: the kind ("node", "mesh" or "light") and index in `placed`."""
     primitives = [list(_primitive_names(gltf, index)) for index in range(len(gltf.meshes))]
     lights = lights_of(gltf)
     names: dict[str, list[tuple[str, int]]] = {}

@@ -38,7 +38,7 @@ def load_problems(glb: Glb, path: str) -> Iterator[Problem]:
 
 
 def _wrong_types(gltf: Gltf, primitive: GltfPrimitive) -> Iterator[tuple[str, bool]]:
-    """Each fault, and whether it ends the load."""
+    """Each accessor of the wrong type, as a phrase, and whether it ends the load."""
     indices = primitive.indices
     if indices is not None and gltf.accessors[indices].component_type not in _INDEX_TYPES:
         yield "has indices that are not unsigned integers", True

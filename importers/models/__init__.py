@@ -1,1 +1,1 @@
-"""Reading any downloaded 3D model into one decoded scene, and writing a GLB that the game loads."""
+"""Measuring and drawing the surface of a model that has been read."""

@@ -17,7 +17,7 @@ _EMPTY = np.iinfo(np.int64).max
 
 @dataclass(frozen=True)
 class Raster:
-    """What is nearest in each pixel."""
+    """A drawn picture: the nearest triangle in each pixel."""
 
     covered: Array
     """Height x width. The other arrays have one row for each true pixel of it."""
@@ -33,7 +33,7 @@ def _runs(lengths: Array) -> tuple[Array, Array]:
 
 
 def rasterise(screen: Array, triangles: Array, size: tuple[int, int]) -> Raster:
-    """`screen` has each vertex's pixel x and y, and a depth that is linear across the screen."""
+    """Draw triangles. `screen` has each vertex's pixel x and y, and a screen-linear depth."""
     width, height = size
     x, y, depth = (screen[:, i].astype(np.float32).take(triangles.T) for i in range(3))
     top, bottom = (np.ceil(v - 0.5).clip(0, height) for v in (y.min(axis=0), y.max(axis=0)))

@@ -66,7 +66,8 @@ class Surface:
     def sample(self, triangles: Array, count: int) -> tuple[Array, Array]:
         """Points spread over some triangles, and the triangle of each. The same on every run.
 
-        They go by the root of area, so that neither a floor nor a dense badge takes them all.
+        Triangles are weighted by the square root of their area, so that neither a large floor
+        nor a finely modelled badge gets all the points.
         """
         weights = np.cumsum(np.sqrt(self.areas[triangles]))
         chosen = triangles[np.searchsorted(weights, np.linspace(0, weights[-1], count + 2)[1:-1])]
@@ -83,12 +84,12 @@ class Surface:
 
     @cached_property
     def islands(self) -> "Pieces":
-        """What hangs together, across nodes and materials."""
+        """The pieces that are connected, across nodes and materials."""
         return Pieces(self, connected_labels(self.welded))
 
     @cached_property
     def patches(self) -> "Pieces":
-        """What hangs together within one part."""
+        """The pieces that are connected within one part."""
         keys = np.zeros(len(self.vertices), np.int64)
         keys[self.triangles] = self.welded + self.part_of[:, None] * len(self.vertices)
         return Pieces(
@@ -143,7 +144,7 @@ class Pieces:
 
 
 def touching(low: Array, high: Array, start: Array, free: Array, margin: float) -> Array:
-    """Which boxes are reached from those in `start` by taking in each `free` one that is near."""
+    """Which boxes connect to those in `start`, through a chain of nearby `free` boxes."""
     reached = start.copy()
     for _ in range(64):
         around_low, around_high = low[reached].min(axis=0), high[reached].max(axis=0)

@@ -13,7 +13,7 @@ _VOID_FOOTHOLD_M = 1.0
 
 
 def load_map(spec: str) -> GameMap:
-    """`flat`, `raised`, `park`, `void`, `ramp:DEGREES`, or the path of a mesh or a heightmap."""
+    """The map `flat`, `raised`, `park`, `void` or `ramp:DEGREES`, or a mesh or heightmap file."""
     if spec == "flat":
         return level("flat", 0.0)
     if spec == "raised":

@@ -34,7 +34,7 @@ _CHOICES = (
 
 
 def load_map_file(spec: str) -> GameMap:
-    """`spec` is a path. A heightmap's may end in `@WIDTHxHEIGHT`, in metres."""
+    """The map at the path `spec`. A heightmap's may end in `@WIDTHxHEIGHT`, in metres."""
     sized = None if Path(spec).is_file() else _SIZE.fullmatch(spec)
     path = Path(sized["file"] if sized else spec)
     suffix = path.suffix.lower()
@@ -132,7 +132,7 @@ def _read_mesh(path: Path) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _tidy_obj(path: Path) -> StringIO:
-    """trimesh silently skips a line that is indented, has tabs or follows a byte order mark."""
+    """The OBJ without the indents, tabs and BOM for which trimesh silently skips a line."""
     lines = Source.decode(path.name, path.read_bytes()).text.splitlines()
     return StringIO("\n".join(" ".join(line.partition("#")[0].split()) for line in lines))
 
@@ -153,5 +153,5 @@ def _spawn_point(path: Path, corners: np.ndarray) -> Vec3:
     if under.any():
         heights = (weights * floors[..., 1])[under].sum(axis=1) / weights[under].sum(axis=1)
         return (0.0, float(heights[abs(heights).argmin()]), 0.0)
-    centers = floors.mean(axis=1)
-    return tuple(centers[np.linalg.norm(centers, axis=1).argmin()].tolist())
+    centres = floors.mean(axis=1)
+    return tuple(centres[np.linalg.norm(centres, axis=1).argmin()].tolist())

@@ -30,19 +30,19 @@ def park() -> GameMap:
 
 
 def _bank(degrees: float, height: float) -> list[tuple[float, float]]:
-    """Up from z = 20, over a deck of 6 m, and down again."""
+    """A bank's profile: up from z = 20, over a deck of 6 m, and down again."""
     run = height / math.tan(math.radians(degrees))
     return [(20, 0), (20 + run, height), (26 + run, height), (26 + 2 * run, 0)]
 
 
 def _stairs(steps: int = 6, rise: float = 0.17, tread: float = 0.35) -> list[tuple[float, float]]:
-    """Up from z = 20 to a deck, with a slope behind it."""
+    """A stair set's profile: up from z = 20 to a deck, with a slope behind it."""
     flight = [(20 + n * tread, (n + up) * rise) for n in range(steps) for up in (0, 1)]
     return [*flight, (26, steps * rise), (32, 0)]
 
 
 def _quarter_pipe(radius: float = 3.0, facets: int = 16) -> list[tuple[float, float]]:
-    """It faces the player's start, and curves up from z = -20 until it is vertical."""
+    """A quarter pipe's profile, which faces the start and curves up from z = -20 to vertical."""
     angles = [math.pi / 2 * n / facets for n in range(facets, -1, -1)]
     curve = [(-20 - radius * math.sin(a), radius * (1 - math.cos(a))) for a in angles]
     back = -22 - radius

@@ -18,7 +18,7 @@ def files() -> dict[str, bytes]:
 
 
 def _exhaust(firings: float) -> float:
-    """Each firing rings the exhaust pipe, which dies away before the next."""
+    """The sound after that many firings. Each rings the pipe, and fades before the next."""
     since = firings % 1
     ring = math.sin(math.tau * 2 * since) + 0.45 * math.sin(math.tau * 5 * since)
     return _CYLINDERS[int(firings) % len(_CYLINDERS)] * ring * (1 - since) ** 1.5

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ...base.gltf.builders import Section, hull, lathe, rounded_box, tube
-from ...base.gltf.scene import Primitive
+from ...base.gltf.scene import Primitive, SceneNode
 from .painted import Paint, painted_glb, painted_node
 from .wheel import GOLD, RUBBER, STEEL, wheel_shapes
 
@@ -28,7 +28,7 @@ def files() -> dict[str, bytes]:
     return {definition["model"]: painted_glb([painted_node("body", body), *wheels])}
 
 
-def _wheel(wheel: dict[str, Any], suspension_length: float) -> painted_node:
+def _wheel(wheel: dict[str, Any], suspension_length: float) -> SceneNode:
     x, y, z = wheel["position"]
     # The game expects a pivot at the wheel's centre with the suspension fully extended.
     return painted_node(wheel["node"], wheel_shapes(wheel["radius"]), (x, y - suspension_length, z))
