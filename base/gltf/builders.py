@@ -5,14 +5,20 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from ..geometry.transforms import Array
-from ..geometry.triangles import face_normals
+from ..geometry.shapes import TriangleMesh
+from ..geometry.transforms import Array, unit
+from ..geometry.triangles import face_normals, grid_triangles
 from ..geometry.vectors import Vec3
 from .scene import Primitive, joined
 
 Section = tuple[float, float, float, float]
 """A slice across a hull: its z, half width, bottom y and top y."""
 
+Outlined = tuple[Primitive, Array]
+"""A surface, and its outline as pairs of points."""
+
+_STEPS_PER_QUARTER = 5
+_COPLANAR = 0.9995
 _BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 
 
@@ -95,3 +101,44 @@ def tube(path: Sequence[Vec3], radius: float) -> Primitive:
         across /= np.linalg.norm(across)
         rings.append(point + radius * _circle(10) @ np.array([across, np.cross(direction, across)]))
     return _loft(np.array(rings))
+
+
+def swept_sphere(core: Array, radius: float) -> Outlined:
+    """A box of half extents `core`, grown by `radius`: a rounded box, a capsule or a sphere."""
+    # A sphere is cut into octants, each is moved to a corner, and the cuts become the faces.
+    steps = _STEPS_PER_QUARTER if radius else 1
+    quarter = np.linspace(0, np.pi / 2, steps + 1)
+    around = np.concatenate([*(quarter + n * np.pi / 2 for n in range(4)), [0]])
+    down = np.concatenate([[0], quarter, quarter + np.pi / 2, [np.pi]])
+    sine = np.sin(down)[:, None]
+    normals = np.dstack(
+        np.broadcast_arrays(sine * np.sin(around), np.cos(down)[:, None], sine * np.cos(around))
+    )
+    corners = np.ones_like(normals)
+    corners[:, 2 * steps + 2 : -1, 0] = -1
+    corners[:, steps + 1 : 3 * steps + 3, 2] = -1
+    corners[steps + 2 :, :, 1] = -1
+    corners[[0, -1], :, ::2] = 0  # the middle of the top and of the bottom
+    points = corners * core + normals * radius
+
+    triangles = grid_triangles(*points.shape[:2])
+    seams = [points[row] for row in (1, steps + 1, steps + 2, -2)]
+    seams += [points[1:-1, n * (steps + 1) + end] for n in range(4) for end in (0, steps)]
+    outline = np.vstack([line.repeat(2, axis=0)[1:-1] for line in seams])
+    attributes = {"POSITION": points.reshape(-1, 3), "NORMAL": normals.reshape(-1, 3)}
+    return Primitive(attributes, triangles), outline
+
+
+def faceted(mesh: TriangleMesh) -> Outlined:
+    """The mesh with flat shading, outlined along its creases."""
+    triangles = np.asarray(mesh.triangles, np.int64)
+    corners = np.asarray(mesh.vertices, float)[triangles]
+    normals = unit(face_normals(corners)).repeat(3, axis=0)
+    edges = np.sort(np.stack([triangles, np.roll(triangles, -1, 1)], -1).reshape(-1, 2))
+    edges, which, faces = np.unique(edges, axis=0, return_inverse=True, return_counts=True)
+    summed = np.zeros((len(edges), 3))
+    np.add.at(summed, which.ravel(), normals)
+    creases = edges[(faces == 1) | (np.linalg.norm(summed, axis=1) < faces * _COPLANAR)]
+    attributes = {"POSITION": corners.reshape(-1, 3), "NORMAL": normals}
+    surface = Primitive(attributes, np.arange(len(normals)).reshape(-1, 3))
+    return surface, np.asarray(mesh.vertices, float)[creases.ravel()]
