@@ -47,7 +47,9 @@ def commands(language):
     return [re.split(" && |; ", code.strip()) for name, code in blocks if name == language]
 
 
-@pytest.mark.parametrize("page", [README, *PAGES], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [README, REPOSITORY / "CONTRIBUTING.md", *PAGES], ids=lambda page: page.name
+)
 def test_no_link_is_dead(page):
     dead = [
         f"{file.name}#{heading}"
