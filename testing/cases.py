@@ -78,7 +78,7 @@ class CaseRun:
             error=stage.failure.error if stage.failure else None,
             output=tuple(self._script.printed),
             warnings=tuple(stage.entries("warnings")),
-            approximated=tuple(stage.entries("approximated")),
+            approximated=tuple(stage.approximated()),
             seconds=time.perf_counter() - self._began,
         )
 

@@ -51,7 +51,7 @@ class _Run:
             with suppress(GameFailure):
                 stage.finish()
         log.error = log.error or (stage.failure and stage.failure.error)
-        log.ticks, log.approximated = stage.tick, stage.entries("approximated")
+        log.ticks, log.approximated = stage.tick, stage.approximated()
         log.outcome = stage.outcome() if self._recorded else None
         return log
 

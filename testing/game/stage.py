@@ -188,6 +188,9 @@ class Stage:
         """A list of the present session's journal."""
         return self._session.journal.as_dicts(name) if self._session else []
 
+    def approximated(self) -> list[str]:
+        return list(self._session.journal.approximated) if self._session else []
+
     def last_log(self) -> list[Entry]:
         return self.entries("log")[-_LOG_LINES_SHOWN:]
 
