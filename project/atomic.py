@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 import shutil
 import signal
 import stat
@@ -79,7 +78,7 @@ def making_folders(*folders: Path) -> Iterator[None]:
 
 
 def scratch_beside(path: Path) -> Path:
-    return path.absolute().with_name(SCRATCH_NAMES.replace("*", secrets.token_hex(6)))
+    return path.absolute().with_name(SCRATCH_NAMES.replace("*", os.urandom(6).hex()))
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Reading OBJ and FBX files, through Assimp."""
 
-import codecs
 import math
 import posixpath
 import re
@@ -25,9 +24,10 @@ from ..gltf.scene import (
     Slot,
     Texture,
 )
+from ..text import decode_text
 from . import fbx
 from .download import Download, read_image_file, unlinked_colour_map
-from .native import run_decoder
+from .native import decode_with_assimp, run_decoder
 
 _DIFFUSE_MAP, _OPACITY_MAP = 1, 8
 # Assimp's texture types: diffuse, PBR base colour, emissive, normals.
@@ -58,7 +58,7 @@ def read_with_assimp(download: Download, name: str) -> Scene:
         for staged, content in files.items():
             Path(folder, staged).write_bytes(content)
         try:
-            found = run_decoder("Assimp", folder, next(iter(files)))
+            found = run_decoder("Assimp", decode_with_assimp, folder, next(iter(files)))
         except CorruptModel as fault:
             if "assumes triangulated" in str(fault):
                 raise CorruptModel("a mesh has loose edges, which the decoder refuses") from fault
@@ -85,13 +85,7 @@ def read_with_assimp(download: Download, name: str) -> Scene:
 
 def _utf8_lines(data: bytes) -> bytes:
     """Text in any editor's encoding and line ends, as UTF-8 with LF."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", "replace")
+    text = decode_text(data).text
     return re.sub(rb"\r\n?|[\0\f]", b"\n", text.encode("utf-8")).replace(b"\\\n", b" ") + b"\n"
 
 
@@ -138,6 +132,8 @@ def _primitive(mesh: Json, materials: list[Material]) -> Primitive | None:
 
 
 class _TextureFinder:
+    """Finds the images that a model's materials name, embedded or beside it."""
+
     def __init__(
         self, download: Download, model: str, embedded: dict[str, bytes], warnings: list[str]
     ) -> None:
@@ -156,7 +152,7 @@ class _TextureFinder:
         return self._pictures[reference]
 
     def link_colour_map(self, properties: Json, alone: bool) -> None:
-        """Game assets often ship their textures beside a model that names none of them."""
+        """Give a material the colour map that lies beside the model, if it names none itself."""
         linked = properties.setdefault("TEXTURES", {})
         if any(paths and _SLOTS.get(kind) == BASE_COLOUR for kind, paths in linked.items()):
             return

@@ -64,7 +64,7 @@ def _is_clutter(part: str) -> bool:
 
 
 class Download:
-    """File names are relative to the top, with `/`. A ZIP inside it counts as a folder."""
+    """A model's files. Names are relative to the top, with `/`; an inner ZIP is a folder."""
 
     def __init__(self, path: Path) -> None:
         if not path.exists():
@@ -119,7 +119,7 @@ class Download:
             return False
         if self.is_one_file and name == self.path.name:
             return True
-        # Refused by spelling first: on Windows, merely resolving //host/share contacts the host.
+        # Refused before it is resolved: on Windows, resolving //host/share contacts the host.
         if name.startswith(("/", "../")) or ":" in name:
             return False
         try:
@@ -147,7 +147,7 @@ class Download:
         return readers
 
     def _add(self, readers: Readers, name: str, read: Callable[[], bytes], depth: int) -> None:
-        # A single model's neighbours are often the user's other downloads: leave their ZIPs shut.
+        # A single model's neighbours are often the user's other downloads: no ZIP is opened.
         if name.lower().endswith(".zip") and not self.is_one_file and depth < MAX_ZIP_DEPTH:
             self._add_zip(readers, name, f"{name}/", read(), depth + 1)
         else:
@@ -201,7 +201,7 @@ class Download:
 
 
 def _entry_name(entry: zipfile.ZipInfo) -> str:
-    """macOS writes UTF-8 names without the flag that says so."""
+    """A ZIP entry's name. macOS writes UTF-8 names without the flag that says so."""
     try:
         return entry.filename.encode("cp437").decode("utf-8")
     except UnicodeError:

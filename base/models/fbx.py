@@ -17,7 +17,7 @@ _SETTINGS = (b"UnitScaleFactor", b"UpAxis", b"UpAxisSign")
 
 
 @dataclass(frozen=True)
-class Record:
+class FbxRecord:
     """One record of a binary FBX. Its contents are parsed only when asked for."""
 
     data: bytes = field(repr=False)
@@ -27,7 +27,7 @@ class Record:
     children_at: int
     end: int
 
-    def children(self, name: bytes) -> Iterator["Record"]:
+    def children(self, name: bytes) -> Iterator["FbxRecord"]:
         at = self.children_at
         while at + self.header.size <= self.end:
             end, _, values_size, name_size = self.header.unpack_from(self.data, at)
@@ -38,11 +38,13 @@ class Record:
             if not values_at + values_size <= end <= self.end:
                 raise CorruptModel(f"the record at byte {at:,} runs past its end")
             if self.data[name_at:values_at] == name:
-                yield Record(self.data, self.header, name, values_at, values_at + values_size, end)
+                yield FbxRecord(
+                    self.data, self.header, name, values_at, values_at + values_size, end
+                )
             at = end
 
-    def below(self, *path: bytes) -> list["Record"]:
-        found: list[Record] = [self]
+    def below(self, *path: bytes) -> list["FbxRecord"]:
+        found: list[FbxRecord] = [self]
         for name in path:
             found = [child for record in found for child in record.children(name)]
         return found
@@ -64,14 +66,16 @@ class Record:
         return values
 
 
-def top_record(data: bytes) -> Record:
+def top_record(data: bytes) -> FbxRecord:
     wide = int.from_bytes(data[23:_FIRST_RECORD_AT], "little") >= _WIDE_FROM_VERSION
     header = struct.Struct("<QQQB" if wide else "<IIIB")
-    return Record(data, header, b"", _FIRST_RECORD_AT, _FIRST_RECORD_AT, len(data))
+    return FbxRecord(data, header, b"", _FIRST_RECORD_AT, _FIRST_RECORD_AT, len(data))
 
 
 @dataclass
 class FbxFacts:
+    """An FBX file's units, up axis and embedded images."""
+
     settings: dict[bytes, float] = field(default_factory=dict)
     images: dict[str, bytes] = field(default_factory=dict)
     """By the path that the author's file had."""
@@ -88,7 +92,7 @@ class FbxFacts:
 
 
 def without_curves(data: bytes) -> bytes:
-    """The file with its curves under a class that Assimp skips: its binding refuses lines."""
+    """Return the file with its curves renamed so that Assimp, which would fail, skips them."""
     binary = data.replace(b"\0\1GeometryS\4\0\0\0Line", b"\0\1GeometryS\4\0\0\0None")
     return binary if data.startswith(_MAGIC) else data.replace(b', "Line" {', b', "None" {')
 
@@ -97,7 +101,7 @@ def read_facts(data: bytes) -> FbxFacts:
     return _binary_facts(top_record(data)) if data.startswith(_MAGIC) else _text_facts(data)
 
 
-def _binary_facts(top: Record) -> FbxFacts:
+def _binary_facts(top: FbxRecord) -> FbxFacts:
     facts = FbxFacts()
     for setting in top.below(b"GlobalSettings", b"Properties70", b"P"):
         match setting.values():

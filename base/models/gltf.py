@@ -1,4 +1,4 @@
-"""The lenient policy for glTF: it forgives what the game would refuse, as we write a new file."""
+"""Reading glTF leniently. What the game would refuse is forgiven, as we write a new file."""
 
 import base64
 import json
@@ -13,9 +13,10 @@ from ..gltf.container import BINARY_CHUNK, JSON_CHUNK, MAGIC, glb_chunks
 from ..gltf.document import Decompressed, GltfDocument, item, member
 from ..gltf.limits import CorruptModel
 from ..gltf.schema import Gltf, GltfPrimitive, Index
+from ..text import decode_text
 from .download import Download, read_image_file
 from .meshopt import Meshopt, decode_view
-from .native import run_decoder
+from .native import decode_draco, run_decoder
 
 _GLTF_1 = "it is glTF 1, and only glTF 2 can be read"
 _FIELDS_READ = {
@@ -35,6 +36,8 @@ _DEFAULTS = {"version": "2.0", "nodes": [], "primitives": []}
 
 
 class _Draco(msgspec.Struct, rename="camel"):
+    """The Draco extension's JSON on a primitive."""
+
     buffer_view: Index
     attributes: dict[str, Index]
 
@@ -85,7 +88,7 @@ class LenientDocument(GltfDocument):
             if draco := member(primitive.extensions, "KHR_draco_mesh_compression", _Draco):
                 self.charge(len(data := self.view(draco.buffer_view)))
                 jobs[id(primitive)] = (bytes(data), draco.attributes)
-        results = run_decoder("Draco", list(jobs.values())) if jobs else []
+        results = run_decoder("Draco", decode_draco, list(jobs.values())) if jobs else []
         return dict(zip(jobs, results, strict=True))
 
 
@@ -107,15 +110,12 @@ def _split(data: bytes) -> tuple[bytes, memoryview | None]:
 
 def _parse_json(text: bytes) -> Any:
     try:
-        try:
-            return json.loads(text, parse_constant=lambda _: 0)
-        except UnicodeDecodeError:
-            return json.loads(text.decode("cp1252", "replace"), parse_constant=lambda _: 0)
+        return json.loads(decode_text(text).text, parse_constant=lambda _: 0)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise CorruptModel(f"its JSON is broken at {place}: {error.msg}") from error
     except (RecursionError, ValueError) as error:
-        raise CorruptModel("its JSON is nested too deeply or has an endless number") from error
+        raise CorruptModel("its JSON is nested too deeply, or a number is too long") from error
 
 
 def _typed(document: Any) -> Gltf:

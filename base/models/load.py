@@ -58,6 +58,7 @@ def named_model_file(download: Download, wanted: str) -> str:
 
 
 def read_scene(download: Download, name: str) -> Scene:
+    """Read the model file `name`. Raises `UnreadableModel`, with advice, if it is damaged."""
     try:
         # Damaged numbers overflow on their way to the checks that drop them.
         with np.errstate(all="ignore"):

@@ -76,7 +76,7 @@ def _decode_vertices(data: bytes, count: int, stride: int) -> Array:
 
 
 def _read_deltas(data: bytes, count: int, stride: int, version: int) -> Array:
-    """One pass finds where each group starts; the groups are then unpacked all at once."""
+    """Unpack the deltas. One pass finds where each group starts; then all are read at once."""
     block = min(8192 // stride // GROUP * GROUP, 256)
     groups_per_byte = -(-count // GROUP)
     escapes = {bits: data.translate(_escape_counts(bits)) for bits in (1, 2, 4)}
@@ -118,7 +118,7 @@ def _read_deltas(data: bytes, count: int, stride: int, version: int) -> Array:
 
 
 def _accumulate(deltas: Array, first: Array, channel: int) -> Array:
-    """Four bytes of every vertex, from differences of bytes, of halves, or XORs of the whole."""
+    """Rebuild four bytes of every vertex from deltas of bytes or of halves, or from XORs."""
     dtype = np.dtype(("u1", "<u2", "<u4")[channel & 15])
     steps, start = deltas.view(dtype), first.copy().view(dtype)
     if dtype.itemsize == 4:
@@ -158,7 +158,7 @@ def _quaternion(stored: Array) -> Array:
 
 
 def _colour(stored: Array) -> Array:
-    """YCoCg, with the number of bits in use given by the top set bit of alpha."""
+    """Undo the colour filter: YCoCg, with the bit depth given by the top set bit of alpha."""
     limit = (1 << 8 * stored.itemsize) - 1
     y, orange, green, alpha = stored.astype(np.int64).T
     y, alpha = y & limit, alpha & limit

@@ -8,6 +8,8 @@ _EXPLICIT = 15
 
 
 class _Stream:
+    """A cursor over the packed bytes."""
+
     def __init__(self, data: bytes) -> None:
         self.data, self.at = data, 0
 
@@ -16,7 +18,7 @@ class _Stream:
         return self.data[self.at - 1]
 
     def number(self) -> int:
-        """Seven bits to a byte, low bits first."""
+        """Read a variable-length integer: seven bits to a byte, low bits first."""
         value = 0
         for shift in range(0, 35, 7):
             byte = self.byte()
@@ -35,7 +37,7 @@ def _signed(zigzag: int) -> int:
 
 
 def decode_sequence(data: bytes, count: int) -> list[int]:
-    """Each index is a step from one of two running values."""
+    """Decode an index list, in which each index is a step from one of two running values."""
     if data[0] != _SEQUENCE_HEADER:
         raise ValueError(data[0])
     stream, running, indices = _Stream(data[1:-4]), [0, 0], []
@@ -48,7 +50,7 @@ def decode_sequence(data: bytes, count: int) -> list[int]:
 
 
 def decode_triangles(data: bytes, count: int) -> list[int]:
-    """A code for each triangle says which recent edge and vertices it reuses."""
+    """Decode triangles. A code for each says which recent edge and vertices it reuses."""
     codes_end = 1 + count // 3
     if data[0] != _TRIANGLES_HEADER or count % 3 or len(data) < codes_end + _RECENT:
         raise ValueError(data[0])

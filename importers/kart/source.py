@@ -13,6 +13,7 @@ from ...base.gltf.placement import Part, world_parts
 from ...base.gltf.scene import Json, Scene
 from ...base.models.download import Download
 from ...base.models.load import UnreadableModel, model_files, named_model_file, read_scene
+from ...base.text import decode_text
 from ..models.surface import Surface
 from .detect.clutter import split_helpers
 from .detect.recognise import is_whole_vehicle
@@ -132,5 +133,5 @@ def _licence(download: Download, model: str) -> str:
         stem, suffix = posixpath.splitext(file.lower())
         above = not folder or model.startswith(f"{folder}/")
         if above and stem in _LICENCE_NAMES and suffix in ("", ".txt", ".md"):
-            return download.read(name).decode("utf-8-sig", "replace")[:_LICENCE_CHARACTERS]
+            return decode_text(download.read(name)).text[:_LICENCE_CHARACTERS]
     return ""

@@ -3,15 +3,15 @@
 Its binding crashes when it frees an object, so it only runs in a worker, which frees none.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ....base.geometry.transforms import Array, assemble, from_quaternions
-from ....base.gltf.limits import DECODER_SECONDS, CorruptModel
-from ....base.worker.client import Worker, WorkerCrashed, WorkerSilent, WorkerTimeout
+from ....base.gltf.limits import CorruptModel
+from ....base.models.native import run_decoder
 from .rig import SourceAnimation, SourceRig
 
 _T = TypeVar("_T")
@@ -19,15 +19,7 @@ _never_freed: list[object] = []
 
 
 def read_fbx_rig(name: str, data: bytes) -> SourceRig:
-    return _in_worker(_describe, name, data)
-
-
-def _in_worker(function: Callable[..., _T], *arguments: object) -> _T:
-    with Worker() as worker:
-        try:
-            return worker.call(function, *arguments, timeout=DECODER_SECONDS)
-        except (WorkerCrashed, WorkerSilent, WorkerTimeout) as error:
-            raise CorruptModel("it crashed or hung the FBX decoder") from error
+    return run_decoder("FBX", _describe, name, data)
 
 
 def _kept(objects: Iterable[_T]) -> list[_T]:
@@ -39,17 +31,14 @@ def _kept(objects: Iterable[_T]) -> list[_T]:
 def _load(data: bytes) -> Any:
     import ufbx
 
-    try:
-        scene = ufbx.load_memory(
-            data,
-            ignore_geometry=True,
-            ignore_embedded=True,
-            file_format=ufbx.FileFormat.FBX,
-            # FBX has ways of inheriting scale that a plain product of matrices lacks.
-            inherit_mode_handling=ufbx.InheritModeHandling.HELPER_NODES,
-        )
-    except Exception as error:  # the binding has a class for each fault
-        raise CorruptModel(f"the FBX decoder says: {str(error)[:300]}") from None
+    scene = ufbx.load_memory(
+        data,
+        ignore_geometry=True,
+        ignore_embedded=True,
+        file_format=ufbx.FileFormat.FBX,
+        # FBX has ways of inheriting scale that a plain product of matrices lacks.
+        inherit_mode_handling=ufbx.InheritModeHandling.HELPER_NODES,
+    )
     return _kept([scene])[0]
 
 
@@ -68,7 +57,7 @@ def _describe(name: str, data: bytes) -> SourceRig:
         SourceAnimation(
             stack.name or f"animation {number + 1}",
             max(stack.time_end - stack.time_begin, 0.0),
-            partial(_in_worker, _sample, data, number),
+            partial(run_decoder, "FBX", _sample, data, number),
         )
         for number, stack in enumerate(_kept(scene.anim_stacks))
         if any(len(layer.anim_props) for layer in _kept(stack.layers))

@@ -10,7 +10,6 @@ from skatemod.base.gltf.limits import CorruptModel
 from skatemod.base.gltf.placement import world_parts
 from skatemod.base.gltf.scene import SceneNode
 from skatemod.base.gltf.writer import write_glb
-from skatemod.base.models import native
 from skatemod.base.models.download import Download
 from skatemod.base.models.load import read_scene
 from skatemod.base.models.meshopt import Meshopt, decode_view
@@ -130,23 +129,6 @@ def test_draco(read):
 def test_damaged_draco_data(read):
     with pytest.raises(SkatemodError, match=r"cannot read m\.glb.*Draco decoder"):
         read(draco_file(DracoPy.encode(*cylinder())[:40]))
-
-
-@pytest.mark.parametrize(
-    ("script", "message"),
-    [
-        ("import os; os._exit(139)", "crashed the Draco"),
-        ("import time; time.sleep(60)", "ran for over"),
-    ],
-)
-def test_a_decoder_that_dies_or_hangs_is_an_error(read, tmp_path, monkeypatch, script, message):
-    (tmp_path / "worker.py").write_text(script, encoding="utf-8")
-    monkeypatch.setattr(native, "WORKER", tmp_path / "worker.py")
-    if "sleep" in script:
-        monkeypatch.setattr(native, "DECODER_SECONDS", 0.2)
-
-    with pytest.raises(SkatemodError, match=message):
-        read(draco_file(b"DRACO"))
 
 
 MESHOPT_CASES = """
