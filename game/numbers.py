@@ -2,6 +2,8 @@
 
 import math
 import struct
+from array import array
+from collections.abc import Iterable
 
 _BINARY32 = struct.Struct("<f")
 
@@ -12,3 +14,7 @@ def f32(value: float) -> float:
         return _BINARY32.unpack(_BINARY32.pack(value))[0]
     except (OverflowError, struct.error):
         return math.inf if value > 0 else -math.inf
+
+
+def f32s(values: Iterable[float]) -> list[float]:
+    return array("f", values).tolist()

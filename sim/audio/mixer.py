@@ -51,7 +51,7 @@ class Mixer:
             game.system(Audio).on_frame.append(lambda dt, voices: self._mix_voices())
 
     def fill_to(self, seconds: float) -> None:
-        """The last frame may not have ended with the last tick."""
+        """Add silence up to `seconds`, as the last frame may end before the last tick."""
         self._mix({}, max(round(seconds * SAMPLE_RATE) - self.samples, 0))
 
     def _next_count(self) -> int:
@@ -99,7 +99,7 @@ class Mixer:
         self.samples += count
 
     def _warn_of_clipping(self, sounds: _Sounds, peak: float) -> None:
-        """Once for each stretch of it."""
+        """Warn once for each stretch of clipping."""
         if self.samples >= self._clipping_until:
             loudest = sorted(sounds, key=lambda voice: -np.abs(sounds[voice]).max())
             keys = listing([key for _, key in loudest], 4)

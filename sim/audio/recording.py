@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...base.errors import SkatemodError
 from ...game.builds import TICKS_PER_SECOND
@@ -29,7 +29,7 @@ class RecordedSound:
 
 @dataclass
 class AudioRecorder:
-    """A `sim.job.Recording` of what the first host hears. It keeps no samples in memory."""
+    """A `Recording` of what the first host hears. It keeps no samples in memory."""
 
     path: Path
     scratch: Path
@@ -43,8 +43,8 @@ class AudioRecorder:
         self._write(wav_header(0))
         self._mixer = Mixer(self._game, self._write)
 
-    def trial_step(self, *step: Any) -> None:
-        """Nobody listens to a trial."""
+    def trial_hook(self) -> None:
+        """Trials have no sound."""
 
     def finish(self) -> RecordedSound:
         mixer = self._mixer

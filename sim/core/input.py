@@ -61,6 +61,8 @@ def _without_dead_zone(x: float, y: float) -> tuple[float, float]:
 
 
 class Input:
+    """What the player holds down, and the actions derived from it."""
+
     def __init__(self) -> None:
         self.keys: frozenset[str] = frozenset()
         self.pad = Pad()

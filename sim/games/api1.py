@@ -3,8 +3,8 @@
 from ...game.builds import TICK_SECONDS
 from ..core.system import SnapshotFields
 from ..mods.mod_run import ModRun
-from ..systems.api1.animation import Animation
-from ..systems.api1.scene import Scene
+from ..systems.api1.animation import AnimationSlots
+from ..systems.api1.scene import SceneObjects
 from ..systems.api1.trainer import Trainer
 from ..systems.api1.vehicles.host import VehicleHost
 from ..systems.api1.vehicles.input import VehicleInput
@@ -18,7 +18,7 @@ from .game import SimGame
 
 class Api1Game(SimGame):
     SYSTEMS = (
-        Basics, Scene, Trainer, Animation,
+        Basics, SceneObjects, Trainer, AnimationSlots,
         Player, Api1Player,
         VehicleHost, VehicleInput,
         SharedRecords, Api1Published,

@@ -11,7 +11,7 @@ from lupa.lua54 import LuaRuntime
 
 from . import wire
 
-_MODULES = ("wire", "thread", "repeatable", "environment", "snapshot", "written", "sdk", "dispatch")
+_MODULES = "wire thread repeatable environment snapshot handwritten sdk dispatch"
 _HAND_OVER_MARGIN_BYTES = 16 * 1024
 # The standard libraries and the game's own wrappers count against a mod's memory. An estimate.
 _GAME_BASELINE_BYTES = 64 * 1024
@@ -32,8 +32,8 @@ class SandboxHost(Protocol):
 
     def queue(self, function: int, line: int | None, data: bytes) -> tuple[int, int | None]: ...
     def query(self, function: int, line: int | None, data: bytes) -> bytes | None: ...
-    def snapshot_root(self, serial: int, root: bytes, field: bytes | None) -> bytes | None: ...
-    def snapshot_roots(self, serial: int) -> bytes: ...
+    def snapshot_field(self, serial: int, key: bytes, part: bytes | None) -> bytes | None: ...
+    def snapshot_names(self, serial: int) -> bytes: ...
     def whole_snapshot(self, serial: int) -> bytes: ...
     def give_up(self, line: int | None, seconds: float, /) -> dict[str, Any]: ...
     def notes(self) -> dict[str, Callable[..., None]]: ...
@@ -60,11 +60,14 @@ def _compiled_modules() -> tuple[bytes, ...]:
     """Without line numbers, so that errors and coverage see only the mod's lines."""
     strip = new_runtime().eval("function(text) return string.dump(assert(load(text)), true) end")
     folder = files(__package__ or "") / "runtime"
-    return tuple(strip((folder / f"{name}.lua").read_bytes()) for name in _MODULES)
+    return tuple(strip((folder / f"{name}.lua").read_bytes()) for name in _MODULES.split())
 
 
 class Sandbox:
-    """After each call, `spent` is its instruction count and `wants_*` say what to call next."""
+    """A Lua state that runs one mod.
+
+    After each call, `spent` is its instruction count and `wants_*` say what to call next.
+    """
 
     active: ClassVar["Sandbox | None"] = None
     """The sandbox whose Lua is running, for the watchdog."""
@@ -154,8 +157,8 @@ class Sandbox:
         exports: dict[str, Callable[..., object]] = {
             "queue": self._guarded(host.queue),
             "query": self._handing_over(host.query),
-            "snapshot_root": self._handing_over(host.snapshot_root),
-            "snapshot_roots": self._handing_over(host.snapshot_roots),
+            "snapshot_field": self._handing_over(host.snapshot_field),
+            "snapshot_names": self._handing_over(host.snapshot_names),
             "whole_snapshot": self._handing_over(host.whole_snapshot),
             "layout": self._handing_over(wire.layout_reader),
             "payload": self._handing_over(lambda: self._payload),
@@ -169,7 +172,7 @@ class Sandbox:
         return {name.encode(): function for name, function in exports.items()}
 
     def _guarded(self, function: Callable[..., object]) -> Callable[..., object]:
-        """An exception stays on this side: Lua gets `false`, and fails the callback."""
+        """Wrap a host function so that an exception gives Lua `false` and fails the callback."""
 
         def call(*arguments: object) -> object:
             try:
@@ -181,7 +184,7 @@ class Sandbox:
         return call
 
     def _handing_over(self, function: Callable[..., bytes | None]) -> Callable[..., object]:
-        """Pushing a string into a full Lua state would abort the process, so make room first."""
+        """As `guarded`, and make room for the result: a full Lua state would abort the process."""
         used = self._used
 
         def call(*arguments: object) -> object:

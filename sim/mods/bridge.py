@@ -56,8 +56,8 @@ class Bridge:
         """The commands of the callback that is running."""
         self.missing_names: dict[str, int | None] = {}
         self.snapshots = Snapshots(host)
-        self.snapshot_root = self.snapshots.root
-        self.snapshot_roots = self.snapshots.names
+        self.snapshot_field = self.snapshots.field
+        self.snapshot_names = self.snapshots.names
         self.whole_snapshot = self.snapshots.whole
         self._functions = numbered_functions(host.build)
         self._last_calls: dict[int, tuple[bytes, tuple[str, dict[str, Any]]]] = {}

@@ -24,6 +24,8 @@ _UNKNOWN_CALLBACK = "Unknown callback or non-function: "
 
 @dataclass(frozen=True)
 class ModFault:
+    """An error of a mod, with lines of the entry file."""
+
     message: str
     help: str = ""
     line: int | None = None
@@ -34,7 +36,7 @@ class ModFault:
 
 
 def load_fault(refusal: Refusal) -> ModFault:
-    """For a package or an entry file that the game would not load."""
+    """The fault of a package or an entry file that the game would not load."""
     if not isinstance(refusal, FileRefusal):
         return ModFault(refusal.text, refusal.help)
     problem = refusal.problem
@@ -48,7 +50,7 @@ def refusal_error(refusal: Refusal, mod: str, callback: str = "load") -> ModErro
 
 
 def explain_failure(failure: LuaFailure, bridge: Bridge, source: str) -> ModFault:
-    """Raises what a host function raised, if that was not the mod's fault."""
+    """Add advice to a Lua failure. If a bug of ours caused it, raise that instead."""
     line, callers = next(iter(failure.lines), None), failure.lines[1:]
     build = bridge.host.build
     if failure.kind == "host":

@@ -15,7 +15,7 @@ from ..lua import wire
 
 @cache
 def numbered_functions(build: Build) -> dict[int, SdkFunction]:
-    """Lua names a function to the host by its number."""
+    """The SDK functions by the number with which Lua names them to the host."""
     return dict(enumerate(sdk_for(build).functions.values(), start=1))
 
 
@@ -48,7 +48,7 @@ def _function(function: SdkFunction, mod_id: str) -> dict[str, Any]:
 
 
 def lua_config(build: Build, options: GameOptions, mod_id: str, entry: str, stream: int) -> bytes:
-    """`stream` picks the random sequence, which differs between peers and between reloads."""
+    """The encoded description. `stream` picks the random sequence of this peer and reload."""
     constants = {**sdk_for(build).constants, "mod_id": mod_id}
     if build.api == 2:
         constants |= {f"capabilities.{k}": v or None for k, v in options.capabilities.items()}

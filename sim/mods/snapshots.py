@@ -1,4 +1,4 @@
-"""The snapshots that one mod was given, converted root by root as it reads them."""
+"""The snapshots that one mod was given, converted field by field as it reads them."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,7 @@ _LATE_READ = "part of an old sdk.snapshot that was first read in a later tick sh
 
 
 class Snapshots:
-    """A mod may keep a snapshot and read it later, so the recent ones stay available."""
+    """The recent snapshots of one mod, which may keep one and read it later."""
 
     def __init__(self, host: Host) -> None:
         self._host = host
@@ -26,34 +26,32 @@ class Snapshots:
         self._kept[serial % _KEPT] = snapshot
         return serial
 
-    def root(self, serial: int, root: bytes, field: bytes | None = None) -> bytes | None:
+    def field(self, serial: int, key: bytes, part: bytes | None = None) -> bytes | None:
         snapshot = self._kept[serial % _KEPT] if serial == self._serial else self._older(serial)
-        name = self._names.get(root)
+        name = self._names.get(key)
         if name is None:
-            name = root.decode(errors="replace")
+            name = key.decode(errors="replace")
             if name not in snapshot:
                 return None
-            self._names[root] = name
+            self._names[key] = name
             self._host.reads.note(name)
         value = snapshot.get(name)
         if callable(value):
             if snapshot is not self._kept[self._serial % _KEPT]:
                 self._host.reporter.approximate(_LATE_READ)
             value = snapshot[name] = value()
-        if field is not None:
-            value = (
-                value.get(field.decode(errors="replace")) if isinstance(value, Mapping) else None
-            )
+        if part is not None:
+            value = value.get(part.decode(errors="replace")) if isinstance(value, Mapping) else None
             return None if value is None else wire.encode(value)
         if value is None:
             return None
-        known = self._encoded.get(root)
+        known = self._encoded.get(key)
         if known is None or known[0] is not value:
-            known = self._encoded[root] = (value, wire.encode(value))
+            known = self._encoded[key] = (value, wire.encode(value))
         return known[1]
 
     def whole(self, serial: int) -> bytes:
-        """Every root at once, as the top level of an API 2 mod gets them."""
+        """Every field at once, as the top level of an API 2 mod gets them."""
         snapshot = self._older(serial).items()
         return wire.encode(
             {name: value() if callable(value) else value for name, value in snapshot}

@@ -7,8 +7,8 @@ from ...base.geometry.vectors import IDENTITY, ZERO, length
 from ..games.game import SimGame
 from ..physics.specs import BodyState, ColliderSpec
 from ..physics.world import pressed_points
-from ..systems.api2.presentation.effects import Buffer, Effects
-from ..systems.api2.presentation.meshes import Mesh, Meshes
+from ..systems.api2.presentation.effects import BufferContents, Effects
+from ..systems.api2.presentation.meshes import Meshes, MeshInstance
 from ..systems.dynamics.mod_body import ModBody
 from ..systems.dynamics.system import Dynamics
 from ..systems.skater.volumes import Volumes
@@ -36,10 +36,10 @@ class Api2Capture:
     def add_to(self, frame: Frame) -> None:
         bodies = self._dynamics.bodies
         self._bodies = {key: self._add_body(frame, body) for key, body in bodies.items()}
-        for stand_in in self._dynamics.stand_ins:
-            position, rotation = stand_in.state.pose
-            actor = frame.add(stand_in.label, "stand-in", channels={"pose": position + rotation})
-            self._add_colliders(frame, actor, stand_in.colliders)
+        for replica in self._dynamics.replicas:
+            position, rotation = replica.state.pose
+            actor = frame.add(replica.label, "stand-in", channels={"pose": position + rotation})
+            self._add_colliders(frame, actor, replica.colliders)
         for mod, key, mesh in self._meshes.meshes:
             if self._is_visible(mod, mesh.fields):
                 self._add_mesh(frame, mod, key, mesh)
@@ -80,7 +80,7 @@ class Api2Capture:
             known = self._colliders[body.id[0]] = (Colliders(pieces), hash(pieces))
         frame.add("collider", known[1], known[0], body)
 
-    def _add_mesh(self, frame: Frame, mod: str, key: str, mesh: Mesh) -> None:
+    def _add_mesh(self, frame: Frame, mod: str, key: str, mesh: MeshInstance) -> None:
         fields, path = mesh.fields, mesh.fields["path"]
         look, parent = (
             ModelFile(mod, path) if path else CUBE,
@@ -97,13 +97,15 @@ class Api2Capture:
             if mesh.node_names[name] == 1
         }
 
-    def _add_buffer(self, frame: Frame, mod: str, key: str, buffer: Buffer) -> None:
+    def _add_buffer(self, frame: Frame, mod: str, key: str, buffer: BufferContents) -> None:
         look, since = self._buffer_look(frame.tick, mod, key, buffer)
         parent = self._bodies.get((mod, buffer.options["body"]))
         actor = frame.add(key, ("buffer", mod, since), look, parent, _placement(buffer.options))
         actor.channels |= {"tint": linear(buffer.options["tint"]), "drawn": (len(look.indices),)}
 
-    def _buffer_look(self, tick: int, mod: str, key: str, buffer: Buffer) -> tuple[MeshBuffer, int]:
+    def _buffer_look(
+        self, tick: int, mod: str, key: str, buffer: BufferContents
+    ) -> tuple[MeshBuffer, int]:
         """A buffer's geometry, and the tick since which it has had it.
 
         Each rewrite is a new look, so they are read less often the more vertices they have cost.

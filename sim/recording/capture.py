@@ -1,7 +1,7 @@
 """Reading frames from a running game."""
 
 from ..games.game import SimGame
-from ..systems.api1.scene import Scene
+from ..systems.api1.scene import SceneObjects
 from ..systems.api2.presentation.screen import Screen
 from .bodies import Api2Capture
 from .frame import Frame, HudKey
@@ -29,7 +29,7 @@ class FrameCapture:
     def _hud(self) -> dict[HudKey, object]:
         game = self._game
         if game.build.api == 1:
-            texts = ((mod, game.system(Scene).describe(mod)["text"]) for mod in game.mods)
+            texts = ((mod, game.system(SceneObjects).describe(mod)["text"]) for mod in game.mods)
             return {("text", mod, key): text for mod, rows in texts for key, text in rows.items()}
         screen = game.system(Screen)
         hud: dict[HudKey, object] = {("text", mod, key): text for mod, key, text in screen.rows}

@@ -7,7 +7,7 @@ from ...base.geometry.shapes import Box, Capsule
 from ...base.geometry.vectors import ZERO, Pose, Vec3, to_local
 from ..physics.specs import ColliderSpec
 from ..systems.skater.anatomy import BOARD, DECK, MEMBERS
-from ..systems.skater.rig.posture import Stance, shape_pose
+from ..systems.skater.rig.posture import UprightPose, shape_pose
 from .frame import Figure, Solids
 
 Colour = tuple[float, ...]
@@ -63,7 +63,7 @@ def capsule(half_height: float, radius: float) -> Solids:
 @cache
 def standing(on_board: bool, own: bool) -> Figure:
     """The skater and the board in the rest pose, from the feet."""
-    states = Stance(ZERO, 0.0, ZERO, ZERO, on_board).states()
+    states = UprightPose(ZERO, 0.0, ZERO, ZERO, on_board).states()
     pieces: dict[str, list[ColliderSpec]] = {}
     for member in MEMBERS:
         if member.collides:

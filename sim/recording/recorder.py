@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ..lua.sandbox import Sandbox
 from .capture import FrameCapture
@@ -13,6 +13,7 @@ from .trials import TrialRecorder
 
 if TYPE_CHECKING:
     from ..run.session import Session
+    from ..trials.run import TrialHook
 
 MAX_MOTION_BYTES = 16_000_000
 _MAX_HUD_BYTES = 6_000_000
@@ -36,8 +37,8 @@ class ReplayRecorder:
         game.staged.insert(0, partial(self._sample, 0))  # what loading left, as tick 1 begins
         game.observers.append(self._after_tick)
 
-    def trial_step(self, *step: Any) -> None:
-        self._trials.step(*step)
+    def trial_hook(self) -> "TrialHook":
+        return self._trials.step
 
     def finish(self) -> Replay:
         game, notes = self._game, []

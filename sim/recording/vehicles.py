@@ -10,9 +10,9 @@ from ..games.game import SimGame
 from ..physics.specs import ColliderSpec
 from ..physics.vehicle import WheelState
 from ..physics.world import pressed_points
-from ..systems.api1.scene import Scene
+from ..systems.api1.scene import SceneObjects
 from ..systems.api1.vehicles.host import VehicleHost
-from ..systems.api1.vehicles.hosted import Hosted
+from ..systems.api1.vehicles.hosted import HostedVehicle
 from ..trials.driver import WheelPose
 from .frame import Actor, Colliders, Frame, ModelFile
 from .looks import CUBE, linear, local_touches
@@ -56,7 +56,7 @@ class Api1Capture:
     def __init__(self, game: SimGame) -> None:
         self._game = game
         self._vehicles = game.system(VehicleHost)
-        self._scene = game.system(Scene)
+        self._scene = game.system(SceneObjects)
         self._touches: dict[tuple[str, str], tuple[Pose, list[float]]] = {}
 
     def add_to(self, frame: Frame) -> None:
@@ -70,7 +70,7 @@ class Api1Capture:
                     "tint": linear(fields["color"]),
                 }
 
-    def _add_vehicle(self, frame: Frame, hosted: Hosted) -> None:
+    def _add_vehicle(self, frame: Frame, hosted: HostedVehicle) -> None:
         vehicle, pose = hosted.vehicle, hosted.pose
         wheels = vehicle.wheel_states()
         chassis = add_vehicle(

@@ -14,6 +14,7 @@ from .result import SimResult
 from .timeline import menus_of
 
 if TYPE_CHECKING:
+    from ..trials.run import TrialHook
     from .session import Session
 
 
@@ -24,8 +25,8 @@ class Recording(Protocol):
         """Called before the mods load."""
         ...
 
-    def trial_step(self, *step: Any) -> None:
-        """The `record` hook of the trials."""
+    def trial_hook(self) -> "TrialHook | None":
+        """What to call in each step of the trials, if this records them."""
         ...
 
     def finish(self) -> object:
@@ -35,6 +36,8 @@ class Recording(Protocol):
 
 @dataclass(frozen=True)
 class SimJob:
+    """What to simulate, and how."""
+
     mods: tuple[Path, ...]
     director: Callable[["Session"], None]
     """Runs the ticks of a session whose mods are loaded."""
@@ -45,8 +48,8 @@ class SimJob:
     recordings: tuple[Recording, ...] = ()
 
 
-Outcome = tuple[SimResult, list[Any]]
-"""The result, and what each recording made. There are none if the mods could not be opened."""
+Outcome = tuple[SimResult, list[object]]
+"""The result, and what each recording made: nothing, if the mods could not be opened."""
 
 
 def summarise(session: "Session") -> SimResult:
@@ -72,15 +75,10 @@ def add_trials(result: SimResult, mods: list[Mod], work: SimJob) -> None:
     from ..mods.faults import refusal_error
     from ..trials.run import run_trials
 
-    def record(*step: Any) -> None:
-        for recording in work.recordings:
-            recording.trial_step(*step)
-
+    record = next(filter(None, (each.trial_hook() for each in work.recordings)), None)
     for mod in mods:
         try:
-            result.trials += run_trials(
-                mod, work.inclines, work.options.engine, record=record if work.recordings else None
-            )
+            result.trials += run_trials(mod, work.inclines, work.options.engine, record=record)
         except Refusal as refusal:
             if not any(refusal.text in error["message"] for error in result.errors):
                 result.errors.append(refusal_error(refusal, mod.manifest.id, "trials").to_dict())

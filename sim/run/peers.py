@@ -11,10 +11,12 @@ from ...game.codes.sim import PEER_MOD_DIFFERS
 from ...game.sdk.values import ArgumentError
 from ..core.commands import CallSite
 from ..games.game import SimGame
-from ..systems.network.lobby import Broadcast, Heard, PeerSystem, Roster
+from ..systems.network.lobby import Broadcast, PeerSystem, ReceivedBroadcast, Roster
 
 
 class GamePeer:
+    """Sends and receives the broadcasts of a player who has a game."""
+
     def __init__(self, game: SimGame) -> None:
         self.game = game
         self._systems = [system for system in game.systems if isinstance(system, PeerSystem)]
@@ -35,7 +37,7 @@ class GamePeer:
 
     def receive(self, latest: Mapping[str, Broadcast]) -> None:
         others = [
-            Heard(peer, broadcast, self._matching_mods(peer, broadcast))
+            ReceivedBroadcast(peer, broadcast, self._matching_mods(peer, broadcast))
             for peer, broadcast in latest.items()
             if peer != self.game.peer
         ]

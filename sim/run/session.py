@@ -25,7 +25,9 @@ _NETWORK_STAND_IN = {
 
 
 class Session:
-    """One player is offline, as peer "0". Several are peers "1", "2"... unless `peer_ids` names
+    """Steps every player's game, and passes their broadcasts on.
+
+    A single player is offline, as peer "0". Several are peers "1", "2"... unless `peer_ids` names
     them, and the first is the host.
     """
 
@@ -60,7 +62,7 @@ class Session:
         return sorted(self._peers, key=int)
 
     def start(self) -> None:
-        """Load the mods. Apart from the constructor, so that a mod stuck here has a report."""
+        """Load the mods. The constructor does not, so that a mod that hangs here gets a report."""
         for game in self.games.values():
             game.start()
 

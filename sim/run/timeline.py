@@ -136,7 +136,7 @@ class Timeline:
         return due
 
     def _set_input(self, game: "SimGame", name: str, tick: int) -> None:
-        """Presses of one input may overlap; the last one given wins."""
+        """Hold or release an input. Of overlapping presses, the last one given wins."""
         held = [p for p in self._presses if p.name == name and p.first <= tick <= p.last]
         if held:
             game.input.hold(name, held[-1].value)

@@ -20,7 +20,7 @@ from ...game.codes.trials import (
 )
 from ...game.formats.vehicle import VehicleDefinition
 from ..maps.grounds import RAMP_START_Z, flat, trial_ramp
-from ..systems.api1.vehicles.vehicle import LINEAR_DAMPING
+from ..systems.api1.vehicles.chassis import LINEAR_DAMPING
 from .driver import Driver
 from .evidence import RunEvidence, gather
 from .manoeuvres import (

@@ -33,7 +33,7 @@ from .manoeuvres import (
 from .result import Finding, TrialResult
 from .stance import height_problem, support_problem, tilt_problem
 
-Recorder = Callable[[str, str, GameMap, float, Pose, Run], None]
+TrialHook = Callable[[str, str, GameMap, float, Pose, Run], None]
 """A `Watcher` with the path of the vehicle's definition as an added first argument."""
 
 
@@ -43,7 +43,7 @@ def run_trials(
     engine: str = "rapier",
     *,
     steepest: bool = True,
-    record: Recorder | None = None,
+    record: TrialHook | None = None,
 ) -> list[TrialResult]:
     """The trials of every vehicle definition in the package, each in worlds of its own."""
     inclines = required_inclines(package, inclines)
@@ -88,7 +88,7 @@ def run_vehicle_trials(
     inclines: Sequence[float],
     *,
     steepest: bool = True,
-    record: Recorder | None = None,
+    record: TrialHook | None = None,
 ) -> list[TrialResult]:
     """The trials of one vehicle. `steepest` adds the steepest passed incline to their figures."""
     watcher = partial(record, vehicle) if record else None

@@ -10,8 +10,7 @@ from ...sim.systems.skater.movement.capsule import JUMP_SPEED_MPS, MAX_SPEED_MPS
 from ...sim.systems.skater.movement.gaits import WALK_SPEED_MPS, Route, level
 from ...sim.systems.skater.player import Player
 from ...sim.systems.skater.rig.rig import StagedHit
-from ...sim.systems.skater.rounding import clipped
-from ...sim.systems.skater.scoring import Trick, trick_named
+from ...sim.systems.skater.scoring import Trick, clipped, trick_named
 from ...sim.systems.skater.skater import RECOVERY_SECONDS, Grind
 from . import staging_arguments as arguments
 
@@ -37,7 +36,7 @@ class Staging:
     def busy(self) -> bool:
         """Whether a route, a teleport, a trick or a landing is still under way."""
         player = self._player
-        waiting = player.errands or player.teleport_pending or player.skater.scorer.landing
+        waiting = player.staged or player.teleport_pending or player.skater.scorer.landing
         return bool(waiting) or player.skater.route is not None
 
     @property
@@ -180,7 +179,7 @@ class Staging:
         player = self._upright_player("land a trick")
         if name is not None:
             self.announce(name, base=base, spin=spin, points=points)
-        elif not (player.skater.scorer.sequence_open or player.errands):
+        elif not (player.skater.scorer.sequence_open or player.staged):
             raise SkatemodError("there is no trick to land", "name one, or announce it first")
         self.end_grind()
         self._next_step(lambda: player.skater.scorer.land(quality))
@@ -237,8 +236,8 @@ class Staging:
         """Leave no room to get out of a vehicle or off a body."""
         self._player.exit_blocked = blocked
 
-    def _next_step(self, errand: Callable[[], None]) -> None:
-        self._player.errands.append(errand)
+    def _next_step(self, action: Callable[[], None]) -> None:
+        self._player.staged.append(action)
 
     def _free_player(self, action: str) -> Player:
         player = self._player

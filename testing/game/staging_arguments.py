@@ -6,7 +6,7 @@ from typing import Any
 from ...base.errors import SkatemodError
 from ...base.geometry.vectors import Vec3
 from ...base.hints import closest, propose
-from ...sim.systems.skater.anatomy import MEMBERS, PARTS, Member
+from ...sim.systems.skater.anatomy import MEMBERS, PARTS, RigBody
 
 _MAX_COORDINATE_M = 100_000.0
 
@@ -60,7 +60,7 @@ def points(what: str, value: Any) -> list[Vec3]:
     return [point(f"point {n} of {what}", item) for n, item in enumerate(value, 1)]
 
 
-def limb(value: Any) -> Member:
+def limb(value: Any) -> RigBody:
     """A part by its index, or a part or a piece of the board by name, such as `left forearm`."""
     if not isinstance(value, str):
         return PARTS[whole("the limb", value, 0, len(PARTS) - 1)]

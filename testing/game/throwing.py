@@ -21,9 +21,7 @@ def throw(
         from ...sim.systems.dynamics.system import Dynamics
 
         dynamics = game.system(Dynamics)
-        record = dynamics.require(mod, key)
-        body = record.body
-        record.touched()
+        body = dynamics.require(mod, key).edit()
         dynamics.revision += 1
     body.set_pose(position, compose(from_heading(heading), axis_angle(FORWARD, roll)))
     body.set_linvel(velocity)

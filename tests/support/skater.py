@@ -30,7 +30,7 @@ def box(key, half_extents, position, kind="static", more=""):
 
 def root(game, name):
     """A root of the latest snapshot, as a mod would get it."""
-    value = game.roots[name]
+    value = game.snapshot[name]
     return wire.decode(wire.encode(value() if callable(value) else value))
 
 

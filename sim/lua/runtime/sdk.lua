@@ -1,7 +1,7 @@
 -- Builds the `sdk` table from the description that the host sent.
 local runtime = ...
 local host, config, meter, native = runtime.host, runtime.config, runtime.meter, runtime.native
-local encode, receive, root_of = runtime.encode, runtime.receive, runtime.root
+local encode, receive, field_of = runtime.encode, runtime.receive, runtime.field
 local current_line, env = runtime.current_line, runtime.env
 local sort, gmatch = table.sort, runtime.stock.gmatch
 local next, rawget, tostring, type = next, rawget, tostring, type
@@ -109,8 +109,8 @@ end
 -- A step of `path` is a field name, or a table that stands for one of the two arguments.
 function builders.reader(id, spec)
   local path, fallback, fixed_only = spec.path, spec.fallback, spec.fixed_only
-  local start, first = root_of, 1
-  if path[1] == "physics" and path[2] then start, first = runtime.physics_field, 2 end
+  local start, first = field_of, 1
+  if path[1] == "physics" and path[2] then start, first = runtime.physics_part, 2 end
   local steps = {}
   for index = first + 1, #path do
     steps[#steps + 1] = type(path[index]) == "table" and path[index] or { name = path[index] }
@@ -140,11 +140,11 @@ end
 runtime.bodies = {}
 for id, spec in ipairs(config.functions) do
   local body
-  if spec.effect == "local" or runtime.written[spec.name] then
-    local written = assert(runtime.written[spec.name], "no implementation of sdk." .. spec.name)
+  if spec.effect == "local" or runtime.handwritten[spec.name] then
+    local handwritten = assert(runtime.handwritten[spec.name], "no sdk." .. spec.name)
     body = function(a, b, c)
       meter.spent = meter.spent + READER_COST
-      return written(a, b, c)
+      return handwritten(a, b, c)
     end
   else
     body = builders[spec.effect](id, spec)

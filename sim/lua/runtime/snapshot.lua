@@ -1,4 +1,4 @@
--- `sdk.snapshot`: a new table for each callback, whose roots are converted when first read.
+-- `sdk.snapshot`: a new table for each callback, whose fields are converted when first read.
 local runtime = ...
 local host, native, receive = runtime.host, runtime.native, runtime.receive
 local decode = runtime.config.api == 1 and runtime.decode_marked or runtime.decode_plain
@@ -24,7 +24,7 @@ end
 
 local NOTE_MISSING_KEYS = { __index = native(function(_, name) note_key(name) end) }
 
--- Each snapshot's metatable holds its number at the host, and the physics fields read so far.
+-- Each snapshot's metatable holds its number at the host, and the physics parts read so far.
 local SERIAL, EARLY_PHYSICS = 1, 2
 local index, latest, latest_state
 
@@ -35,66 +35,66 @@ local function state_of(value)
   if metatable and rawget(metatable, "__index") == index then return metatable end
 end
 
-local function convert(state, root, field)
-  local data, cap_lifted = host.snapshot_root(state[SERIAL], root, field)
+local function convert(state, field, part)
+  local data, cap_lifted = host.snapshot_field(state[SERIAL], field, part)
   if cap_lifted or data == false then receive(data, cap_lifted) end
   if data then return decode(data) end
 end
 
-local function fetch(snapshot, state, root)
-  local value = convert(state, root)
+local function fetch(snapshot, state, field)
+  local value = convert(state, field)
   if value == nil then return nil end
-  if root == "keys" then
+  if field == "keys" then
     setmetatable(value, NOTE_MISSING_KEYS)
-  elseif root == "physics" and state[EARLY_PHYSICS] then
-    for field, known in next, state[EARLY_PHYSICS] do value[field] = known end
+  elseif field == "physics" and state[EARLY_PHYSICS] then
+    for part, known in next, state[EARLY_PHYSICS] do value[part] = known end
   end
-  snapshot[root] = value
+  snapshot[field] = value
   return value
 end
 
--- snapshot[root] without a coroutine switch.
-local function root_of(snapshot, root)
+-- snapshot[field] without a coroutine switch.
+local function field_of(snapshot, field)
   local state = state_of(snapshot)
-  if not state then return snapshot[root] end
-  local value = rawget(snapshot, root)
-  if value == nil then return fetch(snapshot, state, root) end
+  if not state then return snapshot[field] end
+  local value = rawget(snapshot, field)
+  if value == nil then return fetch(snapshot, state, field) end
   return value
 end
-runtime.root = root_of
+runtime.field = field_of
 
--- snapshot.physics[field]. Listing the pairs is costly, and most mods read only the bodies.
-function runtime.physics_field(snapshot, field)
+-- snapshot.physics[part]. Listing the pairs is costly, and most mods read only the bodies.
+function runtime.physics_part(snapshot, part)
   local state = state_of(snapshot)
-  if not state or rawget(snapshot, "physics") then return (snapshot.physics or {})[field] end
+  if not state or rawget(snapshot, "physics") then return (snapshot.physics or {})[part] end
   local early = state[EARLY_PHYSICS] or {}
   state[EARLY_PHYSICS] = early
-  if not early[field] then early[field] = convert(state, "physics", field) end
-  return early[field]
+  if not early[part] then early[part] = convert(state, "physics", part) end
+  return early[part]
 end
 
--- One field of a root as a new value, leaving the rest of that root unconverted.
-function runtime.fresh_field(snapshot, root, field)
+-- One part of a field as a new value, leaving the rest of that field unconverted.
+function runtime.fresh_part(snapshot, field, part)
   local state = state_of(snapshot)
-  if state then return convert(state, root, field) end
-  return (snapshot[root] or {})[field]
+  if state then return convert(state, field, part) end
+  return (snapshot[field] or {})[part]
 end
 
--- Returns `value`, with every root converted if it is a snapshot.
+-- Returns `value`, with every field converted if it is a snapshot.
 local function whole(value)
   local state = state_of(value)
   if state then
-    local roots = runtime.decode_plain(receive(host.snapshot_roots(state[SERIAL])))
-    for _, root in next, roots do root_of(value, root) end
+    local fields = runtime.decode_plain(receive(host.snapshot_names(state[SERIAL])))
+    for _, field in next, fields do field_of(value, field) end
   end
   return value
 end
 runtime.whole = whole
 
-index = native(function(snapshot, root)
-  if type(root) ~= "string" then return nil end
-  if root == "command_results" then host.note_receipt_read() end
-  return fetch(snapshot, state_of(snapshot), root)
+index = native(function(snapshot, field)
+  if type(field) ~= "string" then return nil end
+  if field == "command_results" then host.note_receipt_read() end
+  return fetch(snapshot, state_of(snapshot), field)
 end)
 local each = native(function(snapshot) return runtime.repeatable.next, whole(snapshot), nil end)
 

@@ -14,7 +14,7 @@ from ...core.system import SnapshotFields, System
 _STAND_IN_SLOT = {"fps": 30.0, "frame_count": 30}
 
 
-class Animation(System):
+class AnimationSlots(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._owners: dict[str, str] = {}

@@ -13,7 +13,7 @@ from ..network.records import MAX_SHARED_RECORDS, SharedRecords
 MAX_OBJECTS = 64
 
 
-class Scene(System):
+class SceneObjects(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._objects: defaultdict[str, dict[str, Command]] = defaultdict(dict)

@@ -1,4 +1,4 @@
-"""Warns of set-up that only `on_load` does, because a reload drops that callback's commands."""
+"""Warnings for set-up that only `on_load` does, as a reload drops that callback's commands."""
 
 from ....game.codes.sim import LOAD_WORK_LOST_ON_RELOAD
 from ...core.commands import Command, sets_something_up

@@ -99,7 +99,7 @@ class Lattice:
 
 @lru_cache(maxsize=8)
 def _small_parts(shape: Shape, longest_m: float) -> tuple[Hull, ...]:
-    """The same solid in pieces, since one convex piece would bridge any dent in its side."""
+    """Split a solid into small hulls, since a single convex hull cannot show a dent."""
     match shape:
         case Box((x, y, z)):
             parts = [Hull(tuple(product((-x, x), (-y, y), (-z, z))))]

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from .deformation import Lattice
 
 
-class Blow(NamedTuple):
+class Impact(NamedTuple):
     obstacle: Collider
     point: Vec3
     inward: Vec3
@@ -58,8 +58,8 @@ class Denting(System):
                 self._cooldowns[record] = remaining - seconds
             else:
                 self._cooldowns[record] = 0.0
-                blow = strongest_blow(dynamics.world, record, lattice.options)
-                if blow and strike(dynamics.world, record, lattice, blow):
+                impact = strongest_impact(dynamics.world, record, lattice.options)
+                if impact and strike(dynamics.world, record, lattice, impact):
                     dented.append((record, lattice))
         # Reshape last, so that two bodies in one crash each meet the other as it was.
         for record, lattice in dented:
@@ -73,8 +73,10 @@ class Denting(System):
             dynamics.revision += 1
 
 
-def strongest_blow(world: PhysicsWorld, record: ModBody, options: dict[str, Any]) -> Blow | None:
-    """The last step's hardest contact on the first collider, if the material gives way to it."""
+def strongest_impact(
+    world: PhysicsWorld, record: ModBody, options: dict[str, Any]
+) -> Impact | None:
+    """The last step's hardest contact on the first collider, if it is hard enough to dent."""
     if record.body.is_sleeping():
         return None
     best, most = None, options["yield_speed"] * record.mass
@@ -84,22 +86,22 @@ def strongest_blow(world: PhysicsWorld, record: ModBody, options: dict[str, Any]
             best, most = contact, impulse
     if best is None:
         return None
-    # The game places the blow at the first point of each face in contact, not at their middle.
+    # The game places the impact at the first point of each face in contact, not at their middle.
     faces: dict[Vec3, Vec3] = {}
-    center = outward = ZERO
+    centre = outward = ZERO
     for point in best.points:
-        center = add_scaled(
-            center, faces.setdefault(point.normal, point.point), point.impulse / most
+        centre = add_scaled(
+            centre, faces.setdefault(point.normal, point.point), point.impulse / most
         )
         outward = add_scaled(outward, point.normal, point.impulse)
     depth = (most / record.mass - options["yield_speed"]) * options["compliance"]
-    return Blow(best.b, center, normalized(scale(outward, -1)), min(depth, options["max_step"]))
+    return Impact(best.b, centre, normalized(scale(outward, -1)), min(depth, options["max_step"]))
 
 
-def strike(world: PhysicsWorld, record: ModBody, lattice: "Lattice", blow: Blow) -> bool:
+def strike(world: PhysicsWorld, record: ModBody, lattice: "Lattice", impact: Impact) -> bool:
     """Press the obstacle's own outline into the lattice. Says whether anything moved."""
-    only_obstacle = Filter(accept=lambda collider: collider is blow.obstacle)
-    outward = scale(blow.inward, -1)
+    only_obstacle = Filter(accept=lambda collider: collider is impact.obstacle)
+    outward = scale(impact.inward, -1)
 
     def distance_to_obstacle(origin: Vec3, reach: float) -> float | None:
         hit = world.cast_ray(origin, outward, reach, only_obstacle)
@@ -107,4 +109,4 @@ def strike(world: PhysicsWorld, record: ModBody, lattice: "Lattice", blow: Blow)
 
     pose = record.body.pose()
     frame = (to_world(pose, record.colliders[0].offset), pose[1])
-    return lattice.dent(frame, blow.point, blow.inward, blow.depth, distance_to_obstacle)
+    return lattice.dent(frame, impact.point, impact.inward, impact.depth, distance_to_obstacle)

@@ -14,7 +14,7 @@ from .system import Dynamics
 
 
 class Forces(System):
-    """A body has one force and one torque, which last for one tick."""
+    """Applies pushes. A body has one force and one torque, and they last for one tick."""
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
@@ -55,15 +55,15 @@ class Forces(System):
             arm = sub(point, record.body.center_of_mass())
             self._moments[record] = moment = add(moment, cross(arm, force))
             record.body.set_torque(moment)
-        record.force, record.known_snapshot = force, None
+        record.show_forces(force, record.torque)
 
     def _torque(self, command: Command) -> None:
         record, torque = self._dynamic_body(command), command.fields["torque"]
         earlier = "an earlier torque" if any(record.torque) else "the turning of a force at a point"
         self._warn_if_wasted(command, record, torque, earlier, self._moments.get(record, ZERO))
         record.body.set_torque(torque)
-        self._moments[record] = record.torque = torque
-        record.known_snapshot = None
+        self._moments[record] = torque
+        record.show_forces(record.force, torque)
 
     def _warn_if_wasted(
         self, command: Command, record: ModBody, value: Vec3, earlier: str, earlier_value: Vec3
@@ -88,21 +88,19 @@ class Forces(System):
 
     def _impulse(self, command: Command) -> None:
         record = self._dynamic_body(command)
-        record.body.apply_impulse(command.fields["impulse"], command.fields["point"])
-        record.touched()
+        record.edit().apply_impulse(command.fields["impulse"], command.fields["point"])
 
     def _torque_impulse(self, command: Command) -> None:
         record = self._dynamic_body(command)
-        record.body.apply_torque_impulse(command.fields["torque"])
-        record.touched()
+        record.edit().apply_torque_impulse(command.fields["torque"])
 
     def _set_velocity(self, command: Command) -> None:
         record = self._dynamics.require(command.mod, command.fields["key"])
         name = command.kind.removeprefix("physics_set_")
         velocity = command.fields[name]
         if record.kind == "dynamic":
-            (record.body.set_linvel if name == "linvel" else record.body.set_angvel)(velocity)
-            record.touched()
+            body = record.edit()
+            (body.set_linvel if name == "linvel" else body.set_angvel)(velocity)
         elif any(velocity):
             self.reporter.warn(
                 KINEMATIC_VELOCITY,
@@ -115,8 +113,7 @@ class Forces(System):
         for record in self._moments:
             if not record.removed:
                 record.body.clear_forces()
-                record.force = record.torque = ZERO
-                record.known_snapshot = None
+                record.show_forces(ZERO, ZERO)
         self._moments.clear()
         self._step_follows = True
 

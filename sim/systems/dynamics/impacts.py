@@ -19,7 +19,7 @@ StateOf = Callable[[Body], BodyState]
 
 
 @dataclass
-class _Meeting:
+class _BodyPair:
     """Two bodies that are within the engine's contact distance."""
 
     a: Body
@@ -43,21 +43,21 @@ class ImpactTracker:
         self._world = world
         self._water = game_map.water
         self._record = record
-        self._meetings: dict[tuple[int, int], _Meeting] = {}
-        self._pending: dict[tuple[int, int], _Meeting] = {}
+        self._near_pairs: dict[tuple[int, int], _BodyPair] = {}
+        self._pending: dict[tuple[int, int], _BodyPair] = {}
         self._wet: set[int] = set()
         world.contact_changes()  # starts the watch
 
     def after_step(self, before: StateOf) -> None:
-        """`before` gives a body's state ahead of the step, which has already slowed it."""
+        """Update the contacts. `before` gives a body's state from before the step slowed it."""
         for first, second, started in self._world.contact_changes():
             self._change(first, second, started)
         if self._pending:
             impulse_of = self._world.contact_impulse
-            for meeting in list(self._pending.values()):
-                impulse = sum([impulse_of(*pair) for pair in meeting.colliders])
-                if impulse or meeting.steps:
-                    self._measure(meeting, impulse, before)
+            for near in list(self._pending.values()):
+                impulse = sum([impulse_of(*pair) for pair in near.colliders])
+                if impulse or near.steps:
+                    self._measure(near, impulse, before)
 
     def end_tick(self, states: Iterable[tuple[Body, BodyState]]) -> None:
         """Report the bodies that entered or left the map's water."""
@@ -76,8 +76,8 @@ class ImpactTracker:
                 )
 
     def forget(self, body: Body) -> None:
-        """`body` is about to be removed, which ends its contacts."""
-        for key in [key for key in self._meetings if body.id in key]:
+        """End the contacts of a body that is about to be removed."""
+        for key in [key for key in self._near_pairs if body.id in key]:
             self._end(key)
         if body.id in self._wet:
             self._wet.remove(body.id)
@@ -86,45 +86,45 @@ class ImpactTracker:
     def _change(self, first: Collider, second: Collider, started: bool) -> None:
         pair = (first, second) if first.body.id < second.body.id else (second, first)
         key = (pair[0].body.id, pair[1].body.id)
-        meeting = self._meetings.get(key)
+        near = self._near_pairs.get(key)
         if started:
-            if meeting is None:
-                meeting = _Meeting(pair[0].body, pair[1].body)
-                self._meetings[key] = self._pending[key] = meeting
-            if pair not in meeting.colliders:
-                meeting.colliders.append(pair)
-        elif meeting is not None and pair in meeting.colliders:
-            meeting.colliders.remove(pair)
-            if not meeting.colliders:
+            if near is None:
+                near = _BodyPair(pair[0].body, pair[1].body)
+                self._near_pairs[key] = self._pending[key] = near
+            if pair not in near.colliders:
+                near.colliders.append(pair)
+        elif near is not None and pair in near.colliders:
+            near.colliders.remove(pair)
+            if not near.colliders:
                 self._end(key)
 
-    def _measure(self, meeting: _Meeting, impulse: float, before: StateOf) -> None:
-        """The solver may spread one impact over a few steps, so add them up."""
-        contacts = [self._world.contact(*pair) for pair in meeting.colliders]
+    def _measure(self, near: _BodyPair, impulse: float, before: StateOf) -> None:
+        """Add this step to an impact, which the solver may spread over a few steps."""
+        contacts = [self._world.contact(*pair) for pair in near.colliders]
         points = [p for contact in contacts if contact for p in contact.points if p.impulse > 0]
-        a, b = meeting.a, meeting.b
-        if not meeting.steps:
-            meeting.closing_speed = _closing_speed(a, before(a), b, before(b), points)
-        meeting.steps += 1
-        meeting.impulse += impulse
+        a, b = near.a, near.b
+        if not near.steps:
+            near.closing_speed = _closing_speed(a, before(a), b, before(b), points)
+        near.steps += 1
+        near.impulse += impulse
         left = _closing_speed(a, a.state(), b, b.state(), points)
-        if left <= _SPENT_RATIO * meeting.closing_speed or meeting.steps == _MAX_IMPACT_STEPS:
-            self._begin(meeting)
+        if left <= _SPENT_RATIO * near.closing_speed or near.steps == _MAX_IMPACT_STEPS:
+            self._begin(near)
 
-    def _begin(self, meeting: _Meeting) -> None:
-        del self._pending[meeting.a.id, meeting.b.id]
-        meeting.begun = True
-        hard = meeting.closing_speed >= HARD_HIT_MPS
-        a, b = _label(meeting.a), _label(meeting.b)
-        self._record(ContactChange("begin", a, b, meeting.closing_speed, meeting.impulse, hard))
+    def _begin(self, near: _BodyPair) -> None:
+        del self._pending[near.a.id, near.b.id]
+        near.begun = True
+        hard = near.closing_speed >= HARD_HIT_MPS
+        a, b = _label(near.a), _label(near.b)
+        self._record(ContactChange("begin", a, b, near.closing_speed, near.impulse, hard))
 
     def _end(self, key: tuple[int, int]) -> None:
-        meeting = self._meetings.pop(key)
-        if meeting.steps and not meeting.begun:
-            self._begin(meeting)
+        near = self._near_pairs.pop(key)
+        if near.steps and not near.begun:
+            self._begin(near)
         self._pending.pop(key, None)
-        if meeting.begun:
-            self._record(ContactChange("end", _label(meeting.a), _label(meeting.b)))
+        if near.begun:
+            self._record(ContactChange("end", _label(near.a), _label(near.b)))
 
     def _in_water(self, body: Body, state: BodyState, margin: float) -> bool:
         x, y, z = state.position
@@ -146,8 +146,8 @@ def _closing_speed(
 
 
 def _velocity_field(body: Body, state: BodyState) -> Callable[[Vec3], Vec3]:
-    center = body.center_of_mass()
-    return lambda point: add(state.linvel, cross(state.angvel, sub(point, center)))
+    centre = body.center_of_mass()
+    return lambda point: add(state.linvel, cross(state.angvel, sub(point, centre)))
 
 
 def _lowest_y(body: Body, state: BodyState) -> float:

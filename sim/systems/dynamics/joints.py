@@ -27,7 +27,7 @@ class _ModJoint:
 
     @property
     def holds(self) -> bool:
-        """A joint goes with either of its bodies, but the game keeps its key."""
+        """Whether both bodies still exist. If not, the joint is gone but the game keeps its key."""
         return not (self.a.removed or self.b.removed)
 
 

@@ -22,7 +22,7 @@ class LostBodies(System):
             return
         lost_below = self.host.map.bounds[0][1] - _LOST_DEPTH_M
         for record in dynamics.bodies.values():
-            state = record.known_state or record.state
+            state = record.state
             if (
                 state.position[1] < lost_below
                 and state.linvel[1] < -_FALLING_MPS

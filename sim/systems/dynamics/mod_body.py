@@ -3,6 +3,8 @@
 import math
 from typing import TYPE_CHECKING, Any
 
+from msgspec.msgpack import Ext
+
 from ....base.geometry.vectors import ZERO, Pose, Quat, Vec3
 from ....game.numbers import f32
 from ...core.commands import Command
@@ -31,7 +33,7 @@ _SNAPSHOT = Layout(
 
 
 class ModBody:
-    """A body that a mod has spawned."""
+    """A body that a mod has spawned. It caches what it reads from the engine, which is slow."""
 
     def __init__(self, spawn: Command, body: Body, label: str) -> None:
         self.mod = spawn.mod
@@ -53,28 +55,62 @@ class ModBody:
         self.mass = f32(max(self.description["mass"], LIGHTEST_BODY_KG))
         self.force = ZERO
         self.torque = ZERO
-        self.player_overlapping = False
+        self._player_overlapping = False
         self.lattice: Lattice | None = None
         self.placed_by = spawn
         """The spawn, or the latest `set_pose`."""
         self.removed = False
         self.reported_lost = False
-        self.asleep = False
-        self.known_state: BodyState | None = None
-        self.known_snapshot: Any = None
+        self._asleep = False
+        self._state: BodyState | None = None
+        self._snapshot: Ext | None = None
 
-    def touched(self) -> None:
-        """Call this after changing `body`."""
-        self.known_state = self.known_snapshot = None
+    def edit(self) -> Body:
+        """The engine's body, to change its pose or velocity. Use `body` only to read."""
+        self._state = self._snapshot = None
+        return self.body
+
+    def push_unseen(self, impulse: Vec3, point: Vec3) -> None:
+        """Apply an impulse that `sdk.physics.read` does not show until the body next changes."""
+        self.snapshot()
+        self.body.apply_impulse(impulse, point)
+        self._state = None
+
+    def show_forces(self, force: Vec3, torque: Vec3) -> None:
+        self.force, self.torque, self._snapshot = force, torque, None
+
+    def show_overlap(self, overlapping: bool) -> None:
+        if overlapping != self._player_overlapping:
+            self._player_overlapping, self._snapshot = overlapping, None
+
+    def before_step(self) -> None:
+        """Keep the state from before the step, which the impacts are measured against."""
+        if self._state is None:
+            self._state, self._asleep = self.body.state(), False
+
+    def after_step(self) -> bool:
+        """Read the new state, and tell whether the body moved."""
+        if self._asleep and self.body.is_sleeping():
+            return False
+        state = self.body.state()
+        if state == self._state:
+            self._asleep = self.body.is_sleeping()
+            return False
+        self._state, self._snapshot, self._asleep = state, None, False
+        return True
+
+    def mark_removed(self) -> None:
+        """Call this before the engine frees the body. Its last state stays readable."""
+        self._state, self.removed = self.state, True
 
     def reshaped(self) -> None:
         self.colliders = tuple(collider.spec for collider in self.body.colliders)
 
     @property
     def state(self) -> BodyState:
-        if self.known_state is None:
-            self.known_state = self.body.state()
-        return self.known_state
+        if self._state is None:
+            self._state = self.body.state()
+        return self._state
 
     @property
     def position(self) -> Vec3:
@@ -96,9 +132,11 @@ class ModBody:
     def angvel(self) -> Vec3:
         return self.state.angvel
 
-    def snapshot(self) -> Any:
-        """What `sdk.physics.read` gives. `known_snapshot` keeps it until the body changes."""
-        state = self.known_state or self.state
+    def snapshot(self) -> Ext:
+        """What `sdk.physics.read` gives."""
+        if self._snapshot is not None:
+            return self._snapshot
+        state = self.state
         speed = math.hypot(*state.linvel)
         data = _SNAPSHOT.to_bytes(
             *state.position,
@@ -109,10 +147,10 @@ class ModBody:
             self.mass,
             *self.force,
             *self.torque,
-            self.player_overlapping,
+            self._player_overlapping,
         )
-        self.known_snapshot = _SNAPSHOT.from_bytes(data)
-        return self.known_snapshot
+        self._snapshot = _SNAPSHOT.from_bytes(data)
+        return self._snapshot
 
     def describe(self) -> dict[str, Any]:
         entry: dict[str, Any] = {
@@ -126,7 +164,7 @@ class ModBody:
         return entry
 
 
-class StandIn:
+class Replica:
     """A kinematic copy of something that another player's game simulates."""
 
     def __init__(self, body: Body, label: str) -> None:

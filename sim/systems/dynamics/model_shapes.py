@@ -45,7 +45,7 @@ class ModelShapes:
             ) from None
 
     def _scene(self, mod: str, path: str, noun: str, unreadable: str) -> PackagedModel:
-        """The game words the same two failures differently for each kind of shape."""
+        """Open a model. `noun` and `unreadable` go into the game's two error texts."""
         try:
             return PackagedModel(self._host.packages[mod].files, path)
         except FileRefusal as refusal:
@@ -58,7 +58,7 @@ class ModelShapes:
 
 @lru_cache(maxsize=16)
 def _decomposed(vertices: bytes, triangles: bytes, most_parts: int) -> Compound:
-    """This can take seconds, and each test of a mod starts a new game."""
+    """The convex parts of a mesh, cached across games because this can take seconds."""
     mesh = TriangleMesh(
         np.frombuffer(vertices, np.float32).reshape(-1, 3),
         np.frombuffer(triangles, np.uint32).reshape(-1, 3),

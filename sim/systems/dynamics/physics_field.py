@@ -1,4 +1,4 @@
-"""`sdk.snapshot.physics`. Its lists of pairs are the game's, and looser than real contact."""
+"""`sdk.snapshot.physics`. As in the game, its pairs include bodies that are only near."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
@@ -31,7 +31,7 @@ class PairHistory:
 
 
 class PhysicsField(Mapping[str, Any]):
-    """One mod's view. A field is built when it is read, since most mods need only `bodies`."""
+    """One mod's `physics`. A part is built when it is read, since most mods need only `bodies`."""
 
     def __init__(self, owned: Mapping[str, ModBody], pairs: PairHistory) -> None:
         self._owned = owned
@@ -45,7 +45,7 @@ class PhysicsField(Mapping[str, Any]):
 
     def __getitem__(self, field: str) -> Any:
         if field == "bodies":
-            return {key: r.known_snapshot or r.snapshot() for key, r in self._owned.items()}
+            return {key: r.snapshot() for key, r in self._owned.items()}
         if field == "touching":
             return self._entries(self._pairs.now())
         if field == "contacts":

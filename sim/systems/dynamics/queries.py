@@ -70,7 +70,7 @@ class Queries(System):
     def _cast(
         self, origin: Vec3, direction: Vec3, reach: float, only: Filter = EVERYTHING
     ) -> Hit | None:
-        """The game's ray finds nothing, not even the ground, until the world has stepped."""
+        """Cast a ray. As in the game, it hits nothing until the world has stepped once."""
         dynamics = self._dynamics
         return (
             dynamics.world.cast_ray(origin, direction, reach, only)
@@ -95,7 +95,7 @@ class Queries(System):
     def _cast_past(
         self, mod: str, excluded: tuple[str, ...], origin: Vec3, direction: Vec3, reach: float
     ) -> Hit | None:
-        """The game starts again a little past an excluded body, and measures from there."""
+        """Cast past excluded bodies. As in the game, the distance counts from the last one."""
         for _ in range(_MAX_CASTS):
             hit = self._cast(origin, direction, reach)
             if hit is None or _own_key(mod, hit) not in excluded:
@@ -157,9 +157,7 @@ class Queries(System):
         force = options["stiffness"] * (rest - stretched) * leverage - damping * rate
         quarter_weight = record.mass * -GRAVITY[1] / 4
         load = min(max(force, quarter_weight), options["max_force"])
-        shown = record.known_snapshot or record.snapshot()
-        body.apply_impulse(scale(hit.normal, load * options["dt"]), hit.point)
-        record.known_state, record.known_snapshot = None, shown  # `read` does not see the push
+        record.push_unseen(scale(hit.normal, load * options["dt"]), hit.point)
         return _spring(True, *hit.point, *hit.normal, *mount, *along, stretched, load, rate)
 
 

@@ -139,9 +139,8 @@ class Spawning(System):
     def _set_pose(self, command: Command) -> None:
         fields = command.fields
         record = self._dynamics.require(command.mod, fields["key"])
-        record.body.set_pose(fields["position"], unit_quat(fields["rotation"]))
+        record.edit().set_pose(fields["position"], unit_quat(fields["rotation"]))
         record.placed_by = command
-        record.touched()
         self._dynamics.revision += 1
 
     def _debug(self, command: Command) -> None:
@@ -183,12 +182,12 @@ def _body_spec(description: dict[str, Any], shape: Shape) -> BodySpec:
 
 
 def _mass(description: dict[str, Any], shape: Shape) -> float | MassProperties:
-    """Any of three fields makes the game treat the body as a box, whatever its shape."""
+    """The mass properties. With a centre, extents or an offset, the game uses those of a box."""
     mass = max(description["mass"], LIGHTEST_BODY_KG)
-    center, extents = description["center_of_mass"], description["inertia_half_extents"]
-    if extents is None and center == ZERO and description["collider_offset"] == ZERO:
+    centre, extents = description["center_of_mass"], description["inertia_half_extents"]
+    if extents is None and centre == ZERO and description["collider_offset"] == ZERO:
         return mass
-    return MassProperties(mass, center, box_inertia(mass, extents or _half_size(shape)))
+    return MassProperties(mass, centre, box_inertia(mass, extents or _half_size(shape)))
 
 
 def _half_size(shape: Shape) -> Vec3:

@@ -13,7 +13,7 @@ from ...physics.engines import new_world
 from ...physics.specs import BodySpec, BodyState, ColliderSpec
 from ...physics.world import Body, Filter, Hit, PhysicsWorld, add_ground, substep_count
 from .impacts import ImpactTracker
-from .mod_body import ModBody, StandIn
+from .mod_body import ModBody, Replica
 from .physics_field import GROUND, PairHistory, PhysicsField
 
 _MAX_GLIDE_M = 5.0
@@ -35,7 +35,7 @@ class Dynamics(System):
 
     def _empty(self) -> None:
         self.bodies: dict[tuple[str, str], ModBody] = {}
-        self.stand_ins: list[StandIn] = []
+        self.replicas: list[Replica] = []
         self.overlapping_player: frozenset[int] = frozenset()
         """The ids of the bodies that the skater touches."""
         self.moving = False
@@ -50,7 +50,7 @@ class Dynamics(System):
 
     @property
     def scene(self) -> "_Scene":
-        """Built at first use, so that a mod without bodies never loads an engine."""
+        """The world, built at first use so that a mod without bodies loads no engine."""
         if self._scene is None:
             self._scene = _Scene(self.host)
         return self._scene
@@ -99,28 +99,27 @@ class Dynamics(System):
     def remove(self, record: ModBody) -> None:
         del self.bodies[record.mod, record.key], self._owned[record.mod][record.key]
         self._dynamic.pop(record.id, None)
-        record.known_state = record.state  # whoever still holds the record may read its last pose
-        record.removed = True
+        record.mark_removed()
         self.scene.remove(record.body)
         self.revision += 1
 
-    def add_stand_in(self, colliders: tuple[ColliderSpec, ...], pose: Pose, label: str) -> StandIn:
-        stand_in = StandIn(self.world.add_body(BodySpec("kinematic", colliders, *pose)), label)
-        self.stand_ins.append(stand_in)
+    def add_replica(self, colliders: tuple[ColliderSpec, ...], pose: Pose, label: str) -> Replica:
+        replica = Replica(self.world.add_body(BodySpec("kinematic", colliders, *pose)), label)
+        self.replicas.append(replica)
         self.revision += 1
-        return stand_in
+        return replica
 
-    def move_stand_in(self, stand_in: StandIn, pose: Pose) -> None:
+    def move_replica(self, replica: Replica, pose: Pose) -> None:
         """Travel there over the next tick, pushing what is in the way. A long jump teleports."""
-        if stand_in in self.stand_ins:
-            if math.dist(stand_in.body.pose()[0], pose[0]) > _MAX_GLIDE_M:
-                stand_in.body.set_pose(*pose)
-            stand_in.target = pose
+        if replica in self.replicas:
+            if math.dist(replica.body.pose()[0], pose[0]) > _MAX_GLIDE_M:
+                replica.body.set_pose(*pose)
+            replica.target = pose
 
-    def remove_stand_in(self, stand_in: StandIn) -> None:
-        if stand_in in self.stand_ins:
-            self.stand_ins.remove(stand_in)
-            self.scene.remove(stand_in.body)
+    def remove_replica(self, replica: Replica) -> None:
+        if replica in self.replicas:
+            self.replicas.remove(replica)
+            self.scene.remove(replica.body)
             self.revision += 1
 
     def mod_snapshot(self, mod: str, fields: SnapshotFields) -> None:
@@ -131,9 +130,7 @@ class Dynamics(System):
     def _show_overlaps(self) -> None:
         self._shown_overlapping = overlapping = self.overlapping_player
         for record in self.bodies.values():
-            if record.player_overlapping != (record.id in overlapping):
-                record.player_overlapping = record.id in overlapping
-                record.known_snapshot = None
+            record.show_overlap(record.id in overlapping)
 
     def step(self, dt: float) -> None:
         self.has_stepped = True
@@ -142,42 +139,28 @@ class Dynamics(System):
         if scene is None:
             return
         for record in self._dynamic.values():
-            if record.known_state is None:  # the impacts need the speeds from before the step
-                record.known_state = record.body.state()
-                record.asleep = False
+            record.before_step()
         count = substep_count(dt)
         for done in range(count):
-            if self.stand_ins:
+            if self.replicas:
                 self._glide(1 / (count - done))
             for broken in scene.world.step(dt / count):
                 self._give_up_on(broken)
             scene.impacts.after_step(_state_before)
             for hook in self.after_substep:
                 hook(dt / count)
-        self._read_states()
+        self.moving = sum([record.after_step() for record in self._dynamic.values()]) > 0
         self._pairs.add(scene.world.near_pairs())
         if self.host.map.water:
             scene.impacts.end_tick((r.body, r.state) for r in self._dynamic.values())
 
     def _glide(self, share: float) -> None:
-        for stand_in in self.stand_ins:
-            if stand_in.target is not None:
-                (position, rotation), (there, turned) = stand_in.body.pose(), stand_in.target
-                stand_in.body.move_to(lerp(position, there, share), nlerp(rotation, turned, share))
+        for replica in self.replicas:
+            if replica.target is not None:
+                (position, rotation), (there, turned) = replica.body.pose(), replica.target
+                replica.body.move_to(lerp(position, there, share), nlerp(rotation, turned, share))
                 if share == 1:
-                    stand_in.target = None
-
-    def _read_states(self) -> None:
-        self.moving = False
-        for record in self._dynamic.values():
-            if record.asleep and record.body.is_sleeping():
-                continue
-            state = record.body.state()
-            if state == record.known_state:
-                record.asleep = record.body.is_sleeping()
-            else:
-                record.known_state, record.known_snapshot, record.asleep = state, None, False
-                self.moving = True
+                    replica.target = None
 
     def _give_up_on(self, body: Body) -> None:
         record = body.tag
@@ -195,7 +178,7 @@ class Dynamics(System):
 
     def change_world(self) -> None:
         for record in self.bodies.values():
-            record.known_state, record.removed = record.state, True
+            record.mark_removed()
         if self._scene is not None:
             self._scene.world.close()
             self._scene = None
@@ -203,7 +186,7 @@ class Dynamics(System):
         self._empty()
 
     def state(self) -> bytes:
-        return b"".join([(r.known_snapshot or r.snapshot()).data for r in self._dynamic.values()])
+        return b"".join([r.snapshot().data for r in self._dynamic.values()])
 
     def describe(self, mod: str) -> dict[str, Any]:
         return {"bodies": {key: r.describe() for key, r in sorted(self.owned_by(mod).items())}}

@@ -1,4 +1,4 @@
-"""`sdk.session`: who may move other players. Every change of hands goes through the host."""
+"""`sdk.session`: who may move other players. The host confirms every change of authority."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -9,7 +9,7 @@ from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields
 from ..skater.player import Player
-from .lobby import Broadcast, Heard, Move, PeerSystem, Roster, Term
+from .lobby import Broadcast, Move, PeerSystem, ReceivedBroadcast, Roster, Term
 
 
 class Authority(PeerSystem):
@@ -102,7 +102,7 @@ class Authority(PeerSystem):
         broadcast.term = self.term if self._is_host else self._asked
         broadcast.moves = self._moves
 
-    def receive(self, others: list[Heard]) -> None:
+    def receive(self, others: list[ReceivedBroadcast]) -> None:
         for peer, broadcast, _ in others:
             if broadcast.term and self._accepts(peer, broadcast.term):
                 self._begin(broadcast.term)

@@ -31,7 +31,7 @@ class SharedBody(NamedTuple):
 
 
 class Term(NamedTuple):
-    """One spell of session authority."""
+    """One period in which a peer holds session authority."""
 
     number: int
     holder: str
@@ -47,7 +47,7 @@ class Move(NamedTuple):
 
 @dataclass
 class Broadcast:
-    """All that one player tells the others. It is the latest state, not a list of messages."""
+    """One player's latest state, as sent to the others."""
 
     fingerprints: Mapping[str, int] = field(default_factory=dict)
     """Of the mods that are running."""
@@ -61,7 +61,7 @@ class Broadcast:
     moves: Mapping[str, Move] = field(default_factory=dict)
 
 
-class Heard(NamedTuple):
+class ReceivedBroadcast(NamedTuple):
     """Another player's latest broadcast."""
 
     peer: str
@@ -83,5 +83,5 @@ class PeerSystem(System):
     def send(self, broadcast: Broadcast) -> None:
         raise NotImplementedError
 
-    def receive(self, others: list[Heard]) -> None:
+    def receive(self, others: list[ReceivedBroadcast]) -> None:
         raise NotImplementedError

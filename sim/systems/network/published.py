@@ -10,7 +10,7 @@ from ....game.sdk.common import MAX_PUBLISHED_BYTES
 from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields
-from .lobby import Broadcast, Heard, PeerSystem, Roster, Values
+from .lobby import Broadcast, PeerSystem, ReceivedBroadcast, Roster, Values
 from .records import MAX_SHARED_RECORDS, SharedRecords
 
 MAX_PUBLISHED_KEYS = 128
@@ -18,7 +18,7 @@ _API1_SYNC_SECONDS = 0.05
 
 
 class Published(PeerSystem):
-    """API 2, where a mod reads its own value back from the next snapshot."""
+    """Published values in API 2, where a mod sees its own in the next snapshot."""
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
@@ -103,7 +103,7 @@ class Published(PeerSystem):
     def send(self, broadcast: Broadcast) -> None:
         broadcast.values = self._visible
 
-    def receive(self, others: list[Heard]) -> None:
+    def receive(self, others: list[ReceivedBroadcast]) -> None:
         self._remote, self._field = {}, None
         mismatched = set()
         for peer, broadcast, matching in others:
@@ -124,7 +124,7 @@ class Published(PeerSystem):
 
 
 class Api1Published(Published):
-    """API 1, where values show only at a periodic sync and a key holds its record for good."""
+    """Published values in API 1: they show at a periodic sync, and a key is never freed."""
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)

@@ -1,4 +1,4 @@
-"""API 1's pool of things that are shared with other players, which is limited offline too."""
+"""API 1's limit on objects that are shared with other players. It applies offline too."""
 
 from ....game.errors import Refusal
 from ...core.host import Host
@@ -8,7 +8,7 @@ MAX_SHARED_RECORDS = 128
 
 
 class SharedRecords(System):
-    """Each cube, published key and tuned vehicle of any mod takes one record."""
+    """Counts the shared records: one for each cube, published key and tuned vehicle."""
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)

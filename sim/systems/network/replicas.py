@@ -10,10 +10,10 @@ from ....game.codes.sim import BODIES_NOT_REPLICATED, PEER_BODIES_OVERLAP
 from ...core.commands import CallSite
 from ...core.host import Host
 from ...physics.specs import ColliderSpec
-from ..dynamics.mod_body import SKATER_GROUP, ModBody, StandIn
+from ..dynamics.mod_body import SKATER_GROUP, ModBody, Replica
 from ..dynamics.system import Dynamics
 from ..skater.player import Player
-from .lobby import Broadcast, Heard, PeerSystem, SharedBody
+from .lobby import Broadcast, PeerSystem, ReceivedBroadcast, SharedBody
 
 MAX_BODIES_PER_PEER = 32
 _SAME_SPOT_M = 0.25
@@ -25,9 +25,9 @@ _SKATER = (
 )
 
 
-class _Replica(NamedTuple):
+class _Copy(NamedTuple):
     source: SharedBody
-    stand_in: StandIn
+    replica: Replica
     twin: ModBody | None
     """This player's own body, spawned on the same spot. The copy is a sensor until they part."""
 
@@ -35,7 +35,7 @@ class _Replica(NamedTuple):
 class Replicas(PeerSystem):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self._replicas: dict[str, _Replica] = {}
+        self._copies: dict[str, _Copy] = {}
 
     def connect(self) -> None:
         self._dynamics = self.host.system(Dynamics)
@@ -56,7 +56,7 @@ class Replicas(PeerSystem):
                 CallSite(mod),
             )
 
-    def receive(self, others: list[Heard]) -> None:
+    def receive(self, others: list[ReceivedBroadcast]) -> None:
         skaters = {}
         wanted: dict[str, SharedBody] = {}
         for peer, broadcast, matching in others:
@@ -73,7 +73,7 @@ class Replicas(PeerSystem):
         self._mirror(wanted)
 
     def _mirror(self, wanted: dict[str, SharedBody]) -> None:
-        for label, (source, stand_in, twin) in list(self._replicas.items()):
+        for label, (source, replica, twin) in list(self._copies.items()):
             body = wanted.get(label)
             if not body or body.spawn_id != source.spawn_id:
                 self._remove(label)
@@ -85,24 +85,27 @@ class Replicas(PeerSystem):
                 self._remove(label)
                 self._add(label, body, None if parted else twin)
             elif body.pose != source.pose:
-                self._dynamics.move_stand_in(stand_in, body.pose)
-                self._replicas[label] = _Replica(body, stand_in, twin)
+                self._dynamics.move_replica(replica, body.pose)
+                self._copies[label] = _Copy(body, replica, twin)
         for label, body in wanted.items():
-            if label not in self._replicas:
+            if label not in self._copies:
                 self._add(label, body, self._twin_of(label, body))
 
     def _add(self, label: str, body: SharedBody, twin: ModBody | None) -> None:
         colliders = body.colliders
         if twin:
             colliders = tuple(replace(collider, sensor=True) for collider in colliders)
-        stand_in = self._dynamics.add_stand_in(colliders, body.pose, label)
-        self._replicas[label] = _Replica(body, stand_in, twin)
+        replica = self._dynamics.add_replica(colliders, body.pose, label)
+        self._copies[label] = _Copy(body, replica, twin)
 
     def _remove(self, label: str) -> None:
-        self._dynamics.remove_stand_in(self._replicas.pop(label).stand_in)
+        self._dynamics.remove_replica(self._copies.pop(label).replica)
 
     def _twin_of(self, label: str, body: SharedBody) -> ModBody | None:
-        """Our games run in step, so twins would chase each other the same way, ever faster."""
+        """The local body that was spawned on the same spot as this copy, if any.
+
+        The games run in step, so two such bodies would push each other one way, ever faster.
+        """
         mod, _, key = label.partition(":")[2].partition("/")
         own = self._dynamics.find(mod, key)
         if own is None or own.kind != "dynamic" or own.sensor:
@@ -122,5 +125,5 @@ class Replicas(PeerSystem):
         return own
 
     def change_world(self) -> None:
-        self._replicas.clear()
+        self._copies.clear()
         self._player.remote_skaters = {}

@@ -34,7 +34,7 @@ DECK_HEIGHT_M = 0.11
 
 
 @dataclass(frozen=True, eq=False)
-class Member:
+class RigBody:
     """One of the 26 parts or the 7 bodies of the board."""
 
     kind: Literal["skater", "board"]
@@ -64,7 +64,7 @@ class Member:
         return axis_angle(normalized(cross(UP, self.direction), LEFT), angle)
 
 
-class Joint(NamedTuple):
+class RigJoint(NamedTuple):
     name: str
     parent: int
     child: int
@@ -123,19 +123,21 @@ _BONES = {
 }
 
 
-def _bone_member(index: int, bone: _Bone) -> Member:
+def _bone_member(index: int, bone: _Bone) -> RigBody:
     half_length = max((math.dist(bone.start, bone.end) - bone.radius) / 2, 0.01)
     direction = LEFT if bone.half_width else normalized(sub(bone.end, bone.start))
     shape = Capsule(bone.half_width or half_length, bone.radius)
     centre = lerp(bone.start, bone.end, 0.5)
-    return Member("skater", index, bone.name, index, centre, direction, shape, bone.mass)
+    return RigBody("skater", index, bone.name, index, centre, direction, shape, bone.mass)
 
 
-def _helper(index: int, name: str, host: int, centre: Vec3) -> Member:
-    return Member("skater", index, name, host, centre, UP, Capsule(0.01, 0.05), 0.1, collides=False)
+def _helper(index: int, name: str, host: int, centre: Vec3) -> RigBody:
+    return RigBody(
+        "skater", index, name, host, centre, UP, Capsule(0.01, 0.05), 0.1, collides=False
+    )
 
 
-def _board() -> tuple[Member, ...]:
+def _board() -> tuple[RigBody, ...]:
     wheel, truck, deck = Capsule(0.01, 0.027), Capsule(0.05, 0.02), Capsule(0.36, 0.04)
     rows = [
         ("RIGHT_FRONT_WHEEL", (-0.09, 0.027, 0.22), LEFT, wheel, 0.1, 0.2),
@@ -147,11 +149,11 @@ def _board() -> tuple[Member, ...]:
         ("DECK", (0.0, 0.07, 0.0), (0.0, 0.0, 1.0), deck, 1.6, 0.6),
     ]
     return tuple(
-        Member("board", index, row[0], BOARD_ROOT, *row[1:]) for index, row in enumerate(rows)
+        RigBody("board", index, row[0], BOARD_ROOT, *row[1:]) for index, row in enumerate(rows)
     )
 
 
-def _centre_of_mass(members: tuple[Member, ...]) -> Vec3:
+def _centre_of_mass(members: tuple[RigBody, ...]) -> Vec3:
     moment = ZERO
     for member in members:
         moment = add_scaled(moment, member.centre, member.mass)
@@ -164,12 +166,12 @@ DECK = BOARD[6]
 PARTS = (
     _helper(BOARD_ROOT, "SKATEBOARD_ROOT", BOARD_ROOT, _centre_of_mass(BOARD)),
     *(_bone_member(index, bone) for index, bone in sorted(_BONES.items())),
-    Member("skater", HIPS, "HIPS", HIPS, _up(0.96), LEFT, Capsule(0.07, 0.11), 8.0),
+    RigBody("skater", HIPS, "HIPS", HIPS, _up(0.96), LEFT, Capsule(0.07, 0.11), 8.0),
     _helper(24, "PART_24", HIPS, _up(0.96)),
     _helper(25, "PART_25", HIPS, _up(0.96)),
 )
 JOINTS = tuple(
-    Joint(
+    RigJoint(
         f"JOINT_{bone.joint}",
         bone.parent,
         child,
@@ -197,7 +199,7 @@ def chain_to_hips(part: int) -> list[int]:
 
 
 @cache
-def inertia_beyond(joint: Joint) -> float:
+def inertia_beyond(joint: RigJoint) -> float:
     """Of all the parts that a joint moves, about the joint."""
     moved = (part for part in PARTS if joint.child in chain_to_hips(part.index))
     return sum(p.inertia + p.mass * math.dist(p.centre, joint.anchor) ** 2 for p in moved)

@@ -5,12 +5,11 @@ from typing import Any
 
 from ....base.geometry.vectors import heading_of
 from ....game.errors import Refusal
-from ....game.numbers import f32
+from ....game.numbers import f32, f32s
 from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
 from .player import Player
-from .rounding import f32s
 
 _SHARED_FIELDS = ("position", "heading", "velocity", "state", "category", "on_board", "bailing")
 

@@ -6,7 +6,7 @@ from typing import Any
 from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
-from .ownership import Slots
+from .ownership import OwnedSlots
 from .player import Player
 
 
@@ -14,7 +14,7 @@ class Api2Player(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._player = host.system(Player)
-        self._overrides = Slots[int, float]("input action owned by another mod")
+        self._overrides = OwnedSlots[int, float]("input action owned by another mod")
 
     def handlers(self) -> Mapping[str, Handler]:
         return {

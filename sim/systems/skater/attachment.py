@@ -22,7 +22,7 @@ from ....base.geometry.vectors import (
 )
 from ....game.codes.sim import ATTACH_IGNORED
 from ....game.errors import Refusal
-from ....game.numbers import f32
+from ....game.numbers import f32, f32s
 from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
@@ -30,7 +30,6 @@ from ...physics.world import Filter
 from ..dynamics.mod_body import ModBody
 from ..dynamics.system import Dynamics
 from .player import Player
-from .rounding import f32s
 
 BLOCKED = "Exit blocked: no standing clearance on the requested sides"
 _GAP_M = 0.4
@@ -94,7 +93,7 @@ class Attachment(System):
             )
 
     def _held_body(self, hold: _Hold) -> ModBody:
-        """The hold goes by key, so it passes to a respawned body."""
+        """The body that the player is attached to. After a respawn, that is the new one."""
         if hold.body.removed:
             hold.body = self.dynamics.find(hold.body.mod, hold.body.key) or hold.body
         return hold.body

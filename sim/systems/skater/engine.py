@@ -8,28 +8,32 @@ from ....game.sdk.api2.world import ENGINE_SYSTEMS
 from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
-from . import stand_ins
 from .anatomy import HOSTED
 from .player import Player
 from .scoring import scoring_catalog
+
+_APPROXIMATION = (
+    "graphs and scoring: small catalogs of the right shape, whose names and indices are not the"
+    " game's"
+)
 
 
 class EngineAccess(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._player = host.system(Player)
-        host.reads.on_first("engine", partial(host.reporter.approximate, stand_ins.CATALOGS))
+        host.reads.on_first("engine", partial(host.reporter.approximate, _APPROXIMATION))
 
     def handlers(self) -> Mapping[str, Handler]:
         return {"engine_inspect": self._inspect, "graph_gate": self._gate}
 
     def _inspect(self, command: Command) -> object:
-        self.reporter.approximate(stand_ins.CATALOGS)
+        self.reporter.approximate(_APPROXIMATION)
         graphs = self._player.skater.graphs
         return graphs.catalog() if command.fields["system"] == "graphs" else scoring_catalog()
 
     def _gate(self, command: Command) -> None:
-        self.reporter.approximate(stand_ins.CATALOGS)
+        self.reporter.approximate(_APPROXIMATION)
         fields = command.fields
         gate = fields["graph"], fields["target"], fields["index"]
         self._player.skater.graphs.set_gate(command.mod, gate, fields["enabled"])
@@ -43,7 +47,7 @@ class EngineAccess(System):
         return {
             "systems": ENGINE_SYSTEMS,
             "animation": {"tick": tick, "pose_generation": tick, "bone_count": len(HOSTED)},
-            "graphs": self._player.skater.graphs.root(tick),
+            "graphs": self._player.skater.graphs.snapshot_field(tick),
         }
 
     def release(self, mod: str) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 from ....game.builds import TICK_SECONDS
 from ....game.errors import Refusal
 from ....game.numbers import f32
-from .ownership import Slots
+from .ownership import OwnedSlots
 
 Gate = tuple[str, str, int]
 """A graph, a kind of element and its index."""
@@ -44,7 +44,7 @@ def _elements(graph: str, target: str) -> list[str]:
 
 class Graphs:
     def __init__(self) -> None:
-        self.gates = Slots[Gate, bool]("graph gate is owned by another mod")
+        self.gates = OwnedSlots[Gate, bool]("graph gate is owned by another mod")
         self.visits = dict.fromkeys(_STATES, _Visit(1, 0, None))
         """Replaced on a change."""
 
@@ -74,12 +74,12 @@ class Graphs:
         return all(self._open(graph, *step) for step in steps)
 
     def follow(self, graph: str, state: str, tick: int) -> None:
-        """Move to the state that the skater is in, unless a gate shuts it."""
+        """Move to the state that the skater is in, unless a gate disables it."""
         index, visit = list(_STATES[graph]).index(state), self.visits[graph]
         if index != visit.state and self.can_enter(graph, state):
             self.visits = {**self.visits, graph: _Visit(index, tick, visit.state)}
 
-    def root(self, tick: int) -> dict[str, Any]:
+    def snapshot_field(self, tick: int) -> dict[str, Any]:
         return {"tick": tick, **{graph: self._controller(graph, tick) for graph in _STATES}}
 
     def _controller(self, graph: str, tick: int) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Slots that belong to the mod that set them."""
+"""Values that belong to the mod that set them."""
 
 from collections.abc import Hashable
 from typing import Generic, TypeVar
@@ -9,8 +9,8 @@ Key = TypeVar("Key", bound=Hashable)
 Value = TypeVar("Value")
 
 
-class Slots(Generic[Key, Value]):
-    """`values` and `owners` are replaced on a change, so earlier ones can be kept."""
+class OwnedSlots(Generic[Key, Value]):
+    """Values by key, each owned by one mod. `values` and `owners` are replaced, never changed."""
 
     def __init__(self, refusal: str) -> None:
         self._refusal = refusal

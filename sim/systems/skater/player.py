@@ -9,17 +9,18 @@ from ....base.errors import SkatemodError
 from ....base.geometry.vectors import ZERO, Pose, Quat, Vec3, from_heading
 from ....game.codes.sim import PLAYER_FELL_OUT
 from ....game.errors import Refusal
-from ....game.numbers import f32
+from ....game.numbers import f32, f32s
 from ...core.host import Host
 from ...core.system import System
 from ..dynamics.system import Dynamics
-from . import stand_ins
 from .movement.controls import IDLE, read_controls
 from .movement.gaits import facing
 from .movement.surroundings import Surroundings
-from .rounding import f32s
 from .skater import ON_FOOT, RIDING, TELEPORTING, WIPEOUT, Skater, Teleport
 
+_APPROXIMATION = (
+    "player: a capsule with speeds, a jump and a score of our own stands in for the game's skater"
+)
 OFF_BOARD_CATEGORY = 500
 _STEPS_TO_SETTLE = 2
 """One more step at rest clears the one-tick flags and turns new contacts into lasting ones."""
@@ -38,7 +39,7 @@ class PartShape(NamedTuple):
 
 
 class Player(System):
-    """Runs the skater, which costs next to nothing while it is at rest, carried or suspended."""
+    """Steps the skater, except while it is at rest, carried or suspended."""
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
@@ -57,8 +58,8 @@ class Player(System):
         self._keys: frozenset[str] | None = None
         self._actions: tuple[float, ...] | None = None
         self._arrive()
-        for root in ("player", "skaters", "player_physics"):
-            host.reads.on_first(root, self.relied_on)
+        for field in ("player", "skaters", "player_physics"):
+            host.reads.on_first(field, self.relied_on)
 
     def _arrive(self) -> None:
         # API 1 cannot see the limbs, so it runs without them where there is no ragdoll.
@@ -66,7 +67,7 @@ class Player(System):
         surroundings = Surroundings(self.host.map, self.relied_on)
         self.skater = Skater(surroundings, self.host.map.spawn, None if limbless else self._limbs)
         self.seat = None
-        self.errands: list[Callable[[], None]] = []
+        self.staged: list[Callable[[], None]] = []
         """Run as the next native step begins, so that counters and flags change together."""
         self._steps_left = 0
         self._controls = IDLE
@@ -81,11 +82,12 @@ class Player(System):
             )
 
     def relied_on(self) -> None:
-        self.reporter.approximate(stand_ins.PLAYER)
+        """Note in the report that the run depended on the approximated skater."""
+        self.reporter.approximate(_APPROXIMATION)
 
     @property
     def position(self) -> Vec3:
-        """Between the feet. It stays at the spot of entry while the player is carried."""
+        """The point between the feet. It stays at the spot of entry while the player is carried."""
         return self.skater.mover.position
 
     @property
@@ -94,7 +96,7 @@ class Player(System):
 
     @property
     def velocity(self) -> Vec3:
-        """The board's, as in the game."""
+        """The board's velocity, as in the game."""
         return self.skater.board_motion()[0]
 
     @property
@@ -126,7 +128,7 @@ class Player(System):
         self._name, self._record = name[:16] or "Player", None
 
     def wake(self) -> None:
-        """Call this after changing `skater`."""
+        """Step the skater again. Call this after changing `skater`."""
         self._steps_left, self._record = _STEPS_TO_SETTLE, None
 
     def place(self, position: Vec3, heading: float, *, on_board: bool) -> None:
@@ -144,7 +146,7 @@ class Player(System):
         *,
         on_board: bool = True,
     ) -> None:
-        """The next native step moves the skater, and shows the mode `teleport`."""
+        """Ask for a teleport. The next step moves the skater, and shows the mode `teleport`."""
         self.skater.teleport = Teleport(position, heading, velocity or ZERO, on_board)
         self.wake()
 
@@ -174,13 +176,13 @@ class Player(System):
             self._dynamics.overlapping_player = frozenset()
 
     def set_down(self, position: Vec3, heading: float) -> None:
-        """End the carrying, off the board."""
+        """Stop carrying the player, and stand them off the board."""
         self.seat = None
         self.place(position, heading, on_board=False)
         self.teleport(position, heading, on_board=False)
 
     def eject(self, position: Vec3, heading: float, velocity: Vec3, angular_velocity: Vec3) -> None:
-        """End the carrying with a bail."""
+        """Stop carrying the player, and throw them into a bail."""
         self.seat = None
         self.place(position, heading, on_board=False)
         self.skater.mover.velocity = velocity
@@ -235,7 +237,7 @@ class Player(System):
             self._keys, self._actions = keys, actions
             if read_controls(keys, actions, on_board=self.skater.on_board) != self._controls:
                 self.wake()
-        if self.errands or self._steps_left or self._mirror_bodies(dt, moved=False):
+        if self.staged or self._steps_left or self._mirror_bodies(dt, moved=False):
             self._step(dt)
 
     def _mirror_bodies(self, dt: float, *, moved: bool) -> bool:
@@ -247,14 +249,14 @@ class Player(System):
     def _step(self, dt: float) -> None:
         skater = self.skater
         skater.scorer.begin_step()
-        errands, self.errands = self.errands, []
-        for errand in errands:
-            errand()
+        staged, self.staged = self.staged, []
+        for action in staged:
+            action()
         self._mirror_bodies(dt, moved=True)
         keys, actions = self.host.input.keys, self.host.input.actions
         self._controls = read_controls(keys, actions, on_board=skater.on_board)
         skater.step(dt, self._controls, self.tick)
-        resting = skater.at_rest and not errands
+        resting = skater.at_rest and not staged
         self._steps_left = max(self._steps_left - 1, 0) if resting else _STEPS_TO_SETTLE
         self._record = None
         self._digest = _DIGEST.pack(*self.position, *skater.mover.velocity, self.heading)

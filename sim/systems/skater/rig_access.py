@@ -8,12 +8,16 @@ from ....game.errors import Refusal
 from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
-from . import stand_ins
 from .anatomy import BOARD, JOINTS, PARTS
 from .player import Player
 from .rig.posture import member_state
 from .rig.report import RigReport
-from .rig.rig import Rig, kick
+from .rig.rig import SkaterRig, kick
+
+_APPROXIMATION = (
+    "rig: the masses, sizes, limits and pose of the skater's parts are our own, so impacts and"
+    " joint loads differ from the game's"
+)
 
 
 class RigAccess(System):
@@ -21,7 +25,7 @@ class RigAccess(System):
         super().__init__(host)
         self._player = player = host.system(Player)
         self._report = RigReport(player.skater.rig)
-        host.reads.on_first("player_physics", partial(host.reporter.approximate, stand_ins.RIG))
+        host.reads.on_first("player_physics", partial(host.reporter.approximate, _APPROXIMATION))
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -32,7 +36,7 @@ class RigAccess(System):
             "native_impulse": self._impulse,
         }
 
-    def _rig_to_change(self) -> Rig:
+    def _rig_to_change(self) -> SkaterRig:
         self._player.wake()
         return self._player.skater.rig
 
@@ -49,7 +53,7 @@ class RigAccess(System):
             raise Refusal(
                 "native player is attached or suspended", "detach or resume the player first"
             )
-        self.reporter.approximate(stand_ins.RIG)
+        self.reporter.approximate(_APPROXIMATION)
         rig, fields = self._rig_to_change(), command.fields
         member = (BOARD if fields["body"]["kind"] == "board" else PARTS)[fields["body"]["index"]]
         centre = member_state(member, rig.states()).position
@@ -59,7 +63,7 @@ class RigAccess(System):
         rig = self._player.skater.rig
         if not self._report.shows(rig):
             self._report = RigReport(rig)
-        fields["player_physics"] = partial(self._report.root, self._player.tick)
+        fields["player_physics"] = partial(self._report.snapshot_field, self._player.tick)
 
     def release(self, mod: str) -> None:
         rig = self._player.skater.rig

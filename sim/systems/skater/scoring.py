@@ -4,7 +4,6 @@ import re
 from typing import Any, NamedTuple
 
 from ....game.numbers import f32
-from .rounding import clipped
 
 IDLE_TICKS_TO_BANK = 3
 _LINE_SECONDS = 8.0
@@ -34,12 +33,17 @@ class Trick(NamedTuple):
     points: float
 
 
+def clipped(text: str, limit_bytes: int) -> str:
+    """As much of `text` as fits, in whole characters."""
+    return text.encode()[:limit_bytes].decode(errors="ignore")
+
+
 def _label_id(*words: str) -> str:
     return re.sub(r"\W+", "_", "_".join(("ID_TRICK", *words))).upper()
 
 
 def trick_named(label: str, base: str | None, spin_degrees: int, points: float | None) -> Trick:
-    """What is not given comes from the catalog, or is made up for a trick that is not in it."""
+    """A trick. Missing values come from the catalog, or are defaults if it is not listed."""
     listed = (row for row in _TRICKS if row[0].lower() == label.lower())
     _, kind, usual_points = next(listed, (label, "BASIC", _UNLISTED_POINTS))
     return Trick(
@@ -67,7 +71,7 @@ def scoring_catalog() -> list[dict[str, Any]]:
 
 
 class Scorer:
-    """`fields` holds the scoring fields of the snapshot's `player`."""
+    """Keeps the score. `fields` holds the scoring fields of the snapshot's `player`."""
 
     def __init__(self) -> None:
         self.fields: dict[str, Any] = {
@@ -89,7 +93,7 @@ class Scorer:
 
     @property
     def landing(self) -> bool:
-        """A landing is waiting to be banked."""
+        """Whether a landing is waiting to be scored."""
         return self._quality is not None
 
     @property

@@ -1,4 +1,4 @@
-"""The game's native skater step: one state machine over the capsule, the rig and the scorer."""
+"""The stand-in for the game's skater: a state machine over the capsule, rig and scorer."""
 
 import math
 from collections.abc import Callable
@@ -25,11 +25,11 @@ from .anatomy import BOARD_ROOT, HIPS, MEMBERS, PARTS
 from .graphs import Graphs
 from .movement import capsule
 from .movement.capsule import Mover
-from .movement.controls import IDLE, Controls
+from .movement.controls import IDLE, SkaterControls
 from .movement.gaits import Route
 from .movement.surroundings import Surroundings
-from .rig.posture import Stance, shape_pose
-from .rig.rig import Rig
+from .rig.posture import UprightPose, shape_pose
+from .rig.rig import SkaterRig
 from .scoring import Scorer
 
 CRASH_MPS = 9.0
@@ -74,11 +74,11 @@ class Skater:
     def __init__(
         self, surroundings: Surroundings, spawn: Vec3, needs_limbs: Callable[[], None] | None
     ) -> None:
-        """`needs_limbs` is as for `Rig`. With None, a bail is a skid of the capsule."""
+        """`needs_limbs` is as for `SkaterRig`. With None there is no ragdoll: a bail just skids."""
         self.surroundings = surroundings
         self.mover = Mover(surroundings, spawn)
         self.on_board = True
-        self.rig = Rig(surroundings, self.mover, self.stance(), needs_limbs or (lambda: None))
+        self.rig = SkaterRig(surroundings, self.mover, self.stance(), needs_limbs or (lambda: None))
         self._has_ragdoll = needs_limbs is not None
         self.scorer = Scorer()
         self.graphs = Graphs()
@@ -101,10 +101,10 @@ class Skater:
         upright = self.rig.ragdoll or (self.mover.at_rest and self._held == IDLE)
         return upright and self.rig.at_rest and self.scorer.at_rest
 
-    def stance(self, spin: Vec3 | None = None) -> Stance:
+    def stance(self, spin: Vec3 | None = None) -> UprightPose:
         mover = self.mover
         spin = spin or (0.0, mover.turn_rate, 0.0)
-        return Stance(mover.position, mover.heading, mover.velocity, spin, self.on_board)
+        return UprightPose(mover.position, mover.heading, mover.velocity, spin, self.on_board)
 
     def board_motion(self) -> tuple[Vec3, Vec3]:
         if self.rig.ragdoll:
@@ -113,7 +113,7 @@ class Skater:
         return self.mover.velocity, (0.0, self.mover.turn_rate, 0.0)
 
     def neighbourhood(self, dt: float) -> tuple[Vec3, float]:
-        """A ball that holds all that the skater can touch in the next step."""
+        """The centre and radius of a sphere around all that the skater can touch next step."""
         if self.teleport:
             return add_scaled(self.teleport.position, UP, capsule.HEIGHT_M / 2), _REACH_M
         centre = self.mover.centre
@@ -156,7 +156,7 @@ class Skater:
             y = under.point[1] if under else y
         self.place((x, y, z), self.mover.heading, ZERO, self.on_board)
 
-    def step(self, dt: float, controls: Controls, tick: int) -> None:
+    def step(self, dt: float, controls: SkaterControls, tick: int) -> None:
         if self.teleport:
             self.place(*self.teleport)
             self.scorer.cancel()
@@ -181,7 +181,7 @@ class Skater:
         self.graphs.follow("motion", self.phase.graph_state, tick)
         self.graphs.follow("action", "Trick" if self.scorer.sequence_open else "Idle", tick)
 
-    def _move(self, dt: float, controls: Controls) -> None:
+    def _move(self, dt: float, controls: SkaterControls) -> None:
         mover = self.mover
         controls = IDLE if self.bailing or self.grind else self._allowed(controls)
         if controls.swap and mover.footing:
@@ -210,8 +210,8 @@ class Skater:
             self.route = None
         return velocity or ZERO
 
-    def _allowed(self, controls: Controls) -> Controls:
-        """Presses act once, and gates take away what they shut."""
+    def _allowed(self, controls: SkaterControls) -> SkaterControls:
+        """The controls without those that a graph gate disables, and without held buttons."""
         graphs = self.graphs
         can_swap = graphs.can_enter("motion", "OnFoot" if self.on_board else "Riding")
         moves = graphs.runs("motion", "Push" if self.on_board else "Walk")

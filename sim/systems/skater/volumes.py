@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 from ....base.geometry.vectors import IDENTITY, Quat, Vec3, to_local, unit_quat
 from ....game.errors import Refusal
+from ....game.numbers import f32s
 from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
 from .player import Player
-from .rounding import f32s
 
 MAX_VOLUMES = 32
 
 
-class Volume(NamedTuple):
+class BoxVolume(NamedTuple):
     position: Vec3
     size: Vec3
     rotation: Quat
@@ -31,7 +31,7 @@ class Volumes(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._player = player = host.system(Player)
-        self.boxes: dict[str, dict[str, Volume]] = {mod: {} for mod in host.packages}
+        self.boxes: dict[str, dict[str, BoxVolume]] = {mod: {} for mod in host.packages}
         """By mod and key. Replaced on a change, as earlier snapshots still refer to it."""
         host.reads.on_first("volumes", player.relied_on)
 
@@ -40,7 +40,7 @@ class Volumes(System):
 
     def _set(self, command: Command) -> None:
         options = command.fields["options"]
-        volume = Volume(**{**options, "rotation": unit_quat(options["rotation"] or IDENTITY)})
+        volume = BoxVolume(**{**options, "rotation": unit_quat(options["rotation"] or IDENTITY)})
         own = {**self.boxes[command.mod], command.fields["key"]: volume}
         if len(own) > MAX_VOLUMES:
             raise Refusal(
@@ -70,7 +70,7 @@ class Volumes(System):
         return {"volumes": _describe(self.boxes[mod], skaters)} if self.boxes[mod] else {}
 
 
-def _describe(boxes: dict[str, Volume], skaters: dict[str, dict[str, Any]]) -> dict[str, Any]:
+def _describe(boxes: dict[str, BoxVolume], skaters: dict[str, dict[str, Any]]) -> dict[str, Any]:
     return {
         key: {
             "position": list(box.position),

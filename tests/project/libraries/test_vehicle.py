@@ -265,7 +265,7 @@ def test_of_two_guests_at_once_exactly_one_gets_the_seat(car_mod):
         guest.input.hold("KeyE")
     session.run(30)
 
-    assert [g.peer for g in guests if g.roots.get("attach")] == [car_of(owner)["driver"]]
+    assert [g.peer for g in guests if g.snapshot.get("attach")] == [car_of(owner)["driver"]]
 
 
 def test_the_car_brakes_when_its_guest_falls_silent_and_is_free_when_they_leave(car_mod):
@@ -286,12 +286,12 @@ def test_a_guest_is_set_down_when_the_owner_goes(car_mod):
     session, owner, (guest,) = parked_online(car_mod)
     hold(session, "KeyE", game=guest)
     session.run(20)
-    assert guest.roots["attach"]
+    assert guest.snapshot["attach"]
     session.leave(owner.peer)
     session.run(20)
 
     assert guest.journal.errors == []
-    assert not guest.roots.get("attach")
+    assert not guest.snapshot.get("attach")
     assert guest.describe("car")["bodies"] == {}
 
 

@@ -92,7 +92,7 @@ def test_timer_limits(tmp_path, api, statement, error):
 
     errors = play(tmp_path, lua, api=api).journal.errors
 
-    assert [(error in e["message"], e["line"]) for e in errors] == ([(True, 2)] if error else [])
+    assert [(error in e.message, e.line) for e in errors] == ([(True, 2)] if error else [])
 
 
 @both_apis

@@ -34,7 +34,7 @@ def error_of(folder, statement, api=2, **options):
     ],
 )
 def test_bad_arguments_raise_at_the_call(tmp_path, api, statement):
-    assert error_of(tmp_path, statement, api)["line"] == 1
+    assert error_of(tmp_path, statement, api).line == 1
 
 
 @pytest.mark.parametrize("api", [1, 2])
@@ -56,7 +56,7 @@ def test_good_arguments_pass(tmp_path, api, statement):
 def test_an_error_names_the_field(tmp_path):
     error = error_of(tmp_path, "sdk.vehicle.control('kart', {throttle = 2})", api=1)
 
-    assert "throttle" in error["field"]
+    assert "throttle" in error.field
 
 
 def test_arguments_are_copied_at_the_call(tmp_path):

@@ -16,9 +16,8 @@ from .....game.rider.skeleton import STAND_IN
 from ....core.host import Host
 from ...skater.player import Player
 from ..vehicles.host import VehicleHost
-from ..vehicles.hosted import DRIVING, PARKED, Hosted
-from .clips import Motion, base_clip
-from .standing import standing_like, upright
+from ..vehicles.hosted import DRIVING, PARKED, HostedVehicle
+from .clips import Motion, base_clip, standing_like, upright
 
 _STEERING_RATE = 12.0
 _INTO_PHASE_S = 0.4
@@ -28,8 +27,8 @@ _STEERING_DIGITS = 4
 
 
 @dataclass(frozen=True)
-class _Shot:
-    """All that decides a frame's pose, which is only worked out if someone looks."""
+class _PoseRecipe:
+    """The inputs of one frame's pose. The pose itself is computed only on demand."""
 
     root: Pose
     base: Motion | None = None
@@ -69,7 +68,7 @@ class RiderPlayback:
         self._phase = PARKED
         self._steering = 0.0
         self._blend_seconds = _BACK_TO_SKATING_S
-        self._shot = self._on_foot()
+        self._recipe = self._on_foot()
         self.clip: str | None = None
         """The name of the base clip that is playing."""
         host.observers.insert(0, self._follow)
@@ -79,37 +78,37 @@ class RiderPlayback:
 
         None while the skater is on foot, or is hidden because the vehicle has no clip.
         """
-        shot = self._shot
-        if shot.base is None and (self._phase != PARKED or shot.before is None):
+        recipe = self._recipe
+        if recipe.base is None and (self._phase != PARKED or recipe.before is None):
             return None
-        transforms = shot.blendable()
+        transforms = recipe.blendable()
         return transforms[-1] @ STAND_IN.to_model(transforms[:-1])
 
     def _follow(self) -> None:
-        hosted, last = self._vehicles.seat.hosted, self._shot
+        hosted, last = self._vehicles.seat.hosted, self._recipe
         dt = 0.0 if self._host.paused else TICK_SECONDS
         before, progress = last.before, last.progress
         phase, self.clip = hosted.phase if hosted else PARKED, None
-        shot = self._seated(hosted, dt) if hosted else self._on_foot()
-        like = shot.base or last.built_like
+        recipe = self._seated(hosted, dt) if hosted else self._on_foot()
+        like = recipe.base or last.built_like
         if phase != self._phase:
             back = _AFTER_EJECTION_S if self._player.bailing else _BACK_TO_SKATING_S
             self._blend_seconds = _INTO_PHASE_S if hosted else back
             self._phase, before, progress = phase, replace(last, built_like=like).blendable(), 0.0
         progress += dt / self._blend_seconds
         before = before if progress < 1 else None
-        self._shot = replace(shot, before=before, progress=progress, built_like=like)
+        self._recipe = replace(recipe, before=before, progress=progress, built_like=like)
 
-    def _on_foot(self) -> _Shot:
-        return _Shot((self._player.position, from_heading(self._player.heading)))
+    def _on_foot(self) -> _PoseRecipe:
+        return _PoseRecipe((self._player.position, from_heading(self._player.heading)))
 
-    def _seated(self, hosted: Hosted, dt: float) -> _Shot:
+    def _seated(self, hosted: HostedVehicle, dt: float) -> _PoseRecipe:
         vehicle, driving = hosted.vehicle, hosted.phase == DRIVING
         slots, controls = vehicle.definition.animations, vehicle.controls
         self._steering += (controls.steering - self._steering) * -math.expm1(-_STEERING_RATE * dt)
         self.clip = base_clip(slots, hosted.phase, controls.brake, vehicle.speed)
         turn = slots.steer_left if self._steering >= 0 else slots.steer_right
-        return _Shot(
+        return _PoseRecipe(
             hosted.seat_pose(),
             self._motion(hosted, self.clip),
             self._vehicles.seat.seconds,
@@ -118,7 +117,7 @@ class RiderPlayback:
             abs(self._steering),
         )
 
-    def _motion(self, hosted: Hosted, name: str | None) -> Motion | None:
+    def _motion(self, hosted: HostedVehicle, name: str | None) -> Motion | None:
         if name is None:
             return None
         clip = hosted.loaded.clips[name]
@@ -132,7 +131,7 @@ class RiderPlayback:
 def _steered(
     base: Motion, seconds: float, looping: bool, turn: Motion | None, weight: float
 ) -> Array:
-    """Each joint as its parent sees it. A rider mostly holds one pose, and blending is slow."""
+    """A clip's local joint transforms, blended with the steering pose. Cached, as it is slow."""
     local = STAND_IN.to_local(base.at(seconds, looping))
     if turn is None:
         return local

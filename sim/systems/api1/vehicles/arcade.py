@@ -1,18 +1,15 @@
 """The handling of the first vehicle builds, which leave the tyres to the physics engine."""
 
 import math
-from typing import TYPE_CHECKING
 
 from ....physics.vehicle import WheelState
-
-if TYPE_CHECKING:
-    from .vehicle import Vehicle
+from .chassis import Chassis
 
 STEERING_FALLOFF_PER_MPS = 0.025
 
 
 class ArcadeHandling:
-    def __init__(self, vehicle: "Vehicle") -> None:
+    def __init__(self, vehicle: Chassis) -> None:
         self._vehicle = vehicle
         wheels = vehicle.definition.wheels
         self._steered = [index for index, wheel in enumerate(wheels) if wheel.steering]

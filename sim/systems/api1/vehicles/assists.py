@@ -1,14 +1,11 @@
 """The later builds' `ground_stability` and `air_control`."""
 
 from functools import reduce
-from typing import TYPE_CHECKING
 
 from .....base.geometry.vectors import UP, Vec3, add, normalized, rotate, scale, unrotate
 from ....physics.vehicle import WheelState
 from ....physics.world import apply_inertia
-
-if TYPE_CHECKING:
-    from .vehicle import Vehicle
+from .chassis import Chassis
 
 ROLL_STIFFNESS = 24.0
 ROLL_DAMPING = 8.0
@@ -16,7 +13,7 @@ AIR_RAD_PER_SECOND = 2.5
 AIR_RESPONSE = 3.0
 
 
-def apply_assists(vehicle: "Vehicle", wheels: list[WheelState], seconds: float) -> None:
+def apply_assists(vehicle: Chassis, wheels: list[WheelState], seconds: float) -> None:
     definition = vehicle.definition
     normals = [wheel.normal for wheel in wheels if wheel.support is not None]
     levels = len(normals) >= 2 and definition.ground_stability > 0
@@ -43,7 +40,7 @@ def _levelling(ground_up: Vec3, rates: Vec3) -> Vec3:
     return (0.0, 0.0, roll)
 
 
-def _flying(vehicle: "Vehicle", rates: Vec3) -> Vec3:
+def _flying(vehicle: Chassis, rates: Vec3) -> Vec3:
     limit = vehicle.definition.air_control
 
     def towards(stick: float, rate: float) -> float:

@@ -15,7 +15,7 @@ from ...dynamics.impacts import ImpactTracker
 from ...network.records import MAX_SHARED_RECORDS, SharedRecords
 from . import mishaps
 from .controls import FULL_BRAKE, PARKING_BRAKE, Controls
-from .hosted import DRIVING, Hosted
+from .hosted import DRIVING, HostedVehicle
 from .seat import Seat, announce
 from .simulation import Simulation
 from .vehicle import TUNABLE_FIELDS
@@ -33,12 +33,12 @@ class VehicleHost(System):
         self.change_world()
 
     def change_world(self) -> None:
-        self.vehicles: dict[tuple[str, str], Hosted] = {}
+        self.vehicles: dict[tuple[str, str], HostedVehicle] = {}
         self.seat = Seat(self.host)
         self._physics: tuple[Simulation, ImpactTracker] | None = None
         self._clock = 0.0
-        self._loading: list[Hosted] = []
-        self._models_let_go: set[tuple[str, str]] = set()
+        self._loading: list[HostedVehicle] = []
+        self._models_released: set[tuple[str, str]] = set()
         """Bevy frees a model only after the frame in which its last vehicle went."""
         self._field: dict[str, dict[str, Any]] | None = None
         self._records = b""
@@ -95,8 +95,8 @@ class VehicleHost(System):
     def end_frame(self, dt: float) -> None:
         for listener in self.on_frame:
             listener(dt)
-        if self._models_let_go:
-            self._models_let_go.clear()
+        if self._models_released:
+            self._models_released.clear()
         while self._loading:
             hosted = self._loading[0]
             if problem := hosted.loaded.model_problem:
@@ -113,21 +113,21 @@ class VehicleHost(System):
         self._files = {slot: loaded for slot, loaded in self._files.items() if slot[0] != mod}
 
     def _publish(self) -> dict[str, dict[str, Any]]:
-        root: dict[str, dict[str, Any]] = {}
+        field: dict[str, dict[str, Any]] = {}
         records = b""
         for (mod, key), hosted in self.vehicles.items():
-            record = root.setdefault(mod, {})[key] = hosted.record()
+            record = field.setdefault(mod, {})[key] = hosted.record()
             records += record.data
-        self._field, self._records = root, records
-        return root
+        self._field, self._records = field, records
+        return field
 
-    def _owned(self, mod: str) -> list[Hosted]:
+    def _owned(self, mod: str) -> list[HostedVehicle]:
         return [hosted for hosted in self.vehicles.values() if hosted.mod == mod]
 
-    def _hosted_of(self, body: Body) -> Hosted:
+    def _hosted_of(self, body: Body) -> HostedVehicle:
         return next(hosted for hosted in self.vehicles.values() if hosted.vehicle.body is body)
 
-    def _require(self, command: Command) -> Hosted:
+    def _require(self, command: Command) -> HostedVehicle:
         key = command.fields["key"]
         if hosted := self.vehicles.get((command.mod, key)):
             return hosted
@@ -173,10 +173,10 @@ class VehicleHost(System):
         loaded = self._load(mod, path)
         position, heading = fields["position"], fields["heading"]
         vehicle = self._simulation().spawn(loaded.definition, position, heading, key)
-        hosted = self.vehicles[mod, key] = Hosted(command, loaded, vehicle)
+        hosted = self.vehicles[mod, key] = HostedVehicle(command, loaded, vehicle)
         hosted.controlled_at = self._clock
         model = loaded.definition.model
-        hosted.ready = (mod, model) in self._models_let_go or any(
+        hosted.ready = (mod, model) in self._models_released or any(
             other.ready and other.loaded.definition.model == model for other in owned
         )
         if not hosted.ready:
@@ -230,7 +230,7 @@ class VehicleHost(System):
             self._drop(hosted)
             announce(self.host, "vehicle_removed", hosted)
 
-    def _drop(self, hosted: Hosted) -> None:
+    def _drop(self, hosted: HostedVehicle) -> None:
         assert self._physics is not None
         simulation, impacts = self._physics
         self.seat.force_out(hosted)
@@ -239,7 +239,7 @@ class VehicleHost(System):
         del self.vehicles[hosted.mod, hosted.key]
         self.host.system(SharedRecords).give_back(hosted.mod, "tuning", hosted.key)
         if hosted.ready:
-            self._models_let_go.add((hosted.mod, hosted.loaded.definition.model))
+            self._models_released.add((hosted.mod, hosted.loaded.definition.model))
         else:
             self._loading.remove(hosted)
         self._field = None

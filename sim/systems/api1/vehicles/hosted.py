@@ -39,7 +39,9 @@ _BIKE_ERA_RECORD = Layout(
 )
 
 
-class Hosted:
+class HostedVehicle:
+    """A vehicle with its owner, key and phase."""
+
     def __init__(self, spawn: Command, loaded: "LoadedVehicle", vehicle: Vehicle) -> None:
         self.spawn = spawn
         self.mod = spawn.mod
@@ -69,9 +71,9 @@ class Hosted:
         position, rotation = self.pose
         definition, heading = self.vehicle.definition, heading_of(rotation)
         ahead = (math.sin(heading), 0.0, math.cos(heading))
-        center = add_scaled(position, UP, 0.5)
-        behind = add_scaled(center, ahead, -definition.camera_distance)
-        return add_scaled(behind, UP, definition.camera_height), add(center, ahead)
+        centre = add_scaled(position, UP, 0.5)
+        behind = add_scaled(centre, ahead, -definition.camera_distance)
+        return add_scaled(behind, UP, definition.camera_height), add(centre, ahead)
 
     def wheels_down(self) -> int:
         return sum(wheel.support is not None for wheel in self.vehicle.wheel_states())

@@ -1,4 +1,4 @@
-"""Warnings for what goes wrong with a vehicle while the game says nothing."""
+"""Warnings for vehicle problems about which the game says nothing."""
 
 import math
 
@@ -11,7 +11,7 @@ from .....game.codes.sim import (
 )
 from ....core.commands import Command
 from ....core.host import Host
-from .hosted import Hosted
+from .hosted import HostedVehicle
 
 CONTROL_TIMEOUT_SECONDS = 0.25
 _FALLEN_M = 20.0
@@ -19,7 +19,7 @@ _ON_ITS_SIDE = math.sin(math.radians(80) / 2) ** 2
 """x² + z² of a rotation that tilts by 80°. Every tick tests it, and the angle costs more."""
 
 
-def check_pose(host: Host, hosted: Hosted) -> None:
+def check_pose(host: Host, hosted: HostedVehicle) -> None:
     state, vehicle = hosted.state, hosted.vehicle
     x, _, z, _ = state.rotation
     if state.position[1] < host.map.bounds[0][1] - _FALLEN_M:
@@ -41,7 +41,7 @@ def check_pose(host: Host, hosted: Hosted) -> None:
         )
 
 
-def check_reverse(host: Host, hosted: Hosted, command: Command) -> None:
+def check_reverse(host: Host, hosted: HostedVehicle, command: Command) -> None:
     if not host.build.tyres and hosted.vehicle.body.is_sleeping():
         host.reporter.warn(
             REVERSE_WHILE_ASLEEP,
@@ -51,7 +51,7 @@ def check_reverse(host: Host, hosted: Hosted, command: Command) -> None:
         )
 
 
-def note_lapse(host: Host, hosted: Hosted) -> None:
+def note_lapse(host: Host, hosted: HostedVehicle) -> None:
     controls = hosted.vehicle.controls
     if controls.throttle or controls.steering:
         host.reporter.warn(
@@ -62,7 +62,7 @@ def note_lapse(host: Host, hosted: Hosted) -> None:
         )
 
 
-def note_blow_up(host: Host, hosted: Hosted) -> None:
+def note_blow_up(host: Host, hosted: HostedVehicle) -> None:
     host.reporter.warn(
         VEHICLE_UNSTABLE,
         f"the motion of {hosted.key!r} grew beyond any number and it is frozen; "

@@ -1,7 +1,7 @@
 """`rider_safety`: the rider's body in the seat, and what throws it out."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from .....base.geometry.shapes import Capsule
 from .....base.geometry.vectors import (
@@ -16,9 +16,7 @@ from .....base.geometry.vectors import (
     to_world,
 )
 from ....physics.specs import ColliderSpec
-
-if TYPE_CHECKING:
-    from .vehicle import Vehicle
+from .chassis import Chassis
 
 RIDER_FRICTION = 0.2
 MAX_EJECTION_MPS = 60.0
@@ -38,7 +36,9 @@ def _capped(vector: Vec3, most: float) -> Vec3:
 
 
 class Rider:
-    def __init__(self, vehicle: "Vehicle") -> None:
+    """The rider's collider, and the tests that throw the rider out."""
+
+    def __init__(self, vehicle: Chassis) -> None:
         self._vehicle = vehicle
         self._limits = limits = vehicle.definition.rider_safety
         self.capsule = vehicle.world.add_collider(

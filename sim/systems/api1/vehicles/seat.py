@@ -10,7 +10,7 @@ from ....core.commands import Command
 from ....core.host import Host
 from ...skater.player import Player
 from .controls import PARKING_BRAKE
-from .hosted import DRIVING, ENTERING, EXITING, PARKED, Hosted
+from .hosted import DRIVING, ENTERING, EXITING, PARKED, HostedVehicle
 from .safety import Ejection
 from .simulation import Simulation
 
@@ -20,20 +20,20 @@ _STEP_DOWN_M = 0.15
 _EJECTION_LIFT_M = 0.25
 
 
-def announce(host: Host, name: str, hosted: Hosted, **fields: Any) -> None:
+def announce(host: Host, name: str, hosted: HostedVehicle, **fields: Any) -> None:
     host.queue_event(name, owner=hosted.mod, key=hosted.key, **fields)
 
 
 class Seat:
     def __init__(self, host: Host) -> None:
         self._host = host
-        self.hosted: Hosted | None = None
+        self.hosted: HostedVehicle | None = None
         self.seconds = 0.0
         """How long the present phase has lasted."""
         self._entry = (ZERO, 0.0)
 
-    def enter(self, hosted: Hosted, command: Command) -> None:
-        """The seat must be free."""
+    def enter(self, hosted: HostedVehicle, command: Command) -> None:
+        """Start getting in, if nothing prevents it. The seat must be free."""
         player = self._host.system(Player)
         if obstacle := _entry_obstacle(hosted, player):
             self.ignore(command, obstacle)
@@ -44,7 +44,7 @@ class Seat:
         player.carry(hosted.seat_pose)
         announce(self._host, "vehicle_entering", hosted)
 
-    def exit(self, asked: Hosted | None, command: Command) -> None:
+    def exit(self, asked: HostedVehicle | None, command: Command) -> None:
         hosted = self.hosted
         if hosted is not None and hosted is not asked:
             self.ignore(command, f"the player is in {hosted.key!r} of {hosted.mod}")
@@ -61,8 +61,8 @@ class Seat:
         code = ENTER_IGNORED if action == "enter" else EXIT_IGNORED
         self._host.reporter.warn(code, f"the game silently ignores {call}: {why}", command)
 
-    def advance(self, hosted: Hosted, simulation: Simulation, dt: float) -> None:
-        """After the physics of a tick in which `hosted` was occupied."""
+    def advance(self, hosted: HostedVehicle, simulation: Simulation, dt: float) -> None:
+        """Advance the phase, or eject the rider, after the physics of a tick."""
         rider = hosted.vehicle.rider
         if rider and rider.ejection:
             self._eject(hosted, rider.ejection)
@@ -76,22 +76,22 @@ class Seat:
         else:
             self._step_out(hosted, simulation)
 
-    def force_out(self, hosted: Hosted) -> None:
+    def force_out(self, hosted: HostedVehicle) -> None:
         """Put the player back where they got in, if they are in `hosted`."""
         if hosted is self.hosted:
             self._vacate(hosted)
             self._host.system(Player).set_down(*self._entry)
             announce(self._host, "vehicle_exited", hosted)
 
-    def _begin(self, hosted: Hosted, phase: str) -> None:
+    def _begin(self, hosted: HostedVehicle, phase: str) -> None:
         hosted.phase = phase
         self.seconds = 0.0
 
-    def _vacate(self, hosted: Hosted) -> None:
+    def _vacate(self, hosted: HostedVehicle) -> None:
         self._begin(hosted, PARKED)
         self.hosted = None
 
-    def _step_out(self, hosted: Hosted, simulation: Simulation) -> None:
+    def _step_out(self, hosted: HostedVehicle, simulation: Simulation) -> None:
         floor = simulation.floor_near(to_world(hosted.pose, hosted.vehicle.definition.exit))
         player = self._host.system(Player)
         if floor is None or player.exit_blocked:
@@ -107,7 +107,7 @@ class Seat:
         player.set_down(add_scaled(floor, UP, _STEP_DOWN_M), heading_of(hosted.pose[1]))
         announce(self._host, "vehicle_exited", hosted)
 
-    def _eject(self, hosted: Hosted, ejection: Ejection) -> None:
+    def _eject(self, hosted: HostedVehicle, ejection: Ejection) -> None:
         self._vacate(hosted)
         hosted.vehicle.set_occupied(False)
         hosted.vehicle.controls = PARKING_BRAKE
@@ -130,7 +130,7 @@ class Seat:
         )
 
 
-def _entry_obstacle(hosted: Hosted, player: Player) -> str | None:
+def _entry_obstacle(hosted: HostedVehicle, player: Player) -> str | None:
     if not hosted.ready:
         return "its model is still loading; wait until sdk.vehicle.read gives `ready`"
     if player.teleport_pending:
@@ -144,7 +144,7 @@ def _entry_obstacle(hosted: Hosted, player: Player) -> str | None:
     return None
 
 
-def _transition_seconds(hosted: Hosted) -> float:
+def _transition_seconds(hosted: HostedVehicle) -> float:
     slots = hosted.loaded.definition.animations
     clip = slots.enter if hosted.phase == ENTERING else slots.exit
     return 0.0 if clip is None else f32(hosted.loaded.clips[clip].duration)

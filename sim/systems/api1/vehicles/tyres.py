@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from .....base.geometry.vectors import (
     FORWARD,
@@ -21,9 +20,7 @@ from .....game.formats.vehicle import VehicleDefinition
 from ....physics.vehicle import MAX_WHEEL_LOAD_N, WheelState
 from ....physics.world import Body
 from .assists import apply_assists
-
-if TYPE_CHECKING:
-    from .vehicle import Vehicle
+from .chassis import Chassis
 
 STEERING_RAD_PER_SECOND = 2.5
 STEERING_FALLOFF_PER_MPS2 = 0.008
@@ -49,15 +46,15 @@ class _Tyre:
 
 
 class _Mobility:
-    """How readily a body gives way to an impulse, in its present pose."""
+    """A body's effective inverse mass at a point, in its present pose."""
 
     def __init__(self, body: Body) -> None:
         self._mass, _, self._inertia, _ = body.mass_properties()
         self._rotation = body.pose()[1]
-        self._center = body.center_of_mass()
+        self._centre = body.center_of_mass()
 
     def along(self, direction: Vec3, point: Vec3) -> float:
-        x, y, z = unrotate(self._rotation, cross(sub(point, self._center), direction))
+        x, y, z = unrotate(self._rotation, cross(sub(point, self._centre), direction))
         ix, iy, iz = self._inertia
         return 1 / self._mass + x * x / ix + y * y / iy + z * z / iz
 
@@ -70,7 +67,7 @@ def _ackermann_base(definition: VehicleDefinition) -> float:
 
 
 class TyreHandling:
-    def __init__(self, vehicle: "Vehicle") -> None:
+    def __init__(self, vehicle: Chassis) -> None:
         self._vehicle = vehicle
         self._base = _ackermann_base(vehicle.definition)
         self._driven_count = sum(wheel.driven for wheel in vehicle.definition.wheels)

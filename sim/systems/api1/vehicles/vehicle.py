@@ -3,21 +3,17 @@
 from dataclasses import replace
 from typing import Protocol
 
-from .....base.geometry.shapes import Box, box_inertia
 from .....base.geometry.vectors import ZERO, Vec3, from_heading
 from .....game.builds import Build
 from .....game.formats.vehicle import VehicleDefinition
-from ....physics.engines import attach_wheels
-from ....physics.specs import BodySpec, ColliderSpec, MassProperties
-from ....physics.vehicle import Suspension, WheelSpec, WheelState
+from ....physics.vehicle import WheelState
 from ....physics.world import PhysicsWorld
 from .arcade import ArcadeHandling
-from .controls import RELEASED, Controls
+from .chassis import Chassis
+from .controls import RELEASED
 from .safety import Rider
 from .tyres import TyreHandling
 
-LINEAR_DAMPING = 0.08
-ANGULAR_DAMPING = 0.5
 TUNABLE_FIELDS = ("engine_force", "max_speed", "brake_impulse", "steering_angle", "tire_grip")
 """Those of a definition that `sdk.vehicle.tune` can change, besides the engine's volume."""
 
@@ -42,20 +38,9 @@ class Handling(Protocol):
     def reset(self) -> None: ...
 
 
-def chassis_collider(definition: VehicleDefinition, build: Build) -> ColliderSpec:
-    inertia_box = definition.inertia_half_extents or definition.half_extents
-    return ColliderSpec(
-        Box(definition.half_extents, definition.collider_rounding),
-        offset=definition.collider_offset,
-        mass=MassProperties(
-            definition.mass, definition.center_of_mass, box_inertia(definition.mass, inertia_box)
-        ),
-        friction=definition.chassis_friction,
-        lowest_friction=build.tyres,
-    )
+class Vehicle(Chassis):
+    """A chassis with its build's handling, and a rider while it is occupied."""
 
-
-class Vehicle:
     def __init__(
         self,
         world: PhysicsWorld,
@@ -65,34 +50,9 @@ class Vehicle:
         heading_rad: float,
         label: str,
     ) -> None:
-        self.world = world
-        self.build = build
-        self.definition = definition
-        self.controls: Controls = RELEASED
-        self.occupied = False
+        super().__init__(world, build, definition, position, heading_rad, label)
         self.rider: Rider | None = None
-        """Only while someone who can be thrown out is aboard."""
-        chassis = BodySpec(
-            "dynamic",
-            (chassis_collider(definition, build),),
-            position,
-            from_heading(heading_rad),
-            LINEAR_DAMPING,
-            ANGULAR_DAMPING,
-            ccd=True,
-        )
-        self.body = world.add_body(chassis, label)
-        self.wheels = attach_wheels(
-            world,
-            self.body,
-            [WheelSpec(wheel.position, wheel.radius) for wheel in definition.wheels],
-            Suspension(
-                definition.suspension_length,
-                definition.suspension_stiffness,
-                definition.suspension_damping,
-            ),
-            0.0 if build.tyres else definition.tire_grip,
-        )
+        """Present while someone who can be thrown out is aboard."""
         self.handling: Handling = TyreHandling(self) if build.tyres else ArcadeHandling(self)
 
     @property

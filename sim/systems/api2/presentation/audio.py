@@ -93,6 +93,7 @@ class Audio(SlotSystem):
         return to_world(body.pose, options["offset"]) if body else None
 
     def end_frame(self, dt: float) -> None:
+        """Move each voice to its body and through its clip."""
         if not self.voices and not self.on_frame:
             return
         for mod, key, voice in self.voices:

@@ -27,7 +27,7 @@ View = tuple[Vec3, Vec3 | None]
 
 @dataclass(frozen=True)
 class Claim:
-    """A mod's hold on the camera."""
+    """A mod's control of the camera."""
 
     mod: str
     mode: str
@@ -144,7 +144,7 @@ class Camera(SlotSystem):
 
 
 def _watched(claim: Claim) -> str:
-    """The game reads the id as a number, so leading zeros do not matter."""
+    """The id of the watched peer. The game reads it as a number, so leading zeros are dropped."""
     return str(int(claim.fields["peer"]))
 
 

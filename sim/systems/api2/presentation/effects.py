@@ -22,7 +22,7 @@ _UNKNOWN = "Unknown mesh buffer key"
 
 
 @dataclass
-class Buffer:
+class BufferContents:
     options: dict[str, Any]
     positions: list[Vec3] = field(default_factory=list)
     indices: list[int] = field(default_factory=list)
@@ -42,7 +42,7 @@ class Buffer:
 class Effects(SlotSystem):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.buffers: Slots[Buffer] = self.slots(BUFFERS)
+        self.buffers: Slots[BufferContents] = self.slots(BUFFERS)
         self.textures: Slots[object] = self.slots(TEXTURES)
         self.lights: Slots[dict[str, Any]] = self.slots(LIGHTS)
         self._seen_revision = 0
@@ -74,7 +74,7 @@ class Effects(SlotSystem):
         elif (path := options["texture"]) and path not in self.textures.of(mod):
             self.textures.check_room(command, path)
             self.textures.put(command, path, load_png(self.host.packages[mod].files, path))
-        self.buffers.put(command, key, Buffer(options))
+        self.buffers.put(command, key, BufferContents(options))
 
     def _write(self, command: Command) -> None:
         buffer = self.buffers.require(command.mod, command.fields["key"], _UNKNOWN)
@@ -102,7 +102,7 @@ class Effects(SlotSystem):
         buffer.extend(data)
         self._report_size(command, buffer)
 
-    def _report_size(self, command: Command, buffer: Buffer) -> None:
+    def _report_size(self, command: Command, buffer: BufferContents) -> None:
         self.reporter.usage(command, "vertices of one buffer", len(buffer.positions), MAX_VERTICES)
         self.reporter.usage(command, "indices of one buffer", len(buffer.indices), MAX_INDICES)
         farthest = max(map(abs, command.fields["data"]["uvs"] or ()), default=0)

@@ -8,11 +8,12 @@ from typing import Any
 from .....base.geometry.vectors import IDENTITY, ZERO, Pose, compose, to_world, unit_quat
 from .....base.hints import closest, propose
 from .....game.builds import TICKS_PER_SECOND
-from .....game.codes.sim import MESH_WITHOUT_BODY, NODE_NOT_MATCHED
+from .....game.codes.sim import MESH_WITHOUT_BODY, MODEL_NOT_LOADED, NODE_NOT_MATCHED
+from .....game.errors import Refusal
+from .....game.problems import raise_first
 from ....core.commands import Command, Handler
 from ....core.host import Host
 from ...dynamics.system import Dynamics
-from .models import read_node_names
 from .slots import Limit, Slots, SlotSystem
 
 MESHES = Limit("meshes", "64 graphics instances per owner maximum", 64)
@@ -27,7 +28,7 @@ def given(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 
 @dataclass
-class Mesh:
+class MeshInstance:
     fields: dict[str, Any]
     """Those of `sdk.graphics.mesh`, kept current. The transform is the body's own when bound."""
     command: Command
@@ -38,9 +39,9 @@ class Mesh:
 class Meshes(SlotSystem):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.meshes: Slots[Mesh] = self.slots(MESHES)
+        self.meshes: Slots[MeshInstance] = self.slots(MESHES)
         self._models: Slots[Counter[str]] = self.slots()
-        self._awaiting_body: Slots[Mesh] = self.slots()
+        self._awaiting_body: Slots[MeshInstance] = self.slots()
 
     def connect(self) -> None:
         self._dynamics = self.host.system(Dynamics)
@@ -59,14 +60,14 @@ class Meshes(SlotSystem):
         fields = {"body": None, **_PLACEMENT, **given(command.fields)}
         key = fields.pop("key")
         self.meshes.check_room(command, key)
-        mesh = Mesh(fields, command, self._node_names(command, fields["path"]))
+        mesh = MeshInstance(fields, command, self._node_names(command, fields["path"]))
         self.meshes.put(command, key, mesh)
         if self.pose(command.mod, mesh) is None:
             self._awaiting_body.put(command, key, mesh)
 
     def _node_names(self, command: Command, path: str) -> Counter[str]:
         if path not in self._models.of(command.mod):
-            names = read_node_names(self.host, command, path) if path else Counter[str]()
+            names = _read_node_names(self.host, command, path) if path else Counter[str]()
             self._models.put(command, path, names)
         return self._models.of(command.mod)[path]
 
@@ -84,7 +85,7 @@ class Meshes(SlotSystem):
                 self._warn_of_node(command, mesh, node)
         mesh.nodes[node] |= _AT_REST | given(command.fields["options"])
 
-    def _warn_of_node(self, command: Command, mesh: Mesh, node: str) -> None:
+    def _warn_of_node(self, command: Command, mesh: MeshInstance, node: str) -> None:
         model, matches = mesh.fields["path"] or "a cube", mesh.node_names[node]
         message = f"{model} has {matches or 'no'} nodes named {node!r}, so the override is ignored"
         if not matches and (likely := closest(node, mesh.node_names)):
@@ -104,7 +105,7 @@ class Meshes(SlotSystem):
             if mesh.fields["body"] == body:
                 self.meshes.remove(mod, key)
 
-    def pose(self, mod: str, mesh: Mesh) -> Pose | None:
+    def pose(self, mod: str, mesh: MeshInstance) -> Pose | None:
         """The mesh's place in the world; None while its body does not exist, which hides it."""
         position, rotation = mesh.fields["position"], unit_quat(mesh.fields["rotation"])
         if mesh.fields["body"] is None:
@@ -137,3 +138,28 @@ class Meshes(SlotSystem):
                 for key, mesh in sorted(self.meshes.of(mod).items())
             }
         }
+
+
+def _read_node_names(host: Host, command: Command, path: str) -> Counter[str]:
+    """How many things each name matches in the model. Only a missing file is refused."""
+    # Imported here, as most mods draw no model and glTF's types take a while to build.
+    from .....game.models.glb import parse_glb
+    from .....game.models.scene import scene_nodes, spawned_names
+    from .....game.models.scene_load import load_problems
+
+    files = host.packages[command.mod].files
+    try:
+        name = files.find(path)
+    except Refusal as refusal:
+        escapes = "escapes" in refusal.text
+        text = "GLB escapes its package" if escapes else f"GLB {path}: {refusal.text}"
+        raise Refusal(text, refusal.help) from refusal
+    try:
+        glb = parse_glb(files.read(name, files.size(name)), path)
+        raise_first(load_problems(glb, path))
+    except Refusal as refusal:
+        message = f"the game accepts {path} but will draw nothing: {refusal}"
+        host.reporter.warn(MODEL_NOT_LOADED, message, command)
+        return Counter()
+    names = spawned_names(glb.gltf, scene_nodes(glb.gltf))
+    return Counter({name: len(matches) for name, matches in names.items()})

@@ -25,7 +25,7 @@ from ....physics.character import Gait
 from ....physics.specs import GRAVITY
 from ....physics.world import SOLIDS, Collider, Hit
 from ..anatomy import TOTAL_MASS_KG
-from .controls import Controls
+from .controls import SkaterControls
 from .gaits import along_plane, approach, level, ride, walk
 from .surroundings import Mirror, Surroundings
 
@@ -46,7 +46,7 @@ _KNEES_MPS2 = 25.0
 _PROBE_HEIGHTS_M = (0.3, 0.6, 0.9, 1.2, 1.5)
 _SQUEEZE_OUT_MPS = 1.0
 _LOAD_IN_OWN_WEIGHTS = 4.0
-"""The most that a mod's body carries: more would drive a light one through the ground."""
+"""The most load that the skater puts on a body. More would push a light one into the ground."""
 
 
 class Bump(NamedTuple):
@@ -62,6 +62,8 @@ class Bump(NamedTuple):
 
 
 class Footing(NamedTuple):
+    """What the skater stands on."""
+
     mirror: Mirror | None
     """None on the map."""
     friction: float = 1.0
@@ -69,7 +71,7 @@ class Footing(NamedTuple):
 
 
 class Mover:
-    """`position` is between the feet. `footing` is None in the air."""
+    """The character controller. `position` is between the feet; `footing` is None in the air."""
 
     def __init__(self, surroundings: Surroundings, position: Vec3) -> None:
         self._surroundings = surroundings
@@ -109,8 +111,10 @@ class Mover:
     def nudge(self, change: Vec3) -> None:
         self.velocity = approach(ZERO, add(self.velocity, change), MAX_SPEED_MPS)
 
-    def step(self, dt: float, controls: Controls, on_board: bool, course: Vec3 | None) -> None:
-        """`course` is a level velocity that takes the place of the controls."""
+    def step(
+        self, dt: float, controls: SkaterControls, on_board: bool, course: Vec3 | None
+    ) -> None:
+        """Move for `dt`. `course` is a horizontal velocity that replaces the controls."""
         self._surroundings.cover(self.position)
         self.bumps, self.shock_mps, self.landing_velocity = [], 0.0, ZERO
         self._ride_platform(dt)
@@ -150,7 +154,9 @@ class Mover:
             self.position = add_scaled(self.position, UP, carried_at[1] * dt)
         self._carried_at = carried_at
 
-    def _steer(self, dt: float, controls: Controls, on_board: bool, course: Vec3 | None) -> None:
+    def _steer(
+        self, dt: float, controls: SkaterControls, on_board: bool, course: Vec3 | None
+    ) -> None:
         self.turn_rate = controls.turn * _TURN_RAD_PER_S
         if course is not None and course != ZERO:
             self.heading = math.atan2(course[0], course[2])
@@ -187,7 +193,7 @@ class Mover:
                 self._collide(hit.collider, hit.point, self._as_wall(hit.normal))
 
     def _is_step(self, collider: Collider, point: Vec3, normal: Vec3) -> bool:
-        """Rapier's own stepping gives up on a kerb nearly as high as the capsule's radius."""
+        """Whether a hit is a kerb to step onto. Rapier's own stepping fails on high ones."""
         mirror: Mirror | None = collider.body.tag
         kicked_away = mirror and mirror.inverse_mass(point, normal) * TOTAL_MASS_KG > 1
         if self.footing is None or normal[1] >= _WALKABLE_Y or kicked_away:
@@ -201,11 +207,11 @@ class Mover:
         return top if top and top.normal[1] >= _WALKABLE_Y else None
 
     def _as_wall(self, normal: Vec3) -> Vec3:
-        """On the ground, what is too steep to climb stops the skater and lifts nobody."""
+        """The normal made horizontal on the ground, so that a steep face cannot lift the skater."""
         return normalized(level(normal), normal) if self.footing and normal[1] > 0 else normal
 
     def _collide(self, collider: Collider, point: Vec3, normal: Vec3) -> None:
-        """Share the closing speed out by mass, so that a heavy body hardly notices."""
+        """Resolve a hit: the skater and the body share the closing speed by mass."""
         mirror: Mirror | None = collider.body.tag
         relative = sub(self.velocity, mirror.velocity_at(point)) if mirror else self.velocity
         closing = -dot(relative, normal)
@@ -225,7 +231,7 @@ class Mover:
             self._surroundings.push(mirror, scale(normal, -strength), point)
 
     def _leave_solids(self, dt: float) -> None:
-        """Bodies do not see the skater, so they move into the capsule and must be sorted out."""
+        """Push the capsule out of bodies, which do not collide with the skater by themselves."""
         for height in _PROBE_HEIGHTS_M:
             probe = add_scaled(self.position, UP, height)
             surface = self._surroundings.world.nearest_surface(probe, RADIUS_M - _SKIN_M / 2)
@@ -247,7 +253,7 @@ class Mover:
             self.position = add_scaled(self.position, yielding, min(depth, RADIUS_M))
 
     def _squeeze_out(self, mirror: Mirror, point: Vec3, normal: Vec3, speed_mps: float) -> float:
-        """Send a body on its way out of the capsule. Returns the share left to the skater."""
+        """Push a body out of the capsule. Returns the share of the overlap left to the skater."""
         inverse_mass = mirror.inverse_mass(point, normal)
         own_share = 1 / (1 + inverse_mass * TOTAL_MASS_KG)
         leaving = dot(sub(self.velocity, mirror.velocity_at(point)), normal)

@@ -16,7 +16,7 @@ _INDEX = {name: action - min(ACTIONS) for action, name in ACTIONS.items()}
 _PRESSED = 0.5
 
 
-class Controls(NamedTuple):
+class SkaterControls(NamedTuple):
     forward: float = 0.0
     turn: float = 0.0
     """Positive is left."""
@@ -27,10 +27,12 @@ class Controls(NamedTuple):
     """Get on or off the board."""
 
 
-IDLE = Controls()
+IDLE = SkaterControls()
 
 
-def read_controls(keys: Container[str], actions: Sequence[float], *, on_board: bool) -> Controls:
+def read_controls(
+    keys: Container[str], actions: Sequence[float], *, on_board: bool
+) -> SkaterControls:
     def axis(positive: tuple[str, ...], negative: tuple[str, ...], analogue: float) -> float:
         digital = any(key in keys for key in positive) - any(key in keys for key in negative)
         return max(-1.0, min(1.0, digital + analogue))
@@ -41,7 +43,7 @@ def read_controls(keys: Container[str], actions: Sequence[float], *, on_board: b
     forward = axis(FORWARD_KEYS, BACK_KEYS, actions[_INDEX["LeftStickY"]])
     if on_board and (pressed("A") or pressed("X")):
         forward = 1.0
-    return Controls(
+    return SkaterControls(
         forward=forward,
         turn=axis(LEFT_KEYS, RIGHT_KEYS, -actions[_INDEX["LeftStickX"]]),
         brake=on_board and (pressed("B") or forward < 0),

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from .....base.geometry.vectors import ZERO, Vec3, add_scaled, dot, length, normalized, scale, sub
 from ....physics.specs import GRAVITY
-from .controls import Controls
+from .controls import SkaterControls
 
 WALK_SPEED_MPS = 3.0
 SPRINT_SPEED_MPS = 6.0
@@ -37,8 +37,10 @@ def approach(vector: Vec3, target: Vec3, step: float) -> Vec3:
     return target if distance <= step else add_scaled(vector, gap, step / distance)
 
 
-def ride(velocity: Vec3, heading_rad: float, normal: Vec3, controls: Controls, dt: float) -> Vec3:
-    """The wheels roll along the board and grip across it."""
+def ride(
+    velocity: Vec3, heading_rad: float, normal: Vec3, controls: SkaterControls, dt: float
+) -> Vec3:
+    """The next velocity on the board, whose wheels roll along it and grip across it."""
     ahead = normalized(along_plane(facing(heading_rad), normal))
     velocity = along_plane(add_scaled(velocity, GRAVITY, dt), normal)
     speed = dot(velocity, ahead)
@@ -51,21 +53,23 @@ def ride(velocity: Vec3, heading_rad: float, normal: Vec3, controls: Controls, d
     return add_scaled(sideways, ahead, speed)
 
 
-def walk(velocity: Vec3, heading_rad: float, normal: Vec3, controls: Controls, dt: float) -> Vec3:
+def walk(
+    velocity: Vec3, heading_rad: float, normal: Vec3, controls: SkaterControls, dt: float
+) -> Vec3:
     speed = (SPRINT_SPEED_MPS if controls.sprint else WALK_SPEED_MPS) * controls.forward
     wanted = scale(normalized(along_plane(facing(heading_rad), normal)), speed)
     return approach(along_plane(velocity, normal), wanted, _WALKING * dt)
 
 
 class Route:
-    """Points to pass at a steady speed. Their heights play no part: the ground decides those."""
+    """Points to pass at a steady speed. Their heights are ignored."""
 
     def __init__(self, points: Iterable[Vec3], speed_mps: float) -> None:
         self._points = list(points)
         self._speed = speed_mps
 
     def velocity(self, position: Vec3, dt: float) -> Vec3 | None:
-        """Level, and None at the end."""
+        """The horizontal velocity towards the next point, or None at the end."""
         while self._points:
             gap = level(sub(self._points[0], position))
             if length(gap) > _ARRIVED_M:

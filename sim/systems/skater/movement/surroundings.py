@@ -24,7 +24,7 @@ _MOD_BODY_GROUP = 0x1
 
 @dataclass(eq=False)
 class Mirror:
-    """The tag of a body in the skater's world. The map's tag is None."""
+    """A copy of a mod's body in the skater's world, and the tag of that copy."""
 
     owner: ModBody | None
     """None for a copy of another player's body."""
@@ -55,7 +55,7 @@ class Mirror:
 
 
 class Surroundings:
-    """Nothing is built until the skater moves or a body comes near."""
+    """The skater's physics world, which is built once the skater moves or a body comes near."""
 
     def __init__(self, game_map: "GameMap", relied_on: Callable[[], None]) -> None:
         self._map = game_map
@@ -74,7 +74,7 @@ class Surroundings:
         return self._world
 
     def cover(self, point: Vec3) -> None:
-        """Have the map around `point` in the world."""
+        """Load the part of the map around `point`."""
         if (
             self._ground_centre
             and math.dist(point[::2], self._ground_centre[::2]) < _PATCH_TRAVEL_M
@@ -92,7 +92,7 @@ class Surroundings:
 
     def may_change(self, dynamics: "Dynamics", *, moved: bool) -> bool:
         """Whether `mirror` could have anything to do, for a skater who has or has not moved."""
-        stirred = dynamics.moving or dynamics.stand_ins or (moved and dynamics.bodies)
+        stirred = dynamics.moving or dynamics.replicas or (moved and dynamics.bodies)
         return bool(stirred) or dynamics.revision != self._revision
 
     def mirror(self, dynamics: "Dynamics", centre: Vec3, reach: float) -> bool:
@@ -104,18 +104,18 @@ class Surroundings:
             }
         changed, near, radii, x = False, set(), self._radii, centre[0]
         for body in dynamics.bodies.values():
-            state, limit = body.known_state or body.state, reach + radii[body.id][1]
+            state, limit = body.state, reach + radii[body.id][1]
             if -limit < state.position[0] - x < limit and math.dist(state.position, centre) < limit:
                 near.add(body.id)
                 changed |= self._copy(body, body.id, body.colliders, state)
-        for stand_in in dynamics.stand_ins:
-            key = -stand_in.body.id
-            radii[key] = self._radius(key, stand_in.colliders)
-            if _admits_skater(stand_in.colliders[0]) and (
-                math.dist(stand_in.state.position, centre) < reach + radii[key][1]
+        for replica in dynamics.replicas:
+            key = -replica.body.id
+            radii[key] = self._radius(key, replica.colliders)
+            if _admits_skater(replica.colliders[0]) and (
+                math.dist(replica.state.position, centre) < reach + radii[key][1]
             ):
                 near.add(key)
-                changed |= self._copy(None, key, stand_in.colliders, stand_in.state)
+                changed |= self._copy(None, key, replica.colliders, replica.state)
         for key in [key for key in self.mirrors if key not in near]:
             self.world.remove_body(self.mirrors.pop(key).body)
             changed = True
@@ -175,8 +175,7 @@ class Surroundings:
             self._relied_on()
             mirror.body.apply_impulse(impulse, point)
             mirror.state = mirror.body.state()
-            mirror.owner.body.apply_impulse(impulse, point)
-            mirror.owner.touched()
+            mirror.owner.edit().apply_impulse(impulse, point)
 
     def overlapping(self, shapes: Iterable[tuple[str, Capsule, Pose]]) -> frozenset[int]:
         """The ids of the mod bodies that meet `shapes`, whatever their masks."""

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .....base.geometry.vectors import Vec3, add_scaled, dot, scale
-from .....game.numbers import f32
-from ..anatomy import PARTS, Member
-from ..rounding import f32s
+from .....game.numbers import f32, f32s
+from ..anatomy import PARTS, RigBody
 
 if TYPE_CHECKING:
     from ..movement.surroundings import Mirror
@@ -26,7 +25,7 @@ _ENDED = {
 class Touch(NamedTuple):
     """One point at which a body of the rig was pushed during a step."""
 
-    member: Member
+    member: RigBody
     other: "Mirror | None"
     """None is the map."""
     point: Vec3

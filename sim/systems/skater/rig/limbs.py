@@ -7,7 +7,7 @@ from ....physics.character import SCENERY_GROUP
 from ....physics.engines import new_ragdoll
 from ....physics.ragdoll import BallJoint, LimbContact
 from ....physics.specs import BodySpec, BodyState, ColliderSpec, MassProperties
-from ..anatomy import HOSTED, JOINTS, PARTS, Member, inertia_beyond
+from ..anatomy import HOSTED, JOINTS, PARTS, RigBody, inertia_beyond
 from ..movement.surroundings import Mirror, Surroundings, set_state
 from .contacts import Touch
 from .overrides import RigSettings
@@ -23,7 +23,7 @@ _TICKS_TO_SLEEP = 30
 
 
 class Limbs:
-    """Built for one set of overrides, and built again when they change."""
+    """The simulated bodies and joints for one set of overrides."""
 
     def __init__(
         self,
@@ -41,7 +41,7 @@ class Limbs:
         specs = [self._body(host, state) for host, state in enumerate(states)]
         self._ragdoll = new_ragdoll(surroundings.world, specs, self._joints(bailing))
         self.bodies = self._ragdoll.bodies
-        self._members: dict[object, Member] = {
+        self._members: dict[object, RigBody] = {
             collider: member
             for body, members in zip(self.bodies, HOSTED, strict=True)
             for collider, member in zip(body.colliders, members, strict=True)
@@ -100,7 +100,7 @@ class Limbs:
         colliders = tuple(self._collider(member) for member in HOSTED[host])
         return BodySpec(kind, colliders, state.position, state.rotation, 0.0, 1.0, can_sleep=False)
 
-    def _collider(self, member: Member) -> ColliderSpec:
+    def _collider(self, member: RigBody) -> ColliderSpec:
         collides = member.kind == "board" or self.settings.parts[member.index].collision
         inertia = member.inertia
         return ColliderSpec(

@@ -1,7 +1,7 @@
-"""What each joint carries, worked out from how the limbs moved.
+"""The load on each joint, worked out from how the limbs moved.
 
-A solver's own joint impulses leave out limits, drives and part of the load under leverage. But a
-joint must have given the limbs beyond it whatever momentum gravity and contacts did not.
+A solver's own joint impulses leave out limits, drives and part of the load under leverage. So we
+take the change in momentum of the limbs beyond a joint, less what gravity and contacts gave them.
 """
 
 from collections.abc import Collection, Sequence

@@ -1,11 +1,11 @@
-"""The rig as the mods' overrides leave it."""
+"""The settings of the rig's joints and parts, with the mods' overrides applied."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from ..anatomy import HIPS, JOINTS, PARTS, Member, chain_to_hips
+from ..anatomy import HIPS, JOINTS, PARTS, RigBody, chain_to_hips
 
 Options = Mapping[str, Any]
 
@@ -43,10 +43,10 @@ class RigSettings:
     def parts(self) -> list[PartSetting]:
         return [self._part(part) for part in PARTS]
 
-    def friction(self, member: Member) -> float:
+    def friction(self, member: RigBody) -> float:
         return self.parts[member.index].friction if member.kind == "skater" else member.friction
 
-    def _part(self, part: Member) -> PartSetting:
+    def _part(self, part: RigBody) -> PartSetting:
         setting = PartSetting("dynamic", part.collides, part.friction, True, True)
         setting = setting._replace(**_given(self.part_options.get(part.index), setting._fields))
         if self._joint_turns_off(part.index, "drive_enabled"):

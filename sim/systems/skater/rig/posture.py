@@ -17,12 +17,12 @@ from .....base.geometry.vectors import (
     to_world,
 )
 from ....physics.specs import BodyState
-from ..anatomy import BOARD_ROOT, DECK_HEIGHT_M, HIPS, PARTS, Member
+from ..anatomy import BOARD_ROOT, DECK_HEIGHT_M, HIPS, PARTS, RigBody
 
 _BOARD_IN_HAND: Vec3 = (-0.42, 0.84, 0.1)
 
 
-class Stance(NamedTuple):
+class UprightPose(NamedTuple):
     """The upright skater, in the rest pose."""
 
     position: Vec3
@@ -44,19 +44,19 @@ class Stance(NamedTuple):
         return states
 
 
-Posture = Stance | Sequence[BodyState]
+Posture = UprightPose | Sequence[BodyState]
 """A stance is turned into the states of the 24 solids only when somebody asks."""
 
 
 def states_of(posture: Posture) -> Sequence[BodyState]:
-    return posture.states() if isinstance(posture, Stance) else posture
+    return posture.states() if isinstance(posture, UprightPose) else posture
 
 
 def velocity_at(state: BodyState, point: Vec3) -> Vec3:
     return add(state.linvel, cross(state.angvel, sub(point, state.position)))
 
 
-def member_state(member: Member, states: Sequence[BodyState]) -> BodyState:
+def member_state(member: RigBody, states: Sequence[BodyState]) -> BodyState:
     host = states[member.host]
     if member.kind == "skater":
         return host
@@ -64,6 +64,6 @@ def member_state(member: Member, states: Sequence[BodyState]) -> BodyState:
     return BodyState(position, host.rotation, velocity_at(host, position), host.angvel)
 
 
-def shape_pose(member: Member, states: Sequence[BodyState]) -> Pose:
+def shape_pose(member: RigBody, states: Sequence[BodyState]) -> Pose:
     state = member_state(member, states)
     return state.position, compose(state.rotation, member.shape_rotation)

@@ -8,15 +8,14 @@ from typing import Any
 
 from .....base.geometry.vectors import scale
 from .....game.builds import TICK_SECONDS
-from .....game.numbers import f32
+from .....game.numbers import f32, f32s
 from ....physics.specs import BodyState
-from ..anatomy import BOARD, JOINTS, PARTS, Member, joint_above
-from ..rounding import f32s
+from ..anatomy import BOARD, JOINTS, PARTS, RigBody, joint_above
 from .contacts import contact_reports
 from .loads import Wrench, joint_loads
 from .overrides import JointSetting
 from .posture import member_state, states_of
-from .rig import Rig, kicked
+from .rig import SkaterRig, kicked
 
 _STATE_FLAGS = {"dynamic": 4, "frozen": 2, "static": 1}
 _FRAME_WORDS = 20
@@ -31,9 +30,9 @@ class OnDemand:
 
 
 class RigReport:
-    """The rig as it is now, which stays readable after the rig has moved on."""
+    """A frozen view of the rig, which a kept snapshot can still read later."""
 
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: SkaterRig) -> None:
         self._step = rig.last
         self._settings = rig.settings
         self._kicks = rig.kicks
@@ -42,12 +41,12 @@ class RigReport:
         self._part_owners = rig.part_overrides.owners
         self._fields: dict[str, Any] | None = None
 
-    def shows(self, rig: Rig) -> bool:
+    def shows(self, rig: SkaterRig) -> bool:
         return (
             self._step is rig.last and self._settings is rig.settings and self._kicks is rig.kicks
         )
 
-    def root(self, tick: int) -> dict[str, Any]:
+    def snapshot_field(self, tick: int) -> dict[str, Any]:
         if self._fields is None:
             step = self._step
             contacts, truncated = contact_reports(step.earlier_touches, step.touches, TICK_SECONDS)
@@ -63,7 +62,7 @@ class RigReport:
             }
         return {"tick": tick, **self._fields}
 
-    def _body(self, member: Member, states: Sequence[BodyState]) -> dict[str, Any]:
+    def _body(self, member: RigBody, states: Sequence[BodyState]) -> dict[str, Any]:
         state = kicked(member, member_state(member, states), self._kicks)
         turning = f32(1 / member.inertia)
         return {
@@ -131,7 +130,7 @@ class RigReport:
 
 
 def _parameter_words(setting: JointSetting) -> list[int]:
-    """The game keeps the limits in the last six words. The first ten come from its assets."""
+    """A joint's `parameters`: ten words from the game's assets (zero here), then the limits."""
     angles = setting.swing_limit, setting.twist_limit
     bits = struct.unpack("<4I", struct.pack("<4f", *angles, *map(math.cos, angles)))
     return [*[0] * 10, *bits, 4 if setting.free_swing else 1, 2 if setting.free_twist else 1]

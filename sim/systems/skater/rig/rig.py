@@ -16,19 +16,19 @@ from .....base.geometry.vectors import (
     to_world,
 )
 from ....physics.specs import BodyState
-from ..anatomy import DECK, FEET, HEAD, HIPS, PARTS, TOTAL_MASS_KG, WHEELS, Member
+from ..anatomy import DECK, FEET, HEAD, HIPS, PARTS, TOTAL_MASS_KG, WHEELS, RigBody
 from ..movement.capsule import Bump, Mover
 from ..movement.surroundings import Surroundings
-from ..ownership import Slots
+from ..ownership import OwnedSlots
 from .contacts import Touch
 from .limbs import Limbs
 from .overrides import Options, RigSettings
-from .posture import Posture, Stance, member_state, states_of
+from .posture import Posture, UprightPose, member_state, states_of
 
 _DECK_BUMP_HEIGHT_M = 0.35
 
 
-class Step(NamedTuple):
+class RigStep(NamedTuple):
     """What one native step did to the rig."""
 
     before: Posture
@@ -36,43 +36,45 @@ class Step(NamedTuple):
     earlier_touches: Sequence[Touch]
     touches: Sequence[Touch]
     supports: frozenset[int]
-    """The parts that something other than a contact of theirs holds up."""
+    """The parts that are held up without a contact: pinned ones, the feet, or the hips."""
 
 
 class Kick(NamedTuple):
-    """A mod's impulse, which the next step takes in."""
+    """A mod's impulse, to be applied in the next step."""
 
-    member: Member
+    member: RigBody
     linear: Vec3
     angular: Vec3
     """About the member's centre."""
 
 
 class StagedHit(NamedTuple):
-    member: Member
+    member: RigBody
     closing_speed: float
     impulse: float
     ticks: int
 
 
-class Rig:
+class SkaterRig:
+    """The skater's limbs and board: posed while upright, and simulated in a bail or when loose."""
+
     def __init__(
         self,
         surroundings: Surroundings,
         mover: Mover,
-        stance: Stance,
+        stance: UprightPose,
         needs_limbs: Callable[[], None],
     ) -> None:
         """`needs_limbs` is called before limbs are simulated, and may raise."""
         self._surroundings = surroundings
         self._needs_limbs = needs_limbs
-        self.joint_overrides = Slots[int, Options]("joint override is owned by another mod")
-        self.part_overrides = Slots[int, Options]("part is owned by another mod")
+        self.joint_overrides = OwnedSlots[int, Options]("joint override is owned by another mod")
+        self.part_overrides = OwnedSlots[int, Options]("part is owned by another mod")
         self._settings = RigSettings(self.joint_overrides.values, self.part_overrides.values)
         self._limbs: Limbs | None = None
         self.ragdoll = False
         touches = self._standing_touches(mover, stance)
-        self.last = Step(stance, stance, touches, touches, frozenset(FEET))
+        self.last = RigStep(stance, stance, touches, touches, frozenset(FEET))
         self.kicks: tuple[Kick, ...] = ()
         self.staged_hits: list[StagedHit] = []
 
@@ -96,14 +98,14 @@ class Rig:
     def states(self) -> Sequence[BodyState]:
         return states_of(self.last.after)
 
-    def stand(self, stance: Stance) -> None:
+    def stand(self, stance: UprightPose) -> None:
         """Jump to the rest pose."""
         self._drop_limbs()
         self.ragdoll = False
         self.last = self.last._replace(before=stance, after=stance)
 
-    def collapse(self, stance: Stance) -> None:
-        """Become a ragdoll that moves as `stance` does. Hanging limbs stay where they hang."""
+    def collapse(self, stance: UprightPose) -> None:
+        """Become a ragdoll with the velocity of `stance`. Loose limbs keep their pose."""
         states = stance.states()
         if self._limbs:
             for host, state in enumerate(self._limbs.states()):
@@ -126,7 +128,7 @@ class Rig:
                 change = add_scaled(change, linear, 1 / TOTAL_MASS_KG)
         return change
 
-    def follow(self, dt: float, mover: Mover, stance: Stance) -> None:
+    def follow(self, dt: float, mover: Mover, stance: UprightPose) -> None:
         """One step of the upright skater, whose capsule has moved."""
         touches = self.bumps_of(mover, stance) + self._standing_touches(mover, stance)
         supports = self.settings.pinned | frozenset(FEET if mover.footing else (HIPS,))
@@ -151,7 +153,7 @@ class Rig:
         after, touches = limbs.step(dt, before, None)
         self._finish(before, after, [*bumps, *touches], self.settings.pinned)
 
-    def bumps_of(self, mover: Mover, stance: Stance) -> list[Touch]:
+    def bumps_of(self, mover: Mover, stance: UprightPose) -> list[Touch]:
         return [self._bump(mover, stance, bump) for bump in mover.bumps]
 
     def _finish(
@@ -163,7 +165,7 @@ class Rig:
             self.staged_hits = [
                 hit._replace(ticks=hit.ticks - 1) for hit in self.staged_hits if hit.ticks > 1
             ]
-        self.last = Step(before, after, self.last.touches, touches, supports)
+        self.last = RigStep(before, after, self.last.touches, touches, supports)
 
     def _current_limbs(self) -> Limbs | None:
         settings = self.settings
@@ -179,7 +181,7 @@ class Rig:
             self._limbs.remove()
             self._limbs = None
 
-    def _bump(self, mover: Mover, stance: Stance, bump: Bump) -> Touch:
+    def _bump(self, mover: Mover, stance: UprightPose, bump: Bump) -> Touch:
         low = stance.on_board and bump.point[1] - mover.position[1] < _DECK_BUMP_HEIGHT_M
         member = DECK if low else PARTS[HEAD if bump.normal[1] < -0.5 else HIPS]
         friction = min(self.settings.friction(member), bump.friction)
@@ -187,7 +189,7 @@ class Rig:
             member, bump.mirror, bump.point, bump.normal, bump.impulse, bump.velocity, friction
         )
 
-    def _standing_touches(self, mover: Mover, stance: Stance) -> list[Touch]:
+    def _standing_touches(self, mover: Mover, stance: UprightPose) -> list[Touch]:
         if mover.footing is None:
             return []
         mirror, friction, normal = mover.footing
@@ -209,13 +211,13 @@ class Rig:
         ]
 
 
-def kick(member: Member, centre: Vec3, impulse: Vec3, point: Vec3 | None, angular: bool) -> Kick:
+def kick(member: RigBody, centre: Vec3, impulse: Vec3, point: Vec3 | None, angular: bool) -> Kick:
     if angular:
         return Kick(member, ZERO, impulse)
     return Kick(member, impulse, cross(sub(point, centre), impulse) if point else ZERO)
 
 
-def kicked(member: Member, state: BodyState, kicks: Sequence[Kick]) -> BodyState:
+def kicked(member: RigBody, state: BodyState, kicks: Sequence[Kick]) -> BodyState:
     """A member's state as a mod sees it between its impulse and the next step."""
     velocity, spin = state.linvel, state.angvel
     for other, linear, angular in kicks:

@@ -103,9 +103,9 @@ def test_a_stand_in_pushes_and_is_nobodys_body(tmp_path, engine):
     game = stage(tmp_path, "spawn('b', {0, 0.5, 1})", "show(P.touching())", engine=engine)
     dynamics = game.system(Dynamics)
     capsule = (ColliderSpec(Capsule(0.5, 0.3), membership=0x2),)
-    skater = dynamics.add_stand_in(capsule, ((0, 0.8, 0), IDENTITY), "peer 1")
+    skater = dynamics.add_replica(capsule, ((0, 0.8, 0), IDENTITY), "peer 1")
     for tick in range(1, 31):
-        dynamics.move_stand_in(skater, ((0, 0.8, tick / 30), IDENTITY))
+        dynamics.move_replica(skater, ((0, 0.8, tick / 30), IDENTITY))
         game.step()
     assert skater.state.position == approx((0, 0.8, 1), abs=1e-5)
     assert body(game, "b")["position"][2] > 1.7
@@ -113,5 +113,5 @@ def test_a_stand_in_pushes_and_is_nobodys_body(tmp_path, engine):
     assert ("begin", "b", "peer 1") in phases(game)
     game.change_map("raised")
     game.step()
-    dynamics.remove_stand_in(skater)
-    assert dynamics.stand_ins == []
+    dynamics.remove_replica(skater)
+    assert dynamics.replicas == []

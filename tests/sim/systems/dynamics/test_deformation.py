@@ -4,7 +4,7 @@ from pytest import approx
 
 from skatemod.base.geometry.shapes import Sphere, shape_bounds
 from skatemod.base.geometry.vectors import IDENTITY, to_world
-from skatemod.sim.systems.dynamics.denting import Blow, strike
+from skatemod.sim.systems.dynamics.denting import Impact, strike
 from skatemod.sim.systems.dynamics.system import Dynamics
 from support.dynamics import HIGH, body, stage
 
@@ -68,7 +68,7 @@ def struck(folder, shape, depth, times=1):
     record, other = (dynamics.require("demo", key) for key in ("block", "obstacle"))
     dynamics.world.refresh_queries()
     for _ in range(times):
-        blow = Blow(other.body.colliders[0], (0, HIGH, 1), (0, 0, -1), depth)
+        blow = Impact(other.body.colliders[0], (0, HIGH, 1), (0, 0, -1), depth)
         strike(dynamics.world, record, record.lattice, blow)
     return dynamics.world, record
 

@@ -258,4 +258,4 @@ def test_a_command_that_lost_to_a_later_removal_names_it(tmp_path):
     game = stage(tmp_path, SCENE, "P.set_linvel('a', {1, 0, 0})\nP.remove('a')", 1)
 
     (error,) = game.journal.errors
-    assert error.help.startswith(f"main.lua:{error['line'] + 1} removed it")
+    assert error.help.startswith(f"main.lua:{error.line + 1} removed it")

@@ -128,11 +128,11 @@ def test_a_map_change_wipes_the_values(tmp_path, api):
     steps = ['sdk.net.publish("k", 1)']
     session = scripted_session(tmp_path, {"demo": steps}, api=api, peers=2, net_delay=3)
     session.run(10)
-    assert set(session.host.roots["network"]["states"]["demo"]) == {"1", "2"}
+    assert set(session.host.snapshot["network"]["states"]["demo"]) == {"1", "2"}
     session.change_map("raised")
     for _ in range(5):
         session.step()
-        assert session.host.roots["network"]["states"] == {}
+        assert session.host.snapshot["network"]["states"] == {}
 
 
 def test_a_late_joiner_catches_up_on_the_same_map_and_tick(tmp_path):

@@ -37,7 +37,7 @@ def three(tmp_path, *steps, **options):
 
 
 def authorities(session):
-    return "".join(game.roots["session"]["authority"] for game in session.games.values())
+    return "".join(game.snapshot["session"]["authority"] for game in session.games.values())
 
 
 def places(session):
@@ -118,7 +118,7 @@ def test_when_the_host_leaves_the_next_player_takes_over(tmp_path):
     session.run(2)
     session.leave("1")
     session.step()
-    networks = [game.roots["network"] for game in session.games.values()]
+    networks = [game.snapshot["network"] for game in session.games.values()]
     assert [(n["is_host"], n["host_id"], n["players"]) for n in networks] == [
         (True, "2", ("2", "3")),
         (False, "2", ("2", "3")),
@@ -138,7 +138,7 @@ def test_ten_long_ids_fit_and_an_eleventh_player_does_not(tmp_path):
     session = Session([open_mod(write_mod(tmp_path))], GameOptions(), peer_ids=ids)
     session.start()
     session.step()
-    network = session.host.roots["network"]
+    network = session.host.snapshot["network"]
     assert (network["host_id"], network["players"]) == (ids[0], tuple(reversed(ids)))
     with pytest.raises(SkatemodError, match="10 players"):
         session.join()

@@ -244,7 +244,7 @@ def test_another_players_body_blocks_the_way_but_their_skater_does_not(
 ):
     game = scripted(tmp_path)
     wall = ColliderSpec(Box((2, 1, 0.2)), membership=membership)
-    game.system(Dynamics).add_stand_in((wall,), ((0, 1, 2), IDENTITY), "peer")
+    game.system(Dynamics).add_replica((wall,), ((0, 1, 2), IDENTITY), "peer")
     game.input.hold("KeyW")
     game.run(90)
 

@@ -329,7 +329,7 @@ def test_an_ejection_frees_the_seat_and_throws_the_player_into_a_bail(run):
         if events(game)[-1][1] != "entered":
             break
 
-    bail = next(event for event in game.journal.events if event.name == "vehicle_bailed")
+    bail = next(e.fields for e in game.journal.events if e.name == "vehicle_bailed")
     assert bail["reason"] in ("crash", "rider_impact", "inverted")
     assert math.dist(bail["position"], kart(game)["position"]) < 1
     assert len(bail["velocity"]) == len(bail["angular_velocity"]) == 3

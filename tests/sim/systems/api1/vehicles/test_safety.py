@@ -8,8 +8,8 @@ from skatemod.base.geometry.shapes import Box
 from skatemod.game.builds import API1, API1_SAFETY, API1_TYRES
 from skatemod.sim.maps.grounds import trial_ramp
 from skatemod.sim.physics.specs import BodySpec, ColliderSpec
+from skatemod.sim.systems.api1.vehicles.chassis import chassis_collider
 from skatemod.sim.systems.api1.vehicles.controls import Controls
-from skatemod.sim.systems.api1.vehicles.vehicle import chassis_collider
 from support.karts import Bench
 
 UPSIDE_DOWN = (0, 0, 1, 0)
