@@ -111,7 +111,7 @@ def test_a_runtime_error_is_reported_at_the_modules_own_line(mod, cli):
     outcome = cli("sim", mod, "--ticks", "1", "--format", "json")
 
     (error,) = outcome.json["errors"]
-    assert (outcome.code, error.file, error.line) == (1, "src/words/greet.lua", 2)
+    assert (outcome.code, error["file"], error["line"]) == (1, "src/words/greet.lua", 2)
     assert error["callers"] == [{"file": "src/main.lua", "line": 3}]
 
 
