@@ -1,6 +1,5 @@
 """Text files, and places in them."""
 
-import codecs
 import re
 from array import array
 from bisect import bisect_right
@@ -56,14 +55,20 @@ class Source:
     @classmethod
     def decode(cls, file: str, data: bytes) -> "Source":
         """Read `data` however an editor saved it."""
+        # The game accepts plain UTF-8 only. UTF-16 can be valid UTF-8, but then starts with a zero.
+        try:
+            text = data.decode()
+            if text.startswith("\ufeff"):
+                return cls(file, text[1:], "UTF-8 with a byte order mark (BOM)")
+            if "\0" not in text[:2]:
+                return cls(file, text)
+            invalid_at = 0
+        except UnicodeDecodeError as error:
+            invalid_at = error.start
         text, encoding = decode_text(data)
-        if not encoding.startswith("utf"):
-            valid = data.decode(errors="replace").partition("\ufffd")[0]
-            return cls(file, text, "a Windows code page (ANSI)", len(valid.encode()))
-        if encoding != "utf_8":
-            return cls(file, text, f"UTF-{encoding.split('_')[1]}")
-        has_mark = data.startswith(codecs.BOM_UTF8)
-        return cls(file, text, "UTF-8 with a byte order mark (BOM)" if has_mark else None)
+        if encoding.startswith(("utf_16", "utf_32")):
+            return cls(file, text, f"UTF-{encoding[4:6]}")
+        return cls(file, text, "a Windows code page (ANSI)", invalid_at)
 
     @cached_property
     def _line_starts(self) -> Sequence[int]:

@@ -4,6 +4,7 @@ import json
 import sys
 from contextlib import suppress
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ import typer
 
 from ..base.errors import SkatemodError
 from ..reports.terminal import count, plain, print_json
-from .options import ExitCode, GameOption, ModsArgument, StrictOption
+from .options import ExitCode, GameOption, ModsArgument, StrictOption, keep_watching
 
 
 class CheckFormat(StrEnum):
@@ -41,18 +42,12 @@ def check(
     MOD can also be a folder of mods. `skatemod explain CODE` says more about a finding.
     """
     paths = mods or [Path()]
-    if not watch:
-        raise typer.Exit(_check_once(paths, game, strict, output, fix, diff))
-    if output != CheckFormat.TEXT or fix:
-        raise SkatemodError("--watch goes with neither --fix nor --format", "leave one of them out")
-    from ..project.watch import changes
-
-    for _ in changes(paths):
-        try:
-            _check_once(paths, game, strict, output, fix, diff)
-        except (SkatemodError, OSError) as failure:  # the next save may correct it
-            print(f"error: {plain(str(failure))}")
-        print("Watching for changes. Press Ctrl-C to stop.\n", flush=True)
+    run = partial(_check_once, paths, game, strict, output, fix, diff)
+    if watch and fix:
+        raise SkatemodError("--watch does not go with --fix", "leave one of them out")
+    if watch:
+        keep_watching(paths, output, run)
+    raise typer.Exit(run())
 
 
 def _check_once(

@@ -1,7 +1,7 @@
 """`skatemod import-rider`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -9,14 +9,10 @@ from ..base.errors import SkatemodError
 from ..base.geometry.vectors import Vec3
 from ..importers.rider.choices import Anchor, ClipEdit, Hold
 from ..reports.terminal import console, print_json
-from .options import Format, FormatOption, GameOption, finish
+from .options import Format, FormatOption, GameOption, finish, option
 
 _SOURCE, _LAYER, _COCKPIT = "The animation", "Over another clip", "Hands and feet"
 _USAGE = "write `skatemod import-rider ANIMATION MOD`, or `skatemod import-rider --seated MOD`"
-
-
-def _option(flag: str, metavar: str | None, text: str, panel: str | None = None) -> Any:
-    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel=panel, show_default=False)
 
 
 def import_rider(
@@ -29,45 +25,45 @@ def import_rider(
     ] = None,
     seated: Annotated[
         bool,
-        _option("--seated", None, "Make drive, steer, enter and exit clips from no animation."),
+        option("--seated", None, "Make drive, steer, enter and exit clips from no animation."),
     ] = False,
     clip: Annotated[
-        str | None, _option("--clip", "SLOT", "The slot to fill, such as enter. Default: drive.")
+        str | None, option("--clip", "SLOT", "The slot to fill, such as enter. Default: drive.")
     ] = None,
     name: Annotated[
-        str | None, _option("--name", "NAME", "The clip's name. Default: the slot's.")
+        str | None, option("--name", "NAME", "The clip's name. Default: the slot's.")
     ] = None,
     reference: Annotated[
         Path | None,
-        _option("--reference", "FILE", "The game's skater.glb. Without it, clips are for preview."),
+        option("--reference", "FILE", "The game's skater.glb. Without it, clips are for preview."),
     ] = None,
-    fps: Annotated[float, _option("--fps", "N", "Frames a second. Default: 30.")] = 30,
+    fps: Annotated[float, option("--fps", "N", "Frames a second.")] = 30,
     vehicle: Annotated[
-        str | None, _option("--vehicle", "FILE", "The definition, if the mod has several.")
+        str | None, option("--vehicle", "FILE", "The definition, if the mod has several.")
     ] = None,
-    force: Annotated[bool, _option("--force", None, "Replace clips and slots that exist.")] = False,
+    force: Annotated[bool, option("--force", None, "Replace clips and slots that exist.")] = False,
     take: Annotated[
-        str | None, _option("--take", "NAME", "Which of the file's animations.", _SOURCE)
+        str | None, option("--take", "NAME", "Which of the file's animations.", _SOURCE)
     ] = None,
     bone: Annotated[
         list[str] | None,
-        _option(
+        option(
             "--bone", "BONE=NODE", "The node for one of the skater's bones. Repeatable.", _SOURCE
         ),
     ] = None,
     start: Annotated[
-        str | None, _option("--start", "TIME", "Trim the start: seconds, or a marker.", _SOURCE)
+        str | None, option("--start", "TIME", "Trim the start: seconds, or a marker.", _SOURCE)
     ] = None,
     end: Annotated[
-        str | None, _option("--end", "TIME", "Trim the end: seconds, or a marker.", _SOURCE)
+        str | None, option("--end", "TIME", "Trim the end: seconds, or a marker.", _SOURCE)
     ] = None,
     marker: Annotated[
         list[str] | None,
-        _option("--marker", "NAME=SECONDS", "A marker that the file lacks. Repeatable.", _SOURCE),
+        option("--marker", "NAME=SECONDS", "A marker that the file lacks. Repeatable.", _SOURCE),
     ] = None,
     anchor: Annotated[
         Anchor | None,
-        _option(
+        option(
             "--anchor",
             None,
             "When the hips are on the seat. Default: end for enter, start for exit, else mean.",
@@ -75,26 +71,24 @@ def import_rider(
         ),
     ] = None,
     turn: Annotated[
-        float, _option("--turn", "DEGREES", "Turn the animation to the left.", _SOURCE)
+        float, option("--turn", "DEGREES", "Turn the animation to the left.", _SOURCE)
     ] = 0,
     over: Annotated[
         str | None,
-        _option(
-            "--over", "CLIP", "The clip beneath. Default: drive's, else a seated pose.", _LAYER
-        ),
+        option("--over", "CLIP", "The clip beneath. Default: drive's, else a seated pose.", _LAYER),
     ] = None,
     blend_in: Annotated[
-        float, _option("--blend-in", "SECONDS", "Start from the clip beneath.", _LAYER)
+        float, option("--blend-in", "SECONDS", "Start from the clip beneath.", _LAYER)
     ] = 0,
     blend_out: Annotated[
-        float, _option("--blend-out", "SECONDS", "End in the clip beneath.", _LAYER)
+        float, option("--blend-out", "SECONDS", "End in the clip beneath.", _LAYER)
     ] = 0,
     weight: Annotated[
-        float, _option("--weight", "0..1", "How much of the animation shows.", _LAYER)
+        float, option("--weight", "0..1", "How much of the animation shows.", _LAYER)
     ] = 1,
     mask: Annotated[
         list[str] | None,
-        _option(
+        option(
             "--mask",
             "BONE",
             "Animate only this bone and those below it, or upper, arms or legs. Repeatable.",
@@ -102,19 +96,19 @@ def import_rider(
         ),
     ] = None,
     additive: Annotated[
-        bool, _option("--additive", None, "Add its change from its first frame.", _LAYER)
+        bool, option("--additive", None, "Add its change from its first frame.", _LAYER)
     ] = False,
     ik: Annotated[
         Hold | None,
-        _option("--ik", None, "Keep hands on the grips and feet on the pedals.", _COCKPIT),
+        option("--ik", None, "Keep hands on the grips and feet on the pedals.", _COCKPIT),
     ] = None,
     grips: Annotated[
         str | None,
-        _option("--grips", "X,Y,Z", "The left wrist, in metres from the seat.", _COCKPIT),
+        option("--grips", "X,Y,Z", "The left wrist, in metres from the seat.", _COCKPIT),
     ] = None,
     pedals: Annotated[
         str | None,
-        _option("--pedals", "X,Y,Z", "The left ankle, in metres from the seat.", _COCKPIT),
+        option("--pedals", "X,Y,Z", "The left ankle, in metres from the seat.", _COCKPIT),
     ] = None,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,

@@ -1,12 +1,15 @@
 """Arguments, options and exit codes that several commands share."""
 
+from collections.abc import Callable, Sequence
 from enum import IntEnum, StrEnum
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
 
+from ..base.errors import SkatemodError
 from ..game.builds import BUILDS
+from ..reports.terminal import plain
 from .windows_shell import expand_wildcards
 
 
@@ -42,6 +45,30 @@ GameOption = Annotated[
         "Default: from skatemod.toml, else from the mod's fields.",
     ),
 ]
+
+
+def option(flag: str, metavar: str | None, text: str, panel: str | None = None) -> Any:
+    """An option under the heading `panel` of the help page."""
+    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel=panel)
+
+
+def keep_watching(
+    mods: Sequence[Path], output: str, run: Callable[[], object], ignore: Sequence[Path] = ()
+) -> None:
+    """`--watch`: call `run` now and after every save, until Ctrl-C."""
+    from ..project import watch
+
+    if output != Format.TEXT:
+        raise SkatemodError("--watch prints only text", f"leave out --format {output}")
+    for mod in mods:
+        if not mod.exists():
+            raise SkatemodError(f"{mod} does not exist", "name a mod's folder or ZIP")
+    for _ in watch.changes(mods, ignore):
+        try:
+            run()
+        except (SkatemodError, OSError) as failure:  # the next save may correct it
+            print(f"error: {plain(str(failure))}")
+        print("Watching for changes. Press Ctrl-C to stop.\n", flush=True)
 
 
 def finish(ok: bool) -> NoReturn:

@@ -1,5 +1,6 @@
 """`skatemod pack`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -24,15 +25,8 @@ def pack(
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Check a mod, then write the ZIP that players put into their mods folder."""
-    from ..reports.text import release as report
-    from ..validators.release.run import CheckFailed, pack_mod
+    from ..reports.text.release import print_release
+    from ..validators.release.run import pack_mod
 
-    try:
-        release = pack_mod(mod, file, game=game, strict=strict)
-    except CheckFailed as failed:
-        if output is Format.JSON:
-            report.print_refused_json(failed.report, strict)
-        else:
-            report.print_refused(failed.report, strict, "packed")
-        finish(False)
-    (report.print_release_json if output is Format.JSON else report.print_packed)(release, strict)
+    release = partial(pack_mod, mod, file, game=game, strict=strict)
+    finish(print_release(release, "packed", strict, output is Format.JSON))

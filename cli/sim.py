@@ -8,17 +8,13 @@ import typer
 from ..base.errors import SkatemodError
 from ..reports.terminal import print_json, progress
 from ..sim.core.options import DEFAULT_TICKS, GameOptions
-from .options import Format, FormatOption, GameOption, ModsArgument, finish
+from .options import Format, FormatOption, GameOption, ModsArgument, finish, option
 
 _INPUT, _WORLD, _TRIALS, _OUTPUT = "Input", "The game", "Vehicle trials", "Output"
 
 
 def _repeatable(flag: str, metavar: str, text: str, panel: str = _INPUT) -> object:
-    return typer.Option(flag, metavar=metavar, help=f"{text} Repeatable.", rich_help_panel=panel)
-
-
-def _option(flag: str, metavar: str, text: str, panel: str = _WORLD) -> object:
-    return typer.Option(flag, metavar=metavar, help=text, rich_help_panel=panel)
+    return option(flag, metavar, f"{text} Repeatable.", panel)
 
 
 def sim(
@@ -52,19 +48,26 @@ def sim(
     ] = None,
     scenario: Annotated[
         Path | None,
-        _option("--scenario", "FILE", "Play a Lua test script instead of staged input.", _INPUT),
+        option("--scenario", "FILE", "Play a Lua test script instead of staged input.", _INPUT),
     ] = None,
     keyword: Annotated[
-        str | None, _option("-k", "TEXT", "Which of the scenario's tests.", _INPUT)
+        str | None, option("-k", "TEXT", "Which of the scenario's tests.", _INPUT)
     ] = None,
     map: Annotated[
         str,
-        _option("--map", "MAP", "flat, raised, void, ramp:DEGREES, park, or a mesh or heightmap."),
+        option(
+            "--map",
+            "MAP",
+            "flat, raised, void, ramp:DEGREES, park, a mesh or a heightmap.",
+            _WORLD,
+        ),
     ] = "flat",
-    peers: Annotated[int, _option("--peers", "N", "Players in all, each running the mods.")] = 1,
-    fps: Annotated[float, _option("--fps", "N", "Rendered frames per second.")] = 60,
-    seed: Annotated[int, _option("--seed", "N", "Seed for math.random.")] = 0,
-    engine: Annotated[str, _option("--engine", "rapier|bullet", "The physics engine.")] = "rapier",
+    peers: Annotated[int, option("--peers", "N", "Players, each with the mods.", _WORLD)] = 1,
+    fps: Annotated[float, option("--fps", "N", "Rendered frames per second.", _WORLD)] = 60,
+    seed: Annotated[int, option("--seed", "N", "Seed for math.random.", _WORLD)] = 0,
+    engine: Annotated[
+        str, option("--engine", "rapier|bullet", "Physics engine.", _WORLD)
+    ] = "rapier",
     incline: Annotated[
         list[float] | None,
         _repeatable("--incline", "DEGREES", "A slope to climb, instead of the project's.", _TRIALS),
@@ -74,13 +77,13 @@ def sim(
     ] = False,
     report: Annotated[
         Path | None,
-        _option("--report", "FILE.html", "Write a page with a 3D replay and plots.", _OUTPUT),
+        option("--report", "FILE.html", "Write a page with a 3D replay and plots.", _OUTPUT),
     ] = None,
     replay: Annotated[
-        Path | None, _option("--replay", "FILE.glb", "Write the run as an animated GLB.", _OUTPUT)
+        Path | None, option("--replay", "FILE.glb", "Write the run as an animated GLB.", _OUTPUT)
     ] = None,
     audio: Annotated[
-        Path | None, _option("--audio", "FILE.wav", "Write what the player would hear.", _OUTPUT)
+        Path | None, option("--audio", "FILE.wav", "Write what the player would hear.", _OUTPUT)
     ] = None,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,

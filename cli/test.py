@@ -1,15 +1,13 @@
 """`skatemod test`."""
 
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..base.errors import SkatemodError
-from ..reports.terminal import console, plain, print_json, progress
-from .options import Format, FormatOption, GameOption, ModsArgument, finish
+from ..reports.terminal import console, print_json, progress
+from .options import Format, FormatOption, GameOption, ModsArgument, finish, keep_watching
 
 if TYPE_CHECKING:
     from ..testing.runner import Plan
@@ -83,25 +81,9 @@ def test(
     )
     outputs = _Outputs(output, junit, lcov, report, min_coverage or 0)
     if watch:
-        _watch(plan, outputs)
+        written = [path for path in (junit, lcov, report) if path]
+        keep_watching(mods, output, lambda: _run(plan, outputs), ignore=written)
     finish(_run(plan, outputs))
-
-
-def _watch(plan: "Plan", outputs: _Outputs) -> None:
-    from ..project.watch import changes
-
-    if outputs.format is Format.JSON:
-        raise SkatemodError("--watch cannot print one JSON object", "leave out --format json")
-    for mod in plan.mods:
-        if not mod.exists():
-            raise SkatemodError(f"{mod} does not exist", "name a mod's folder")
-    written = [path for path in (outputs.junit, outputs.lcov, outputs.report) if path]
-    for _ in changes(plan.mods, ignore=written):
-        try:
-            _run(plan, outputs)
-        except SkatemodError as failure:
-            print(f"error: {plain(str(failure))}", file=sys.stderr)
-        print("Watching for changes; Ctrl-C stops.", file=sys.stderr, flush=True)
 
 
 def _page(played: "Played", outputs: _Outputs) -> Path | None:

@@ -272,7 +272,7 @@ def test_watch_installs_each_save_that_passes(cli, mod, mods, monkeypatch):
     saves, installed = ["return {", "-- mended\nreturn {}"], []
     real_changes = watch.changes
 
-    def saving_between_rounds(paths):
+    def saving_between_rounds(paths, ignore):
         for _ in real_changes(paths):
             yield
             installed.append((mods / "demo/main.lua").read_text(encoding="utf-8"))
