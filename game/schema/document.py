@@ -119,6 +119,7 @@ class JsonShape:
     """The description of one kind of JSON value. It reads the value and writes its schema."""
 
     expected = "a value"
+    placeholder: Any = None
 
     def read(self, node: JsonNode, place: Place, document: Document) -> Any:
         raise NotImplementedError
@@ -128,7 +129,7 @@ class JsonShape:
 
     def blank(self) -> Any:
         """The placeholder for a value that cannot be read."""
-        return None
+        return self.placeholder
 
     def wrong_type(self, node: JsonNode, place: Place, document: Document) -> Any:
         found = CONTAINER_NAMES.get(node.kind) or document.written(node)

@@ -26,6 +26,7 @@ _MAX_U32 = 2**32 - 1
 
 class JsonBoolean(JsonShape):
     expected = "true or false"
+    placeholder = False
 
     def read(self, node: JsonNode, place: Place, document: Document) -> bool:
         if node.kind == "boolean":
@@ -34,23 +35,19 @@ class JsonBoolean(JsonShape):
             self.wrong_notation(node, place, document, "is in quotes", word)
             return word == "true"
         if node.kind == "number" and node.value in (0, 1):
-            self.wrong_notation(
-                node, place, document, "is a number", "true" if node.value else "false"
-            )
+            self.wrong_notation(node, place, document, "is a number", str(node.value == 1).lower())
             return bool(node.value)
         return self.wrong_type(node, place, document)
 
     def schema(self, build: Build) -> Schema:
         return {"type": "boolean"}
 
-    def blank(self) -> bool:
-        return False
-
 
 class JsonNumber(JsonShape):
     """A number in a range. Unless `double`, it is compared as a 32-bit float."""
 
     expected = "a number"
+    placeholder = 0.0
 
     def __init__(
         self, low: float = -math.inf, high: float = math.inf, double: bool = False
@@ -78,14 +75,12 @@ class JsonNumber(JsonShape):
         bounds = {"minimum": self.low, "maximum": self.high}
         return {"type": "number", **{k: v for k, v in bounds.items() if math.isfinite(v)}}
 
-    def blank(self) -> float:
-        return 0.0
-
 
 class JsonInteger(JsonShape):
     """An unsigned 32-bit integer; with `only`, exactly that one."""
 
     expected = "a whole number"
+    placeholder = 0
 
     def __init__(self, only: int | None = None) -> None:
         self.only = only
@@ -112,14 +107,12 @@ class JsonInteger(JsonShape):
             return {"type": "integer", "const": self.only}
         return {"type": "integer", "minimum": 0, "maximum": _MAX_U32}
 
-    def blank(self) -> int:
-        return 0
-
 
 class JsonText(JsonShape):
     """A string whose length is counted in UTF-8 bytes. `pattern` is a hint for editors."""
 
     expected = "text in quotes"
+    placeholder = ""
 
     def __init__(self, shortest: int = 0, longest: int | None = None, pattern: str = "") -> None:
         self.shortest = shortest
@@ -142,9 +135,6 @@ class JsonText(JsonShape):
     def schema(self, build: Build) -> Schema:
         facets = {"minLength": self.shortest, "maxLength": self.longest, "pattern": self.pattern}
         return {"type": "string", **{name: facet for name, facet in facets.items() if facet}}
-
-    def blank(self) -> str:
-        return ""
 
 
 class JsonChoice(JsonText):

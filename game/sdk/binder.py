@@ -71,11 +71,10 @@ def _preset_fields(function: SdkFunction, command: CommandSpec, stage: CheckStag
 
 
 def _argument_error(function: SdkFunction, mismatch: Mismatch) -> ArgumentError:
-    field = path_text(mismatch.path)
-    message = f"sdk.{function.name}: {field} {mismatch.problem}"
+    message = f"sdk.{function.name}: {path_text(mismatch.path)} {mismatch.problem}"
     if isinstance(effect := function.effect, Queues):
         kind = "request" if effect.requested else effect.kind
         message += f" [{mismatch.game_text or f'Invalid command arguments ({kind})'}]"
     elif mismatch.game_text and isinstance(effect, Immediate):
         message += f" [{mismatch.game_text}]"
-    return ArgumentError(message, field, mismatch.help, mismatch.kind, mismatch.path)
+    return ArgumentError(message, mismatch)

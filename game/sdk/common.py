@@ -63,6 +63,7 @@ NETWORK_STATE = command(
     KEY,
     Field("value", Json(MAX_PUBLISHED_BYTES), "The latest value; nil withdraws it.", None),
 )
+SHARED_COMMANDS = (LOG, OVERLAY, NETWORK_STATE)
 
 DT = Field("dt", NUMBER, "Seconds since the last call.")
 STEP = Table("Step", DT)

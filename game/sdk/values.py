@@ -76,23 +76,18 @@ class Mismatch(Exception):
         return self
 
 
+def bad_value(problem: str, help: str, *path: str | int) -> Mismatch:
+    """The mismatch for a value of the right type that breaks a limit."""
+    return Mismatch(MismatchKind.VALUE, problem, help, path=path)
+
+
 class ArgumentError(Exception):
     """The game raises a Lua error for this call. `path` starts with the parameter's name."""
 
-    def __init__(
-        self,
-        message: str,
-        field: str,
-        help: str,
-        kind: MismatchKind = MismatchKind.VALUE,
-        path: Path = (),
-    ) -> None:
-        super().__init__(message, field, help)
-        self.message = message
-        self.field = field
-        self.help = help
-        self.kind = kind
-        self.path = path
+    def __init__(self, message: str, mismatch: Mismatch) -> None:
+        super().__init__(message)
+        self.message, self.help, self.kind = message, mismatch.help, mismatch.kind
+        self.path, self.field = mismatch.path, path_text(mismatch.path)
 
     def __str__(self) -> str:
         return f"{self.message}; {self.help}"

@@ -5,17 +5,23 @@ from typing import Any
 
 from ...numbers import f32
 from ..common import BOOLEAN, NUMBER, POINT, within
-from ..spec.base import CheckedAtExecution, Constraint
+from ..spec.base import CheckedAtExecution, Constraint, Spec
 from ..spec.lists import ListOf, Vector
 from ..spec.scalars import Choice, Integer, Number, Text
-from ..spec.tables import Field, Table, TableRule, Tagged, rule
-from ..values import UNKNOWN, Mismatch, MismatchKind
+from ..spec.tables import REQUIRED, Field, Table, TableRule, Tagged, rule
+from ..values import UNKNOWN, bad_value
 from .values import ONES, ORIGIN, glb_path
+
+
+def _checked(name: str, spec: Spec, error: str, doc: str, default: Any = REQUIRED) -> Field:
+    """A field whose limits the game checks at execution, failing with `error`."""
+    return Field(name, CheckedAtExecution(spec, error), doc, default)
+
 
 MAX_COMPOUND_POINTS = 8192
 HULL_POINT = Vector(within(1000))
 _SIZE = Number(above=0, high=100)
-_RADIUS = Field("radius", CheckedAtExecution(_SIZE, "radius invalid"), "In metres.")
+_RADIUS = _checked("radius", _SIZE, "radius invalid", "In metres.")
 _OBJECT_NAME = Constraint(
     Text(120, least=1, role="object"), "without ..", lambda name: ".." not in name
 )
@@ -41,56 +47,47 @@ _MODEL_OPTIONS = CheckedAtExecution(
 def _check_point_total(hulls: tuple[Any, ...]) -> None:
     total = sum(len(hull) for hull in hulls if hull is not UNKNOWN)
     if total > MAX_COMPOUND_POINTS:
-        raise Mismatch(
-            MismatchKind.VALUE, f"has {total} points", "use fewer points", path=("hulls",)
-        )
+        raise bad_value(f"has {total} points", "use fewer points", "hulls")
 
 
 _SHAPES = {
     "box": Table(
         "BoxShape",
-        Field(
-            "half_extents",
-            CheckedAtExecution(Vector(_SIZE), "box half_extents invalid"),
-            "Half its size.",
-        ),
+        _checked("half_extents", Vector(_SIZE), "box half_extents invalid", "Half its size."),
     ),
     "sphere": Table("SphereShape", _RADIUS),
     "capsule": Table(
         "CapsuleShape",
         _RADIUS,
-        Field(
+        _checked(
             "half_height",
-            CheckedAtExecution(_SIZE, "capsule half_height invalid"),
+            _SIZE,
+            "capsule half_height invalid",
             "Half the length of its straight part, along Y.",
         ),
     ),
     "convex": Table(
         "ConvexShape",
-        Field(
+        _checked(
             "points",
-            CheckedAtExecution(
-                ListOf(CheckedAtExecution(HULL_POINT, "convex points invalid"), 4, 512),
-                "convex needs 4..=512 points",
-            ),
+            ListOf(CheckedAtExecution(HULL_POINT, "convex points invalid"), 4, 512),
+            "convex needs 4..=512 points",
             "The points that the hull is wrapped around.",
         ),
     ),
     "compound": Table(
         "CompoundShape",
-        Field(
+        _checked(
             "hulls",
-            CheckedAtExecution(
-                ListOf(
-                    CheckedAtExecution(
-                        ListOf(HULL_POINT, 4, 2048),
-                        "compound contains invalid or oversized convex part",
-                    ),
-                    1,
-                    64,
+            ListOf(
+                CheckedAtExecution(
+                    ListOf(HULL_POINT, 4, 2048),
+                    "compound contains invalid or oversized convex part",
                 ),
-                "compound needs 1..64 convex parts",
+                1,
+                64,
             ),
+            "compound needs 1..64 convex parts",
             "The points of each convex part.",
         ),
         rules=(
@@ -104,20 +101,22 @@ _SHAPES = {
     ),
     "mesh": Table(
         "MeshShape",
-        Field("path", CheckedAtExecution(glb_path(), "invalid collider GLB path"), "The model."),
-        Field(
+        _checked("path", glb_path(), "invalid collider GLB path", "The model."),
+        _checked(
             "object",
-            CheckedAtExecution(_OBJECT_NAME, "invalid GLB object name"),
+            _OBJECT_NAME,
+            "invalid GLB object name",
             "The node or mesh to wrap in one convex hull.",
         ),
     ),
     "model": Table(
         "ModelShape",
-        Field("path", CheckedAtExecution(glb_path(), "invalid model GLB path"), "The model."),
+        _checked("path", glb_path(), "invalid model GLB path", "The model."),
         Field("options", _MODEL_OPTIONS, "How it is split into convex parts.", {}),
-        Field(
+        _checked(
             "object",
-            CheckedAtExecution(Text(120, role="object"), "model object selector exceeds 120 bytes"),
+            Text(120, role="object"),
+            "model object selector exceeds 120 bytes",
             "The node or mesh to use; empty for the whole scene.",
             "",
         ),
@@ -157,45 +156,40 @@ BODY = Table(
         Choice("dynamic", "kinematic", "static", variant=True),
         "Forces move a dynamic body; only set_pose moves the others.",
     ),
-    Field(
+    _checked(
         "contact_group",
-        CheckedAtExecution(Integer(0, 20, bits=32), "contact_group must be in 0..=20"),
+        Integer(0, 20, bits=32),
+        "contact_group must be in 0..=20",
         "How the skater's own solver classes it.",
         0,
     ),
-    Field(
-        "mass", CheckedAtExecution(Number(above=0), "mass must be finite and > 0"), "Kilograms.", 1
-    ),
-    Field(
-        "friction",
-        CheckedAtExecution(Number(0, 2), "friction must be in 0..2"),
-        "Of its surface.",
-        0.7,
-    ),
-    Field("heading", CheckedAtExecution(NUMBER, "heading must be finite"), "Radians about +Y.", 0),
+    _checked("mass", Number(above=0), "mass must be finite and > 0", "Kilograms.", 1),
+    _checked("friction", Number(0, 2), "friction must be in 0..2", "Of its surface.", 0.7),
+    _checked("heading", NUMBER, "heading must be finite", "Radians about +Y.", 0),
     Field("linear_damping", _DAMPING, "Slows its movement.", 0.2),
     Field("angular_damping", _DAMPING, "Slows its spin.", 0.5),
-    Field(
+    _checked(
         "center_of_mass",
-        CheckedAtExecution(Vector(within(10)), "center_of_mass out of range"),
+        Vector(within(10)),
+        "center_of_mass out of range",
         "In the body's frame.",
         ORIGIN,
     ),
-    Field(
+    _checked(
         "collider_offset",
-        CheckedAtExecution(Vector(within(10)), "collider_offset out of range"),
+        Vector(within(10)),
+        "collider_offset out of range",
         "Moves the shape in the body's frame.",
         ORIGIN,
     ),
-    Field(
+    _checked(
         "inertia_half_extents",
-        CheckedAtExecution(Vector(Number(above=0, high=10)), "inertia_half_extents invalid"),
+        Vector(Number(above=0, high=10)),
+        "inertia_half_extents invalid",
         "It spins like a box of this half size.",
         None,
     ),
-    Field(
-        "position", CheckedAtExecution(POINT, "position out of range"), "Where it starts.", ORIGIN
-    ),
+    _checked("position", POINT, "position out of range", "Where it starts.", ORIGIN),
     Field("shape", Tagged("Shape", "type", _SHAPES), "What it collides as."),
     Field("ccd", BOOLEAN, "Keeps a fast body from passing through things.", False),
     Field("sensor", BOOLEAN, "Reports overlaps and pushes nothing.", False),

@@ -8,7 +8,7 @@ from ..spec.base import Constraint
 from ..spec.lists import Vector
 from ..spec.scalars import Choice, Integer, Key, Number
 from ..spec.tables import Field, Table, TableRule, rule
-from ..values import Mismatch, MismatchKind
+from ..values import bad_value
 from ..wrappers import as_text, command, forwards, options, param, queues
 from .values import WORLD_POSITION, peer
 
@@ -61,9 +61,7 @@ _CAPTURE_OPTIONS = Table(
 
 def _check_peer_size(text: str | None) -> None:
     if text and int(text) >= 2**64:
-        raise Mismatch(
-            MismatchKind.VALUE, "is too large", "use an id of sdk.net.players()", path=("peer",)
-        )
+        raise bad_value("is too large", "use an id of sdk.net.players()", "peer")
 
 
 _FOLLOW = command(

@@ -8,10 +8,8 @@ from ..common import (
     DT,
     INTEGER,
     KEY,
-    LOG,
     LOOKUP_KEY,
-    NETWORK_STATE,
-    OVERLAY,
+    SHARED_COMMANDS,
     TEXT,
     WORLD_CHANGED,
     on_event,
@@ -24,7 +22,7 @@ from . import audio, camera, graphics, physics, player, queries, ui, world
 from .snapshot import RECEIPT, SNAPSHOT
 
 _PARTS = (physics, graphics, ui, audio, camera, player, world)
-_COMMANDS = (LOG, OVERLAY, NETWORK_STATE, *(each for part in _PARTS for each in part.COMMANDS))
+_COMMANDS = (*SHARED_COMMANDS, *(each for part in _PARTS for each in part.COMMANDS))
 _REQUEST = command(
     "request",
     "Queues a raw command whose failure gives a receipt instead of stopping the mod.",

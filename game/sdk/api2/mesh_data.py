@@ -9,7 +9,7 @@ from ..spec.base import Anything, CheckedAtExecution, Spec
 from ..spec.lists import ListOf
 from ..spec.scalars import Integer
 from ..spec.tables import Field, Table, TableRule
-from ..values import UNKNOWN, Mismatch, MismatchKind, OpenTable, Unknown
+from ..values import UNKNOWN, OpenTable, Unknown, bad_value
 from .values import DIRECTION
 
 MAX_VERTICES = 8192
@@ -25,7 +25,7 @@ def _per_vertex(name: str, count: int, execution_error: str) -> TableRule:
     def check(values: tuple[Any, ...] | None, positions: tuple[Any, ...]) -> None:
         if values is not None and len(values) != count * len(positions):
             problem = f"has {len(values)} entries for {len(positions)} positions"
-            raise Mismatch(MismatchKind.VALUE, problem, doc, path=(name,))
+            raise bad_value(problem, doc, name)
 
     return TableRule(doc, (name, "positions"), check, execution_error)
 
@@ -34,7 +34,7 @@ def _check_indices(indices: tuple[Any, ...], positions: tuple[Any, ...]) -> None
     for place, index in enumerate(indices, start=1):
         if index is not UNKNOWN and index >= len(positions):
             help = f"indices count from 0, so the last position is {len(positions) - 1}"
-            raise Mismatch(MismatchKind.VALUE, f"is {index}", help, path=("indices", place))
+            raise bad_value(f"is {index}", help, "indices", place)
 
 
 def _data(

@@ -10,7 +10,7 @@ from ..spec.base import CheckedAtExecution, Constraint, Spec
 from ..spec.lists import ListOf, Vector
 from ..spec.scalars import Key, Number, Text
 from ..spec.tables import Field, Table, TableRule, Tagged, rule
-from ..values import Mismatch, MismatchKind
+from ..values import bad_value
 from ..wrappers import command, copied_fields, flattened, forwards, param, queues
 from .body import BODY, HULL_POINT
 from .values import AXIS, BODY_KEY, ORIGIN, ROTATION, WORLD_POSITION
@@ -65,7 +65,7 @@ _ADDED_SHAPE = Tagged(
 def _check_collider_reach(position: tuple[float, ...]) -> None:
     if (reach := max(map(abs, position))) > 100:
         problem = f"is {reach:g} m from the body"
-        raise Mismatch(MismatchKind.VALUE, problem, "keep it within 100 m", path=("position",))
+        raise bad_value(problem, "keep it within 100 m", "position")
 
 
 def _joint(kind: str, doc: str, anchor: Spec, axis: tuple[int, ...], limit: float) -> CommandSpec:

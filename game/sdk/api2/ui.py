@@ -9,7 +9,7 @@ from ..spec.base import Anything, Constraint, Spec
 from ..spec.lists import ListOf, Vector
 from ..spec.scalars import Choice, Key, Number, Text
 from ..spec.tables import Field, Table, TableRule
-from ..values import UNKNOWN, Mismatch, MismatchKind, Path, show
+from ..values import UNKNOWN, Path, bad_value, show
 from ..wrappers import command, forwards, options, queues
 from .values import label
 
@@ -34,9 +34,7 @@ def _unique(name: str) -> TableRule:
         seen = set()
         for path, item in _entries(items, ("items",)):
             if item[name] in seen:
-                raise Mismatch(
-                    MismatchKind.VALUE, f"repeats {show(item[name])}", doc, path=(*path, name)
-                )
+                raise bad_value(f"repeats {show(item[name])}", doc, *path, name)
             seen |= {item[name]} - {UNKNOWN}
 
     return TableRule(doc, ("items",), check)
@@ -52,13 +50,13 @@ def _check_items_fit(items: tuple[Any, ...], canvas: tuple[float, float]) -> Non
             if f32(start + size) > f32(room + _OVERHANG):
                 problem = f"reaches {axis} = {start + size:g} on a canvas of {room:g}"
                 help = "move it, give it a smaller size, or enlarge the canvas"
-                raise Mismatch(MismatchKind.VALUE, problem, help, path=path)
+                raise bad_value(problem, help, *path)
 
 
 def _check_item_count(items: tuple[Any, ...]) -> None:
     if (count := sum(1 for _ in _entries(items, ()))) > MAX_MENU_ITEMS:
         help = f"use at most {MAX_MENU_ITEMS}"
-        raise Mismatch(MismatchKind.VALUE, f"has {count} items in all", help, path=("items",))
+        raise bad_value(f"has {count} items in all", help, "items")
 
 
 _CANVAS_ITEM = Table(

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..values import UNKNOWN, Mismatch, MismatchKind, Opaque, Unknown, show
+from ..values import UNKNOWN, Mismatch, MismatchKind, Opaque, Unknown, bad_value, show
 
 Converter = Callable[[Any], Any]
 """Takes a Lua value and gives what the host sees, or raises `Mismatch`."""
@@ -67,7 +67,7 @@ class Spec(ABC):
         )
 
     def refuse(self, problem: str) -> Mismatch:
-        return Mismatch(MismatchKind.VALUE, problem, f"use {self.expected}")
+        return bad_value(problem, f"use {self.expected}")
 
 
 def _game_text(value: Any, expected: str) -> str:

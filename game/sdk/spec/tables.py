@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from ....base.hints import did_you_mean
-from ..values import UNKNOWN, Mismatch, MismatchKind, OpenTable, Unknown, show
+from ..values import UNKNOWN, Mismatch, MismatchKind, OpenTable, Unknown, bad_value, show
 from .base import CheckStage, Converter, Spec
 from .scalars import Choice
 
@@ -83,7 +83,7 @@ def rule(doc: str, reads: str, holds: Callable[..., bool], execution_error: str 
     def check(*values: Any) -> None:
         if not holds(*values):
             problem = f"does not go with {' and '.join(names[1:])}"
-            raise Mismatch(MismatchKind.VALUE, problem, doc, path=names[:1])
+            raise bad_value(problem, doc, *names[:1])
 
     return TableRule(doc, names, check, execution_error)
 

@@ -100,17 +100,9 @@ def _fields(sdk: Sdk, heading: str, fields: Iterable[Field]) -> str:
 def _overview(sdk: Sdk) -> Iterator[str]:
     yield "## Callbacks"
     yield "The entry file returns a table with any of these functions, and nothing else."
-    yield _grid(
-        ("Callback", "Argument", "When"),
-        (
-            (
-                f"`{callback.name}`",
-                _value(callback.argument) if callback.argument else "",
-                callback.doc,
-            )
-            for callback in sdk.callbacks.values()
-        ),
-    )
+    callbacks = sdk.callbacks.values()
+    rows = ((f"`{c.name}`", _value(c.argument) if c.argument else "", c.doc) for c in callbacks)
+    yield _grid(("Callback", "Argument", "When"), rows)
     yield "## Events"
     yield _grid(
         ("`name`", "Other fields", "Meaning"),
