@@ -5,14 +5,11 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import unified_diff
-from typing import TYPE_CHECKING
 
 from ...game.codes import Diagnostic, Severity
+from ...validators.check import CheckReport
 from ...validators.fix import Repair
 from ..terminal import console, count, plain
-
-if TYPE_CHECKING:
-    from ...validators.check import CheckReport
 
 Line = list[tuple[str, str]]
 """Pieces of text, each with its style."""
@@ -21,7 +18,7 @@ _MARGIN = "blue"
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
-def print_reports(reports: Sequence["CheckReport"], strict: bool = False) -> None:
+def print_reports(reports: Sequence[CheckReport], strict: bool = False) -> None:
     lines = [line for report in reports for line in _report_lines(report, strict, len(reports) > 1)]
     if len(reports) > 1:
         failed = sum(not report.ok(strict) for report in reports)
@@ -39,7 +36,7 @@ def print_lines(lines: Iterable[Line]) -> None:
     console().print(Text("\n").join(Text.assemble(*line) for line in lines))
 
 
-def summary(report: "CheckReport", strict: bool) -> str:
+def summary(report: CheckReport, strict: bool) -> str:
     counts = [count(n, severity) for severity in Severity if (n := report.count(severity))]
     if report.suppressed:
         errors = sum(found.severity == Severity.ERROR for found in report.suppressed)
@@ -50,7 +47,7 @@ def summary(report: "CheckReport", strict: bool) -> str:
     return f"{name} {verdict} for the {report.game} build: {', '.join(counts) or 'no problems'}"
 
 
-def _report_lines(report: "CheckReport", strict: bool, several: bool) -> Iterator[Line]:
+def _report_lines(report: CheckReport, strict: bool, several: bool) -> Iterator[Line]:
     prefix = f"{report.path.as_posix()}/" if several else ""
     for found in report.diagnostics:
         yield from _diagnostic_lines(found, prefix)

@@ -7,7 +7,7 @@ from ...base.gltf.scene import Json
 from ...sim.core.journal import Entry
 from ...sim.run.result import SimResult
 from ..terminal import plain
-from ..text.sim import value_text
+from ..text.sim import event_fields, place_text, value_text
 
 
 class Row(NamedTuple):
@@ -17,20 +17,16 @@ class Row(NamedTuple):
     """`bad`, `warn` or nothing."""
 
 
-def _place(entry: Entry) -> str:
-    return ":".join(str(entry[name]) for name in ("file", "line") if entry.get(name))
-
-
 def _error(entry: Entry) -> Row:
-    where = " ".join(filter(None, [_place(entry), f"in {entry['callback']}"]))
-    details = [where, *(f"called from {_place(caller)}" for caller in entry["callers"])]
+    where = " ".join(filter(None, [place_text(entry), f"in {entry['callback']}"]))
+    details = [where, *(f"called from {place_text(caller)}" for caller in entry["callers"])]
     details += [f"lost log line: {text}" for text in entry["lost_log"]]
     details += [f"help: {entry['help']}"] if entry["help"] else []
     return Row(entry["message"], "\n".join(details), "bad")
 
 
 def _warning(entry: Entry) -> Row:
-    return Row(entry["message"], f"{_place(entry)} [{entry['code']}]".strip(), "warn")
+    return Row(entry["message"], f"{place_text(entry)} [{entry['code']}]".strip(), "warn")
 
 
 def _receipt(entry: Entry) -> Row:
@@ -49,16 +45,11 @@ def _contact(entry: Entry) -> Row:
     return Row(f"{entry['a']} meets {entry['b']}", " · ".join(figures), tone)
 
 
-def _event(entry: Entry) -> Row:
-    fields = (f"{k}={value_text(v)}" for k, v in entry.items() if k not in ("tick", "name", "peer"))
-    return Row(entry["name"], " ".join(fields))
-
-
 _ROWS: dict[str, Callable[[Entry], Row]] = {
     "errors": _error,
     "warnings": _warning,
     "log": lambda entry: Row(entry["text"]),
-    "events": _event,
+    "events": lambda entry: Row(entry["name"], event_fields(entry)),
     "receipts": _receipt,
     "contacts": _contact,
 }

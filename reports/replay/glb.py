@@ -3,7 +3,6 @@
 import copy
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,13 +10,11 @@ from ...base.gltf.scene import PBR, Json, Material, Primitive
 from ...base.gltf.writer import GlbWriter
 from ...game.builds import TICKS_PER_SECOND
 from ...project.atomic import write_file
+from ...sim.recording.replay import Replay
 from .destination import check_destination
 from .keys import Keys
 from .node import ReplayNode, paint
 from .scenery import Scenery
-
-if TYPE_CHECKING:
-    from ...sim.recording.replay import Replay
 
 _GENERATOR = "skatemod replay"
 _UNTINTED = (1.0, 1.0, 1.0, 1.0)
@@ -28,7 +25,7 @@ def check_replay_path(path: Path) -> None:
     check_destination(path, "replay", (".glb",), _GENERATOR)
 
 
-def write_replay(path: Path, replay: "Replay") -> list[str]:
+def write_replay(path: Path, replay: Replay) -> list[str]:
     """Write the GLB, and return notes on what it leaves out."""
     check_replay_path(path)
     scenery = Scenery(replay)

@@ -1,7 +1,10 @@
 """What `skatemod import-kart` prints."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
 
 from ...importers.kart.choices import Sureness
 from ...importers.kart.destination import PREVIEW
@@ -11,9 +14,6 @@ from ..check.text import print_reports
 from ..terminal import count, plain
 from .new import as_argument, source_notes
 from .trials import print_trials
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 _STYLES = {
     Sureness.GUESS: "yellow",
@@ -42,9 +42,7 @@ def import_json(result: KartImport) -> dict[str, Any]:
     }
 
 
-def print_import(console: "Console", result: KartImport) -> None:
-    from rich.text import Text
-
+def print_import(console: Console, result: KartImport) -> None:
     sources = result.sources[0] + (" and its parts" if len(result.sources) > 1 else "")
     verb = "Created" if result.created else "Updated"
     console.print(Text(plain(f"{verb} {result.folder} from {sources}"), "bold"))

@@ -1,16 +1,16 @@
 """What `skatemod import-rider` prints."""
 
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
 
 from ...importers.rider.result import RiderImport
 from ..check.data import json_fields
 from ..check.text import print_reports
 from ..terminal import count, plain
 from .new import as_argument
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 
 def rider_json(result: RiderImport) -> dict[str, Any]:
@@ -27,9 +27,7 @@ def rider_json(result: RiderImport) -> dict[str, Any]:
     }
 
 
-def print_rider_import(console: "Console", result: RiderImport) -> None:
-    from rich.text import Text
-
+def print_rider_import(console: Console, result: RiderImport) -> None:
     title = f"Wrote {count(len(result.clips), 'clip')} to {result.folder / result.file}"
     console.print(Text(plain(title), "bold"))
     for clip in result.clips:

@@ -38,9 +38,9 @@ def value_text(value: Any) -> str:
     return str(value)
 
 
-def _event(entry: Entry) -> str:
-    fields = (f"{k}={value_text(v)}" for k, v in entry.items() if k not in ("tick", "name", "peer"))
-    return " ".join([entry["name"], *fields])
+def event_fields(entry: Entry) -> str:
+    own = (name for name in entry if name not in ("tick", "name", "peer"))
+    return " ".join(f"{name}={value_text(entry[name])}" for name in own)
 
 
 def _receipt(entry: Entry) -> str:
@@ -92,7 +92,7 @@ def _print_lists(out: Console, result: SimResult) -> None:
         receipts = [receipt for receipt in receipts if not receipt["ok"]]
     for name, entries, text_of in (
         ("log", result.log, lambda entry: entry["text"]),
-        ("events", result.events, _event),
+        ("events", result.events, lambda entry: f"{entry['name']} {event_fields(entry)}".strip()),
         ("receipts", receipts, _receipt),
         ("contacts", beginnings, _contact),
     ):
@@ -136,7 +136,7 @@ def _budget_row(peak: dict[str, int], game: str) -> str:
     )
 
 
-def _place(entry: Entry) -> str:
+def place_text(entry: Entry) -> str:
     return ":".join(str(part) for part in (entry["file"], entry["line"]) if part is not None)
 
 
@@ -147,8 +147,8 @@ def print_problem(out: Console, label: tuple[str, str], entry: Entry) -> None:
     when = ["while loading" if callback == "load" else callback and f"in {callback}"]
     when += [f"tick {entry['tick']}", entry["mod"] and f"mod {entry['mod']}"]
     when += [f"peer {entry['peer']}"] if "peer" in entry else []
-    details = [("-->", f"{_place(entry)} ({', '.join(filter(None, when))})".strip())]
-    details += [("called from", _place(caller)) for caller in entry.get("callers", [])[:3]]
+    details = [("-->", f"{place_text(entry)} ({', '.join(filter(None, when))})".strip())]
+    details += [("called from", place_text(caller)) for caller in entry.get("callers", [])[:3]]
     details += [("field:", entry.get("field")), ("help:", entry.get("help"))]
     details += [("log, lost in the game:", text) for text in entry.get("lost_log", [])[-3:]]
     for title, text in details:

@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.text import Text
 
 from ...sim.trials.result import Finding, TrialResult
 from ..terminal import plain
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 _NAME_WIDTH = 13
 
@@ -34,9 +33,7 @@ def verdict(result: TrialResult) -> tuple[str, str]:
     return ("warn", "yellow") if result.warnings else ("pass", "green")
 
 
-def print_trials(console: "Console", results: Sequence[TrialResult], title: str = "Trials") -> None:
-    from rich.text import Text
-
+def print_trials(console: Console, results: Sequence[TrialResult], title: str = "Trials") -> None:
     for vehicle, group in groupby(results, key=lambda result: result.vehicle):
         console.print(Text(f"{title}: {plain(vehicle)}", style="bold"))
         explained: dict[Finding, str] = {}

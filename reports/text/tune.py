@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
 
 from ...importers.tuning.result import Tuning, value_text
 from ..terminal import count, plain
 from .trials import print_trials
-
-if TYPE_CHECKING:
-    from rich.console import Console
 
 _FITTED_TITLE = "Changes that fit the collider and the centre of mass to the model"
 
@@ -29,9 +29,7 @@ def tuning_json(tuning: Tuning, write: bool) -> dict[str, Any]:
     }
 
 
-def print_tunings(console: "Console", tunings: Sequence[Tuning], write: bool) -> None:
-    from rich.text import Text
-
+def print_tunings(console: Console, tunings: Sequence[Tuning], write: bool) -> None:
     for tuning in tunings:
         print_trials(console, tuning.before, "Before" if tuning.changes else "Trials")
         if tuning.changes:

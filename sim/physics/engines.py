@@ -3,9 +3,7 @@
 from collections.abc import Sequence
 
 from ...base.errors import SkatemodError
-from ...base.geometry.vectors import Vec3
-from .character import CharacterWorld
-from .ragdoll import BallJoint, Ragdoll
+from .character import BallJoint, CharacterWorld, Ragdoll
 from .specs import GRAVITY, BodySpec
 from .vehicle import RaycastWheels, Suspension, WheelSpec
 from .world import Body, PhysicsWorld
@@ -15,22 +13,15 @@ def _unknown(engine: str) -> SkatemodError:
     return SkatemodError(f"unknown physics engine {engine!r}", "use rapier or bullet")
 
 
-def new_world(
-    engine: str = "rapier", gravity: Vec3 = GRAVITY, clustering: bool = True
-) -> PhysicsWorld:
-    """An empty world.
-
-    With `clustering`, as in the game, Rapier knows only the sum of the impulses on a mesh or a
-    compound, and `contact` shares it out evenly. Without it, each point has its own impulse.
-    """
+def new_world(engine: str = "rapier") -> PhysicsWorld:
     if engine == "rapier":
         from .rapier.world import RapierWorld
 
-        return RapierWorld(gravity, clustering)
+        return RapierWorld(GRAVITY, clustering=True)
     if engine == "bullet":
         from .bullet.world import BulletWorld
 
-        return BulletWorld(gravity)
+        return BulletWorld(GRAVITY)
     raise _unknown(engine)
 
 

@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from ..lua.sandbox import Sandbox
+from ..run.session import Session
+from ..trials.run import TrialHook
 from .capture import FrameCapture
 from .replay import MAX_ACTORS, MAX_HUD_ELEMENTS, BudgetUse, HudRecording, Replay, SceneRecording
 from .tracks import Peaks
 from .trials import TrialRecorder
-
-if TYPE_CHECKING:
-    from ..run.session import Session
-    from ..trials.run import TrialHook
 
 MAX_MOTION_BYTES = 16_000_000
 _MAX_HUD_BYTES = 6_000_000
@@ -25,7 +22,7 @@ class ReplayRecorder:
     def __init__(self, outputs: Sequence[Path] = ()) -> None:
         self._outputs = outputs
 
-    def attach(self, session: "Session") -> None:
+    def attach(self, session: Session) -> None:
         game = self._game = session.host
         self._capture = FrameCapture(game)
         self._scene = SceneRecording(MAX_MOTION_BYTES)
@@ -37,7 +34,7 @@ class ReplayRecorder:
         game.staged.insert(0, partial(self._sample, 0))  # what loading left, as tick 1 begins
         game.observers.append(self._after_tick)
 
-    def trial_hook(self) -> "TrialHook":
+    def trial_hook(self) -> TrialHook:
         return self._trials.step
 
     def finish(self) -> Replay:

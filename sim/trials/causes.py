@@ -1,8 +1,9 @@
 """Why a vehicle that stands on its wheels still fails a trial."""
 
 import math
+from dataclasses import dataclass
 
-from ...base.geometry.vectors import Vec3
+from ...base.geometry.vectors import Vec3, tilt_degrees, to_local
 from ...game.codes.trials import (
     BELLY_HIT,
     NEVER_MOVED,
@@ -19,31 +20,37 @@ from ...game.codes.trials import (
     WHEELS_SLIPPED,
 )
 from ...game.formats.vehicle import VehicleDefinition
+from ..maps.game_map import GameMap
 from ..maps.grounds import RAMP_START_Z, flat, trial_ramp
 from ..systems.api1.vehicles.chassis import LINEAR_DAMPING
+from ..systems.api1.vehicles.controls import RELEASED
 from .driver import Driver
-from .evidence import RunEvidence, gather
 from .manoeuvres import (
     ACCELERATE_SECONDS,
     BRAKE_SECONDS,
     CLIMB_SECONDS,
     DROP_POINT,
     FLAT_HALF_SIZE_M,
+    FULL_THROTTLE,
     MAX_SPEED_AFTER_BRAKING,
     MIN_CLIMB_Z,
     MIN_SPEED_MPS,
     OVERTURNED_DEGREES,
     RAMP_FOOT,
+    SETTLE_SECONDS,
     Climb,
     Straight,
     Swerve,
     climb,
     climb_mark_y,
+    course,
 )
 from .result import Finding
 from .stance import FALLS_OVER, G, is_single_track, one_g_brake_impulse, tilt_problem
 
 _FORCE_MARGIN = 1.25
+_ROLLED_BACK_M = 0.5
+_MAX_SLIP_SHARE = 0.5
 _NO_BODY: Vec3 = (0.05, 0.05, 0.05)
 _NOT_STARTED = Finding(
     NEVER_MOVED, "it never got going", "see the accelerate trial", ("engine_force",)
@@ -54,6 +61,42 @@ _REARED = Finding(
     "move center_of_mass down and forward, or lower engine_force",
     ("center_of_mass", "engine_force"),
 )
+
+
+@dataclass(frozen=True)
+class RunEvidence:
+    """What happened up to the furthest point, before the vehicle rolled back or turned over."""
+
+    first_touch: Vec3 | None
+    """Where the chassis collider first met the ground, in the chassis frame."""
+    slip_share: float
+    """The share of their time on the ground for which the driven wheels slipped."""
+    overturned: bool
+
+
+def _gather(
+    driver: Driver, ground: GameMap, start: Vec3, seconds: float, from_z: float
+) -> RunEvidence:
+    """Repeat the run. Slip counts from `from_z` on, or all along if it never gets there."""
+    driven = [wheel.driven for wheel in driver.definition.wheels]
+    first_touch = None
+    overturned = False
+    furthest = start[2]
+    slips: dict[bool, list[bool]] = {False: [], True: []}
+    with course(driver, ground, start) as track:
+        track.hold(RELEASED, SETTLE_SECONDS)
+        for pose in track.poses(FULL_THROTTLE, seconds):
+            z = pose[0][2]
+            furthest = max(furthest, z)
+            overturned = tilt_degrees(pose[1]) > OVERTURNED_DEGREES
+            if overturned or z < furthest - _ROLLED_BACK_M:
+                break
+            if first_touch is None and (touches := track.run.touches()):
+                first_touch = to_local(pose, touches[0])
+            wheels = zip(track.run.wheels(), driven, strict=True)
+            slips[z >= from_z] += [w.slipping for w, drives in wheels if drives and w.on_ground]
+    counted = slips[True] or slips[False]
+    return RunEvidence(first_touch, sum(counted) / len(counted) if counted else 0.0, overturned)
 
 
 def launch_failure(driver: Driver, straight: Straight) -> Finding:
@@ -68,10 +111,12 @@ def launch_failure(driver: Driver, straight: Straight) -> Finding:
         return too_weak
     if problem := tilt_problem(definition, straight.launch.tilt, "throttle"):
         return problem
-    evidence = gather(driver, flat(FLAT_HALF_SIZE_M), DROP_POINT, ACCELERATE_SECONDS, from_z=0.0)
+    evidence = _gather(driver, flat(FLAT_HALF_SIZE_M), DROP_POINT, ACCELERATE_SECONDS, from_z=0.0)
     if evidence.first_touch:
         return _body_hit(definition, evidence.first_touch, "ground")
-    return _wheels_slipped(definition, evidence) if _slipped(evidence) else too_weak
+    return (
+        _wheels_slipped(definition, evidence) if evidence.slip_share > _MAX_SLIP_SHARE else too_weak
+    )
 
 
 def brake_failure(definition: VehicleDefinition, straight: Straight) -> Finding:
@@ -120,14 +165,14 @@ def climb_failure(driver: Driver, attempt: Climb) -> Finding:
     too_weak = _too_little_force(definition, needed, f"holding it on {degrees:g}°")
     if definition.engine_force <= needed:
         return too_weak
-    evidence = gather(driver, trial_ramp(degrees), RAMP_FOOT, CLIMB_SECONDS, RAMP_START_Z)
+    evidence = _gather(driver, trial_ramp(degrees), RAMP_FOOT, CLIMB_SECONDS, RAMP_START_Z)
     if evidence.overturned and is_single_track(definition):
         return FALLS_OVER
     if evidence.first_touch and _body_is_to_blame(driver, attempt):
         return _body_hit(definition, evidence.first_touch, "ramp")
     if evidence.overturned or attempt.tilt > OVERTURNED_DEGREES:
         return _REARED
-    if _slipped(evidence):
+    if evidence.slip_share > _MAX_SLIP_SHARE:
         return _wheels_slipped(definition, evidence)
     mark_z = max(
         MIN_CLIMB_Z, RAMP_START_Z + climb_mark_y(degrees) / math.tan(math.radians(degrees))
@@ -153,10 +198,6 @@ def _body_is_to_blame(driver: Driver, attempt: Climb) -> bool:
     if attempt.passes:
         return climb(bodiless, attempt.degrees, until="top").reaches_top
     return climb(bodiless, attempt.degrees, until="mark").passes
-
-
-def _slipped(evidence: RunEvidence) -> bool:
-    return evidence.slip_share > 0.5
 
 
 def _too_little_force(definition: VehicleDefinition, needed_n: float, task: str) -> Finding:

@@ -7,8 +7,7 @@ from typing import cast
 import rapier3d as rp
 
 from ....base.geometry.vectors import Vec3, add_scaled, cross, scale, to_world
-from ..character import CharacterWorld
-from ..ragdoll import BallJoint, LimbContact
+from ..character import BallJoint, CharacterWorld, LimbContact
 from ..specs import BodySpec
 from .character import RapierCharacterWorld
 

@@ -30,7 +30,11 @@ _query_shape = lru_cache(maxsize=64)(shared_shape)
 
 
 class RapierWorld:
-    """A physics world. `raw` is Rapier's own, for the controllers in this folder."""
+    """A physics world. `raw` is Rapier's own, for the controllers in this folder.
+
+    With `clustering`, as in the game, Rapier knows only the sum of the impulses on a mesh or a
+    compound, and `contact` shares it out evenly. Without it, each point has its own impulse.
+    """
 
     engine = "rapier"
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from .....base.geometry.vectors import add_scaled, length, scale, sub
-from ....physics.character import SCENERY_GROUP
+from ....physics.character import SCENERY_GROUP, BallJoint, LimbContact
 from ....physics.engines import new_ragdoll
-from ....physics.ragdoll import BallJoint, LimbContact
 from ....physics.specs import BodySpec, BodyState, ColliderSpec, MassProperties
 from ..anatomy import HOSTED, JOINTS, PARTS, RigBody, inertia_beyond
 from ..movement.surroundings import Mirror, Surroundings, set_state
