@@ -9,6 +9,7 @@ from ...game.errors import Refusal
 from ..cases import open_once
 from ..failures import GameFailure
 from ..game.api import Game
+from ..game.calls import call, method_named
 from ..game.stage import Stage
 from ..setup import Setup
 from .moves import Chooser
@@ -39,7 +40,7 @@ class _Run:
         self.log.playthrough = before._replace(steps=(*before.steps, step))
         try:
             actor = self._game.peer(step.peer) if step.peer else self._game
-            getattr(actor, step.method)(*step.args)
+            call(actor, method_named(Game, step.method), step.args, {})
         except (GameFailure, SkatemodError):
             if self.stage.failure or self.stage.session.tick != ticks:
                 raise

@@ -13,14 +13,13 @@ from ...sim.core.options import SettingValue
 from .controls import TimeAndInput
 from .readings import Past, Readings
 from .skating import Skating, staged
+from .stage import ForcedRefusal, Stage
 from .staging import Staging
-from .view import Coordinate, Count, Handle, Record, View
+from .throwing import throw
+from .view import Coordinate, Count, Handle, Record, Vector, View, vec3
 
 if TYPE_CHECKING:
     from ...sim.run.peers import ScriptedPeer
-    from .stage import Stage
-
-Vector = tuple[Coordinate, Coordinate, Coordinate]
 
 
 class WorldAndMod(View):
@@ -94,9 +93,7 @@ class WorldAndMod(View):
         roll: Coordinate = 0.0,
     ) -> None:
         """Put a body or a vehicle there: in the air, on its roof, or on course for a crash."""
-        from .throwing import throw
-
-        throw(self._game, self._mod, key, position, velocity, heading, roll)
+        throw(self._game, self._mod, key, vec3(position), vec3(velocity), heading, roll)
         self._run_one_tick()
 
     def send_event(self, name: str, fields: Record | None = None) -> None:
@@ -124,8 +121,6 @@ class Refusals(Past):
         times: Count = 1,
     ) -> None:
         """Refuse the next command of this kind, which the mod has to send. Runs no tick."""
-        from .stage import ForcedRefusal
-
         self._check_kind(kind)
         refusal = ForcedRefusal(self._game.peer, self._mod, kind, key, error, times)
         self._stage.refusals.append(refusal)
@@ -144,7 +139,7 @@ class Refusals(Past):
 class Participant(Handle):
     """Any player"""
 
-    _stage: "Stage"
+    _stage: Stage
 
     @property
     def _id(self) -> str:
@@ -168,7 +163,7 @@ class Participant(Handle):
 class ScriptedPlayer(Participant):
     """A player who runs no mod"""
 
-    def __init__(self, stage: "Stage", peer: "ScriptedPeer", mod: str) -> None:
+    def __init__(self, stage: Stage, peer: "ScriptedPeer", mod: str) -> None:
         self._stage, self._scripted, self._mod = stage, peer, mod
 
     @property

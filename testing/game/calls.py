@@ -9,7 +9,7 @@ import msgspec
 
 from ...base.errors import SkatemodError
 from ...base.hints import did_you_mean
-from .view import Handle
+from .view import Handle, Vector
 
 _Parameter = inspect.Parameter
 
@@ -68,6 +68,8 @@ def _converted(method: Callable[..., Any], parameter: _Parameter, value: Any) ->
                 return msgspec.convert(candidate, kind)
             except msgspec.ValidationError as error:
                 problem = problem or str(error).replace("`$", f"`{parameter.name}")
+        if kind == Vector:
+            problem = "give a list of three numbers within ±100000: x, y and z"
     raise SkatemodError(
         f"{method.__name__}: {parameter.name} cannot be {value!r:.60}",
         f"{problem[0].lower()}{problem[1:]}; the form is {usage(method)}",

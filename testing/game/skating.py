@@ -1,13 +1,13 @@
 """The methods of a test's game that make the player act."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import wraps
 from typing import Concatenate, ParamSpec
 
 from ...game.builds import TICKS_PER_SECOND
 from ..failures import GameFailure
-from .staging import Staging
-from .view import View
+from .staging import Speed, Staging, Waypoints
+from .view import Vector, View
 
 _MAX_MOVE_SECONDS = 120
 _P = ParamSpec("_P")
@@ -44,22 +44,18 @@ class Skating(View):
 
     place = staged(Staging.place)
 
-    def place_near(self, body: str, offset: Sequence[float]) -> None:
+    def place_near(self, body: str, offset: Vector) -> None:
         """Stand the player at `offset` in the frame of one of the mod's bodies."""
         Staging(self._game).place_near(body, offset, self._mod)
         self._run_one_tick()
 
     teleport = staged(Staging.teleport)
 
-    def move_to(
-        self, position: Sequence[float], *, speed: float | None = None, wait: bool = True
-    ) -> None:
+    def move_to(self, position: Vector, *, speed: Speed | None = None, wait: bool = True) -> None:
         """Go there over the ground, walking unless `speed` is given. Runs until the arrival."""
         self.follow([position], speed=speed, wait=wait)
 
-    def follow(
-        self, points: Sequence[Sequence[float]], *, speed: float | None = None, wait: bool = True
-    ) -> None:
+    def follow(self, points: Waypoints, *, speed: Speed | None = None, wait: bool = True) -> None:
         """Go to each point in turn. With `wait` false, this only sets off."""
         Staging(self._game).follow(points, speed)
         if wait:

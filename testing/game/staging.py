@@ -1,24 +1,42 @@
-"""Makes the player do what a test needs. `Skating` offers these methods to tests."""
+"""Makes the player do what a test needs. `Skating` offers these methods to tests.
+
+Their annotations give the ranges of the arguments, which `calls.py` checks.
+"""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
+
+from msgspec import Meta
 
 from ...base.errors import SkatemodError
-from ...base.geometry.vectors import UP, Vec3, heading_of, scale, to_world
+from ...base.geometry.vectors import UP, heading_of, scale, to_world
+from ...base.hints import closest, propose
 from ...sim.systems.dynamics.system import Dynamics
+from ...sim.systems.skater.anatomy import MEMBERS, PARTS, RigBody
 from ...sim.systems.skater.movement.capsule import JUMP_SPEED_MPS, MAX_SPEED_MPS
 from ...sim.systems.skater.movement.gaits import WALK_SPEED_MPS, Route, level
 from ...sim.systems.skater.player import Player
 from ...sim.systems.skater.rig.rig import StagedHit
 from ...sim.systems.skater.scoring import Trick, clipped, trick_named
 from ...sim.systems.skater.skater import RECOVERY_SECONDS, Grind
-from . import staging_arguments as arguments
+from .view import Vector, vec3
 
 if TYPE_CHECKING:
     from ...sim.games.game import SimGame
 
 Quality = Literal["clean", "plain", "sketchy"]
-GRIND_KINDS = ("boardslide", "50-50", "tipslide", "5-0", "backslash", "darkslide")
+GrindKind = Literal["boardslide", "50-50", "tipslide", "5-0", "backslash", "darkslide"]
+Name = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f\x7f-\x9f]+\Z")]
+Heading = Annotated[float, Meta(ge=-1000, le=1000)]
+Speed = Annotated[float, Meta(ge=0.01, le=MAX_SPEED_MPS)]
+Velocity = Annotated[
+    Sequence[Annotated[float, Meta(ge=-MAX_SPEED_MPS, le=MAX_SPEED_MPS)]],
+    Meta(min_length=3, max_length=3),
+]
+Waypoints = Annotated[Sequence[Vector], Meta(min_length=1)]
+Spin = Annotated[int, Meta(ge=-100_000, le=100_000)]
+Points = Annotated[float, Meta(ge=0, le=1e9)]
+Total = Annotated[int, Meta(ge=0, lt=2**32)]
 _GRIND_NAME_BYTES = 16
 
 
@@ -46,20 +64,20 @@ class Staging:
 
     def place(
         self,
-        position: Sequence[float],
-        heading: float | None = None,
+        position: Vector,
+        heading: Heading | None = None,
         *,
         on_board: bool | None = None,
     ) -> None:
         """Stand the player there. Mods see no teleport."""
         player = self._free_player("be placed")
         player.place(
-            arguments.point("position", position),
-            player.heading if heading is None else arguments.number("heading", heading),
+            vec3(position),
+            player.heading if heading is None else heading,
             on_board=player.skater.on_board if on_board is None else on_board,
         )
 
-    def place_near(self, body: str, offset: Any, mod: str | None = None) -> None:
+    def place_near(self, body: str, offset: Vector, mod: str | None = None) -> None:
         """Stand the player at `offset` in a body's own frame, facing the way it does."""
         bodies = self._game.system(Dynamics).bodies if self._game.build.api == 2 else {}
         found = [b for (owner, key), b in bodies.items() if key == body and mod in (None, owner)]
@@ -68,40 +86,32 @@ class Staging:
             problem = "several mods have" if found else "no mod has"
             raise SkatemodError(f"{problem} a body {body!r}", f"bodies: {known}")
         pose = found[0].pose
-        self.place(to_world(pose, arguments.point("offset", offset)), heading_of(pose[1]))
+        self.place(to_world(pose, vec3(offset)), heading_of(pose[1]))
 
     def teleport(
         self,
-        position: Sequence[float],
-        heading: float = 0.0,
+        position: Vector,
+        heading: Heading = 0.0,
         *,
-        velocity: Sequence[float] | None = None,
+        velocity: Velocity | None = None,
         on_board: bool = True,
     ) -> None:
         """Use the game's own teleport, which mods can see."""
         self._free_player("teleport").teleport(
-            arguments.point("position", position),
-            arguments.number("heading", heading),
-            None if velocity is None else _velocity(velocity),
-            on_board=on_board,
+            vec3(position), heading, vec3(velocity) if velocity else None, on_board=on_board
         )
 
-    def set_velocity(self, velocity: Sequence[float], *, keep: bool = False) -> None:
+    def set_velocity(self, velocity: Velocity, *, keep: bool = False) -> None:
         """Launch the player. With `keep`, the level part lasts until the next velocity."""
-        launch = _velocity(velocity)
+        launch = vec3(velocity)
         player = self._upright_player("be given a velocity")
         player.skater.mover.velocity = launch
         player.skater.route, player.skater.course = None, level(launch) if keep else None
         player.wake()
 
-    def follow(self, points: Sequence[Sequence[float]], speed: float | None = None) -> None:
+    def follow(self, points: Waypoints, speed: Speed | None = None) -> None:
         """Head for each point in turn, over the ground. A wall in the way stops the player."""
-        route = Route(
-            arguments.points("the route", points),
-            arguments.number(
-                "speed", WALK_SPEED_MPS if speed is None else speed, 0.01, MAX_SPEED_MPS
-            ),
-        )
+        route = Route([*map(vec3, points)], speed or WALK_SPEED_MPS)
         player = self._upright_player("move")
         player.skater.route, player.skater.course = route, None
         player.wake()
@@ -121,36 +131,35 @@ class Staging:
         fields.update({name: value for name, value in stance.items() if value is not None})
         self._player.wake()
 
-    def set_name(self, name: str) -> None:
+    def set_name(self, name: Name) -> None:
         """Rename the player."""
-        self._player.name = arguments.text("name", name)
+        self._player.name = name
 
     def set_counters(
-        self, *, tricks: int | None = None, landings: int | None = None, bails: int | None = None
+        self,
+        *,
+        tricks: Total | None = None,
+        landings: Total | None = None,
+        bails: Total | None = None,
     ) -> None:
         """Start the counters above 0, as if the player had skated before."""
         counters = {"trick_seq": tricks, "landing_seq": landings, "bail_seq": bails}
         self._player.skater.scorer.fields.update(
-            {k: arguments.whole(k, v, 0, 2**32 - 1) for k, v in counters.items() if v is not None}
+            {k: v for k, v in counters.items() if v is not None}
         )
         self._player.wake()
 
     def announce(
         self,
-        name: str,
+        name: Name,
         *,
-        base: str | None = None,
-        spin: int = 0,
-        points: float | None = None,
+        base: Name | None = None,
+        spin: Spin = 0,
+        points: Points | None = None,
         converts: bool = False,
     ) -> None:
         """Pop into a trick without landing it. With `converts`, it replaces the open one."""
-        trick = trick_named(
-            arguments.text("the trick's name", name),
-            None if base is None else arguments.text("base", base),
-            arguments.whole("spin", spin, -100_000, 100_000),
-            None if points is None else arguments.number("points", points, 0, 1e9),
-        )
+        trick = trick_named(name, base, spin, points)
         self._upright_player("do a trick")
         self._next_step(lambda: self._pop(trick, converts))
 
@@ -168,12 +177,12 @@ class Staging:
 
     def land(
         self,
-        name: str | None = None,
+        name: Name | None = None,
         *,
-        base: str | None = None,
-        spin: int = 0,
+        base: Name | None = None,
+        spin: Spin = 0,
         quality: Quality = "clean",
-        points: float | None = None,
+        points: Points | None = None,
     ) -> None:
         """Land this trick, or the announced one."""
         player = self._upright_player("land a trick")
@@ -184,9 +193,9 @@ class Staging:
         self.end_grind()
         self._next_step(lambda: player.skater.scorer.land(quality))
 
-    def bail(self, *, velocity: Sequence[float] | None = None, recover: bool = True) -> None:
+    def bail(self, *, velocity: Velocity | None = None, recover: bool = True) -> None:
         """Fall off. With `recover` false, the player stays down until `recover`."""
-        launch = None if velocity is None else _velocity(velocity)
+        launch = vec3(velocity) if velocity else None
         seconds = RECOVERY_SECONDS if recover else float("inf")
         skater = self._upright_player("bail").skater
 
@@ -200,12 +209,10 @@ class Staging:
         """Get up from a bail."""
         self._next_step(self._free_player("recover").skater.recover)
 
-    def grind(self, name: str, kind: int | str = 0) -> None:
+    def grind(self, name: Name, kind: Annotated[int, Meta(ge=0, le=5)] | GrindKind = 0) -> None:
         """Grind until `end_grind`, `land` or a bail."""
-        if isinstance(kind, str):
-            kind = GRIND_KINDS.index(arguments.choice("kind", kind, GRIND_KINDS))
-        kind = arguments.whole("kind", kind, 0, len(GRIND_KINDS) - 1)
-        grind = Grind(clipped(arguments.text("the grind's name", name), _GRIND_NAME_BYTES), kind)
+        kind = get_args(GrindKind).index(kind) if isinstance(kind, str) else kind
+        grind = Grind(clipped(name, _GRIND_NAME_BYTES), kind)
         skater = self._upright_player("grind").skater
 
         def begin() -> None:
@@ -220,15 +227,15 @@ class Staging:
         self._next_step(lambda: setattr(self._player.skater, "grind", None))
 
     def contact(
-        self, limb: str | int, closing_speed: float, impulse: float, ticks: int = 1
+        self,
+        limb: str | Annotated[int, Meta(ge=0, lt=len(PARTS))],
+        closing_speed: Annotated[float, Meta(ge=0, le=1000)],
+        impulse: Annotated[float, Meta(ge=0, le=1e6)],
+        ticks: Annotated[int, Meta(ge=1, le=1_000_000)] = 1,
     ) -> None:
         """Report a contact of a limb with the map, in m/s and N·s, that lasts `ticks`."""
-        hit = StagedHit(
-            arguments.limb(limb),
-            arguments.number("closing_speed", closing_speed, 0, 1000),
-            arguments.number("impulse", impulse, 0, 1e6),
-            arguments.whole("ticks", ticks, 1, 1_000_000),
-        )
+        member = _limb_named(limb) if isinstance(limb, str) else PARTS[limb]
+        hit = StagedHit(member, closing_speed, impulse, ticks)
         rig = self._free_player("be hit").skater.rig
         self._next_step(lambda: rig.staged_hits.append(hit))
 
@@ -257,5 +264,19 @@ class Staging:
         return self._free_player(action)
 
 
-def _velocity(value: Any) -> Vec3:
-    return arguments.vector("velocity", value, MAX_SPEED_MPS)
+def _limb_named(value: str) -> RigBody:
+    """A part of the skater or the board, by a name such as `left forearm`."""
+    by_name = {_normalised(member.name): member for member in MEMBERS}
+    by_name["HEAD"] = by_name["NECK1"]
+    if _normalised(value) not in by_name:
+        guess = closest(_normalised(value), list(by_name))
+        names = ", ".join(member.name for member in MEMBERS if member.collides)
+        raise SkatemodError(
+            f"the skater has no limb {value!r:.60}",
+            propose(guess and by_name[guess].name, f"use one of {names}"),
+        )
+    return by_name[_normalised(value)]
+
+
+def _normalised(name: str) -> str:
+    return name.upper().replace("_", "").replace(" ", "")

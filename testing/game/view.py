@@ -1,6 +1,6 @@
 """What the parts of `Game` share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from msgspec import Meta
@@ -16,7 +16,12 @@ _Method = TypeVar("_Method", bound=Callable[..., Any])
 Count = Annotated[int, Meta(ge=0)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 Coordinate = Annotated[float, Meta(ge=-1e5, le=1e5)]
+Vector = Annotated[Sequence[Coordinate], Meta(min_length=3, max_length=3)]
 Record = dict[str, Any]
+
+
+def vec3(vector: Vector) -> tuple[float, float, float]:
+    return float(vector[0]), float(vector[1]), float(vector[2])
 
 
 def calls_back(method: _Method) -> _Method:

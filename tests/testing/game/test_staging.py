@@ -4,6 +4,7 @@ import pytest
 from pytest import approx
 
 from skatemod.base.errors import SkatemodError
+from skatemod.testing.game.calls import call
 from skatemod.testing.game.staging import Staging
 from support.scripted import errors
 from support.sim import warning_codes
@@ -238,19 +239,21 @@ def test_counters_survive_a_map_change_and_the_player_starts_over(game, staging)
         ("place", [(0, math.nan, 0)], "three numbers"),
         ("place", [(0, 0, 0), "north"], "heading cannot be 'north'"),
         ("place_near", ["car", (0, 0, 0)], "no mod has a body 'car'"),
-        ("set_velocity", [(0, 0, 201)], "within ±200"),
-        ("follow", [[]], "one or more points"),
+        ("set_velocity", [(0, 0, 201)], "<= 200"),
+        ("follow", [[]], "length >= 1"),
         ("follow", [[(0, 0, 1)], 0], "speed cannot be 0"),
+        ("set_on_board", [1], "expected `bool`"),
         ("announce", [""], "name cannot be ''"),
+        ("announce", ["Ollie\n"], "name cannot be"),
         ("land", [], "no trick to land"),
-        ("grind", ["Rail", 6], "from 0 to 5"),
-        ("contact", ["LEFTFORARM", 1, 1], "did you mean `LEFTFOREARM`"),
-        ("contact", [26, 1, 1], "from 0 to 25"),
+        ("grind", ["Rail", 6], "<= 5"),
+        ("contact", ["LEFTFORARM", 1, 1], "did you mean `?LEFTFOREARM"),
+        ("contact", [26, 1, 1], "<= 25"),
         ("contact", ["head", True, 1], "closing_speed cannot be True"),
     ],
 )
 def test_bad_arguments_are_explained(staging, method, arguments, message):
     with pytest.raises(SkatemodError, match=message):
-        getattr(staging, method)(*arguments)
+        call(staging, getattr(Staging, method), arguments, {})
 
     assert not staging.busy
