@@ -16,15 +16,8 @@ from .fit import mount
 DEFINITION = "vehicle.json"
 
 _COLLIDER = ("half_extents", "collider_offset", "collider_rounding")
-_SHAPE = (
-    *_COLLIDER,
-    "center_of_mass",
-    "inertia_half_extents",
-    "seat",
-    "exit",
-    "camera_distance",
-    "camera_height",
-)
+_CAMERA = ("camera_distance", "camera_height")
+_SHAPE = (*_COLLIDER, "center_of_mass", "inertia_half_extents", "seat", "exit", *_CAMERA)
 """Fields that follow from the model. The others are handling, which suits any model."""
 _PLACEMENT = {"model_scale": 1, "model_offset": [0, 0, 0], "model_yaw": 0}
 
@@ -71,7 +64,8 @@ def merge_definition(
                     "use --force to replace them; your Lua and handling are kept",
                 )
             fields |= {name: value for name, value in _PLACEMENT.items() if name in current}
-        data = _with_wheels(data, _new_wheels(current["wheels"], fitted, length))
+        rows = (f"\n  {json.dumps(w)}" for w in _new_wheels(current["wheels"], fitted, length))
+        data = with_value(data.decode(), ["wheels"], f"[{','.join(rows)}\n]").encode()
     elif current["wheels"] != fitted["wheels"]:
         kept.append("wheels")
     numbers = {name: tuple(v) if isinstance(v, list) else v for name, v in fields.items()}
@@ -101,8 +95,3 @@ def _new_wheels(old: list[Json], fitted: Json, suspension_length: float) -> list
         | {role: by_node[wheel["node"]][role] for role in ("steering", "driven") if same_layout}
         for wheel in fitted["wheels"]
     ]
-
-
-def _with_wheels(data: bytes, wheels: list[Json]) -> bytes:
-    rows = ",".join(f"\n  {json.dumps(wheel)}" for wheel in wheels)
-    return with_value(data.decode(), ["wheels"], f"[{rows}\n]").encode()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...base.geometry.transforms import Array, compose
+from ...base.geometry.transforms import Array, assemble, compose
 from ...base.gltf.scene import Primitive, SceneNode, transformed
 from .choices import Decision
 from .detect.members import DetectedWheel
@@ -56,13 +56,7 @@ def _pivot_names(axles: list[list[DetectedWheel]]) -> list[list[str]]:
 def _straightening(axis: Array) -> Array:
     """The smallest rotation that aligns a steered or cambered wheel's axis with X."""
     axis = axis if axis[0] > 0 else -axis
-    return compose(np.zeros(3), np.array([*np.cross(axis, (1, 0, 0)), 1 + axis[0]]), np.ones(3))
-
-
-def _translation(offset: Array) -> Array:
-    matrix = np.eye(4)
-    matrix[:3, 3] = offset
-    return matrix
+    return compose((0, 0, 0), [*np.cross(axis, (1, 0, 0)), 1 + axis[0]])
 
 
 def _cut(found: Recognised, chosen: Array, matrix: Array) -> dict[SceneNode, list[Primitive]]:
@@ -85,8 +79,7 @@ def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -
     def to_chassis(points: Array) -> Array:
         return stance.local(points) * scale - (0, origin_height, 0)
 
-    matrix = _translation(to_chassis(np.zeros(3)))
-    matrix[:3, :3] = stance.frame * scale
+    matrix = assemble(stance.frame * scale, to_chassis(np.zeros(3)))
     pivots = []
     for row, (names, axle) in enumerate(zip(_pivot_names(found.axles), found.axles, strict=True)):
         hubs = to_chassis(np.array([wheel.disc.centre for wheel in axle]))
@@ -105,10 +98,11 @@ def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -
         nodes[0].adopt(SceneNode(name, np.eye(4), primitives))
     for pivot in pivots:
         disc = pivot.source.disc
-        centring = _straightening(stance.frame @ disc.axis) @ _translation(-to_chassis(disc.centre))
-        pieces = _cut(found, pivot.source.triangles, centring @ matrix)
+        centring = assemble(np.eye(3), -to_chassis(disc.centre)) @ matrix
+        straightening = _straightening(stance.frame @ disc.axis)
+        pieces = _cut(found, pivot.source.triangles, straightening @ centring)
         primitives = [primitive for each in pieces.values() for primitive in each]
-        nodes.append(SceneNode(pivot.name, _translation(pivot.hub), primitives))
+        nodes.append(SceneNode(pivot.name, assemble(np.eye(3), pivot.hub), primitives))
     body_points = to_chassis(surface.sample(np.flatnonzero(found.body), 20_000)[0])
     corners = to_chassis(surface.points(np.flatnonzero(found.body)))
     body_points = np.vstack(

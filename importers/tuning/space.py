@@ -11,8 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...base.errors import SkatemodError
-from ...base.geometry.vectors import Vec3, add, affine_from, bounds, from_heading, sub
-from ...game.formats.vehicle import MAX_ROUNDING_RATIO, VehicleDefinition, field_range
+from ...base.geometry.transforms import Array
+from ...base.geometry.vectors import Vec3, add, affine_from, from_heading, sub
+from ...game.formats.vehicle import MAX_ROUNDING_RATIO, VehicleDefinition, field_range, spring_sag
 from ...game.models.geometry import PackagedModel
 from ...game.models.scene import scene_nodes
 from ...game.numbers import f32
@@ -29,19 +30,8 @@ _THINNEST_M = 2 * field_range("half_extents")[0]
 _MILLIMETRE = 0.001
 
 
-@dataclass(frozen=True)
-class Envelope:
-    """The box around the model, in the chassis frame."""
-
-    low: Vec3
-    high: Vec3
-
-    @property
-    def width(self) -> float:
-        return self.high[0] - self.low[0]
-
-
-def model_envelope(package: Mod, definition: VehicleDefinition) -> Envelope:
+def model_envelope(package: Mod, definition: VehicleDefinition) -> Array:
+    """The low and the high corner of the box around the model, in the chassis frame."""
     model = PackagedModel(package.files, definition.model)
     size, yaw = definition.model_scale, from_heading(definition.model_yaw)
     placement = affine_from(definition.model_offset, yaw, (size, size, size))
@@ -58,7 +48,7 @@ def model_envelope(package: Mod, definition: VehicleDefinition) -> Envelope:
             f"{definition.model} shows nothing, so there is no telling where the mass may sit",
             "give the vehicle its model before tuning it",
         )
-    return Envelope(*bounds([points.min(axis=0).tolist(), points.max(axis=0).tolist()]))
+    return np.array([points.min(axis=0), points.max(axis=0)], float)
 
 
 @dataclass(frozen=True)
@@ -96,9 +86,9 @@ def as_written(value: float) -> float:
 class SearchSpace:
     """The parameters of one vehicle, and how their values become fields of its definition."""
 
-    def __init__(self, definition: VehicleDefinition, envelope: Envelope) -> None:
+    def __init__(self, definition: VehicleDefinition, envelope: Array) -> None:
         self._definition = definition
-        self._least_half_width = envelope.width / 4
+        self._least_half_width = float(np.ptp(envelope[:, 0])) / 4
         parameters = [
             *_handling_parameters(definition),
             *_mass_center_parameters(definition, envelope),
@@ -189,17 +179,17 @@ def _handling_parameters(definition: VehicleDefinition) -> list[Parameter]:
     return parameters
 
 
-def _mass_center_parameters(definition: VehicleDefinition, envelope: Envelope) -> list[Parameter]:
+def _mass_center_parameters(definition: VehicleDefinition, envelope: Array) -> list[Parameter]:
     wheels = definition.wheels
     xs, _, zs = zip(*(wheel.position for wheel in wheels), strict=True)
-    sag = min(G / (definition.suspension_stiffness * len(wheels)), definition.suspension_length)
-    reach = definition.suspension_length - sag
+    sag = spring_sag(definition.suspension_stiffness, len(wheels))
+    reach = max(definition.suspension_length - sag, 0)
     ground = max(wheel.position[1] - wheel.radius for wheel in wheels) - reach
     lowest = ground + _LOWEST_MASS_CENTER_M
     wanted = (_middle_half(xs), (lowest, lowest), _middle_half(zs))
     parameters = []
     for axis, name in enumerate("xyz"):
-        least, most = _up(envelope.low[axis]), _down(envelope.high[axis])
+        least, most = _up(envelope[0, axis]), _down(envelope[1, axis])
         start, low, high = (
             min(max(value, least), most)
             for value in (definition.center_of_mass[axis], *map(_up, wanted[axis]))

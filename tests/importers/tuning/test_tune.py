@@ -75,7 +75,9 @@ def test_no_corner_of_the_search_space_cheats(tmp_path):
     cheat = {"half_extents": [0.1, 0.1, 0.1], "collider_rounding": 0, "center_of_mass": [0, -3, 5]}
     for fields in ({}, cheat, {"collider_offset": [0, 0.1, 0.4]}):
         definition = kart_definition(**fields)
-        envelope = model_envelope(open_mod(write_kart_mod(tmp_path, **fields)), definition)
+        low, high = envelope = model_envelope(
+            open_mod(write_kart_mod(tmp_path, **fields)), definition
+        )
         space = SearchSpace(definition, envelope)
         corners = [
             {knob.name: knob.value_at(pattern >> (n % 3) & 1) for n, knob in enumerate(space.knobs)}
@@ -85,8 +87,8 @@ def test_no_corner_of_the_search_space_cheats(tmp_path):
             changed = space.fields({**space.start, **corner})
             tuned = kart_definition(**{**fields, **changed})
             assert 2 * tuned.half_extents[2] >= WHEELBASE
-            assert 2 * tuned.half_extents[0] >= envelope.width / 2 > 0.65
-            box = zip(envelope.low, tuned.center_of_mass, envelope.high, strict=True)
+            assert 2 * tuned.half_extents[0] >= (high[0] - low[0]) / 2 > 0.65
+            box = zip(low, tuned.center_of_mass, high, strict=True)
             assert all(low <= at <= high for low, at, high in box)
 
 
