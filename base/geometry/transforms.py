@@ -56,14 +56,6 @@ def from_vectors(vectors: ArrayLike) -> Array:
     return Rotation.from_rotvec(vectors.reshape(-1, 3)).as_matrix().reshape(*vectors.shape, 3)
 
 
-def to_vectors(rotations: Array) -> Array:
-    from scipy.spatial.transform import Rotation
-
-    return (
-        Rotation.from_matrix(rotations.reshape(-1, 3, 3)).as_rotvec().reshape(rotations.shape[:-1])
-    )
-
-
 def from_quaternions(quaternions: ArrayLike) -> Array:
     """The 3×3 rotations of quaternions of any length."""
     x, y, z, w = np.moveaxis(unit(np.asarray(quaternions, float)), -1, 0)
@@ -96,7 +88,10 @@ def axis_quaternions(axis: int, angles_rad: Array) -> Array:
 
 def slerp(start: Array, end: Array, weight: ArrayLike) -> Array:
     """Interpolate between 3×3 rotations, along the shorter arc."""
-    turn = to_vectors(transposed(start) @ end)
+    from scipy.spatial.transform import Rotation
+
+    between = transposed(start) @ end
+    turn = Rotation.from_matrix(between.reshape(-1, 3, 3)).as_rotvec().reshape(between.shape[:-1])
     return start @ from_vectors(turn * np.asarray(weight)[..., None])
 
 

@@ -1,6 +1,7 @@
 """Triangles as an array of `corners`: n by 3 corners by 3 coordinates."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 
 def face_normals(corners: np.ndarray) -> np.ndarray:
@@ -28,3 +29,8 @@ def grid_triangles(rows: int, columns: int) -> np.ndarray:
     near = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).ravel()
     far = near + columns
     return np.stack([near, far + 1, near + 1, near, far, far + 1], axis=1).reshape(-1, 3)
+
+
+def grid_points(xs: ArrayLike, zs: ArrayLike, heights: ArrayLike) -> np.ndarray:
+    x, z = np.meshgrid(xs, zs)
+    return np.stack([x, np.broadcast_to(heights, x.shape), z], axis=-1).reshape(-1, 3)

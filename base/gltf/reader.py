@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 
 from ..geometry.transforms import Array, compose, matrix_of
 from ..geometry.vectors import IDENTITY, unit_quat
@@ -47,8 +48,7 @@ def read_gltf(document: GltfDocument, scene_index: int | None = None) -> Scene:
 
 def _local_matrix(node: GltfNode) -> Array:
     # Exporters round quaternions, which would scale the node a little.
-    rotation = unit_quat(node.rotation or IDENTITY)
-    return matrix_of(local_transform(msgspec.structs.replace(node, rotation=rotation)))
+    return matrix_of(local_transform(replace(node, rotation=unit_quat(node.rotation or IDENTITY))))
 
 
 def _reached(gltf: Gltf, listed: Iterable[int]) -> set[int]:
@@ -122,10 +122,6 @@ def _expand_instances(document: GltfDocument, node: SceneNode, instancing: _Inst
     check_complexity(0, count)
     document.charge(count * 4096)
     for row in range(count):
-        steps = (
-            np.array(given[name][row] if name in given else rest[name], float) for name in rest
-        )
-        node.adopt(
-            SceneNode(f"{node.label}.{row}", compose(*steps), node.primitives, index=node.index)
-        )
+        matrix = compose(*(given[name][row] if name in given else rest[name] for name in rest))
+        node.adopt(SceneNode(f"{node.label}.{row}", matrix, node.primitives, index=node.index))
     node.primitives = []

@@ -9,7 +9,7 @@ import numpy as np
 import pygltflib
 
 from ..geometry.transforms import Array
-from .scene import Json, Material, Picture, Primitive, SceneNode, Texture
+from .scene import Json, Material, Primitive, SceneNode, Texture
 from .schema import FLOAT, UNSIGNED_INT, UNSIGNED_SHORT
 
 _VERTEX_DATA, _INDEX_DATA = 34962, 34963
@@ -33,9 +33,7 @@ def drawn_attributes(primitive: Primitive) -> dict[str, Array]:
         drawn["NORMAL"] = _directions(source["NORMAL"], (0, 1, 0))
         if (tangents := source.get("TANGENT")) is not None:
             handedness = np.where(tangents[:, 3] < 0, np.float32(-1), np.float32(1))
-            drawn["TANGENT"] = np.column_stack(
-                [_directions(tangents[:, :3], (1, 0, 0)), handedness]
-            )
+            drawn["TANGENT"] = np.c_[_directions(tangents[:, :3], (1, 0, 0)), handedness]
     if "COLOR_0" in source:
         drawn["COLOR_0"] = source["COLOR_0"].clip(0, 1)
     textures = primitive.material.textures.values() if primitive.material else ()
@@ -148,15 +146,12 @@ class GlbWriter:
         return index
 
     def _texture(self, texture: Texture) -> int:
-        entry = {"source": self._image(texture.picture)}
+        picture, view = texture.picture, self.view(texture.picture.data)
+        image = {"name": picture.name, "bufferView": view, "mimeType": picture.mime_type}
+        entry = {"source": self.add("images", image, view)}
         if texture.sampler:
             entry["sampler"] = self.add("samplers", texture.sampler, json.dumps(texture.sampler))
         return self.add("textures", entry, tuple(entry.values()))
-
-    def _image(self, picture: Picture) -> int:
-        view = self.view(picture.data)
-        entry = {"name": picture.name, "bufferView": view, "mimeType": picture.mime_type}
-        return self.add("images", entry, view)
 
 
 def compacted(primitive: Primitive) -> Primitive:

@@ -1,11 +1,15 @@
 """The strict policy for a GLB's container and JSON: what the game accepts, and why not."""
 
+import json
 import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any, NoReturn
 
 import msgspec
+from msgspec import Struct
 
 from ...base.gltf.container import (
     BINARY_CHUNK,
@@ -24,7 +28,6 @@ from ..codes.package import TOO_LARGE_TO_CHECK
 from ..limits import GLB_JSON_VALUES, JSON_DEPTH, SCENE_OBJECTS
 from ..package.files import refuse_file
 from ..problems import FileRefusal, Problem, raise_first
-from .gltf_repeats import repeated_fields
 from .gltf_structure import REEXPORT, required_extension_problems, structure_problems
 
 _JSON_START = HEADER_BYTES + CHUNK_HEADER_BYTES
@@ -120,7 +123,7 @@ def read_glb(data: bytes, path: str, document: Any) -> tuple[Glb | None, list[Pr
         message = f"the model is not valid glTF: {str(error).replace('`$.', '`')}"
         faults = [Problem(MODEL_STRUCTURE, Span(path), message, REEXPORT)]
         return None, problems or faults
-    for place in repeated_fields(_json_text(data), gltf):
+    for place in _repeated_fields(_json_text(data), gltf):
         message = f"the model's JSON gives `{place}` twice"
         problems.append(Problem(MODEL_STRUCTURE, Span(path), message, REEXPORT))
     # A required extension is why core data is absent, so that is not a second mistake.
@@ -150,3 +153,31 @@ def _binary_chunk(data: bytes, path: str) -> memoryview:
 
 def _refuse(path: str, complaint: str) -> NoReturn:
     refuse_file(MODEL_CONTAINER, path, f"the model {complaint}", REEXPORT)
+
+
+def _repeated_fields(text: bytes, gltf: Gltf) -> list[str]:
+    """The paths of repeated fields. Free keys, as in `attributes` or `extras`, may repeat."""
+    repeats: dict[int, list[str]] = {}
+    kept: list[dict[str, Any]] = []  # so that no other object gets one of their ids
+
+    def note_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(made := dict(pairs)) < len(pairs):
+            counts = Counter(key for key, _ in pairs)
+            repeats[id(made)] = [key for key in made if counts[key] > 1]
+            kept.append(made)
+        return made
+
+    def places(typed: Any, raw: Any, place: str) -> Iterator[str]:
+        if isinstance(typed, list):
+            for index, pair in enumerate(zip(typed, raw, strict=True)):
+                yield from places(*pair, f"{place}[{index}]")
+        elif isinstance(typed, Struct):
+            fields = dict(zip(typed.__struct_encode_fields__, typed.__struct_fields__, strict=True))
+            for key in repeats.get(id(raw), ()):
+                if key in fields or key == "extras":
+                    yield f"{place}.{key}"
+            for key in (key for key in fields if key in raw):
+                yield from places(getattr(typed, fields[key]), raw[key], f"{place}.{key}")
+
+    document = json.loads(text, object_pairs_hook=note_repeats, parse_int=str)
+    return [place[1:] for place in places(gltf, document, "")] if repeats else []

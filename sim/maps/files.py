@@ -9,12 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from ...base.errors import SkatemodError
-from ...base.geometry.triangles import face_normals, grid_triangles
+from ...base.geometry.triangles import face_normals, grid_points, grid_triangles
 from ...base.geometry.vectors import Vec3
 from ...base.hints import closest, propose
 from ...base.source import Source
 from .game_map import GameMap
-from .surfaces import grid_points
 
 MESH_SUFFIXES = (".glb", ".gltf", ".obj", ".ply", ".stl")
 IMAGE_SUFFIXES = (".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp")

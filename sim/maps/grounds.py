@@ -5,9 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from ...base.geometry.triangles import grid_triangles
+from ...base.geometry.triangles import grid_points, grid_triangles
 from .game_map import GameMap
-from .surfaces import grid_points
 
 WORLD_EDGE_M = 5000.0
 RAMP_START_Z = 3.0

@@ -1,14 +1,15 @@
 """A small skate park around an open plaza. docs/maps.md gives the places of its features."""
 
 import math
+from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
-from ...base.geometry.triangles import grid_triangles, welded
+from ...base.geometry.triangles import face_normals, grid_points, grid_triangles, welded
 from .game_map import GameMap, Water
 from .grounds import terrain
-from .surfaces import extrusion, grid_points
 
 _POOL = Water(low=(15.0, -3.0, -30.0), high=(55.0, -0.5, 10.0), current=(0.0, 0.0, 1.0))
 _POOL_SIDE_M = 6.0
@@ -68,3 +69,16 @@ def _rough_ground(side: int = 40, highest: float = 0.6) -> np.ndarray:
     from_edge = np.minimum.reduce([x, z, side - x, side - z])
     heights = highest * (waves + 3) / 6 * np.minimum(from_edge / 3, 1)
     return grid_points(metres - 55, metres - 30, heights)[grid_triangles(*heights.shape)]
+
+
+def extrusion(low_x: float, high_x: float, profile: Sequence[tuple[float, float]]) -> np.ndarray:
+    """The corners of a block whose top follows the (z, y) points of `profile` along +Z."""
+    quads = []
+    for (z0, y0), (z1, y1) in pairwise(profile):
+        quads += [
+            ((low_x, y0, z0), (low_x, y1, z1), (high_x, y1, z1), (high_x, y0, z0)),
+            ((low_x, 0, z0), (low_x, 0, z1), (low_x, y1, z1), (low_x, y0, z0)),
+            ((high_x, y0, z0), (high_x, y1, z1), (high_x, 0, z1), (high_x, 0, z0)),
+        ]
+    corners = np.array(quads)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3)
+    return corners[face_normals(corners).any(axis=1)]
