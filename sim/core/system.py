@@ -21,9 +21,6 @@ class System:
         self.host = host
         self.reporter = host.reporter
 
-    def connect(self) -> None:
-        """Every system exists: look the others up, and subscribe to them."""
-
     def handlers(self) -> Mapping[str, Handler]:
         """The command kinds and the immediate queries that this system carries out."""
         return {}

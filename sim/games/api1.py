@@ -1,8 +1,6 @@
 """API 1's order of work within a frame."""
 
-from ...game.builds import TICK_SECONDS
 from ..core.system import SnapshotFields
-from ..mods.mod_run import ModRun
 from ..systems.api1.animation import AnimationSlots
 from ..systems.api1.scene import SceneObjects
 from ..systems.api1.trainer import Trainer
@@ -35,9 +33,6 @@ class Api1Game(SimGame):
             self._build_snapshot()
             self._send_queued_events()
         self._apply()
-
-    def _fixed_update(self, run: ModRun) -> None:
-        run.invoke("on_fixed_update", self.snapshot, TICK_SECONDS)
 
     def _apply(self) -> None:
         for run in self._runs:

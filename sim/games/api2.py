@@ -2,12 +2,10 @@
 
 from collections.abc import Sequence
 
-from ...game.builds import TICK_SECONDS
 from ...project.mod import Mod
 from ..core.journal import Journal
 from ..core.options import GameOptions
 from ..core.system import SnapshotFields
-from ..mods.mod_run import ModRun
 from ..systems.api2.assets import Assets
 from ..systems.api2.first_snapshot import NO_PHYSICS, first_snapshot
 from ..systems.api2.load_work import LoadWork
@@ -71,12 +69,6 @@ class Api2Game(SimGame):
             self._enter_next_map()
         else:
             self._apply()
-
-    def _fixed_update(self, run: ModRun) -> None:
-        fields = dict(self.snapshot)
-        for add_fields in self._mod_snapshot:
-            add_fields(run.id, fields)
-        run.invoke("on_fixed_update", fields, TICK_SECONDS)
 
     def _apply(self) -> None:
         if self._to_release:

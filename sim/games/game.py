@@ -93,8 +93,6 @@ class SimGame(ABC):
         self._end_frame = self._hooks("end_frame")
         self._state = self._hooks("state")
         self._mod_snapshot = self._hooks("mod_snapshot")
-        for system in self.systems:
-            system.connect()
 
     @abstractmethod
     def _first_snapshot(self) -> SnapshotFields:
@@ -102,9 +100,6 @@ class SimGame(ABC):
 
     @abstractmethod
     def _begin_frame(self) -> None: ...
-
-    @abstractmethod
-    def _fixed_update(self, run: ModRun) -> None: ...
 
     @abstractmethod
     def _apply(self) -> None:
@@ -292,7 +287,10 @@ class SimGame(ABC):
             hook()
         for run in self._runs:
             if run.sandbox is not None and run.sandbox.wants_fixed_update:
-                self._fixed_update(run)
+                fields = dict(self.snapshot) if self._mod_snapshot else self.snapshot
+                for add_fields in self._mod_snapshot:
+                    add_fields(run.id, fields)
+                run.invoke("on_fixed_update", fields, TICK_SECONDS)
         for hook in self._before_apply:
             hook()
         self._apply()

@@ -155,7 +155,7 @@ class Sandbox:
     def _exports(self) -> dict[bytes, Callable[..., object]]:
         host = self.host
         exports: dict[str, Callable[..., object]] = {
-            "queue": self._guarded(host.queue),
+            "queue": self._handing_over(host.queue),
             "query": self._handing_over(host.query),
             "snapshot_field": self._handing_over(host.snapshot_field),
             "snapshot_names": self._handing_over(host.snapshot_names),
@@ -171,20 +171,11 @@ class Sandbox:
         }
         return {name.encode(): function for name, function in exports.items()}
 
-    def _guarded(self, function: Callable[..., object]) -> Callable[..., object]:
-        """Wrap a host function so that an exception gives Lua `false` and fails the callback."""
+    def _handing_over(self, function: Callable[..., object]) -> Callable[..., object]:
+        """Wrap a host function for Lua. An exception gives `false`, which fails the callback.
 
-        def call(*arguments: object) -> object:
-            try:
-                return function(*arguments)
-            except BaseException as cause:
-                self._cause = cause
-                return False
-
-        return call
-
-    def _handing_over(self, function: Callable[..., bytes | None]) -> Callable[..., object]:
-        """As `guarded`, and make room for the result: a full Lua state would abort the process."""
+        Pushing a string into a full Lua state would abort the process, so room is made first.
+        """
         used = self._used
 
         def call(*arguments: object) -> object:
@@ -193,7 +184,7 @@ class Sandbox:
             except BaseException as cause:
                 self._cause = cause
                 return False
-            if data is not None and used() + len(data) + _HAND_OVER_MARGIN_BYTES > self._cap:
+            if type(data) is bytes and used() + len(data) + _HAND_OVER_MARGIN_BYTES > self._cap:
                 self._lift_cap()
                 return data, True
             return data

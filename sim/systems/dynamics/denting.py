@@ -26,6 +26,7 @@ class Impact(NamedTuple):
 class Denting(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
+        self._dynamics = host.system(Dynamics)
         self._cooldowns: dict[ModBody, float] = {}
 
     def lattice_for(self, shape: Shape, options: dict[str, Any] | None) -> "Lattice | None":
@@ -44,12 +45,12 @@ class Denting(System):
         record.lattice = lattice
         if record.kind == "dynamic":
             self._cooldowns[record] = 0.0
-            hooks = self.host.system(Dynamics).after_substep
+            hooks = self._dynamics.after_substep
             if self._after_substep not in hooks:
                 hooks.append(self._after_substep)
 
     def _after_substep(self, seconds: float) -> None:
-        dynamics = self.host.system(Dynamics)
+        dynamics = self._dynamics
         dented: list[tuple[ModBody, Lattice]] = []
         for record, remaining in list(self._cooldowns.items()):
             if record.removed or (lattice := record.lattice) is None:

@@ -1,7 +1,6 @@
 """The commands that push bodies: forces, impulses and velocities."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 from ....base.geometry.vectors import ZERO, Vec3, add, cross, sub
 from ....game.codes.sim import FORCE_OUTSIDE_FIXED_UPDATE, FORCE_REPLACED, KINEMATIC_VELOCITY
@@ -18,13 +17,10 @@ class Forces(System):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
+        self._dynamics = host.system(Dynamics)
         self._moments: dict[ModBody, Vec3] = {}
         """The whole torque on each body that has had a force or a torque since the last clear."""
         self._step_follows = False
-
-    @cached_property
-    def _dynamics(self) -> Dynamics:
-        return self.host.system(Dynamics)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from ....base.geometry.vectors import normalized
@@ -34,12 +33,9 @@ class _ModJoint:
 class Joints(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
+        self._dynamics = host.system(Dynamics)
         self._joints: dict[str, dict[str, _ModJoint]] = {}
         self._broken: dict[str, set[str]] = {}
-
-    @cached_property
-    def _dynamics(self) -> Dynamics:
-        return self.host.system(Dynamics)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {

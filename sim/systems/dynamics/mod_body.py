@@ -4,6 +4,7 @@ import math
 from typing import TYPE_CHECKING, Any
 
 from msgspec.msgpack import Ext
+from msgspec.structs import asdict
 
 from ....base.geometry.vectors import ZERO, Pose, Quat, Vec3
 from ....game.numbers import f32
@@ -128,10 +129,6 @@ class ModBody:
     def linvel(self) -> Vec3:
         return self.state.linvel
 
-    @property
-    def angvel(self) -> Vec3:
-        return self.state.angvel
-
     def snapshot(self) -> Ext:
         """What `sdk.physics.read` gives."""
         if self._snapshot is not None:
@@ -153,12 +150,7 @@ class ModBody:
         return self._snapshot
 
     def describe(self) -> dict[str, Any]:
-        entry: dict[str, Any] = {
-            "position": list(self.position),
-            "rotation": list(self.rotation),
-            "linvel": list(self.linvel),
-            "angvel": list(self.angvel),
-        }
+        entry: dict[str, Any] = {name: list(part) for name, part in asdict(self.state).items()}
         if self.lattice is not None:
             entry |= {"dents": self.lattice.dents, "deepest_dent": self.lattice.deepest()}
         return entry

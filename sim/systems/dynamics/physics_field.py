@@ -10,32 +10,15 @@ _GROUND_ID = 0
 _FIELDS = ("bodies", "contacts", "touching")
 
 Pairs = Callable[[], set[tuple[int, int]]]
-
-
-class PairHistory:
-    """The ids of the near pairs after the last step and the one before, worked out on demand."""
-
-    def __init__(self) -> None:
-        self.before: Pairs = set
-        self.now: Pairs = set
-
-    def add(self, identify: Pairs) -> None:
-        found: list[set[tuple[int, int]]] = []
-
-        def once() -> set[tuple[int, int]]:
-            if not found:
-                found.append(identify())
-            return found[0]
-
-        self.before, self.now = self.now, once
+"""Works out the ids of the bodies that were near each other after one step."""
 
 
 class PhysicsField(Mapping[str, Any]):
     """One mod's `physics`. A part is built when it is read, since most mods need only `bodies`."""
 
-    def __init__(self, owned: Mapping[str, ModBody], pairs: PairHistory) -> None:
+    def __init__(self, owned: Mapping[str, ModBody], before: Pairs, now: Pairs) -> None:
         self._owned = owned
-        self._pairs = pairs
+        self._before, self._now = before, now
 
     def __iter__(self) -> Iterator[str]:
         return iter(_FIELDS)
@@ -47,9 +30,9 @@ class PhysicsField(Mapping[str, Any]):
         if field == "bodies":
             return {key: r.snapshot() for key, r in self._owned.items()}
         if field == "touching":
-            return self._entries(self._pairs.now())
+            return self._entries(self._now())
         if field == "contacts":
-            before, now = self._pairs.before(), self._pairs.now()
+            before, now = self._before(), self._now()
             return self._entries(now - before, started=True) + self._entries(
                 before - now, started=False
             )

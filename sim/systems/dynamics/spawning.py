@@ -37,11 +37,8 @@ _HULL_FAILED = "convex hull failed (degenerate points)"
 class Spawning(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
+        self._dynamics = host.system(Dynamics)
         self._debugging: set[str] = set()
-
-    @cached_property
-    def _dynamics(self) -> Dynamics:
-        return self.host.system(Dynamics)
 
     @cached_property
     def _models(self) -> "ModelShapes":

@@ -14,7 +14,7 @@ from ...physics.specs import BodySpec, BodyState, ColliderSpec
 from ...physics.world import Body, Filter, Hit, PhysicsWorld, add_ground, substep_count
 from .impacts import ImpactTracker
 from .mod_body import ModBody, Replica
-from .physics_field import GROUND, PairHistory, PhysicsField
+from .physics_field import GROUND, Pairs, PhysicsField
 
 _MAX_GLIDE_M = 5.0
 _STATIC = Filter(static_only=True)
@@ -46,7 +46,8 @@ class Dynamics(System):
         self._owned: dict[str, dict[str, ModBody]] = {}
         self._dynamic: dict[int, ModBody] = {}
         self._shown_overlapping = self.overlapping_player
-        self._pairs = PairHistory()
+        self._pairs: tuple[Pairs, Pairs] = (set, set)
+        """After the last step but one, and after the last."""
 
     @property
     def scene(self) -> "_Scene":
@@ -124,13 +125,10 @@ class Dynamics(System):
 
     def mod_snapshot(self, mod: str, fields: SnapshotFields) -> None:
         if self.overlapping_player != self._shown_overlapping:
-            self._show_overlaps()
-        fields["physics"] = lambda: PhysicsField(self.owned_by(mod), self._pairs)
-
-    def _show_overlaps(self) -> None:
-        self._shown_overlapping = overlapping = self.overlapping_player
-        for record in self.bodies.values():
-            record.show_overlap(record.id in overlapping)
+            self._shown_overlapping = self.overlapping_player
+            for record in self.bodies.values():
+                record.show_overlap(record.id in self.overlapping_player)
+        fields["physics"] = lambda: PhysicsField(self.owned_by(mod), *self._pairs)
 
     def step(self, dt: float) -> None:
         self.has_stepped = True
@@ -150,7 +148,7 @@ class Dynamics(System):
             for hook in self.after_substep:
                 hook(dt / count)
         self.moving = sum([record.after_step() for record in self._dynamic.values()]) > 0
-        self._pairs.add(scene.world.near_pairs())
+        self._pairs = (self._pairs[1], scene.world.near_pairs())
         if self.host.map.water:
             scene.impacts.end_tick((r.body, r.state) for r in self._dynamic.values())
 

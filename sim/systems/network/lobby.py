@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ....base.geometry.vectors import Pose
-from ...core.host import Host
 from ...core.system import System
 from ...physics.specs import ColliderSpec
 
@@ -73,9 +72,7 @@ class ReceivedBroadcast(NamedTuple):
 class PeerSystem(System):
     """A system that takes part in the exchange after each tick. Offline there is none."""
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        self.roster = OFFLINE
+    roster = OFFLINE
 
     def set_roster(self, roster: Roster) -> None:
         self.roster = roster

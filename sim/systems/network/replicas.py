@@ -36,10 +36,8 @@ class Replicas(PeerSystem):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._copies: dict[str, _Copy] = {}
-
-    def connect(self) -> None:
-        self._dynamics = self.host.system(Dynamics)
-        self._player = self.host.system(Player)
+        self._dynamics = host.system(Dynamics)
+        self._player = host.system(Player)
 
     def send(self, broadcast: Broadcast) -> None:
         broadcast.skater = self._player.record()

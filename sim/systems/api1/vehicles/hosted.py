@@ -1,7 +1,7 @@
 """A vehicle that a mod owns, and how Lua and the report see it."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec import msgpack
 
@@ -15,12 +15,10 @@ from .....base.geometry.vectors import (
     tilt_degrees,
     to_world,
 )
+from .....game.formats.spawn import LoadedVehicle
 from ....core.commands import Command
 from ....lua.wire import Layout
 from .vehicle import Vehicle
-
-if TYPE_CHECKING:
-    from .....game.formats.spawn import LoadedVehicle
 
 PHASES = PARKED, ENTERING, DRIVING, EXITING = ("parked", "entering", "driving", "exiting")
 _PHASE_CODES = {phase: code for code, phase in enumerate(PHASES)}
@@ -42,7 +40,7 @@ _BIKE_ERA_RECORD = Layout(
 class HostedVehicle:
     """A vehicle with its owner, key and phase."""
 
-    def __init__(self, spawn: Command, loaded: "LoadedVehicle", vehicle: Vehicle) -> None:
+    def __init__(self, spawn: Command, loaded: LoadedVehicle, vehicle: Vehicle) -> None:
         self.spawn = spawn
         self.mod = spawn.mod
         self.key: str = spawn.fields["key"]

@@ -31,9 +31,7 @@ class Audio(SlotSystem):
         self.voices: Slots[Voice] = self.slots(VOICES)
         self.on_frame: list[Callable[[float, list[Voice]], None]] = []
         """Called in every frame with its length and the voices, before their playheads move."""
-
-    def connect(self) -> None:
-        self._dynamics = self.host.system(Dynamics)
+        self._dynamics = host.system(Dynamics)
         self._dynamics.on_remove.append(self._body_removed)
 
     def handlers(self) -> Mapping[str, Handler]:

@@ -41,10 +41,8 @@ class Camera(SlotSystem):
         self.claim: Claim | None = None
         self.captures: Slots[dict[str, Any]] = self.slots(CAPTURES)
         host.reads.on_first("camera", self._admit_stand_in)
-
-    def connect(self) -> None:
-        self._dynamics = self.host.system(Dynamics)
-        self._player = self.host.system(Player)
+        self._dynamics = host.system(Dynamics)
+        self._player = host.system(Player)
         self._dynamics.on_remove.append(self._body_removed)
         self._player.on_detach.append(self._give_back)
 

@@ -46,9 +46,7 @@ class Effects(SlotSystem):
         self.textures: Slots[object] = self.slots(TEXTURES)
         self.lights: Slots[dict[str, Any]] = self.slots(LIGHTS)
         self._seen_revision = 0
-
-    def connect(self) -> None:
-        self._dynamics = self.host.system(Dynamics)
+        self._dynamics = host.system(Dynamics)
         self._dynamics.on_remove.append(self._remove_key)
 
     def handlers(self) -> Mapping[str, Handler]:

@@ -42,9 +42,7 @@ class Meshes(SlotSystem):
         self.meshes: Slots[MeshInstance] = self.slots(MESHES)
         self._models: Slots[Counter[str]] = self.slots()
         self._awaiting_body: Slots[MeshInstance] = self.slots()
-
-    def connect(self) -> None:
-        self._dynamics = self.host.system(Dynamics)
+        self._dynamics = host.system(Dynamics)
         self._dynamics.on_remove.append(self._body_removed)
 
     def handlers(self) -> Mapping[str, Handler]:

@@ -3,19 +3,16 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from .....base.geometry.shapes import Capsule, shape_bounds
 from .....base.geometry.vectors import ZERO, Pose, Vec3, add, cross, dot, length, sub
+from ....maps.game_map import GameMap
 from ....physics.character import SCENERY_GROUP, CharacterWorld
 from ....physics.engines import new_character_world
 from ....physics.specs import ALL_GROUPS, BodySpec, BodyState, ColliderSpec
 from ....physics.world import Body, apply_inertia
 from ...dynamics.mod_body import SKATER_GROUP, ModBody
-
-if TYPE_CHECKING:
-    from ....maps.game_map import GameMap
-    from ...dynamics.system import Dynamics
+from ...dynamics.system import Dynamics
 
 SOLID_TOLERANCE_M = 0.025
 _PATCH_TRAVEL_M = 16.0
@@ -57,7 +54,7 @@ class Mirror:
 class Surroundings:
     """The skater's physics world, which is built once the skater moves or a body comes near."""
 
-    def __init__(self, game_map: "GameMap", relied_on: Callable[[], None]) -> None:
+    def __init__(self, game_map: GameMap, relied_on: Callable[[], None]) -> None:
         self._map = game_map
         self._relied_on = relied_on
         self._world: CharacterWorld | None = None
@@ -90,12 +87,12 @@ class Surroundings:
             self._ground = self.world.add_body(BodySpec("static", (collider,)))
         self.world.refresh_queries()
 
-    def may_change(self, dynamics: "Dynamics", *, moved: bool) -> bool:
+    def may_change(self, dynamics: Dynamics, *, moved: bool) -> bool:
         """Whether `mirror` could have anything to do, for a skater who has or has not moved."""
         stirred = dynamics.moving or dynamics.replicas or (moved and dynamics.bodies)
         return bool(stirred) or dynamics.revision != self._revision
 
-    def mirror(self, dynamics: "Dynamics", centre: Vec3, reach: float) -> bool:
+    def mirror(self, dynamics: Dynamics, centre: Vec3, reach: float) -> bool:
         """Copy the bodies within `reach`, and tell whether any of them changed."""
         if dynamics.revision != self._revision:
             self._revision = dynamics.revision

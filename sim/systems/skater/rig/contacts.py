@@ -1,14 +1,12 @@
 """The rig's contacts, and the reports that mods read."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from .....base.geometry.vectors import Vec3, add_scaled, dot, scale
 from .....game.numbers import f32, f32s
 from ..anatomy import PARTS, RigBody
-
-if TYPE_CHECKING:
-    from ..movement.surroundings import Mirror
+from ..movement.surroundings import Mirror
 
 MAX_ACTIVE_REPORTS = 128
 MAX_REPORTS = 256
@@ -26,7 +24,7 @@ class Touch(NamedTuple):
     """One point at which a body of the rig was pushed during a step."""
 
     member: RigBody
-    other: "Mirror | None"
+    other: Mirror | None
     """None is the map."""
     point: Vec3
     normal: Vec3
@@ -82,7 +80,7 @@ def _report(touch: Touch, phase: str, dt: float) -> dict[str, Any]:
     }
 
 
-def _side(mirror: "Mirror | None") -> dict[str, Any]:
+def _side(mirror: Mirror | None) -> dict[str, Any]:
     if mirror is None:
         return {"kind": "world"}
     side = {
