@@ -9,15 +9,9 @@ from dataclasses import dataclass
 from ...base.hints import did_you_mean, listing, quote
 from ...base.source import Source
 from ..builds import BUILDS, Build
+from ..codes import manifest as codes
 from ..codes.files import INVALID_PATH
 from ..codes.json_text import TEXT_LENGTH
-from ..codes.manifest import (
-    API_MISMATCH,
-    INVALID_ID,
-    INVALID_VERSION,
-    SETTING_DEFAULT,
-    SETTING_RANGE,
-)
 from ..keys import KEY_RULE, MAX_KEY_BYTES, key_problem
 from ..limits import MAX_STRING_CHARACTERS
 from ..paths import CONTROL_CHARACTER, PATH_HELP
@@ -111,13 +105,15 @@ def read_manifest(data: bytes, build: Build) -> Document[Manifest]:
     document = Document[Manifest](Source.decode(MANIFEST_FILE, data), MANIFEST, build)
     manifest = document.value
     if document.is_valid("id") and (problem := key_problem(manifest.id)):
-        document.refuse(INVALID_ID, ("id",), f"{quote(manifest.id)} {problem}", f"use {KEY_RULE}")
+        document.refuse(
+            codes.INVALID_ID, ("id",), f"{quote(manifest.id)} {problem}", f"use {KEY_RULE}"
+        )
     if document.is_valid("api") and manifest.api != build.api:
         _refuse_api(document)
     if document.is_valid("version") and not _is_version(manifest.version):
         help = 'write three whole numbers and nothing else, such as "1.0.0"'
         complaint = f"{quote(manifest.version)} is not MAJOR.MINOR.PATCH"
-        document.refuse(INVALID_VERSION, ("version",), complaint, help)
+        document.refuse(codes.INVALID_VERSION, ("version",), complaint, help)
     if build.api == 2 and document.is_valid("entry"):
         forbidden = re.search(r"\.\.|[\\:]", manifest.entry)
         if forbidden or not manifest.entry:
@@ -136,7 +132,7 @@ def _refuse_api(document: Document[Manifest]) -> None:
         help = f"target a build for API {api} (--game {fitting[0]}), or port the mod"
     else:
         complaint, help = f"is {api}, which no known build loads", "use 1 (vehicles) or 2"
-    document.refuse(API_MISMATCH, ("api",), complaint, help)
+    document.refuse(codes.API_MISMATCH, ("api",), complaint, help)
 
 
 def _is_version(version: str) -> bool:
@@ -148,7 +144,7 @@ def _check_setting(document: Document[Manifest], key: str, setting: Setting) -> 
     place = ("settings", key)
     if problem := key_problem(key):
         message = f"the setting key {quote(key)} {problem}"
-        document.report(INVALID_ID, document.key_span(*place), message, f"use {KEY_RULE}")
+        document.report(codes.INVALID_ID, document.key_span(*place), message, f"use {KEY_RULE}")
     if not document.is_valid(*place, "type"):
         return
     needs = {"number": ("min", "max", "step"), "choice": ("choices",)}.get(setting.type, ())
@@ -169,13 +165,13 @@ def _check_range(document: Document[Manifest], place: Place, setting: Setting) -
     for name in ("min", "max", "step"):
         if getattr(setting, name) is None and document.is_valid(*place, name):
             help = "give a number setting all of min, max and step"
-            document.refuse(SETTING_RANGE, (*place, name), "is missing", help)
+            document.refuse(codes.SETTING_RANGE, (*place, name), "is missing", help)
     low, high, step = setting.min or 0, setting.max or 0, setting.step or 0
     if document.is_valid(*place, "min") and document.is_valid(*place, "max") and low > high:
         complaint = f"is {low:g}, above the max of {high:g}"
-        document.refuse(SETTING_RANGE, (*place, "min"), complaint, "swap or correct the two")
+        document.refuse(codes.SETTING_RANGE, (*place, "min"), complaint, "swap or correct the two")
     if document.is_valid(*place, "step") and step <= 0:
-        document.refuse(SETTING_RANGE, (*place, "step"), f"is {step:g}", "use a step above 0")
+        document.refuse(codes.SETTING_RANGE, (*place, "step"), f"is {step:g}", "use a step above 0")
 
 
 def _check_default(document: Document[Manifest], place: Place, setting: Setting) -> None:
@@ -193,4 +189,6 @@ def _check_default(document: Document[Manifest], place: Place, setting: Setting)
         elif setting.type == "choice":
             help = did_you_mean(default, setting.choices, help)
     document.mark_invalid(place)
-    document.report(SETTING_DEFAULT, document.span(*place), f"{message}, not {found}", help, fix)
+    document.report(
+        codes.SETTING_DEFAULT, document.span(*place), f"{message}, not {found}", help, fix
+    )

@@ -11,14 +11,8 @@ from ...base.hints import did_you_mean, listing, quote
 from ...base.source import Source, Span
 from ...base.units import MIB
 from ..builds import API1, Build
+from ..codes import rider as codes
 from ..codes.json_text import WRONG_TYPE
-from ..codes.rider import (
-    CLIP_NOT_REPLACEABLE,
-    RIDER_BONE_NAMES,
-    RIDER_BONE_ORDER,
-    RIDER_FRAME_SIZE,
-    RIDER_MIXAMO_NAMES,
-)
 from ..limits import ANIMATION_BYTES
 from ..package.files import PackageFiles
 from ..rider.bones import BONES, MIXAMO_BONES, REPLACEABLE_CLIPS, mixamo_name
@@ -157,7 +151,9 @@ def read_clips(
         if replacement and name not in REPLACEABLE_CLIPS:
             help = did_you_mean(name, REPLACEABLE_CLIPS, f"use {listing(REPLACEABLE_CLIPS)}")
             message = f"{quote(name)} is not a stock clip that a mod can replace"
-            document.report(CLIP_NOT_REPLACEABLE, document.key_span("clips", name), message, help)
+            document.report(
+                codes.CLIP_NOT_REPLACEABLE, document.key_span("clips", name), message, help
+            )
         _check_frames(document, name, len(bones), replacement)
     return document
 
@@ -196,11 +192,11 @@ def _explain_bones(document: ClipDocument, bones: tuple[str, ...]) -> None:
     if not only_case and (len(mixamo) > 10 or any("mixamo" in name.lower() for name in foreign)):
         message = f"the bones have Mixamo names, such as {quote((mixamo or foreign)[0])}"
         help = "retarget with `skatemod import-rider`: the bones' axes differ too, not only names"
-        document.report(RIDER_MIXAMO_NAMES, span, message, help)
+        document.report(codes.RIDER_MIXAMO_NAMES, span, message, help)
     elif sorted(names) == sorted(bones):
         message = f"the bones are in the wrong order: {quote(names[index])} is number {index}"
         help = f"put `{bones[index]}` there, and reorder each frame's matrices in the same way"
-        document.report(RIDER_BONE_ORDER, span, message, help)
+        document.report(codes.RIDER_BONE_ORDER, span, message, help)
     else:
         missing = [bone for bone in bones if bone not in names]
         message = "bone_names is not the game's list"
@@ -214,7 +210,7 @@ def _explain_bones(document: ClipDocument, bones: tuple[str, ...]) -> None:
                 f"; {how}: {listing(some, 4)}" for how, some in lists.items() if some
             )
         help = "use the game's list; if your game has another, put it in [rider] of skatemod.toml"
-        document.report(RIDER_BONE_NAMES, span, message, help)
+        document.report(codes.RIDER_BONE_NAMES, span, message, help)
 
 
 def _check_frames(document: ClipDocument, name: str, bones: int, replacement: bool) -> None:
@@ -230,7 +226,7 @@ def _check_frames(document: ClipDocument, name: str, bones: int, replacement: bo
         message = f"{name_of((*place, wrong[0]))} has {count} matrices for {bones} bones"
         help = "give every frame one matrix for each bone"
         span = document.span(*place, wrong[0])
-        document.report(RIDER_FRAME_SIZE, span, message + _others(len(wrong), "frames"), help)
+        document.report(codes.RIDER_FRAME_SIZE, span, message + _others(len(wrong), "frames"), help)
     for fault in matrix_faults(_matrices([frames[n] for n in usable]), not replacement):
         bone = fault.first
         for frame in usable:

@@ -6,14 +6,9 @@ from typing import Any
 from ...base.hints import quote
 from ...base.source import Source
 from ..builds import Build
+from ..codes import vehicle as codes
 from ..codes.files import INVALID_PATH
 from ..codes.json_text import MISSING_FIELD, OUT_OF_RANGE
-from ..codes.vehicle import (
-    BIKE_WHEELS,
-    COLLIDER_ROUNDING_TOO_LARGE,
-    NO_DRIVEN_WHEEL,
-    SLOT_WITHOUT_FILE,
-)
 from ..limits import MAX_ROUNDING_RATIO
 from ..numbers import f32
 from ..paths import PATH_HELP, package_path_problem
@@ -245,7 +240,9 @@ def _check_paths(document: VehicleDocument) -> None:
     if animations.file is None:
         for place in list(animations.clips_named())[:1]:
             help = "set animations.file, or remove the clip names"
-            document.refuse(SLOT_WITHOUT_FILE, place, "names a clip, but no file is set", help)
+            document.refuse(
+                codes.SLOT_WITHOUT_FILE, place, "names a clip, but no file is set", help
+            )
     elif problem := package_path_problem(animations.file):
         document.refuse(INVALID_PATH, ("animations", "file"), problem, PATH_HELP)
 
@@ -256,7 +253,7 @@ def _check_rounding(document: VehicleDocument) -> None:
     valid = document.is_valid("half_extents") and document.is_valid("collider_rounding")
     if valid and vehicle.collider_rounding > limit:
         document.refuse(
-            COLLIDER_ROUNDING_TOO_LARGE,
+            codes.COLLIDER_ROUNDING_TOO_LARGE,
             ("collider_rounding",),
             f"is {vehicle.collider_rounding:g} m, too large for this chassis",
             f"use at most {limit:g} m, or raise the smallest of half_extents",
@@ -289,7 +286,9 @@ def _check_wheels(document: VehicleDocument) -> None:
     span = document.key_span("wheels")
     if none_is("driven"):
         help = 'set "driven": true on at least one'
-        document.report(NO_DRIVEN_WHEEL, span, "no wheel is driven", help)
+        document.report(codes.NO_DRIVEN_WHEEL, span, "no wheel is driven", help)
     if document.value.bike.enabled and (len(wheels) != 2 or none_is("steering")):
         message = "a bike needs exactly two wheels, and one that steers"
-        document.report(BIKE_WHEELS, span, message, "correct the wheels, or turn bike.enabled off")
+        document.report(
+            codes.BIKE_WHEELS, span, message, "correct the wheels, or turn bike.enabled off"
+        )

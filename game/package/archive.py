@@ -15,15 +15,7 @@ from ...base.source import Span
 from ...base.units import MIB
 from .. import limits
 from ..builds import Build
-from ..codes.package import (
-    LINK_IN_PACKAGE,
-    PACKAGE_TOO_LARGE,
-    TOO_LARGE_TO_CHECK,
-    ZIP_COMPRESSION,
-    ZIP_DAMAGED,
-    ZIP_ENTRY_NAME,
-    ZIP_NAME_COLLISION,
-)
+from ..codes import package as codes
 from ..keys import DEVICE_NAMES
 from ..limits import size_text
 from ..paths import CONTROL_CHARACTER
@@ -145,11 +137,13 @@ class ZipFiles(PackageFiles):
             if packed > limits.API1_PACKAGE_BYTES >= expanded:
                 limit = size_text(limits.API1_PACKAGE_BYTES)
                 message = f"the ZIP is {packed:,} bytes, over API 1's limit of {limit}"
-                yield Problem(PACKAGE_TOO_LARGE, WHOLE_PACKAGE, message, "remove or shrink files")
+                yield Problem(
+                    codes.PACKAGE_TOO_LARGE, WHOLE_PACKAGE, message, "remove or shrink files"
+                )
         plausible = max(limits.ZIP_RATIO * packed, 2 * limits.GLB_BYTES)
         if expanded > min(plausible, limits.ZIP_EXPANDED_BYTES):
             message = f"the ZIP's {packed:,} bytes expand to {expanded:,}, as in a ZIP bomb"
-            yield Problem(TOO_LARGE_TO_CHECK, WHOLE_PACKAGE, message, "do not install it")
+            yield Problem(codes.TOO_LARGE_TO_CHECK, WHOLE_PACKAGE, message, "do not install it")
 
     def _collisions(self, build: Build) -> Iterator[Problem]:
         folders = self._folders()
@@ -163,10 +157,10 @@ class ZipFiles(PackageFiles):
                 message = f"the ZIP holds both {quote(other)} and {quote(name)}"
                 refused = build.api == 1 or other == name
                 message += "" if refused else ", so it cannot be unpacked on Windows"
-                yield Problem(ZIP_NAME_COLLISION, Span(name), message, help, (), refused)
+                yield Problem(codes.ZIP_NAME_COLLISION, Span(name), message, help, (), refused)
             elif name in folders and not _is_folder(entry):
                 message = f"the ZIP holds {quote(name)} as a file and as a folder"
-                yield Problem(ZIP_NAME_COLLISION, Span(name), message, help)
+                yield Problem(codes.ZIP_NAME_COLLISION, Span(name), message, help)
             seen[name.lower()] = name
 
     def _damage(self) -> Iterator[Problem]:
@@ -187,7 +181,9 @@ def _damage_in(name: str) -> Iterator[None]:
         yield
     except _DAMAGE as error:
         what = "this is not a readable ZIP" if name == "." else f"{quote(name)} is damaged"
-        refuse_file(ZIP_DAMAGED, name, f"{what}: {str(error)[:200] or 'it is cut short'}", _REPACK)
+        refuse_file(
+            codes.ZIP_DAMAGED, name, f"{what}: {str(error)[:200] or 'it is cut short'}", _REPACK
+        )
 
 
 def _name(entry: zipfile.ZipInfo) -> str:
@@ -218,7 +214,9 @@ def _unreadable(entry: zipfile.ZipInfo) -> Problem:
     method = _OTHER_METHODS.get(entry.compress_type, f"method {entry.compress_type}")
     how = "encrypted" if entry.flag_bits & _ENCRYPTED_FLAG else f"compressed with {method}"
     help = "use Deflate or Store, and no password"
-    return Problem(ZIP_COMPRESSION, Span(_name(entry)), f"{quote(_name(entry))} is {how}", help)
+    return Problem(
+        codes.ZIP_COMPRESSION, Span(_name(entry)), f"{quote(_name(entry))} is {how}", help
+    )
 
 
 def _entry_problems(entry: zipfile.ZipInfo, build: Build) -> Iterator[Problem]:
@@ -227,24 +225,24 @@ def _entry_problems(entry: zipfile.ZipInfo, build: Build) -> Iterator[Problem]:
     if not _is_readable(entry):
         yield _unreadable(entry)
     if re.match(r"[/\\]|[A-Za-z]:", name) or ".." in re.split(r"[/\\]", name) or "\0" in name:
-        yield Problem(ZIP_ENTRY_NAME, span, f"{quote(name)} leads out of the ZIP", _REPACK)
+        yield Problem(codes.ZIP_ENTRY_NAME, span, f"{quote(name)} leads out of the ZIP", _REPACK)
     elif build.api == 1 and (complaint := api1_name_problem(name.removesuffix("/"))):
         help = "rename it, or " + _REPACK
-        yield Problem(ZIP_ENTRY_NAME, span, f"the name {quote(name)} {complaint}", help)
+        yield Problem(codes.ZIP_ENTRY_NAME, span, f"the name {quote(name)} {complaint}", help)
     elif not _parts(entry) and not _is_folder(entry):
-        yield Problem(ZIP_ENTRY_NAME, span, "a file in the ZIP has no name", _REPACK)
+        yield Problem(codes.ZIP_ENTRY_NAME, span, "a file in the ZIP has no name", _REPACK)
     elif "\\" in name:
         message = f"{quote(name)} has backslashes, which make folders only on Windows"
-        yield Problem(ZIP_ENTRY_NAME, span, message, _REPACK, fatal=False)
+        yield Problem(codes.ZIP_ENTRY_NAME, span, message, _REPACK, fatal=False)
     elif forbidden := _NOT_ON_WINDOWS.search(name):
         message = f"{quote(name)} cannot be unpacked on Windows, as it has `{forbidden.group()}`"
-        yield Problem(ZIP_ENTRY_NAME, span, message, "rename it", fatal=False)
+        yield Problem(codes.ZIP_ENTRY_NAME, span, message, "rename it", fatal=False)
     file_type = (
         stat.S_IFMT(entry.external_attr >> 16) if entry.create_system == _MADE_ON_UNIX else 0
     )
     if build.api == 1 and file_type not in (0, stat.S_IFREG, stat.S_IFDIR):
         message = f"{quote(name)} is a link or a special file"
-        yield Problem(LINK_IN_PACKAGE, span, message, "put a copy of the file in its place")
+        yield Problem(codes.LINK_IN_PACKAGE, span, message, "put a copy of the file in its place")
 
 
 def api1_name_problem(name: str) -> str | None:

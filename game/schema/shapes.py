@@ -6,17 +6,7 @@ from typing import Any
 
 from ...base.hints import did_you_mean, quote
 from ..builds import Build
-from ..codes.json_text import (
-    DUPLICATE_FIELD,
-    DUPLICATE_KEY,
-    ITEM_COUNT,
-    MISSING_FIELD,
-    OUT_OF_RANGE,
-    TEXT_LENGTH,
-    UNKNOWN_CHOICE,
-    UNKNOWN_FIELD,
-    WRONG_TYPE,
-)
+from ..codes import json_text as codes
 from ..numbers import f32
 from .document import CONTAINER_NAMES, Document, JsonShape, Place, Schema, name_of
 from .jsontext import JsonNode, number_in
@@ -68,7 +58,7 @@ class JsonNumber(JsonShape):
             allowed = f"{self.low:g} to {self.high:g}" if bounded else "what a 32-bit float holds"
             complaint = f"is {document.written(node)}, outside {allowed}"
             help = f"use a value from {allowed}" if bounded else "use a smaller value"
-            document.refuse(OUT_OF_RANGE, place, complaint, help)
+            document.refuse(codes.OUT_OF_RANGE, place, complaint, help)
         return value
 
     def schema(self, build: Build) -> Schema:
@@ -92,10 +82,10 @@ class JsonInteger(JsonShape):
         value = int(number)
         if self.only not in (None, value):
             help = f"write {self.only}: the game knows no other"
-            document.refuse(OUT_OF_RANGE, place, f"is {document.written(node)}", help)
+            document.refuse(codes.OUT_OF_RANGE, place, f"is {document.written(node)}", help)
         elif not 0 <= value <= _MAX_U32:
             help = f"use a whole number from 0 to {_MAX_U32}"
-            document.refuse(OUT_OF_RANGE, place, f"is {document.written(node)}", help)
+            document.refuse(codes.OUT_OF_RANGE, place, f"is {document.written(node)}", help)
         elif node.kind == "string":
             self.wrong_notation(node, place, document, "is in quotes", str(value))
         elif isinstance(number, float):
@@ -124,12 +114,12 @@ class JsonText(JsonShape):
             return self.wrong_type(node, place, document)
         size = len(node.value.encode())
         if size < self.shortest:
-            document.refuse(TEXT_LENGTH, place, "is empty", "write at least one character")
+            document.refuse(codes.TEXT_LENGTH, place, "is empty", "write at least one character")
         elif self.longest is not None and size > self.longest:
             help = f"shorten it to {self.longest} bytes"
             if not node.value.isascii():
                 help += "; an accented letter or a symbol counts as 2 to 4"
-            document.refuse(TEXT_LENGTH, place, f"is {size:,} bytes long", help)
+            document.refuse(codes.TEXT_LENGTH, place, f"is {size:,} bytes long", help)
         return node.value
 
     def schema(self, build: Build) -> Schema:
@@ -147,7 +137,7 @@ class JsonChoice(JsonText):
         if node.kind != "string" or value in self.choices:
             return value
         help = did_you_mean(value, self.choices, f"use one of {', '.join(self.choices)}")
-        document.refuse(UNKNOWN_CHOICE, place, f"cannot be {quote(value)}", help)
+        document.refuse(codes.UNKNOWN_CHOICE, place, f"cannot be {quote(value)}", help)
         return self.blank()
 
     def schema(self, build: Build) -> Schema:
@@ -240,11 +230,12 @@ class Entries(JsonShape):
         document.problems[known:] = [
             problem
             for problem in document.problems[known:]
-            if problem.code in (WRONG_TYPE, UNKNOWN_FIELD, MISSING_FIELD, DUPLICATE_FIELD)
+            if problem.code
+            in (codes.WRONG_TYPE, codes.UNKNOWN_FIELD, codes.MISSING_FIELD, codes.DUPLICATE_FIELD)
         ]
         message = f"{quote(key.value)} appears again further down, and only the last one counts"
         span = document.span_of(key)
-        document.report(DUPLICATE_KEY, span, message, "rename or remove one")
+        document.report(codes.DUPLICATE_KEY, span, message, "rename or remove one")
 
     def schema(self, build: Build) -> Schema:
         keys = {"propertyNames": {"pattern": self.key_pattern}} if self.key_pattern else {}
@@ -265,7 +256,7 @@ def check_count(
     # The items themselves stay readable, so that their own problems are reported too.
     document.mark_invalid(place if fewest == most else (*place, -1))
     message = f"{name_of(place)} needs {allowed} {noun} but has {len(items):,}"
-    code = WRONG_TYPE if fewest == most else ITEM_COUNT
+    code = codes.WRONG_TYPE if fewest == most else codes.ITEM_COUNT
     help = "add what is missing" if len(items) < fewest else "remove the extra ones"
     document.report(code, document.span(*place), message, help)
 

@@ -4,21 +4,7 @@ import math
 from dataclasses import dataclass
 
 from ...base.geometry.vectors import Vec3, tilt_degrees, to_local
-from ...game.codes.trials import (
-    BELLY_HIT,
-    NEVER_MOVED,
-    NO_STEERING,
-    NOSE_HIT,
-    RAN_OUT_OF_GROUND,
-    REAR_STEERING,
-    REARED_OVER,
-    SPEED_LIMITED,
-    TAIL_HIT,
-    TOO_LITTLE_FORCE,
-    WEAK_BRAKES,
-    WEAK_STEERING,
-    WHEELS_SLIPPED,
-)
+from ...game.codes import trials as codes
 from ...game.formats.vehicle import VehicleDefinition
 from ..maps.game_map import GameMap
 from ..maps.grounds import RAMP_START_Z, flat, trial_ramp
@@ -53,10 +39,10 @@ _ROLLED_BACK_M = 0.5
 _MAX_SLIP_SHARE = 0.5
 _NO_BODY: Vec3 = (0.05, 0.05, 0.05)
 _NOT_STARTED = Finding(
-    NEVER_MOVED, "it never got going", "see the accelerate trial", ("engine_force",)
+    codes.NEVER_MOVED, "it never got going", "see the accelerate trial", ("engine_force",)
 )
 _REARED = Finding(
-    REARED_OVER,
+    codes.REARED_OVER,
     "it lifted its front and turned over",
     "move center_of_mass down and forward, or lower engine_force",
     ("center_of_mass", "engine_force"),
@@ -131,9 +117,11 @@ def brake_failure(definition: VehicleDefinition, straight: Straight) -> Finding:
     slowed = f"it only slowed from {straight.launch.speed:.1f} to {straight.stop.speed:.1f} m/s"
     if definition.brake_impulse < _FORCE_MARGIN * needed:
         help_text = f"raise brake_impulse to about {1.5 * needed:.2g}"
-        return Finding(WEAK_BRAKES, f"the brakes are weak: {slowed}", help_text, ("brake_impulse",))
+        return Finding(
+            codes.WEAK_BRAKES, f"the brakes are weak: {slowed}", help_text, ("brake_impulse",)
+        )
     return Finding(
-        WHEELS_SLIPPED, f"the wheels skidded: {slowed}", "raise tire_grip", ("tire_grip",)
+        codes.WHEELS_SLIPPED, f"the wheels skidded: {slowed}", "raise tire_grip", ("tire_grip",)
     )
 
 
@@ -142,16 +130,16 @@ def steering_failure(definition: VehicleDefinition, swerve: Swerve, accelerates:
     fixed = [wheel.position[2] for wheel in definition.wheels if not wheel.steering]
     help_text = 'set "steering": true on the front wheels only, which are those towards +Z'
     if not steered:
-        return Finding(NO_STEERING, "no wheel steers", help_text, ("wheels",))
+        return Finding(codes.NO_STEERING, "no wheel steers", help_text, ("wheels",))
     if fixed and max(steered) < max(fixed):
         message = "the steering wheels are at the back, so it turns the wrong way"
-        return Finding(REAR_STEERING, message, help_text, ("wheels",))
+        return Finding(codes.REAR_STEERING, message, help_text, ("wheels",))
     if problem := tilt_problem(definition, swerve.tilt, "steering"):
         return problem
     if not accelerates:
         return _NOT_STARTED
     return Finding(
-        WEAK_STEERING,
+        codes.WEAK_STEERING,
         f"it ended {swerve.left * swerve.side:.2f} m to that side of its line",
         "raise steering_angle, or tire_grip if it slides",
         ("steering_angle", "tire_grip"),
@@ -203,7 +191,7 @@ def _body_is_to_blame(driver: Driver, attempt: Climb) -> bool:
 def _too_little_force(definition: VehicleDefinition, needed_n: float, task: str) -> Finding:
     enough = _FORCE_MARGIN * max(needed_n, definition.engine_force)
     return Finding(
-        TOO_LITTLE_FORCE,
+        codes.TOO_LITTLE_FORCE,
         f"too little force: engine_force is {definition.engine_force:g} N, "
         f"and just {task} takes {needed_n:.0f} N",
         f"raise engine_force to about {round(enough, -1):.0f}, or lower mass",
@@ -214,7 +202,7 @@ def _too_little_force(definition: VehicleDefinition, needed_n: float, task: str)
 def _wheels_slipped(definition: VehicleDefinition, evidence: RunEvidence) -> Finding:
     some_idle = not all(wheel.driven for wheel in definition.wheels)
     return Finding(
-        WHEELS_SLIPPED,
+        codes.WHEELS_SLIPPED,
         f"the driven wheels slipped {evidence.slip_share:.0%} of the time",
         f"raise tire_grip from {definition.tire_grip:.3g}"
         + (", or make more wheels driven" if some_idle else ""),
@@ -225,11 +213,11 @@ def _wheels_slipped(definition: VehicleDefinition, evidence: RunEvidence) -> Fin
 def _body_hit(definition: VehicleDefinition, touch: Vec3, obstacle: str) -> Finding:
     axles = [wheel.position[2] for wheel in definition.wheels]
     if touch[2] > max(axles):
-        code, where = NOSE_HIT, f", {touch[2] - max(axles):.2f} m ahead of the front wheels"
+        code, where = codes.NOSE_HIT, f", {touch[2] - max(axles):.2f} m ahead of the front wheels"
     elif touch[2] < min(axles):
-        code, where = TAIL_HIT, f", {min(axles) - touch[2]:.2f} m behind the rear wheels"
+        code, where = codes.TAIL_HIT, f", {min(axles) - touch[2]:.2f} m behind the rear wheels"
     else:
-        code, where = BELLY_HIT, " between the wheels"
+        code, where = codes.BELLY_HIT, " between the wheels"
     return Finding(
         code,
         f"the {code.removesuffix('-hit')} hit the {obstacle}{where}",
@@ -241,7 +229,7 @@ def _body_hit(definition: VehicleDefinition, touch: Vec3, obstacle: str) -> Find
 
 def _speed_limited(definition: VehicleDefinition, needed_mps: float) -> Finding:
     return Finding(
-        SPEED_LIMITED,
+        codes.SPEED_LIMITED,
         f"the engine stops pulling at max_speed, {definition.max_speed:g} m/s",
         f"raise max_speed to {math.ceil(1.5 * needed_mps)} or more",
         ("max_speed",),
@@ -250,7 +238,7 @@ def _speed_limited(definition: VehicleDefinition, needed_mps: float) -> Finding:
 
 def _off_the_edge(definition: VehicleDefinition) -> Finding:
     return Finding(
-        RAN_OUT_OF_GROUND,
+        codes.RAN_OUT_OF_GROUND,
         f"it ran off the test ground, which ends after {FLAT_HALF_SIZE_M:g} m",
         f"lower max_speed from {definition.max_speed:g}, or raise brake_impulse",
         ("max_speed", "engine_force", "brake_impulse"),

@@ -3,17 +3,7 @@
 import math
 from itertools import combinations
 
-from ...game.codes.trials import (
-    BODY_ON_THE_GROUND,
-    OVERTURNS,
-    REST_HEIGHT,
-    SINGLE_TRACK,
-    SOFT_SUSPENSION,
-    TIPS,
-    TOO_HEAVY,
-    UNBALANCED,
-    WHEEL_IN_THE_AIR,
-)
+from ...game.codes import trials as codes
 from ...game.formats.vehicle import VehicleDefinition
 from ..physics.specs import GRAVITY
 from ..physics.vehicle import MAX_WHEEL_LOAD_N
@@ -25,7 +15,7 @@ BRAKE_STEPS_PER_SECOND = 120
 _NARROWEST_STANCE_M = 0.05
 
 FALLS_OVER = Finding(
-    SINGLE_TRACK,
+    codes.SINGLE_TRACK,
     "its wheels stand in one line, and nothing in this build balances a two-wheeler, "
     "so it falls over",
     "give it a pair of wheels side by side at one end (wheels with no `node` are invisible); "
@@ -57,7 +47,7 @@ def support_problem(definition: VehicleDefinition, rest: Rest) -> Finding | None
     heaviest_kg = MAX_WHEEL_LOAD_N * count / G
     if definition.mass > heaviest_kg:
         return Finding(
-            TOO_HEAVY,
+            codes.TOO_HEAVY,
             f"each wheel's suspension pushes with at most {MAX_WHEEL_LOAD_N:g} N, "
             f"which cannot carry {definition.mass:g} kg",
             f"keep mass well under {heaviest_kg:.0f} kg, and scale engine_force and "
@@ -68,7 +58,7 @@ def support_problem(definition: VehicleDefinition, rest: Rest) -> Finding | None
         if is_single_track(definition):
             return FALLS_OVER
         return Finding(
-            UNBALANCED,
+            codes.UNBALANCED,
             f"it comes to rest tilted by {rest.tilt:.0f}°",
             "put center_of_mass low and between the wheels, and the wheels at one height",
             ("center_of_mass", "wheels"),
@@ -77,7 +67,7 @@ def support_problem(definition: VehicleDefinition, rest: Rest) -> Finding | None
         return _grounded_body(definition)
     lifted = ", ".join(f"wheels[{i}]" for i, down in enumerate(rest.wheels_down) if not down)
     return Finding(
-        WHEEL_IN_THE_AIR,
+        codes.WHEEL_IN_THE_AIR,
         f"{lifted} did not touch the ground after 2 s",
         "give every wheel the same position[1] minus radius, or raise suspension_damping "
         "if it bounces",
@@ -89,13 +79,13 @@ def _grounded_body(definition: VehicleDefinition) -> Finding:
     sag_m = G / (definition.suspension_stiffness * len(definition.wheels))
     if sag_m > definition.suspension_length / 2:
         return Finding(
-            SOFT_SUSPENSION,
+            codes.SOFT_SUSPENSION,
             f"the springs would sag by {sag_m:.2f} m, so the body lies on the ground",
             "raise suspension_stiffness",
             ("suspension_stiffness", "suspension_length"),
         )
     return Finding(
-        BODY_ON_THE_GROUND,
+        codes.BODY_ON_THE_GROUND,
         "the chassis collider reaches below the wheels and lies on the ground",
         "raise collider_offset[1], or reduce half_extents[1]",
         ("collider_offset", "half_extents"),
@@ -105,7 +95,7 @@ def _grounded_body(definition: VehicleDefinition) -> Finding:
 def height_problem(rest: Rest) -> Finding:
     low, high = REST_HEIGHTS_M
     return Finding(
-        REST_HEIGHT,
+        codes.REST_HEIGHT,
         f"the chassis origin rests {rest.height:.2f} m above the ground, "
         f"and the game's test wants {low:g} m to {high:g} m",
         f"add {rest.height - 0.5:.2f} to the y of every wheel's position, collider_offset, "
@@ -132,5 +122,5 @@ def tilt_problem(definition: VehicleDefinition, tilt: float, under: str) -> Find
     else:
         help_text = "move center_of_mass down, or lower tire_grip or steering_angle"
         fields = ("center_of_mass", "tire_grip", "steering_angle")
-    code = OVERTURNS if tilt > OVERTURNED_DEGREES else TIPS
+    code = codes.OVERTURNS if tilt > OVERTURNED_DEGREES else codes.TIPS
     return Finding(code, f"it {code} under {under}, tilting by {tilt:.0f}°", help_text, fields)

@@ -11,13 +11,7 @@ from ...base.hints import quote
 from ...base.source import Span
 from ...game.builds import Build
 from ...game.codes import Diagnostic, Severity
-from ...game.codes.models import (
-    MODEL_IMAGE,
-    MODEL_NOT_EMBEDDED,
-    MODEL_PRIMITIVE_MODE,
-    MODEL_SCENE,
-    MODEL_VERTEX_TYPE,
-)
+from ...game.codes import models as codes
 from ...game.errors import Refusal
 from ...game.formats.spawn import read_model
 from ...game.models.glb import Glb
@@ -27,7 +21,12 @@ from ...game.problems import Problem
 from ..findings import ColliderShape, FileReference, as_warnings, diagnose
 from .content import check_content, check_named_nodes
 
-_DRAWING_ONLY = (MODEL_IMAGE, MODEL_PRIMITIVE_MODE, MODEL_SCENE, MODEL_VERTEX_TYPE)
+_DRAWING_ONLY = (
+    codes.MODEL_IMAGE,
+    codes.MODEL_PRIMITIVE_MODE,
+    codes.MODEL_SCENE,
+    codes.MODEL_VERTEX_TYPE,
+)
 
 
 class CheckedModel(NamedTuple):
@@ -55,7 +54,7 @@ def check_api2_model(
     model: CheckedModel, reference: FileReference, files: PackageFiles
 ) -> Iterator[Diagnostic]:
     """The faults that matter to API 2: warnings for a drawn model, errors for a collider."""
-    problems = [p for p in model.spawn_problems if p.code != MODEL_NOT_EMBEDDED]
+    problems = [p for p in model.spawn_problems if p.code != codes.MODEL_NOT_EMBEDDED]
     problems += model.load_problems
     if reference.kind == "glb":
         yield from as_warnings(diagnose(problems))
@@ -76,7 +75,7 @@ def _absent_companions(glb: Glb, path: str, files: PackageFiles) -> Iterator[Dia
         if name not in files:
             message = f"the model needs {quote(name)}, which is not in the mod"
             help = "add that file, or export the model with everything embedded"
-            yield MODEL_NOT_EMBEDDED.at(Span(path), message, help, severity=Severity.WARNING)
+            yield codes.MODEL_NOT_EMBEDDED.at(Span(path), message, help, severity=Severity.WARNING)
 
 
 def collider_refusal(files: PackageFiles, path: str, shape: ColliderShape) -> Refusal | None:

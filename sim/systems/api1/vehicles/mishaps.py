@@ -2,13 +2,7 @@
 
 import math
 
-from .....game.codes.sim import (
-    CONTROLS_LAPSED,
-    REVERSE_WHILE_ASLEEP,
-    VEHICLE_FELL,
-    VEHICLE_OVERTURNED,
-    VEHICLE_UNSTABLE,
-)
+from .....game.codes import sim as codes
 from ....core.commands import Command
 from ....core.host import Host
 from .hosted import HostedVehicle
@@ -24,7 +18,7 @@ def check_pose(host: Host, hosted: HostedVehicle) -> None:
     x, _, z, _ = state.rotation
     if state.position[1] < host.map.bounds[0][1] - _FALLEN_M:
         host.reporter.warn(
-            VEHICLE_FELL,
+            codes.VEHICLE_FELL,
             f"{hosted.key!r} is falling below the map, and the game never brings it back; spawn "
             "it above the ground near the player, and offer sdk.vehicle.reset",
             hosted.spawn,
@@ -35,7 +29,7 @@ def check_pose(host: Host, hosted: HostedVehicle) -> None:
         and any(vehicle.world.contacts(collider) for collider in vehicle.body.colliders)
     ):
         host.reporter.warn(
-            VEHICLE_OVERTURNED,
+            codes.VEHICLE_OVERTURNED,
             f"{hosted.key!r} has overturned; `skatemod tune` finds handling that stays upright",
             hosted.spawn,
         )
@@ -44,7 +38,7 @@ def check_pose(host: Host, hosted: HostedVehicle) -> None:
 def check_reverse(host: Host, hosted: HostedVehicle, command: Command) -> None:
     if not host.build.tyres and hosted.vehicle.body.is_sleeping():
         host.reporter.warn(
-            REVERSE_WHILE_ASLEEP,
+            codes.REVERSE_WHILE_ASLEEP,
             f"{hosted.key!r} has come to rest, and in this build only forward throttle wakes it, "
             "so reverse does nothing; send one tick of throttle 0.01 before reversing",
             command,
@@ -55,7 +49,7 @@ def note_lapse(host: Host, hosted: HostedVehicle) -> None:
     controls = hosted.vehicle.controls
     if controls.throttle or controls.steering:
         host.reporter.warn(
-            CONTROLS_LAPSED,
+            codes.CONTROLS_LAPSED,
             f"the game drops the controls of {hosted.key!r} and brakes after "
             f"{CONTROL_TIMEOUT_SECONDS:g} s; call sdk.vehicle.control in every on_fixed_update",
             hosted.controlled_by,
@@ -64,7 +58,7 @@ def note_lapse(host: Host, hosted: HostedVehicle) -> None:
 
 def note_blow_up(host: Host, hosted: HostedVehicle) -> None:
     host.reporter.warn(
-        VEHICLE_UNSTABLE,
+        codes.VEHICLE_UNSTABLE,
         f"the motion of {hosted.key!r} grew beyond any number and it is frozen; "
         "look for an extreme suspension or inertia in its definition",
         hosted.spawn,
