@@ -80,7 +80,7 @@ def test_no_corner_of_the_search_space_cheats(tmp_path):
         )
         space = SearchSpace(definition, envelope)
         corners = [
-            {knob.name: knob.value_at(pattern >> (n % 3) & 1) for n, knob in enumerate(space.knobs)}
+            {p.name: p.value_at(pattern >> (n % 3) & 1) for n, p in enumerate(space.parameters)}
             for pattern in range(8)
         ]
         for corner in [{}, *corners]:
@@ -97,8 +97,8 @@ def test_the_envelope_follows_the_models_placement(tmp_path):
 
     envelope = model_envelope(open_mod(write_kart_mod(tmp_path)), kart_definition(**fields))
 
-    assert (envelope.low[0], envelope.high[0]) == pytest.approx((7.9, 12.1), abs=0.01)
-    assert envelope.low[2] == pytest.approx(-2 * 0.7015, abs=0.01)
+    assert envelope[:, 0] == pytest.approx((7.9, 12.1), abs=0.01)
+    assert envelope[0, 2] == pytest.approx(-2 * 0.7015, abs=0.01)
 
 
 def test_a_kart_that_already_drives_well_is_left_alone(cli, tmp_path):
