@@ -19,10 +19,23 @@ class Build:
     name: str
     api: int
     description: str
-    rider_safety: bool = False
-    tyres: bool = False
-    bikes: bool = False
-    late: bool = False
+    families: tuple[str, ...] = ()
+    """What it adds to its API's first build. API 2's are modules of `sdk/api2/families/`."""
+
+    def has(self, family: str) -> bool:
+        return family in self.families
+
+    @property
+    def rider_safety(self) -> bool:
+        return self.has("rider_safety")
+
+    @property
+    def tyres(self) -> bool:
+        return self.has("tyres")
+
+    @property
+    def bikes(self) -> bool:
+        return self.has("bikes")
 
     @property
     def memory_bytes(self) -> int:
@@ -34,15 +47,28 @@ class Build:
         return 100 if self.api == 1 else 800
 
 
-API1 = Build("api1", 1, "Vehicle SDK v1")
-API1_SAFETY = Build("api1-safety", 1, "vehicles that eject their rider", rider_safety=True)
-API1_TYRES = Build("api1-tyres", 1, "the later tyre model", rider_safety=True, tyres=True)
-API1_BIKES = Build("api1-bikes", 1, "bikes", rider_safety=True, tyres=True, bikes=True)
-API2 = Build("api2", 2, "the General API")
-API2_LATE = Build("api2-late", 2, "accepts {} for lists, and enabled_by_default", late=True)
+_MAIN = (
+    "relaxed_formats",
+)  # fmt: skip
+_LATE = (
+)  # fmt: skip
 
-BUILDS = {b.name: b for b in (API1, API1_SAFETY, API1_TYRES, API1_BIKES, API2, API2_LATE)}
-"""Oldest first."""
+API1 = Build("api1", 1, "Vehicle SDK v1")
+API1_SAFETY = Build("api1-safety", 1, "vehicles that eject their rider", ("rider_safety",))
+API1_TYRES = Build("api1-tyres", 1, "the later tyre model", (*API1_SAFETY.families, "tyres"))
+API1_BIKES = Build("api1-bikes", 1, "bikes", (*API1_TYRES.families, "bikes"))
+API2 = Build("api2", 2, "the first General API")
+API2_MAIN = Build("api2-main", 2, "the game that players download today", _MAIN)
+API2_LATE = Build("api2-late", 2, "the fork with the career and the living world", _MAIN + _LATE)
+
+BUILDS = {
+    b.name: b for b in (API1, API1_SAFETY, API1_TYRES, API1_BIKES, API2, API2_MAIN, API2_LATE)
+}
+"""Oldest first. Each has all the families of the one before, within an API."""
+
+
+def builds_of(api: int) -> list[Build]:
+    return [build for build in BUILDS.values() if build.api == api]
 
 
 def build_named(name: str) -> Build:

@@ -8,11 +8,11 @@ from pathlib import Path
 from ..base.errors import SkatemodError
 from ..base.hints import quote
 from ..base.source import Source, Span
-from ..game.builds import API2, Build, build_named
+from ..game.builds import API2_MAIN, Build, build_named
 from ..game.codes.files import FILE_MISSING
 from ..game.codes.manifest import MANIFEST_MISSING
 from ..game.codes.package import WRAPPING_FOLDER
-from ..game.formats.detection import oldest_build
+from ..game.formats.detection import default_build
 from ..game.formats.manifest import MANIFEST_FILE, Manifest, read_manifest
 from ..game.limits import CONFIG_BYTES, MANIFEST_BYTES
 from ..game.package.files import PackageFiles
@@ -85,7 +85,9 @@ def _inspect_zip(path: Path, asked: Build | None) -> Package:
     try:
         whole = files = ZipFiles(path)
     except FileRefusal as refusal:
-        return Package(path, asked or API2, Config(), PackageFiles({}), None, [refusal.problem])
+        return Package(
+            path, asked or API2_MAIN, Config(), PackageFiles({}), None, [refusal.problem]
+        )
     problems = []
     if wrapped := _wrapped_manifest(whole):
         problems.append(_wrapping_folder(wrapped))
@@ -113,7 +115,7 @@ def manifest_tree(files: PackageFiles) -> JsonNode | None:
 def _choose_build(
     asked: Build | None, config: Config, manifest: JsonNode | None, files: PackageFiles
 ) -> Build:
-    return asked or (build_named(config.game) if config.game else oldest_build(manifest, files))
+    return asked or (build_named(config.game) if config.game else default_build(manifest, files))
 
 
 def _with_manifest(

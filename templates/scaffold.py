@@ -16,7 +16,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from ..base.errors import SkatemodError
-from ..game.builds import build_named
+from ..game.builds import API1, API2_MAIN, build_named
 from ..project.atomic import write_files
 from .naming import mod_id, mod_name
 from .placeholders import fill
@@ -108,7 +108,8 @@ def _with_derived_files(files: dict[str, bytes]) -> dict[str, bytes]:
     from ..project.editor import editor_files
 
     config = parse_config(files[CONFIG_FILE])
-    build = build_named(config.game or f"api{json.loads(files['mod.json'])['api']}")
+    default = API1 if json.loads(files["mod.json"])["api"] == 1 else API2_MAIN
+    build = build_named(config.game) if config.game else default
     files = files | editor_files(build, bundled=config.build)
     return with_built_entry(files) if config.build else files
 

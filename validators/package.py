@@ -39,7 +39,7 @@ def check_package(package: Package) -> Iterator[Diagnostic]:
     elif package.zip_has_clutter:
         help = "make the ZIP with `skatemod pack`"
         yield ZIP_CLUTTER.at(Span("__MACOSX"), "the ZIP holds the Finder's __MACOSX folder", help)
-    if package.build.late and "audio.json" in names:
+    if package.build.has("relaxed_formats") and "audio.json" in names:
         message = "this build tests audio.json and the files it names, and skatemod does not"
         yield NOT_CHECKED.at(Span("audio.json"), message, "try it in the game")
 

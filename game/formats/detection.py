@@ -4,13 +4,13 @@ import re
 from contextlib import suppress
 
 from ...base.source import Source
-from ..builds import BUILDS, Build
+from ..builds import API2_MAIN, Build, builds_of
 from ..limits import API1_PACKAGE_ENTRIES, VEHICLE_BYTES
 from ..package.files import PackageFiles
 from ..problems import FileRefusal
 from ..schema.jsontext import JsonNode, number_in, parse_json
 from ..schema.records import features_used
-from .manifest import MANIFEST, MANIFEST_FILE
+from .manifest import MANIFEST_FILE
 
 _NEVER_DEFINITIONS = (".glb", ".gltf", ".png", ".jpg", ".wav", ".lua", ".md", ".bak", ".orig")
 _CLIP_HEAD_BYTES = 4096
@@ -81,19 +81,13 @@ def declared_api(manifest: JsonNode) -> int | None:
     return int(api) if api in (1, 2) else None
 
 
-def oldest_build(manifest: JsonNode | None, files: PackageFiles) -> Build:
-    """The oldest build that knows every field of the package's JSON files."""
+def default_build(manifest: JsonNode | None, files: PackageFiles) -> Build:
+    """Today's build for API 2, and for API 1 the oldest that knows every field of its vehicles."""
     api = declared_api(manifest) if manifest else None
     vehicles = find_vehicles(files) if api != 2 else {}
-    api = api or (1 if vehicles else 2)
-    if api == 2:
-        features = features_used(MANIFEST, manifest) if manifest else set()
-    else:
-        from .vehicle import VEHICLE  # slow to import, and most mods have no vehicle
+    if api != 1 and not vehicles:
+        return API2_MAIN
+    from .vehicle import VEHICLE  # slow to import, and most mods have no vehicle
 
-        features = {flag for root in vehicles.values() for flag in features_used(VEHICLE, root)}
-    return next(
-        build
-        for build in BUILDS.values()
-        if build.api == api and all(getattr(build, feature) for feature in features)
-    )
+    needed = {family for root in vehicles.values() for family in features_used(VEHICLE, root)}
+    return next(build for build in builds_of(1) if needed <= set(build.families))

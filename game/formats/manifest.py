@@ -94,7 +94,10 @@ class Manifest:
         {},
     )
     enabled_by_default: bool = described(
-        JsonBoolean(), "false keeps the mod off until a player turns it on.", True, "late"
+        JsonBoolean(),
+        "false keeps the mod off until a player turns it on.",
+        True,
+        "relaxed_formats",
     )
 
 

@@ -22,7 +22,7 @@ class JsonField(NamedTuple):
     feature: str | None
 
     def known_to(self, build: Build) -> bool:
-        return self.feature is None or getattr(build, self.feature)
+        return self.feature is None or build.has(self.feature)
 
     def default_for(self, build: Build) -> Any:
         return self.default(build) if callable(self.default) else self.default
@@ -34,7 +34,7 @@ def described(
     default: Any | Callable[[Build], Any] = REQUIRED,
     feature: str | None = None,
 ) -> Any:
-    """A dataclass field and its JSON form. `feature` is the flag of the builds that know it.
+    """A dataclass field and its JSON form. `feature` is the family that adds it.
 
     Declare fields in the game's order: it also reads a list as the fields in that order.
     """
@@ -153,7 +153,7 @@ class JsonRecord(JsonShape):
 
 
 def features_used(shape: JsonShape, node: JsonNode) -> set[str]:
-    """The flags that a build needs in order to know every field under `node`."""
+    """The families that a build needs in order to know every field under `node`."""
     if not isinstance(shape, JsonRecord) or node.kind != "object":
         return set()
     features = set()

@@ -24,7 +24,8 @@ class Sdk:
         self.callbacks = {callback.name: callback for callback in api.callbacks}
         self.events = {event.name: event for event in api.events}
         self.snapshot = api.snapshot
-        self._stage = CheckStage(empty_tables_are_lists=build.late)
+        self.first_snapshot = api.first_snapshot
+        self._stage = CheckStage(empty_tables_are_lists=api.empty_tables_are_lists)
         self._binders: dict[str, Binder] = {}
         self._execution_checks: dict[str, Converter | None] = {}
 
@@ -76,6 +77,6 @@ def sdk_for(build: Build) -> Sdk:
         from .api1.functions import api1
 
         return Sdk(build, api1(build))
-    from .api2.index import API2
+    from .api2.index import api2
 
-    return Sdk(build, API2)
+    return Sdk(build, api2(build))

@@ -174,5 +174,10 @@ WORLD_CHANGED = Event(
 def on_event(events: tuple[Event, ...]) -> Callback:
     """The `on_event` callback, whose argument has the fields of all these events."""
     name = Field("name", Choice(*(event.name for event in events)), "Which event this is.")
-    fields = (replace(field, default=None) for event in events for field in event.fields)
-    return Callback("on_event", "Runs when something has happened.", Table("Event", name, *fields))
+    fields: dict[str, Field] = {}
+    for field in (field for event in events for field in event.fields):
+        first = fields.setdefault(field.name, replace(field, default=None))
+        if first.spec is not field.spec:  # events that share a name need not share its type
+            fields[field.name] = Field(field.name, Anything(), "It depends on the event.", None)
+    argument = Table("Event", name, *fields.values())
+    return Callback("on_event", "Runs when something has happened.", argument)

@@ -143,3 +143,5 @@ class Api:
     callbacks: tuple[Callback, ...]
     events: tuple[Event, ...]
     snapshot: Table
+    first_snapshot: Mapping[str, Any] = field(default_factory=dict)
+    empty_tables_are_lists: bool = False

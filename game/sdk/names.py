@@ -47,7 +47,11 @@ def sdk_names(build: Build) -> frozenset[str]:
     """Every dotted name under `sdk`, namespaces included."""
     sdk = sdk_for(build)
     leaves = [*sdk.functions, *sdk.constants, *VALUES]
-    return frozenset([*leaves, *(name.partition(".")[0] for name in leaves)])
+    return frozenset([*leaves, *(n[:at] for n in leaves for at in _dots(n))])
+
+
+def _dots(name: str) -> list[int]:
+    return [at for at, character in enumerate(name) if character == "."]
 
 
 def origin(name: str, build: Build) -> Origin:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...base.errors import SkatemodError
 from ...base.gltf.scene import Json
-from ...game.builds import API1, API1_BIKES, API2, Build
+from ...game.builds import API1, API1_BIKES, API2_MAIN, Build
 from ...game.errors import Refusal
 from ...game.formats.vehicle import VehicleDefinition, parse_vehicle
 from ...project.atomic import write_files
@@ -20,7 +20,7 @@ from .model_file import recorded_fit
 from .preview import is_own_preview
 
 PREVIEW = "preview.png"
-_TEMPLATES = {API1.api: "kart", API2.api: "car"}
+_TEMPLATES = {API1.api: "kart", API2_MAIN.api: "car"}
 _ANY_FIELDS: Build = API1_BIKES
 """The build that accepts every field. `check` reports fields that the mod's own build lacks."""
 

@@ -1,7 +1,7 @@
 """The interface between a game's frame loop and the things that it simulates."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from .commands import Handler
 from .host import Host
@@ -16,6 +16,9 @@ read. Pass the same object again while nothing has changed, and it is not conver
 
 class System:
     """One part of the game, such as the vehicles or the menus. Override only what you need."""
+
+    family: ClassVar[str | None] = None
+    """If set, only the builds with this family have the system."""
 
     def __init__(self, host: Host) -> None:
         self.host = host
@@ -39,6 +42,9 @@ class System:
 
     def before_apply(self) -> None:
         """Every `on_fixed_update` has run, and its commands are about to be applied."""
+
+    def after_apply(self) -> None:
+        """An apply pass of API 2 has ended. A frame has several, paused or not."""
 
     def step(self, dt: float) -> None:
         """The tick's commands are applied: advance the physics."""

@@ -53,9 +53,10 @@ class Api2Game(SimGame):
         super().__init__(mods, options, journal, peer)
         self._to_release: dict[str, None] = {}
         self._load_work = LoadWork(self)
+        self._after_apply = self._hooks("after_apply")
 
     def _first_snapshot(self) -> SnapshotFields:
-        return first_snapshot()
+        return {**first_snapshot(), **self.sdk.first_snapshot}
 
     def _build_snapshot(self) -> None:
         super()._build_snapshot()
@@ -83,6 +84,8 @@ class Api2Game(SimGame):
                 commands, run.pending = run.pending, []
                 self._load_work.follow(commands)
                 self._carry_out(run, commands)
+        for hook in self._after_apply:
+            hook()
 
     def _stopped(self, mod: str) -> None:
         self._to_release[mod] = None

@@ -83,6 +83,8 @@ class SimGame(ABC):
         self.systems: list[System] = []
         self._by_class: dict[type, Any] = {}
         for kind in self.SYSTEMS:
+            if kind.family and not self.build.has(kind.family):
+                continue
             self.systems.append(kind(self))
             self.handlers.update(self.systems[-1].handlers())
         self._snapshot_hooks = self._hooks("snapshot")

@@ -1,7 +1,9 @@
 """All of API 2, assembled from its parts, and the `request` command that can wrap any other."""
 
 from dataclasses import replace
+from importlib import import_module
 
+from ...builds import Build
 from ..common import (
     BOOLEAN,
     CALLBACKS,
@@ -15,7 +17,8 @@ from ..common import (
     on_event,
     shared_functions,
 )
-from ..model import Api, Callback, Event, Local, SdkFunction
+from ..family import with_families
+from ..model import Api, Callback, CommandSpec, Event, Local, SdkFunction
 from ..spec.tables import Field, Table, Tagged
 from ..wrappers import command, forwards
 from . import audio, camera, graphics, physics, player, queries, ui, world
@@ -23,22 +26,6 @@ from .snapshot import RECEIPT, SNAPSHOT
 
 _PARTS = (physics, graphics, ui, audio, camera, player, world)
 _COMMANDS = (*SHARED_COMMANDS, *(each for part in _PARTS for each in part.COMMANDS))
-_REQUEST = command(
-    "request",
-    "Queues a raw command whose failure gives a receipt instead of stopping the mod.",
-    replace(KEY, doc="The receipt's key. A mod can use 64."),
-    Field(
-        "command",
-        Tagged(
-            "Command",
-            "kind",
-            {each.kind: each.table for each in _COMMANDS},
-            as_pair=True,
-            barred={"request": "requests cannot be nested; give the inner command itself"},
-        ),
-        "The command's kind and fields. The functions' defaults do not apply to it.",
-    ),
-)
 _RESULT = SdkFunction(
     "commands.result",
     "The receipt of the latest request with that key, once it has run.",
@@ -86,20 +73,53 @@ _ON_UI_UPDATE = Callback(
     Table("UiStep", DT, Field("paused", BOOLEAN, "True in pause and in replay.")),
 )
 
-API2 = Api(
+_BASELINE = Api(
     functions=(
         *shared_functions(SNAPSHOT),
         *(function for part in (*_PARTS, queries) for function in part.FUNCTIONS),
-        replace(forwards("commands.request", _REQUEST), returns=INTEGER),
         _RESULT,
     ),
-    commands=(*_COMMANDS, _REQUEST),
+    commands=_COMMANDS,
     constants={
         "api_version": 2,
         **{f"capabilities.{name}": level for name, level in _CAPABILITIES.items()},
         **{f"{namespace}.version": version for namespace, version in _VERSIONS.items()},
     },
-    callbacks=(*CALLBACKS, _ON_UI_UPDATE, on_event(_EVENTS)),
+    callbacks=(*CALLBACKS, _ON_UI_UPDATE),
     events=_EVENTS,
     snapshot=SNAPSHOT,
 )
+
+
+def api2(build: Build) -> Api:
+    """The baseline, the build's families, and what is made from all of their parts."""
+    api = _BASELINE
+    if build.families:
+        modules = (import_module(f".families.{name}", __package__) for name in build.families)
+        api = with_families(api, (module.FAMILY for module in modules))
+    request = _request(api.commands)
+    return replace(
+        api,
+        functions=(*api.functions, replace(forwards("commands.request", request), returns=INTEGER)),
+        commands=(*api.commands, request),
+        callbacks=(*api.callbacks, on_event(api.events)),
+    )
+
+
+def _request(commands: tuple[CommandSpec, ...]) -> CommandSpec:
+    return command(
+        "request",
+        "Queues a raw command whose failure gives a receipt instead of stopping the mod.",
+        replace(KEY, doc="The receipt's key. A mod can use 64."),
+        Field(
+            "command",
+            Tagged(
+                "Command",
+                "kind",
+                {each.kind: each.table for each in commands},
+                as_pair=True,
+                barred={"request": "requests cannot be nested; give the inner command itself"},
+            ),
+            "The command's kind and fields. The functions' defaults do not apply to it.",
+        ),
+    )

@@ -147,7 +147,7 @@ def _raw_commands(sdk: Sdk) -> Iterator[str]:
     yield (
         "`sdk.commands.request` takes a table with `kind` and that kind's fields, which have the "
         "values given above. `?` marks an optional one. Every table in it refuses unknown fields. "
-        "`{}` for a list is refused, except by `api2-late`."
+        "`{}` for a list is refused by `api2` alone."
     )
     yield _grid(
         ("`kind`", "Fields"),

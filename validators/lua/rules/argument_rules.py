@@ -64,7 +64,7 @@ EMPTY_LIST = Group.LUA.error(
     "empty-list",
     """`{}` is given for a list, and the game takes it for a map.
 
-    Leave the field out, as in `children = #list > 0 and list or nil`. `api2-late` accepts `{}`.
+    Leave the field out, as in `children = #list > 0 and list or nil`. Only `api2` refuses `{}`.
     """,
 )
 FLOAT_FOR_INTEGER = Group.LUA.error(

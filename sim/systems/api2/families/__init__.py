@@ -1,0 +1,1 @@
+"""The systems of later builds, named like the families that describe them."""
