@@ -20,6 +20,8 @@ def compile_binder(function: SdkFunction, command: CommandSpec | None, stage: Ch
     kind = command.kind if command else function.name
     preset = _preset_fields(function, command, stage) if command else {}
     requested = isinstance(function.effect, Queues) and function.effect.requested
+    compose = function.effect.compose if isinstance(function.effect, Queues) else None
+    rules = [rule for rule in command.table.rules if not rule.execution_error] if command else []
 
     def bind(args: list[Any]) -> tuple[str, Fields]:
         fields = preset.copy()
@@ -36,6 +38,13 @@ def compile_binder(function: SdkFunction, command: CommandSpec | None, stage: Ch
                 fields.update(value)
             elif command:  # the table is unknown, so the fields that it fills are too
                 fields.update(dict.fromkeys(function.params[position].copied_names or (), value))
+        if compose or rules:
+            try:
+                fields = compose(fields) if compose else fields
+                for rule in rules:
+                    rule.apply(fields)
+            except Mismatch as mismatch:
+                raise _argument_error(function, mismatch) from None
         if requested:
             return "request", {"key": fields.pop("key"), "command": (kind, fields)}
         return kind, fields

@@ -1,6 +1,6 @@
 """What the SDK consists of: functions, what each does, commands and callbacks."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Final
 
@@ -62,6 +62,8 @@ class Queues:
     for_mod_body: str = ""
     clears: bool = False
     """This function only removes something, although its command can do more."""
+    compose: Callable[[dict[str, Any]], dict[str, Any]] | None = None
+    """Turns the arguments, by name, into the command's fields, where the two differ."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from .spec.base import Anything, Spec
 from .spec.lists import MapOf
 from .spec.scalars import Boolean
 from .spec.tables import REQUIRED, Field, Table, TableRule
-from .values import lua_text
+from .values import UNKNOWN, OpenTable, lua_text
 
 
 def command(
@@ -37,6 +37,38 @@ def param(field: Field, **changes: Any) -> Param:
     has_default = changes.get("default", field.default) not in (None, REQUIRED)
     adapt = false_as_nil if has_default else field.adapt
     return replace(Param(**vars(field)), **({"adapt": adapt} | changes))
+
+
+def truthy(field: Field) -> Param:
+    """A boolean parameter for which any value but nil and false counts as true."""
+    return param(
+        field,
+        default=False,
+        adapt=lambda value: value is not None and value is not False,
+        written_as=Anything(),
+    )
+
+
+def is_true(field: Field) -> Param:
+    """A boolean parameter that is false unless it is exactly true."""
+    return param(field, default=False, adapt=lambda value: value is True)
+
+
+def not_false(field: Field) -> Param:
+    """A boolean parameter that is true unless it is exactly false."""
+    return param(field, default=True, adapt=lambda value: value is not False)
+
+
+def if_filled(value: Any) -> Any:
+    """The value if it is a table with something in it, else nil."""
+    if isinstance(value, OpenTable):
+        return value or UNKNOWN
+    return value if isinstance(value, list | dict) and value else None
+
+
+def non_empty(field: Field) -> Param:
+    """A table parameter for which `{}`, or anything but a table, counts as nil."""
+    return param(field, adapt=if_filled)
 
 
 def copied_fields(table: Table, name: str = "") -> Table:

@@ -67,3 +67,21 @@ def peer(least: int = 1) -> Spec:
     return Constraint(
         Text(20, least=least), "all digits", lambda s: bool(re.fullmatch("[0-9]*", s))
     )
+
+
+def one_line(most: int, least: int = 0) -> Spec:
+    return Constraint(
+        Text(most, least=least), "on one line", lambda text: not CONTROL_CHARACTER.search(text)
+    )
+
+
+def matching(pattern: str, most: int, words: str) -> Spec:
+    """A string of 1 to `most` bytes that matches `pattern`, which `words` describes."""
+    return Constraint(
+        Text(most, least=1), f"made of {words}", lambda text: bool(re.fullmatch(pattern, text))
+    )
+
+
+def optional(names: str, spec: Spec, doc: str) -> tuple[Field, ...]:
+    """An optional field for each of the names, which are separated by spaces."""
+    return tuple(Field(name, spec, doc, None) for name in names.split())

@@ -152,6 +152,45 @@ class MapOf(Anything):
         return (self.item,)
 
 
+class CheckedMap(Spec):
+    """A table that a mod gives the game, with string keys of its own choice."""
+
+    def __init__(self, key: Spec, item: Spec, most: int | None = None) -> None:
+        self.key, self.item, self.most = key, item, most
+
+    @property
+    def expected(self) -> str:
+        size = "" if self.most is None else f" of at most {self.most} entries"
+        return f"a table{size} whose keys are {self.key.expected}"
+
+    @property
+    def parts(self) -> tuple[Spec, ...]:
+        return (self.item,)
+
+    def converter(self, stage: CheckStage) -> Converter:
+        check_key, item = self.key.converter(stage), self.item.converter(stage)
+
+        def convert(value: Any) -> Any:
+            if not isinstance(value, dict):
+                return self.other_type(value, ("table",), "a map")
+            if stage.limits and self.most is not None and len(value) > self.most:
+                raise self.refuse(f"has {len(value)} entries")
+            result = {}
+            for key in sorted(value, key=show):
+                try:
+                    check_key(key)
+                except Mismatch as mismatch:
+                    mismatch.problem = f"has a key that {mismatch.problem}"
+                    raise
+                try:
+                    result[key] = item(value[key])
+                except Mismatch as mismatch:
+                    raise mismatch.inside(key) from None
+            return result
+
+        return convert
+
+
 class Json(Spec):
     """Free data whose compact JSON form has at most `most` bytes."""
 

@@ -67,28 +67,31 @@ class Number(Spec):
 
 
 class Integer(Spec):
-    """A Lua integer that the game keeps in `bits` bits without a sign. `3.0` is not one."""
+    """A Lua integer that the game keeps in `bits` bits. `3.0` is not one."""
 
-    def __init__(self, low: int = 0, high: int | None = None, *, bits: int = 64) -> None:
-        self.low, self.high, self.bits = low, high, bits
+    def __init__(
+        self, low: int = 0, high: int | None = None, *, bits: int = 64, signed: bool = False
+    ) -> None:
+        self.low, self.high, self.bits, self.signed = low, high, bits, signed
 
     @property
     def expected(self) -> str:
         if self.high is None and self.bits == 64:
             return f"an integer of at least {self.low}"
-        return f"an integer from {self.low} to {self.high or 2**self.bits - 1}"
+        return f"an integer from {self.low} to {self.high or 2 ** (self.bits - self.signed) - 1}"
 
     def converter(self, stage: CheckStage) -> Converter:
-        largest = 2**self.bits - 1
-        low, high = (self.low, self.high or largest) if stage.limits else (0, largest)
-        game_type = f"u{self.bits}"
+        largest = 2 ** (self.bits - self.signed) - 1
+        smallest = -largest - 1 if self.signed else 0
+        low, high = (self.low, self.high or largest) if stage.limits else (smallest, largest)
+        game_type = f"{'i' if self.signed else 'u'}{self.bits}"
 
         def convert(value: Any) -> Any:
             if type(value) is int:
                 if low <= value <= high:
                     return value
                 mismatch = self.refuse(f"is {value}")
-                if not 0 <= value <= largest:
+                if not smallest <= value <= largest:
                     mismatch.game_text = f"invalid value: integer `{value}`, expected {game_type}"
                 raise mismatch
             if type(value) is float or value == Unknown("float"):

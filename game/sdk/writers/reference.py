@@ -11,7 +11,8 @@ from ..model import Immediate, Queues, SdkFunction
 from ..names import VALUES, first_build_with
 from ..sandbox import REMOVED_GLOBALS
 from ..spec.base import CheckedAtExecution, Spec, Wrapped
-from ..spec.lists import ListOf, MapOf
+from ..spec.choices import Dependent, Either
+from ..spec.lists import CheckedMap, ListOf, MapOf
 from ..spec.tables import Field, Table, Tagged
 from .outline import RAW_COMMAND, default_text, named_tables, public_specs, written
 
@@ -73,6 +74,13 @@ def _value(spec: Spec) -> str:
         wrapper = wrapper.inner
     if isinstance(plain, Table | Tagged):
         return _link(plain.name) + late
+    if isinstance(plain, Dependent):
+        variants = (f"{_value(table)} for `{word}`" for word, table in plain.variants.items())
+        return f"by `{plain.selector}`: {', '.join(variants)}"
+    if isinstance(plain, Either):
+        return "; or ".join(map(_value, plain.options))
+    if isinstance(plain, CheckedMap):
+        return f"{plain.expected}; each value is {_value(plain.item)}"
     each = f", each {_value(plain.item)}" if isinstance(plain, ListOf | MapOf) else ""
     return f"{spec.expected}{late}{each}"
 

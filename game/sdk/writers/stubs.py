@@ -8,7 +8,8 @@ from ..inputs import KEY_NAMES
 from ..model import SdkFunction
 from ..names import VALUES
 from ..spec.base import Spec
-from ..spec.lists import ListOf, MapOf, Vector
+from ..spec.choices import Dependent, Either
+from ..spec.lists import CheckedMap, ListOf, MapOf, Vector
 from ..spec.scalars import Boolean, Choice, Integer, LuaFunction, Number, Text
 from ..spec.tables import Field, Table, Tagged
 from .outline import RAW_COMMAND, default_text, named_tables, public_specs, written
@@ -41,7 +42,9 @@ def _type(described: Spec) -> str:
     if isinstance(spec, Vector | ListOf):
         item = _type(spec.item)
         return f"({item})[]" if "|" in item else f"{item}[]"
-    if isinstance(spec, MapOf):
+    if isinstance(spec, Either | Dependent):
+        return "|".join(dict.fromkeys(map(_type, spec.parts)))
+    if isinstance(spec, MapOf | CheckedMap):
         return f"table<string, {_type(spec.item)}>"
     if isinstance(spec, Choice):
         return _words(spec.words)
