@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from skatemod.game.builds import API2
-from skatemod.project.atomic import write_files
 from skatemod.project.editor import editor_files
+from skatemod.project.writing import write_files
 
 from . import inputs
 from .measure import (

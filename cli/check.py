@@ -1,6 +1,5 @@
 """`skatemod check`."""
 
-import json
 import sys
 from contextlib import suppress
 from enum import StrEnum
@@ -11,8 +10,9 @@ from typing import Annotated
 import typer
 
 from ..base.errors import SkatemodError
-from ..reports.terminal import count, plain, print_json
+from ..reports.terminal import count, json_text, plain, print_json
 from .options import ExitCode, GameOption, ModsArgument, StrictOption, keep_watching
+from .streams import current_output
 
 
 class CheckFormat(StrEnum):
@@ -75,9 +75,10 @@ def _check_once(
             print_json(ok, data.json_fields(reports, strict) | repairs | error)
         case CheckFormat.GITHUB:
             summaries = (data.log_line(text.summary(report, strict)) for report in reports)
-            print("\n".join([*data.github_lines(reports), *summaries]))
+            current_output().write_verbatim("".join(f"{x}\n" for x in data.github_lines(reports)))
+            print("\n".join(summaries))
         case CheckFormat.SARIF:
-            print(json.dumps(data.sarif(reports), indent=2))
+            print(json_text(data.sarif(reports), indent=2))
     for reason in unchecked if output != CheckFormat.JSON else ():
         line = f"error: one mod was not checked: {plain(reason)}"
         print(line if output == CheckFormat.TEXT else data.log_line(line), file=sys.stderr)
@@ -87,18 +88,19 @@ def _check_once(
 def _repair(paths: list[Path], game: str | None, save: bool) -> list[str]:
     """Make the safe repairs and return a line on each. Without `save`, return their diff."""
     from ..reports.check.text import diff_lines
-    from ..validators.fix import plan_repairs
+    from ..validators.fix import plan_repairs, save_repairs
     from ..validators.mods_folder import mods_at
 
     for path in paths:
         if path.is_file() and path.suffix.lower() == ".zip":
             raise SkatemodError(f"cannot repair {path} in place", "unpack it, and fix the folder")
-    repairs = []
+    plans = {}
     for folder in (mod for path in paths for mod in mods_at(path) if mod.is_dir()):
         with suppress(SkatemodError, OSError):  # the check that follows reports it
-            repairs += plan_repairs(folder, game)
+            plans[folder] = plan_repairs(folder, game)
+        if save:
+            save_repairs(folder, plans.get(folder, []))
+    repairs = [repair for plan in plans.values() for repair in plan]
     if not save:
         return [line for repair in repairs for line in diff_lines(repair)]
-    for repair in repairs:
-        repair.save()
     return [f"Fixed {count(r.fixes, 'problem')} in {plain(r.path.as_posix())}" for r in repairs]

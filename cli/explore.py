@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..reports.terminal import print_json, progress
-from .options import Format, FormatOption, GameOption, ModArgument, finish
+from .options import ForceOption, Format, FormatOption, GameOption, ModArgument, finish
 
 
 def explore(
@@ -16,6 +16,7 @@ def explore(
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a replay page for each finding.")
     ] = None,
+    force: ForceOption = False,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,
 ) -> None:
@@ -31,7 +32,7 @@ def explore(
     for finding in result.findings:
         if report and (outcome := search.outcomes.get(finding.test)):
             title, message = Path(finding.test).stem, "\n".join([finding.message, *finding.steps])
-            pages[finding.test] = write_page(report, str(mod), title, message, outcome)
+            pages[finding.test] = write_page(report, str(mod), title, message, outcome, force)
     if output is Format.JSON:
         print_json(result.ok, result.to_json())
     else:

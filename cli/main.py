@@ -1,7 +1,6 @@
 """The `skatemod` program: picks the command and turns failures into exit codes."""
 
 import importlib
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -13,6 +12,7 @@ import typer
 from ..base.errors import SkatemodError
 from ..reports.terminal import plain, print_json
 from .options import ExitCode
+from .streams import guarded_streams, prepare_streams
 from .windows_shell import typed_arguments
 
 COMMANDS = (
@@ -76,7 +76,17 @@ def _report_failure(arguments: Sequence[str], failure: SkatemodError) -> int:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit code."""
-    arguments = list(arguments) or ["--help"]
+    with guarded_streams() as out:
+        code = _run_command(list(arguments) or ["--help"])
+        out.flush()
+        if out.lost_output and out.failure:
+            return _report_failure(
+                [], SkatemodError(f"cannot write the output: {out.failure.strerror}")
+            )
+        return code
+
+
+def _run_command(arguments: list[str]) -> int:
     try:
         outcome = _application(arguments)(arguments, prog_name="skatemod", standalone_mode=False)
     except SkatemodError as failure:
@@ -88,6 +98,10 @@ def run(arguments: Sequence[str]) -> int:
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         return _report_failure(arguments, SkatemodError(f"{place}{error.strerror or error}"))
+    except RuntimeError as error:
+        if not str(error).startswith("Symlink loop"):  # how Python before 3.13 says ELOOP
+            raise
+        return _report_failure(arguments, SkatemodError(str(error), "remove the link"))
     except (KeyboardInterrupt, typer.Abort):
         return ExitCode.INTERRUPTED
     return outcome if isinstance(outcome, int) else ExitCode.OK
@@ -96,8 +110,5 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> None:
     # numpy's thread pool doubles its start-up time, and our matrices are too small to use it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # On Windows a redirected stream defaults to a code page that lacks most characters.
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    prepare_streams()
     sys.exit(run(typed_arguments()))

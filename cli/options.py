@@ -10,6 +10,7 @@ import typer
 from ..base.errors import SkatemodError
 from ..game.builds import BUILDS
 from ..reports.terminal import plain
+from .streams import current_output
 from .windows_shell import expand_wildcards
 
 
@@ -36,6 +37,9 @@ ModsArgument = Annotated[
 ]
 FormatOption = Annotated[Format, typer.Option("--format", help="json prints one object.")]
 StrictOption = Annotated[bool, typer.Option("--strict", help="Exit with 1 on warnings too.")]
+ForceOption = Annotated[
+    bool, typer.Option("--force", help="Let an output replace a file that skatemod did not write.")
+]
 GameOption = Annotated[
     str | None,
     typer.Option(
@@ -69,6 +73,8 @@ def keep_watching(
         except (SkatemodError, OSError) as failure:  # the next save may correct it
             print(f"error: {plain(str(failure))}")
         print("Watching for changes. Press Ctrl-C to stop.\n", flush=True)
+        if current_output().failure:  # nobody is reading any more
+            return
 
 
 def finish(ok: bool) -> NoReturn:

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from .options import Format, FormatOption, GameOption, StrictOption, finish
+from .options import ForceOption, Format, FormatOption, GameOption, StrictOption, finish
 
 
 def pack(
@@ -21,6 +21,7 @@ def pack(
         ),
     ] = None,
     strict: StrictOption = False,
+    force: ForceOption = False,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,
 ) -> None:
@@ -28,5 +29,5 @@ def pack(
     from ..reports.text.release import print_release
     from ..validators.release.run import pack_mod
 
-    release = partial(pack_mod, mod, file, game=game, strict=strict)
+    release = partial(pack_mod, mod, file, game=game, strict=strict, force=force)
     finish(print_release(release, "packed", strict, output is Format.JSON))

@@ -8,7 +8,7 @@ import typer
 from ..base.errors import SkatemodError
 from ..reports.terminal import print_json, progress
 from ..sim.core.options import DEFAULT_TICKS, GameOptions
-from .options import Format, FormatOption, GameOption, ModsArgument, finish, option
+from .options import ForceOption, Format, FormatOption, GameOption, ModsArgument, finish, option
 
 _INPUT, _WORLD, _TRIALS, _OUTPUT = "Input", "The game", "Vehicle trials", "Output"
 
@@ -85,12 +85,12 @@ def sim(
     audio: Annotated[
         Path | None, option("--audio", "FILE.wav", "Write what the player would hear.", _OUTPUT)
     ] = None,
+    force: ForceOption = False,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Run mods without the game, and put their vehicles through trials."""
-    from ..reports.run_files import ReplayOutputs, sound_json, sound_lines
-    from ..sim.audio.recording import recording_audio
+    from ..reports.run_files import RunFiles, sound_json
     from ..sim.run.job import SimJob
     from ..sim.run.simulate import run_in_worker
     from ..sim.run.timeline import Timeline, split_settings
@@ -114,9 +114,9 @@ def sim(
     )
     options = GameOptions(map=map, fps=fps, seed=seed, peers=peers, engine=engine, settings=saved)
     inclines = tuple(incline) if incline else None
-    replays = ReplayOutputs(report, replay)
-    with recording_audio(audio, ticks) as sound, progress("Simulating") as show:
-        paths, recordings = tuple(mods or [Path()]), (*replays.recordings, *sound)
+    files = RunFiles(report, replay, audio, force)
+    with files.recording(ticks) as recordings, progress("Simulating") as show:
+        paths = tuple(mods or [Path()])
         work = SimJob(paths, timeline, game, options, not no_trials, inclines, recordings)
         if scenario:
             from ..testing.scenario import run_scenario
@@ -124,7 +124,7 @@ def sim(
             result, recorded = run_scenario(work, scenario, keyword)
         else:
             result, recorded = run_in_worker(work, show)
-    written = [*replays.write(result, recorded), *sound_lines(recorded)]
+    written = files.write(result, recorded)
     if output is Format.JSON:
         print_json(result.ok, result.to_json() | sound_json(recorded))
     else:

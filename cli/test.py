@@ -7,7 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..reports.terminal import console, print_json, progress
-from .options import Format, FormatOption, GameOption, ModsArgument, finish, keep_watching
+from .options import (
+    ForceOption,
+    Format,
+    FormatOption,
+    GameOption,
+    ModsArgument,
+    finish,
+    keep_watching,
+)
 
 if TYPE_CHECKING:
     from ..testing.runner import Plan
@@ -25,6 +33,7 @@ class _Outputs:
     lcov: Path | None
     report: Path | None
     min_coverage: float
+    force: bool
 
 
 def test(
@@ -58,6 +67,7 @@ def test(
         Path | None, typer.Option(metavar="DIR", help="Write a replay page for each failure.")
     ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Run again after every save.")] = False,
+    force: ForceOption = False,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,
 ) -> None:
@@ -79,7 +89,7 @@ def test(
         options=GameOptions(coverage=lcov is not None or min_coverage is not None),
         recordings=recordings_for(report),
     )
-    outputs = _Outputs(output, junit, lcov, report, min_coverage or 0)
+    outputs = _Outputs(output, junit, lcov, report, min_coverage or 0, force)
     if watch:
         written = [path for path in (junit, lcov, report) if path]
         keep_watching(mods, output, lambda: _run(plan, outputs), ignore=written)
@@ -93,16 +103,20 @@ def _page(played: "Played", outputs: _Outputs) -> Path | None:
     if outputs.report is None or played.outcome is None:
         return None
     origin = f"{(test.mod / test.file).as_posix()}:{test.line}"
-    return write_page(outputs.report, origin, test.name, test.message, played.outcome)
+    return write_page(
+        outputs.report, origin, test.name, test.message, played.outcome, outputs.force
+    )
 
 
 def _run(plan: "Plan", outputs: _Outputs) -> bool:
-    from ..project.atomic import write_file
-    from ..reports.junit import junit
-    from ..reports.text.coverage import lcov
+    from ..project.outputs import Output
+    from ..reports.junit import JUNIT, junit
+    from ..reports.text.coverage import LCOV, lcov
     from ..reports.text.tests import CasePrinter, print_summary
     from ..testing.runner import run_plan
 
+    junit_file = outputs.junit and Output(outputs.junit, JUNIT, outputs.force)
+    lcov_file = outputs.lcov and Output(outputs.lcov, LCOV, outputs.force)
     out = console()
     if outputs.format is Format.JSON:
         with progress("Testing") as show:
@@ -110,10 +124,10 @@ def _run(plan: "Plan", outputs: _Outputs) -> bool:
     else:
         print_case = CasePrinter(out)
         result = run_plan(plan, lambda played, _: print_case(played.result, _page(played, outputs)))
-    if outputs.junit:
-        write_file(outputs.junit, junit(result))
-    if outputs.lcov and result.coverage:
-        write_file(outputs.lcov, lcov(result.coverage, outputs.lcov.parent))
+    if junit_file:
+        junit_file.write(junit(result))
+    if lcov_file and result.coverage:
+        lcov_file.write(lcov(result.coverage, lcov_file.path.parent))
     shortfall = None
     if result.coverage and result.coverage.percent < outputs.min_coverage:
         shortfall = f"coverage is below {outputs.min_coverage:g}%"

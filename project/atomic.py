@@ -1,13 +1,14 @@
-"""Writing files so that a failure or Ctrl-C leaves either the old state or the new one."""
+"""The steps of a safe write. Commands use `writing.py` and `outputs.py` instead."""
 
 import errno
 import os
 import shutil
 import signal
 import stat
+import sys
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import takewhile
 from pathlib import Path
@@ -17,16 +18,21 @@ from ..base.errors import SkatemodError
 from ..game.keys import DEVICE_NAMES
 
 SCRATCH_NAMES = ".skatemod-*.tmp"
-"""The game's mod scan skips names that start with a dot, and they never ship."""
+"""Unfinished writes. The game skips names that start with a dot, and they never ship."""
+UNDO_FILE = "undo.json"
+_LOCK_FILE = "lock"
+_UNLOCKED_SECONDS = 600
+"""A younger scratch folder without a lock may be just starting, or on a drive that has none."""
 _ON_WINDOWS = os.name == "nt"
 _BUSY_PAUSES_SECONDS = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8) if _ON_WINDOWS else ()
 """Windows refuses a move while the game or a virus scanner is reading the file."""
 _LONG_PATH = 248
-"""From here on Windows finds no folder, unless long paths are switched on."""
+"""The length from which Windows cannot open a folder, unless long paths are switched on."""
 
 
 @contextmanager
 def explain_write_errors(path: Path) -> Iterator[None]:
+    """Turn an `OSError` in the block into an error that says what to do about it."""
     try:
         yield
     except OSError as error:
@@ -41,6 +47,8 @@ def _help_for(path: Path, error: OSError) -> str:
     longest = max(len(str(name)) for name in (error.filename, error.filename2))
     if error.errno in (errno.ENOENT, errno.ENAMETOOLONG) and longest >= _LONG_PATH:
         return "use a shorter path"
+    if error.errno == errno.ELOOP:
+        return "remove the link that leads back to itself"
     if error.errno == errno.EINVAL:
         return 'choose a name without any of < > : " | ? *'
     return "check that the disk has room, that you may write there and that nothing has it open"
@@ -77,20 +85,55 @@ def making_folders(*folders: Path) -> Iterator[None]:
         raise
 
 
-def scratch_beside(path: Path) -> Path:
-    return path.absolute().with_name(SCRATCH_NAMES.replace("*", os.urandom(6).hex()))
-
-
 @contextmanager
-def scratch_in(folder: Path) -> Iterator[Path]:
-    """An unused path in `folder`. Whatever is there when the block ends is deleted."""
-    scratch = scratch_beside(folder / "_")
-    with making_folders(folder):
+def scratch_folder(parent: Path) -> Iterator[Path]:
+    """A new folder in `parent`, locked until the block ends and then deleted.
+
+    It stays if it still has an `UNDO_FILE`, as it then holds the only copy of a replaced file.
+    """
+    scratch = parent.absolute() / SCRATCH_NAMES.replace("*", os.urandom(6).hex())
+    with making_folders(parent):
         try:
-            yield scratch
+            scratch.mkdir()
+            with (scratch / _LOCK_FILE).open("xb", buffering=0) as lock:
+                if _lock(lock):
+                    lock.write(b"locked")
+                yield scratch
         finally:
             with uninterrupted():
-                discard(scratch)
+                if not (scratch / UNDO_FILE).exists():
+                    discard(scratch)
+
+
+def abandoned_scratch(parent: Path) -> Iterator[Path]:
+    """The scratch folders in `parent` whose processes were killed, each locked while in use."""
+    for scratch in parent.glob(SCRATCH_NAMES):
+        path = scratch / _LOCK_FILE
+        with suppress(OSError):
+            if scratch.is_symlink():
+                continue
+            if path.is_file() and path.stat().st_size:
+                with path.open("r+b") as lock:
+                    if _lock(lock):
+                        yield scratch
+            elif time.time() - scratch.stat().st_mtime > _UNLOCKED_SECONDS:
+                yield scratch
+
+
+def _lock(stream: BinaryIO) -> bool:
+    """Try to lock a file. The system unlocks it when its process ends, in whatever way."""
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(stream.fileno(), msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        return False
+    return True
 
 
 def discard(path: Path) -> None:
@@ -120,7 +163,9 @@ def _make_writable(path: Path) -> None:
 
 @contextmanager
 def creating(path: Path) -> Iterator[BinaryIO]:
-    """A stream to a new file. Some drives report a lack of room only when it is flushed."""
+    """Open a new file, and flush it to the disk at the end: some drives report being full only
+    then.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("xb") as stream:
         yield stream
@@ -136,69 +181,3 @@ def move(source: Path, target: Path) -> None:
             return
         time.sleep(seconds)
     source.replace(target)
-
-
-def move_all(moves: Sequence[tuple[Path, Path]]) -> None:
-    """Make every move, each to a free place, or none of them."""
-    done: list[tuple[Path, Path]] = []
-    with uninterrupted():
-        try:
-            for source, target in moves:
-                move(source, target)
-                done.append((source, target))
-        except OSError:
-            for source, target in reversed(done):
-                move(target, source)
-            raise
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A stream whose content becomes `path` only if the block finishes."""
-    with explain_write_errors(path):
-        if path.is_char_device() or path.is_fifo():  # NUL or /dev/stdout: not a file to replace
-            with path.open("wb") as stream:
-                yield stream
-            return
-        path = path.resolve()
-        with scratch_in(path.parent) as scratch:
-            with creating(scratch) as stream:
-                yield stream
-            if path.is_file():
-                shutil.copymode(path, scratch)
-            move(scratch, path)
-
-
-def write_file(path: Path, content: bytes | str) -> None:
-    """Replace `path` with `content`. Text is written as UTF-8 with its line ends untouched."""
-    with replacing(path) as stream:
-        stream.write(content.encode("utf-8") if isinstance(content, str) else content)
-
-
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write all of `files` under `folder`, or none."""
-    with explain_write_errors(folder):
-        folder = folder.resolve()
-        existed = folder.is_dir()
-        with scratch_in(folder if existed else folder.parent) as staging:
-            for name, content in files.items():
-                with creating(staging / name) as stream:
-                    stream.write(content)
-            if existed:
-                _merge(staging, folder, list(files))
-            else:
-                move(staging, folder)
-
-
-def _merge(staging: Path, folder: Path, names: list[str]) -> None:
-    """Move files from `staging` into `folder`, keeping those that they replace until the end."""
-    for name in names:
-        if (folder / name).is_dir():
-            raise SkatemodError(f"{folder / name} is a folder; nothing was written", "rename it")
-    replaced = [folder / name for name in names if os.path.lexists(folder / name)]
-    # Not inside `staging`, which is deleted even if putting these back has failed.
-    aside = [(path, path.with_name(f"{staging.name}.{path.name}")) for path in replaced]
-    with making_folders(*{(folder / name).parent for name in names}), uninterrupted():
-        move_all([*aside, *((staging / name, folder / name) for name in names)])
-        for _, old in aside:
-            discard(old)

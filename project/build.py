@@ -1,6 +1,9 @@
 """Writing a mod's entry file from its sources."""
 
+import os
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 
 from ..base.errors import SkatemodError
@@ -9,13 +12,13 @@ from ..game.codes.files import FILE_TOO_LARGE
 from ..game.limits import ENTRY_BYTES, size_text
 from ..game.paths import resolve
 from ..game.problems import Problem
-from .atomic import write_file
 from .bundle.bundler import Bundle
 from .bundle.entry import EntryState, entry_problem, entry_state, read_entry
 from .bundle.modules import ROOT_SOURCE
 from .config import CONFIG_FILE
-from .mod import Mod, open_mod
+from .mod import Mod
 from .shipping import SOURCE_FOLDER
+from .writing import write_files
 
 
 @dataclass(frozen=True)
@@ -60,33 +63,43 @@ def _size_problems(entry: str, built: Bundle) -> tuple[Problem, ...]:
     return (Problem(FILE_TOO_LARGE, Span(entry), message, help_text),)
 
 
-def _keep_a_copy(folder: Path, entry: str, content: bytes) -> str:
-    """Save a backup under a name that starts with a dot, so that it does not ship."""
-    number = 1
-    while (folder / (backup := f".{Path(entry).stem}.edited-{number}.lua")).exists():
-        number += 1
-    write_file(folder / backup, content)
-    return backup
+def _backup_name(folder: Path, entry: str) -> str:
+    """A free name that starts with a dot, so that the backup does not ship."""
+    names = (f".{Path(entry).stem}.edited-{number}.lua" for number in count(1))
+    return next(name for name in names if not os.path.lexists(folder / name))
 
 
 def build_mod(mod: Mod, *, force: bool = False, write: bool = True) -> BuildResult:
     """Bring the entry file up to date. One that was edited by hand needs `force`."""
+    result, files, seen = _plan_build(mod, force)
+    if files and not write:
+        return replace(result, backup=None, problems=(entry_problem(result.entry, result.found),))
+    write_files(mod.path, files, seen)
+    return replace(result, written=bool(files))
+
+
+def update_mod(mod: Mod, files: Mapping[str, bytes], seen: Mapping[str, bytes]) -> None:
+    """`write_files` for a mod. An entry file that embeds them is rebuilt in the same step."""
+    if mod.config.build:
+        changed = replace(mod, files=mod.files.with_overlay(files))
+        _, entry, entry_seen = _plan_build(changed, force=False)
+        files, seen = {**files, **entry}, {**seen, **entry_seen}
+    write_files(mod.path, files, seen)
+
+
+def _plan_build(mod: Mod, force: bool) -> tuple[BuildResult, dict[str, bytes], dict[str, bytes]]:
+    """What a build finds, the files that it would write, and those that it has seen."""
     entry, built = _entry_and_bundle(mod)
     on_disk = read_entry(mod.path / entry)
     found = entry_state(on_disk, built.text)
     problems = built.problems or _size_problems(entry, built)
+    if not problems and found is EntryState.EDITED and not force:
+        problems = (entry_problem(entry, found),)
     result = BuildResult(entry, found, False, len(built.text.encode()), built.modules, problems)
     if problems or found is EntryState.CURRENT:
-        return result
-    if not write or (found is EntryState.EDITED and not force):
-        return replace(result, problems=(entry_problem(entry, found),))
+        return result, {}, {}
+    files = {entry: built.text.encode()}
     if found is EntryState.EDITED and on_disk:
-        result = replace(result, backup=_keep_a_copy(mod.path, entry, on_disk))
-    write_file(mod.path / entry, built.text)
-    return replace(result, written=True)
-
-
-def refresh_entry(folder: Path) -> BuildResult | None:
-    """Rebuild the entry after we changed a file that it may embed. None without [build]."""
-    mod = open_mod(folder)
-    return build_mod(mod) if mod.config.build else None
+        backup = _backup_name(mod.path, entry)
+        result, files = replace(result, backup=backup), {backup: on_disk, **files}
+    return result, files, {} if on_disk is None else {entry: on_disk}

@@ -7,9 +7,9 @@ from typing import Any
 from ..game.builds import Build
 from ..game.formats.editor_schemas import json_schemas
 from ..game.sdk.writers.stubs import lua_stubs
-from .atomic import write_files
 from .bundle.library import NAMESPACE, library_files
 from .bundle.modules import SOURCE_FOLDER
+from .writing import write_files
 
 _FOLDER = ".skatemod"
 _LUA_FOLDER = f"{_FOLDER}/lua"
@@ -46,7 +46,7 @@ def add_modules_to_editor(folder: Path) -> None:
     files, as_written = _library_copies(), _json(_language_server_settings(bundled=False))
     if settings.is_file() and settings.read_bytes() == as_written:
         files[_SETTINGS] = _json(_language_server_settings(bundled=True))
-    write_files(folder, files)
+    write_files(folder, files, {_SETTINGS: as_written} if _SETTINGS in files else {})
 
 
 def _language_server_settings(bundled: bool) -> dict[str, Any]:

@@ -23,6 +23,7 @@ from ..game.schema.document import Document
 from ..game.schema.jsontext import JsonNode, parse_json
 from .config import CONFIG_FILE, Config, parse_config
 from .shipping import Shipping
+from .writing import recover
 
 _OTHER_ARCHIVES = (".7z", ".rar", ".tar", ".gz", ".tgz")
 
@@ -46,6 +47,7 @@ def inspect_package(
     """Open a package. `unsaved` has contents that take the place of a folder's files."""
     asked = build_named(game) if game else None
     if path.is_dir():
+        recover(path)
         return _inspect_folder(path, asked, unsaved or {})
     if not path.is_file():
         raise SkatemodError(f"{path} does not exist", "name a mod's folder or ZIP")
@@ -59,6 +61,7 @@ def inspect_package(
 
 def scanned_children(folder: Path) -> list[Path]:
     """The folders and ZIPs that the game treats as mods in `folder`, in its order."""
+    recover(folder)
     children = (child for child in folder.iterdir() if not child.name.startswith("."))
     found = (child for child in children if child.is_dir() or child.suffix.lower() == ".zip")
     return sorted(found, key=lambda child: child.name)

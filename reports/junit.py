@@ -6,8 +6,11 @@ from itertools import groupby
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
+from ..project.outputs import OutputKind, marked
 from ..testing.results import CaseResult, SuiteResult
 from .terminal import plain
+
+JUNIT = OutputKind("JUnit report", marked(b' name="skatemod"'))
 
 
 def _text(lines: Iterable[str]) -> str:

@@ -4,57 +4,78 @@ import math
 import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..base.errors import SkatemodError
-from ..sim.audio.recording import RecordedSound
+from ..project.outputs import Output
+from ..sim.audio.recording import RecordedSound, recording_audio
 from ..sim.run.job import Outcome, Recording
 from ..sim.run.result import SimResult
-from .replay.destination import shipping_note
 from .terminal import plain
 
 _MAX_STEM_LENGTH = 80
 
 
-class ReplayOutputs:
-    """The files of `--report` and `--replay`. A bad path is refused before the run starts."""
+class RunFiles:
+    """The files of `--report`, `--replay` and `--audio`. A bad path is refused before the run."""
 
-    def __init__(self, report: Path | None, replay: Path | None) -> None:
-        self._report = report
-        self._replay = replay
-        self.recordings: tuple[Recording, ...] = ()
-        if not (report or replay):
-            return
-        from ..sim.recording.recorder import ReplayRecorder
-        from .html.page import check_report_path
-        from .replay.glb import check_replay_path
-
+    def __init__(
+        self, report: Path | None, replay: Path | None, audio: Path | None, force: bool = False
+    ) -> None:
+        self._report = self._replay = None
+        self._audio, self._force = audio, force
         if report:
-            check_report_path(report)
+            from .html.page import REPORT
+
+            self._report = Output(report, REPORT, force)
         if replay:
-            check_replay_path(replay)
-        self.recordings = (ReplayRecorder([path for path in (report, replay) if path]),)
+            from .replay.glb import REPLAY
+
+            self._replay = Output(replay, REPLAY, force)
+
+    @contextmanager
+    def recording(self, ticks: int) -> Iterator[tuple[Recording, ...]]:
+        """What a job of `ticks` has to record for these files, while it runs in the block."""
+        with recording_audio(self._audio, ticks, self._force) as recordings:
+            if paths := [output.path for output in (self._report, self._replay) if output]:
+                from ..sim.recording.recorder import ReplayRecorder
+
+                recordings = (ReplayRecorder(paths), *recordings)
+            yield recordings
 
     def write(self, result: SimResult, recorded: Sequence[object]) -> list[str]:
         """Write the files, and return lines for the terminal."""
-        if not self.recordings:
-            return []
+        return [
+            plain(line)
+            for line in (*self._write_replays(result, recorded), *_sound_lines(recorded))
+        ]
+
+    def _write_replays(self, result: SimResult, recorded: Sequence[object]) -> Iterator[str]:
+        if not (self._report or self._replay):
+            return
         from ..sim.recording.replay import Replay
         from .html.page import write_report
         from .replay.glb import write_replay
 
         replay = next((made for made in recorded if isinstance(made, Replay)), None)
-        lines = []
         if self._report:
             write_report(self._report, result, replay)
-            lines.append(f"Wrote {self._report}")
+            yield f"Wrote {self._report.path}"
         if self._replay and replay:
             notes = write_replay(self._replay, replay)
-            lines += [f"Wrote {self._replay}", *(f"  note: {note}" for note in notes)]
+            yield f"Wrote {self._replay.path}"
+            yield from (f"  note: {note}" for note in notes)
         elif self._replay:
-            lines.append(f"Did not write {self._replay}: the run never began")
-        lines += [shipping_note(path, mod) for path, mod in (replay.shipped if replay else ())]
-        return list(map(plain, lines))
+            yield f"Did not write {self._replay.path}: the run never began"
+        yield from (shipping_note(path, mod) for path, mod in (replay.shipped if replay else ()))
+
+
+def shipping_note(path: Path, mod: str) -> str:
+    return (
+        f"note: {path.name} is now one of the files of {mod}, and counts towards its size; "
+        "write it to dist/ or outside the mod"
+    )
 
 
 def _sounds(recorded: Iterable[object]) -> list[RecordedSound]:
@@ -69,14 +90,14 @@ def sound_json(recorded: Iterable[object]) -> dict[str, object]:
     return {}
 
 
-def sound_lines(recorded: Iterable[object]) -> Iterator[str]:
+def _sound_lines(recorded: Iterable[object]) -> Iterator[str]:
     for sound in _sounds(recorded):
         level = f"peak {20 * math.log10(sound.peak):+.1f} dB" if sound.peak else "all silent"
         if sound.clipped_samples:
             level += f", {sound.clipped_samples:,} samples clipped"
-        yield plain(f"Wrote {sound.path}: {sound.seconds:.2f} s, {level}")
+        yield f"Wrote {sound.path}: {sound.seconds:.2f} s, {level}"
         for mod in sound.ships_in:
-            yield plain(shipping_note(sound.path, mod))
+            yield shipping_note(sound.path, mod)
 
 
 def recordings_for(folder: Path | None) -> tuple[Recording, ...]:
@@ -90,13 +111,17 @@ def recordings_for(folder: Path | None) -> tuple[Recording, ...]:
     return (ReplayRecorder(),)
 
 
-def write_page(folder: Path, origin: str, title: str, message: str, outcome: Outcome) -> Path:
+def write_page(
+    folder: Path, origin: str, title: str, message: str, outcome: Outcome, force: bool = False
+) -> Path:
     """Write the page of a failed test or a finding. `origin` tells equal titles apart."""
     from .html.content import Failure
-    from .html.page import write_report
+    from .html.page import REPORT, write_report
 
     stem = re.sub(r"[\W_]+", "-", title.lower(), flags=re.ASCII).strip("-")[:_MAX_STEM_LENGTH]
     path = folder / f"{stem}-{zlib.crc32(ascii((origin, title)).encode()):08x}.html".lstrip("-")
     result, recorded = outcome
-    write_report(path, result, next(iter(recorded), None), Failure(title, message))
+    write_report(
+        Output(path, REPORT, force), result, next(iter(recorded), None), Failure(title, message)
+    )
     return path

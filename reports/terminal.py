@@ -38,9 +38,14 @@ def console(stderr: bool = False) -> "Console":
     )
 
 
+def json_text(value: object, indent: int | None = None) -> str:
+    """JSON in which what a CI runner would obey is escaped, so that no value has to change."""
+    return json.dumps(value, indent=indent, allow_nan=False).replace("##", "#\\u0023")
+
+
 def print_json(ok: bool, fields: Mapping[str, object]) -> None:
     """Print a command's one JSON object."""
-    print(json.dumps({"schema": JSON_SCHEMA, "ok": ok, **fields}, allow_nan=False))
+    print(json_text({"schema": JSON_SCHEMA, "ok": ok, **fields}))
 
 
 @contextmanager

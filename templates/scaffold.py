@@ -17,7 +17,7 @@ from pathlib import Path, PurePosixPath
 
 from ..base.errors import SkatemodError
 from ..game.builds import API1, API2_MAIN, build_named
-from ..project.atomic import write_files
+from ..project.writing import recover, write_files
 from .naming import mod_id, mod_name
 from .placeholders import fill
 from .source import given_source, installed_source
@@ -68,6 +68,7 @@ def create_mod(folder: Path, template: str = DEFAULT_TEMPLATE, source: str | Non
 
 def refuse_overwriting(folder: Path, paths: Iterable[str]) -> None:
     """Raise if writing `paths` under `folder` would replace anything."""
+    recover(folder)
     if os.path.lexists(folder) and not folder.is_dir():
         raise SkatemodError(f"{folder} exists and is not a folder", "choose another name")
     taken = sorted({obstacle for path in paths if (obstacle := _obstacle(folder, path))})

@@ -10,10 +10,10 @@ from ...base.gltf.scene import Json
 from ...game.builds import API1, API1_BIKES, API2_MAIN, Build
 from ...game.errors import Refusal
 from ...game.formats.vehicle import VehicleDefinition, parse_vehicle
-from ...project.atomic import write_files
-from ...project.build import refresh_entry
+from ...project.build import update_mod
 from ...project.bundle.bundler import with_built_entry
 from ...project.mod import open_mod
+from ...project.writing import read_files, recover, write_files
 from ...templates.scaffold import refuse_overwriting, template_files
 from .definition import DEFINITION, Merged, merge_definition
 from .model_file import recorded_fit
@@ -34,6 +34,8 @@ class KartDestination:
     definition: bytes
     previous_fit: Json | None
     force: bool
+    seen: dict[str, bytes]
+    """The files that the import may replace, as they were when it began."""
 
     def merge(self, fitted: Json) -> tuple[Merged, VehicleDefinition]:
         try:
@@ -51,9 +53,10 @@ class KartDestination:
         files = self.new_files | {self.model: model, DEFINITION: definition, PREVIEW: preview}
         if "src/main.lua" in files:
             files = with_built_entry(files)
-        write_files(self.folder, files)
-        if not self.new_files:
-            refresh_entry(self.folder)
+        if self.new_files:
+            write_files(self.folder, files, self.seen)
+        else:
+            update_mod(open_mod(self.folder), files, self.seen)
         return sorted(files)
 
 
@@ -62,6 +65,7 @@ def open_destination(folder: Path, api: int | None, force: bool) -> KartDestinat
     if api not in (None, *_TEMPLATES):
         raise SkatemodError(f"there is no API {api}", "use --api 1 or --api 2")
     title = Path(os.path.normpath(folder.absolute())).name
+    recover(folder)
     if (folder / "mod.json").is_file():
         return _existing_mod(folder, title, api, force)
     files = template_files(_TEMPLATES[api or API1.api], title)
@@ -73,7 +77,10 @@ def open_destination(folder: Path, api: int | None, force: bool) -> KartDestinat
         )
         raise SkatemodError(obstacle.message, help_text) from obstacle
     template = json.loads(files[DEFINITION])
-    return KartDestination(folder, files, template["model"], files[DEFINITION], template, force)
+    seen = read_files(folder, [*files, PREVIEW]) if force else {}
+    return KartDestination(
+        folder, files, template["model"], files[DEFINITION], template, force, seen
+    )
 
 
 def _existing_mod(folder: Path, title: str, api: int | None, force: bool) -> KartDestination:
@@ -98,18 +105,18 @@ def _existing_mod(folder: Path, title: str, api: int | None, force: bool) -> Kar
         )
     template = template_files(_TEMPLATES[own_api], title)
     previous = json.loads(template[DEFINITION])
+    seen = read_files(folder, [model, PREVIEW]) | {DEFINITION: definition}
     foreign = []
-    if (folder / model).exists():
-        old = (folder / model).read_bytes()
+    if (old := seen.get(model)) is not None:
         if old != template[previous["model"]] and (previous := recorded_fit(old)) is None:
             foreign.append(model)
     else:
         previous = None
-    if (folder / PREVIEW).exists() and not is_own_preview((folder / PREVIEW).read_bytes()):
+    if PREVIEW in seen and not is_own_preview(seen[PREVIEW]):
         foreign.append(PREVIEW)
     if foreign and not force:
         raise SkatemodError(
             f"{folder} has your own {' and '.join(foreign)}; nothing was written",
             "use --force to replace only that; your Lua and handling are kept",
         )
-    return KartDestination(folder, {}, model, definition, previous, force)
+    return KartDestination(folder, {}, model, definition, previous, force, seen)

@@ -17,8 +17,7 @@ from ...game.formats.vehicle import VEHICLE, read_vehicle
 from ...game.limits import RIDER_BYTES, VEHICLE_BYTES
 from ...game.paths import resolve
 from ...game.rider.bones import BONES
-from ...project.atomic import write_files
-from ...project.build import refresh_entry
+from ...project.build import update_mod
 from ...project.mod import Mod, open_mod
 
 USUAL_FILE = "rider.json"
@@ -69,11 +68,10 @@ class RiderDestination:
 
     def write(self, clips: Mapping[str, Clip], slots: Mapping[str, str]) -> None:
         files = {self.file: self._with_clips(clips), self.vehicle_file: self._with_slots(slots)}
-        now = (self._read_clip_file(), (self.mod.path / self.vehicle_file).read_bytes())
-        if now != (self._clip_data, self._vehicle_data):
-            raise SkatemodError("the mod was edited meanwhile; nothing was written", "run it again")
-        write_files(self.mod.path, files)
-        refresh_entry(self.mod.path)
+        seen = {self.vehicle_file: self._vehicle_data}
+        if self._clip_data is not None:
+            seen[self.file] = self._clip_data
+        update_mod(self.mod, files, seen)
 
     def _read_clip_file(self) -> bytes | None:
         path = self.mod.path / self.file

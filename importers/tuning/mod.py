@@ -8,9 +8,8 @@ from ...base.worker.job import tell
 from ...game.codes.trials import NO_STEERING, REAR_STEERING, SINGLE_TRACK, TOO_HEAVY
 from ...game.errors import Refusal
 from ...game.limits import VEHICLE_BYTES
-from ...project.atomic import write_file
-from ...project.build import refresh_entry
-from ...project.mod import Mod
+from ...project.build import update_mod
+from ...project.mod import Mod, open_mod
 from ...sim.lua.worker import ModStuck, ModWorker
 from ...sim.systems.api1.vehicles.vehicle import TUNABLE_FIELDS
 from ...sim.trials.run import driver_for, required_inclines, run_vehicle_trials
@@ -114,13 +113,7 @@ def write_tunings(package: Mod, tunings: Sequence[Tuning]) -> None:
     """Save the definitions whose changes meet every goal."""
     require_folder(package)
     ready = [tuning for tuning in tunings if tuning.worth_writing]
-    for tuning in ready:
-        if (package.path / tuning.vehicle).read_bytes() != tuning.original:
-            raise SkatemodError(
-                f"{tuning.vehicle} was edited during the search, so nothing was written",
-                "run tune again",
-            )
-    for tuning in ready:
-        write_file(package.path / tuning.vehicle, tuning.tuned)
     if ready:
-        refresh_entry(package.path)
+        tuned = {tuning.vehicle: tuning.tuned for tuning in ready}
+        seen = {tuning.vehicle: tuning.original for tuning in ready}
+        update_mod(open_mod(package.path, package.build.name), tuned, seen)

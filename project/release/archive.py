@@ -9,6 +9,8 @@ from ...base.errors import SkatemodError
 from ...game.package.files import PackageFiles
 from ..atomic import creating
 from ..mod import Mod
+from ..outputs import OutputKind
+from .mods_folder import id_of
 
 DEFAULT_FOLDER = "dist"
 _EARLIEST_ZIP_TIME = (1980, 1, 1, 0, 0, 0)
@@ -33,6 +35,20 @@ def zip_path(mod: Mod, output: Path | None) -> Path:
             f"write it to {DEFAULT_FOLDER}/, or outside the mod",
         )
     return path
+
+
+def zip_of(mod: Mod) -> OutputKind:
+    """The kind of output that `pack` replaces: a ZIP that it wrote, with this mod's id."""
+
+    def is_ours(path: Path) -> bool:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                times = {entry.date_time for entry in archive.infolist()}
+        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+            return False
+        return times == {_EARLIEST_ZIP_TIME} and id_of(path) == mod.manifest.id
+
+    return OutputKind(f"ZIP of {mod.manifest.id}", is_ours)
 
 
 def write_zip(files: PackageFiles, path: Path) -> None:

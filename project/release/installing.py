@@ -1,34 +1,24 @@
-"""Installing a mod. The copy is made in a folder that the game ignores, then moved into place."""
+"""Installing a mod into the mods folder, beside whatever the user has added to its copy."""
 
 import hashlib
 import os
-import shutil
-import time
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from ...base.errors import SkatemodError
 from ...base.hints import listing
 from ...game.package.files import PackageFiles
-from ...game.package.folder import FolderFiles, is_link
+from ...game.package.folder import is_link
 from ..atomic import (
-    SCRATCH_NAMES,
-    creating,
     discard,
     explain_write_errors,
     move,
-    move_all,
-    scratch_in,
-    uninterrupted,
 )
 from ..mod import Mod
+from ..writing import read_files, recover, write_files
 from .mods_folder import ModsFolder
 from .record import InstallRecord, read_record
-
-_ABANDONED_SECONDS = 600
-"""A younger unfinished copy may belong to an install that is still running."""
 
 
 @dataclass(frozen=True)
@@ -38,7 +28,7 @@ class InstalledCopy:
     path: Path
     changed: bool
     kept: tuple[str, ...]
-    """Files of the user's that were found in the old copy, and are in the new one."""
+    """Files that the user added to the installed copy."""
     former: tuple[Path, ...]
     """Copies of the same source that were installed when it had another id."""
 
@@ -46,50 +36,55 @@ class InstalledCopy:
 def install_copy(
     mod: Mod, mods: ModsFolder, verify: Callable[[PackageFiles], None]
 ) -> InstalledCopy:
-    """Install `mod`. `verify` gets the finished copy before the game sees it, and may raise."""
+    """Install `mod`. `verify` gets the files before the game sees them, and may raise.
+
+    Files are replaced one by one. The game waits until a mod has stopped changing for 750 ms.
+    """
     with explain_write_errors(mods.path):
         _recover(mods)
         place = mods.place_for(mod)
-        with scratch_in(mods.own) as staging:
-            new = InstallRecord(
-                mod.manifest.id, str(mod.path.resolve()), _stage(mod.files, staging)
-            )
-            verify(FolderFiles(staging, lambda *_: True))
-            old = read_record(mods.record_path(place)) if place.exists() else None
-            found = dict(_hashes(place)) if place.exists() else {}
-            kept = _users_files(place, found, old.files if old else {}, new.files)
-            changed = {n: [h] for n, h in found.items() if n not in kept} != new.files
-            if changed:
-                _carry_over(kept, place, staging)
-                _swap(mods, place, staging, new, old)
+        record = mods.record_path(place)
+        old = read_record(record) if place.exists() else None
+        found = dict(_hashes(place)) if place.exists() else {}
+        hashes, changes = _compare(mod.files, found)
+        verify(mod.files.with_overlay(changes))
+        new = InstallRecord(mod.manifest.id, str(mod.path.resolve()), hashes)
+        kept = _users_files(place, found, old.files if old else {}, hashes)
+        stale = [name for name in found if name not in hashes and name not in kept]
+        if changed := bool(stale or changes):
+            _write(mods, place, dict.fromkeys(stale) | changes, found, new)
     former = (
         copy
-        for copy, record in mods.records().items()
-        if record.source == new.source and record.id != new.id and copy.exists()
+        for copy, other in mods.records().items()
+        if other.source == new.source and other.id != new.id and copy.exists()
     )
     return InstalledCopy(place, changed, tuple(kept), tuple(former))
 
 
 def _recover(mods: ModsFolder) -> None:
-    """Clear up after an install whose process was killed."""
+    """Clear up after a killed install. Release 0.1.0 moved the old copy aside as `NAME.old`."""
+    recover(mods.path)
+    recover(mods.own)
     for parked in mods.own.glob("*.old"):
         if os.path.lexists(mods.path / parked.stem):
             discard(parked)
         else:
             move(parked, mods.path / parked.stem)
-    for scratch in mods.own.glob(SCRATCH_NAMES):
-        with suppress(OSError):
-            if time.time() - scratch.stat().st_mtime > _ABANDONED_SECONDS:
-                discard(scratch)
 
 
-def _stage(files: PackageFiles, staging: Path) -> dict[str, list[str]]:
-    for name, content in files.streams(files.names()):
-        if not (staging / name).is_relative_to(staging):  # on Windows, C:x starts another path
+def _compare(
+    files: PackageFiles, found: dict[str, str]
+) -> tuple[dict[str, list[str]], dict[str, bytes]]:
+    """The hash of each of `files`, and the content of those that are not installed already."""
+    hashes, changes = {}, {}
+    for name, stream in files.streams(files.names()):
+        if Path(name).drive:  # on Windows, C:x starts another path
             raise SkatemodError(f"cannot install a file called {name}", "rename it")
-        with creating(staging / name) as stream:
-            shutil.copyfileobj(content, stream)
-    return {name: [digest] for name, digest in _hashes(staging)}
+        content = stream.read()
+        hashes[name] = [hashlib.sha256(content).hexdigest()]
+        if [found.get(name)] != hashes[name]:
+            changes[name] = content
+    return hashes, changes
 
 
 def _hashes(folder: Path, prefix: str = "") -> Iterator[tuple[str, str]]:
@@ -126,29 +121,21 @@ def _users_files(
     return theirs
 
 
-def _carry_over(names: list[str], place: Path, staging: Path) -> None:
-    for name in names:
-        (staging / name).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copy2(place / name, staging / name, follow_symlinks=False)
-
-
-def _swap(
-    mods: ModsFolder, place: Path, staging: Path, new: InstallRecord, old: InstallRecord | None
+def _write(
+    mods: ModsFolder,
+    place: Path,
+    changes: Mapping[str, bytes | None],
+    found: dict[str, str],
+    record: InstallRecord,
 ) -> None:
-    """Replace the old copy. Meanwhile the record describes both, in case the process is killed."""
-    record, parked = mods.record_path(place), mods.parked_path(place)
-    before = old.files if old else {}
-    either = {name: before.get(name, []) + new.files.get(name, []) for name in before | new.files}
-    with uninterrupted():
-        replace(new, files=either).save(record)
-        try:
-            move_all([*([(place, parked)] if place.exists() else []), (staging, place)])
-        except OSError:
-            if old is None:
-                discard(record)
-            raise
-        # The mod is installed. If the rest fails, the next install completes it.
-        with suppress(OSError, SkatemodError):
-            if parked.exists():
-                move(parked, staging)  # deleted with it, so that a parked copy is always whole
-            new.save(record)
+    """Change the copy and its record together, unless a file is no longer as it was `found`."""
+    replaced = read_files(place, changes.keys() & found.keys())
+    seen = {
+        f"{place.name}/{name}": content
+        for name, content in replaced.items()
+        if hashlib.sha256(content).hexdigest() == found[name]
+    }
+    files = {f"{place.name}/{name}": content for name, content in changes.items()}
+    record_name = mods.record_path(place).relative_to(mods.path).as_posix()
+    seen |= read_files(mods.path, [record_name])
+    write_files(mods.path, files | {record_name: record.to_json()}, seen)

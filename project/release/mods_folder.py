@@ -32,16 +32,12 @@ class ModsFolder:
             )
         self.path = Path(os.path.expanduser(path or named))  # noqa: PTH111 (never raises)
         self.own = self.path / _OWN_FOLDER
-        """Our folder for records and unfinished copies. The game does not look there."""
+        """Our folder for the records. The game does not look there."""
         if self.path.is_file():
             raise SkatemodError(f"{self.path} is not a folder", "name the game's mods folder")
 
     def record_path(self, copy: Path) -> Path:
         return self.own / f"{copy.name}.json"
-
-    def parked_path(self, copy: Path) -> Path:
-        """Where an old copy waits while the new one moves in."""
-        return self.own / f"{copy.name}.old"
 
     def records(self) -> dict[Path, InstallRecord]:
         """The records by installed folder, which the user may have deleted since."""
@@ -56,13 +52,13 @@ class ModsFolder:
             for copy, record in self.records().items()
             if record.id == mod.manifest.id
             and _is_plain_folder(copy)
-            and _id_of(copy) in (record.id, None)
+            and id_of(copy) in (record.id, None)
         ]
         place = ours[0] if ours else self._free_place(mod.file_stem)
         scanned = scanned_children(self.path) if self.path.is_dir() else []
         others = [other for other in scanned if other != place]
         for other in others:
-            if _id_of(other) == mod.manifest.id:
+            if id_of(other) == mod.manifest.id:
                 raise SkatemodError(
                     f"{other} has the id {mod.manifest.id} too, and the game would refuse both "
                     "copies; nothing was installed",
@@ -102,7 +98,7 @@ def _is_plain_folder(path: Path) -> bool:
     return path.is_dir() and path.resolve() == path.parent.resolve() / path.name
 
 
-def _id_of(package: Path) -> object:
+def id_of(package: Path) -> object:
     try:
         files = only_file(package, MANIFEST_FILE) if package.is_dir() else ZipFiles(package)
         root = manifest_tree(files)

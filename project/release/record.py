@@ -8,7 +8,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from ...base.errors import SkatemodError
-from ..atomic import write_file
 
 RECORD_VERSION = 1
 
@@ -20,10 +19,10 @@ class InstallRecord:
     id: str
     source: str
     files: dict[str, list[str]]
-    """The SHA-256 of each file. While a copy is being replaced, the old one's count too."""
+    """The SHA-256 of each file. Where there are several, the file may have any of them."""
 
-    def save(self, path: Path) -> None:
-        write_file(path, json.dumps({"version": RECORD_VERSION, **asdict(self)}, indent=2) + "\n")
+    def to_json(self) -> bytes:
+        return (json.dumps({"version": RECORD_VERSION, **asdict(self)}, indent=2) + "\n").encode()
 
 
 def read_record(path: Path) -> InstallRecord | None:

@@ -58,8 +58,8 @@ def annotation(level: str, message: str, **properties: object) -> str:
 
 
 def log_line(text: str) -> str:
-    """A line of a CI log. A runner obeys `::` at the start of a line, and `##[` anywhere in it."""
-    return f"skatemod: {plain(text)}".replace("##[", "## [")
+    """A line of a CI log, marked as ours."""
+    return f"skatemod: {plain(text)}"
 
 
 def github_lines(reports: Sequence[CheckReport]) -> Iterator[str]:
@@ -81,6 +81,7 @@ def sarif(reports: Sequence[CheckReport]) -> dict[str, object]:
         {
             "id": str(rule),
             "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": rule.doc},
             "help": {"text": rule.doc, "markdown": rule.doc},
             "defaultConfiguration": {"level": rule.severity},
         }

@@ -6,18 +6,14 @@ import html
 import struct
 import zlib
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 
 from msgspec import json
 
-from ...project.atomic import write_file
+from ...project.outputs import Output, OutputKind, marked
 from ...sim.recording.replay import Replay
 from ...sim.run.result import SimResult
-from ..replay.destination import check_destination
 from .content import Failure, page_content
-
-__all__ = ["Failure", "check_report_path", "write_report"]
 
 _GENERATOR = "skatemod report"
 _SCRIPTS = (
@@ -26,15 +22,13 @@ _SCRIPTS = (
 )
 
 
-def check_report_path(path: Path) -> None:
-    check_destination(path, "report", (".html", ".htm"), _GENERATOR)
+REPORT = OutputKind("report", marked(_GENERATOR.encode()), (".html", ".htm"))
 
 
 def write_report(
-    path: Path, result: SimResult, replay: Replay | None, failure: Failure | None = None
+    output: Output, result: SimResult, replay: Replay | None, failure: Failure | None = None
 ) -> None:
     """Write the page. `replay` is None when the mods could not be opened."""
-    check_report_path(path)
     content, binary = page_content(result, replay, failure)
     text = json.encode(content)
     text += b" " * (-len(text) % 4)
@@ -48,7 +42,7 @@ def write_report(
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    write_file(path, page)
+    output.write(page)
 
 
 def _asset(name: str) -> str:

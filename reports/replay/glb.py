@@ -2,16 +2,14 @@
 
 import copy
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
 from ...base.gltf.scene import PBR, Json, Material, Primitive
 from ...base.gltf.writer import GlbWriter
 from ...game.builds import TICKS_PER_SECOND
-from ...project.atomic import write_file
+from ...project.outputs import Output, OutputKind, marked
 from ...sim.recording.replay import Replay
-from .destination import check_destination
 from .keys import Keys
 from .node import ReplayNode, paint
 from .scenery import Scenery
@@ -21,15 +19,13 @@ _UNTINTED = (1.0, 1.0, 1.0, 1.0)
 _AT_REST = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
 
 
-def check_replay_path(path: Path) -> None:
-    check_destination(path, "replay", (".glb",), _GENERATOR)
+REPLAY = OutputKind("replay", marked(_GENERATOR.encode()), (".glb",))
 
 
-def write_replay(path: Path, replay: Replay) -> list[str]:
+def write_replay(output: Output, replay: Replay) -> list[str]:
     """Write the GLB, and return notes on what it leaves out."""
-    check_replay_path(path)
     scenery = Scenery(replay)
-    write_file(path, _ReplayWriter(replay.run.ticks).write(scenery.build(replay.run)))
+    output.write(_ReplayWriter(replay.run.ticks).write(scenery.build(replay.run)))
     return replay.notes + scenery.notes
 
 

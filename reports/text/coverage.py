@@ -1,12 +1,14 @@
 """Line coverage, as a table and as LCOV."""
 
 import os
+import re
 from itertools import groupby
 from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
 
+from ...project.outputs import OutputKind
 from ...testing.results import Coverage, FileCoverage
 from ..terminal import plain
 
@@ -38,6 +40,15 @@ def print_coverage(out: Console, coverage: Coverage) -> None:
         missed = f"  not run: {_missed_ranges(file)}" if file.missed else ""
         share = _share(file.covered, len(file.hits))
         out.print(f"  {name:<{max(map(len, names))}}  {share:>6}{missed}")
+
+
+def _is_our_lcov(path: Path) -> bool:
+    """LCOV has no place for a mark, but other tools write more kinds of line than we do."""
+    with path.open("rb") as stream:
+        return all(re.fullmatch(rb"(TN:|(SF|DA|LF|LH):.+|end_of_record)\s*", row) for row in stream)
+
+
+LCOV = OutputKind("coverage file", _is_our_lcov)
 
 
 def lcov(coverage: Coverage, folder: Path) -> str:

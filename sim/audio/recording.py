@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 
 from ...base.errors import SkatemodError
 from ...game.builds import TICKS_PER_SECOND
-from ...project.atomic import explain_write_errors, move, scratch_in
-from .wav_file import MAX_SAMPLES, SAMPLE_RATE, check_audio_path, wav_header
+from ...project.atomic import explain_write_errors
+from ...project.outputs import Output
+from .wav_file import MAX_SAMPLES, SAMPLE_RATE, SOUND, wav_header
 
 if TYPE_CHECKING:
     from ..run.session import Session
@@ -65,7 +66,9 @@ class AudioRecorder:
 
 
 @contextmanager
-def recording_audio(path: Path | None, ticks: int) -> Iterator[tuple[AudioRecorder, ...]]:
+def recording_audio(
+    path: Path | None, ticks: int, force: bool = False
+) -> Iterator[tuple[AudioRecorder, ...]]:
     """A job's recordings. The sound becomes the file `path` only if the block finishes."""
     if path is None:
         yield ()
@@ -73,9 +76,5 @@ def recording_audio(path: Path | None, ticks: int) -> Iterator[tuple[AudioRecord
     if ticks * SAMPLE_RATE > MAX_SAMPLES * TICKS_PER_SECOND:
         most = MAX_SAMPLES * TICKS_PER_SECOND // SAMPLE_RATE
         raise SkatemodError(f"a WAV file cannot hold {ticks:,} ticks", f"run at most {most:,}")
-    with explain_write_errors(path):
-        check_audio_path(path)
-        with scratch_in(path.resolve().parent) as scratch:
-            yield (AudioRecorder(path, scratch),)
-            if scratch.exists():  # otherwise the mods could not be opened
-                move(scratch, path.resolve())
+    with Output(path, SOUND, force).replacing() as scratch:
+        yield (AudioRecorder(path, scratch),)

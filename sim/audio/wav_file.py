@@ -1,9 +1,8 @@
 """The sound file of a run: 16-bit stereo, written as it is mixed."""
 
 import struct
-from pathlib import Path
 
-from ...base.errors import SkatemodError
+from ...project.outputs import OutputKind, marked
 
 SAMPLE_RATE = 48_000
 FULL_SCALE = 32768
@@ -11,7 +10,6 @@ CHANNELS = 2
 _FRAME_BYTES = 2 * CHANNELS
 _SIGNATURE = b"LIST" + struct.pack("<I4s4sI10s", 22, b"INFO", b"ISFT", 10, b"skatemod")
 """The chunk that names the software. It tells our recordings from a mod's own sounds."""
-_SIGNATURE_AT = 36
 MAX_SAMPLES = (2**32 - 1024) // _FRAME_BYTES
 
 
@@ -23,14 +21,4 @@ def wav_header(samples: int) -> bytes:
     return b"RIFF" + struct.pack("<I", len(chunks) + size) + chunks
 
 
-def check_audio_path(path: Path) -> None:
-    if path.suffix.lower() != ".wav" or path.is_dir():
-        raise SkatemodError(f"cannot write sound to {path}", "name a .wav file, such as run.wav")
-    if path.exists():
-        with path.open("rb") as stream:
-            start = stream.read(_SIGNATURE_AT + len(_SIGNATURE))
-        if start and start[_SIGNATURE_AT:] != _SIGNATURE:
-            raise SkatemodError(
-                f"{path} exists, and is not a recording of skatemod's",
-                "choose another name, or delete it first",
-            )
+SOUND = OutputKind("sound recording", marked(_SIGNATURE), (".wav",))

@@ -13,9 +13,9 @@ from typing import Any
 
 from ...base.errors import SkatemodError
 from ...game.errors import Refusal
-from ...project.atomic import write_file
 from ...project.mod import open_mod
 from ...project.package import inspect_package
+from ...project.writing import write_files
 from ...sim.core.journal import Entry
 from ...sim.core.options import GameOptions
 from ...sim.lua.worker import ModStuck, ModWorker
@@ -203,7 +203,7 @@ class Explorer:
             name = f"explore_{place}{f'_{number}' if number > 1 else ''}{SUFFIX}"
             path = self._mod / FOLDER / name if in_mod else self._mod.with_name(name)
             if not os.path.lexists(path):
-                write_file(path, text)
+                write_files(path.parent, {name: text.encode()})
             elif not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text.encode():
                 continue
             return f"{FOLDER}/{name}" if in_mod else path.as_posix()

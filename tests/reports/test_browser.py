@@ -7,7 +7,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
-from skatemod.reports.html.page import Failure, write_report
+from skatemod.project.outputs import Output
+from skatemod.reports.html.page import REPORT, Failure, write_report
 from skatemod.sim.recording.recorder import ReplayRecorder
 from skatemod.sim.run.job import SimJob, run_job
 from skatemod.sim.run.timeline import Timeline
@@ -52,7 +53,7 @@ def show(browser, tmp_path):
     def open_page(mod, ticks=60, failure=None):
         work = SimJob((mod,), Timeline(ticks), inclines=(20,), recordings=(ReplayRecorder(),))
         result, recorded = run_job(work)
-        write_report(path, result, recorded[0] if recorded else None, failure)
+        write_report(Output(path, REPORT), result, recorded[0] if recorded else None, failure)
         page.goto(path.as_uri())
         expect(page.locator("#clock")).to_contain_text("tick")
         return page

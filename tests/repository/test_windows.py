@@ -13,6 +13,8 @@ from skatemod.base.errors import SkatemodError
 from skatemod.base.worker.client import Worker
 from skatemod.cli.windows_shell import close_quotes, expand_home
 from skatemod.project import atomic
+from skatemod.project.outputs import Output
+from skatemod.reports.junit import JUNIT
 from support.mods import write_mod
 from support.writing import failing_at, tree
 
@@ -105,7 +107,7 @@ def test_a_device_is_written_to_and_not_replaced():
         raise AssertionError("a file is being made in the device's place")
 
     with failing_at(1, refuse) as steps:
-        atomic.write_file(Path(os.devnull), "text")
+        Output(Path(os.devnull), JUNIT).write("text")
 
     assert (steps, Path(os.devnull).is_char_device()) == ([], True)
 

@@ -5,7 +5,8 @@ import numpy as np
 from skatemod.base.geometry.transforms import compose
 from skatemod.base.geometry.vectors import IDENTITY, ZERO
 from skatemod.project.mod import open_mod
-from skatemod.reports.replay.glb import write_replay
+from skatemod.project.outputs import Output
+from skatemod.reports.replay.glb import REPLAY, write_replay
 from skatemod.sim.core.options import GameOptions
 from skatemod.sim.recording.recorder import ReplayRecorder
 from skatemod.sim.run.session import Session
@@ -58,7 +59,7 @@ class Animation:
 
     def __init__(self, path, replay):
         self.path = path
-        self.notes = write_replay(path, replay)
+        self.notes = write_replay(Output(path, REPLAY), replay)
         self.file = GltfFile.parse(path.read_bytes())
         self.nodes = self.file.json["nodes"]
         self.parents = {c: n for n, node in enumerate(self.nodes) for c in node.get("children", ())}

@@ -23,7 +23,7 @@ from skatemod.reports.check import data as formats
 from skatemod.reports.check.text import print_reports
 from skatemod.templates.scaffold import template_files, template_names
 from skatemod.validators.check import check_mod
-from skatemod.validators.fix import plan_repairs
+from skatemod.validators.fix import plan_repairs, save_repairs
 from support.mods import write_mod
 from support.mutation import mutate
 from support.packages import (
@@ -115,8 +115,8 @@ def test_a_repair_leaves_nothing_to_repair(tmp_path):
     mod = write_kart(tmp_path)
     repaired = 0
     for seed in mutants(mod / "vehicle.json", 60):
-        for repair in plan_repairs(mod):
-            repair.save()
+        if repairs := plan_repairs(mod):
+            save_repairs(mod, repairs)
             repaired += 1
             assert not any(found.edits for found in check_mod(mod).diagnostics), seed
 

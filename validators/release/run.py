@@ -14,9 +14,9 @@ from ...game.errors import Refusal
 from ...game.package.archive import ZipFiles
 from ...game.package.files import PackageFiles
 from ...game.package.fingerprint import fingerprint
-from ...project.atomic import explain_write_errors, move, scratch_in
 from ...project.mod import Mod, open_mod
-from ...project.release.archive import write_zip, zip_path
+from ...project.outputs import Output
+from ...project.release.archive import write_zip, zip_of, zip_path
 from ...project.release.installing import install_copy
 from ...project.release.mods_folder import ModsFolder
 from ...project.suppression import Suppressions
@@ -82,25 +82,25 @@ def pack_mod(
     *,
     game: str | None = None,
     strict: bool = False,
+    force: bool = False,
 ) -> Release:
     """Write a mod's folder as a ZIP at `output`, by default `dist/<id>.zip` in the folder.
 
     Raises `CheckFailed` if the mod has an error, or with `strict` a warning, and `SkatemodError`
-    if the ZIP cannot be written. An older ZIP then stays as it was.
+    if the ZIP cannot be written. An older ZIP then stays as it was. Only `force` replaces a file
+    that is not an earlier ZIP of this mod.
     """
     if Path(path).is_file() and Path(path).suffix.lower() == ".zip":
         raise SkatemodError(f"{path} is a ZIP already", "name the mod's folder")
     checked = _check(Path(path), game, strict)
     release = checked.released(zip_path(checked.mod, Path(output) if output else None))
-    target = release.path.resolve()
-    with explain_write_errors(release.path), scratch_in(target.parent) as scratch:
+    with Output(release.path, zip_of(checked.mod), force).replacing() as scratch:
         write_zip(checked.mod.files, scratch)
         packed = ZipFiles(scratch)
         # Its names were checked in the folder, but the game also limits the size of the ZIP.
         refusals = diagnose(p for p in packed.problems(checked.mod.build) if p.refused)
         _require_ok(_with_findings(checked.report, refusals), strict)
         checked.require_same(packed)
-        move(scratch, target)
     return release
 
 

@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 from skatemod.game.builds import API1, API2
-from skatemod.project.atomic import write_files
 from skatemod.project.editor import editor_files
 from skatemod.project.mod import open_mod
+from skatemod.project.writing import write_files
 from skatemod.templates.scaffold import create_mod, template_files, template_names
 from support.mods import write_mod
 from support.shared import program

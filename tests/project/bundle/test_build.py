@@ -1,7 +1,8 @@
 import pytest
 
-from skatemod.project.build import refresh_entry
+from skatemod.project.build import update_mod
 from skatemod.project.bundle.entry import STAMP_LINES, stamped
+from skatemod.project.mod import open_mod
 from support.libraries import write_built_mod
 from support.mods import write_mod
 from support.sim import logged, play_mods
@@ -89,7 +90,7 @@ def test_a_hand_edited_entry_is_replaced_only_by_force_and_kept(built, cli, old,
     assert findings(cli("check", built, "--format", "json")) == [("entry-edited", "main.lua", 1)]
     refused = cli("build", built)
     assert (refused.code, "main.lua was edited by hand" in refused.out) == (1, True)
-    assert not refresh_entry(built).written
+    update_mod(open_mod(built), {"new.txt": b""}, {})
     assert (built / "main.lua").read_bytes() == edited
     forced = cli("build", built, "--force", "--format", "json").json
     assert (built / forced["backup"]).read_bytes() == edited

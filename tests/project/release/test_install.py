@@ -1,9 +1,6 @@
 import json
 import os
 import shutil
-import subprocess
-import sys
-import time
 
 import pytest
 
@@ -14,14 +11,6 @@ from skatemod.project.release.record import RECORD_VERSION
 from skatemod.validators.release.run import install_mod, pack_mod
 from support.mods import write_mod
 from support.writing import files_in, tree
-
-KILLED_AT_STEP = """
-import os, sys
-from skatemod.cli.main import run
-from support.writing import failing_at
-with failing_at(int(sys.argv[1]), lambda: os._exit(9)):
-    run(sys.argv[2:])
-"""
 
 
 @pytest.fixture
@@ -247,24 +236,13 @@ def test_a_mod_is_not_installed_into_or_beside_itself(cli, mod, tmp_path, to, ca
     assert (outcome.code, tree(tmp_path), cause in outcome.err) == (2, before, True)
 
 
-@pytest.mark.parametrize(
-    ("step", "in_place"), [(3, True), (7, True), (8, False), (9, True)], ids=str
-)
-def test_a_killed_install_loses_nothing_and_the_next_one_clears_up(cli, mod, mods, step, in_place):
+def test_a_copy_that_a_killed_install_of_the_first_release_moved_aside_returns(mod, mods):
+    (install_mod(mod).path / "mine.txt").write_bytes(b"mine")
+    (mods / "demo").rename(mods / ".skatemod/demo.old")
+
     install_mod(mod)
-    old = tree(mod)
-    revise(mod)
-    command = [sys.executable, "-c", KILLED_AT_STEP, str(step), "install", mod]
-    environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)}
 
-    assert subprocess.run(command, env=environment, check=False).returncode == 9
-
-    whole = mods / ("demo" if in_place else ".skatemod/demo.old")
-    assert tree(whole) == (tree(mod) if step == 9 else old)
-    for leftover in (mods / ".skatemod").iterdir():
-        os.utime(leftover, (0, time.time() - 3600))
-    assert cli("install", write_mod(mod, "-- three\nreturn {}")).code == 0
-    assert (seen_by_the_game(mods), tree(mods / "demo")) == (["demo"], tree(mod))
+    assert tree(mods / "demo") == tree(mod) | {"mine.txt": b"mine"}
     assert list(tree(mods / ".skatemod")) == ["demo.json"]
 
 

@@ -13,6 +13,7 @@ import pytest
 from skatemod.importers.kart import run as importing
 from skatemod.importers.tuning import mod as tuning
 from skatemod.project import atomic
+from skatemod.project.outputs import Output, OutputKind
 from support.karts import write_kart_mod
 from support.mods import write_mod
 from support.vehicle_models import car
@@ -90,11 +91,6 @@ def again(command):
 COMMANDS = [new, new_among_files, import_kart, import_kart_again, tune, fix, build, pack, install]
 
 
-def state(folder):
-    """Without install's record and parked copy, which the next install brings up to date."""
-    return {name: data for name, data in tree(folder).items() if "/.skatemod/demo." not in name}
-
-
 def only_once(function):
     """Later calls get the first one's list."""
     found = []
@@ -119,9 +115,9 @@ def attempt(request, cli, tmp_path, monkeypatch):
         shutil.copytree(original, work, dirs_exist_ok=True)
         with trouble as steps:
             outcome = cli(*arguments)
-        return outcome, state(work), steps
+        return outcome, tree(work), steps
 
-    run.before = state(original)
+    run.before = tree(original)
     return run
 
 
@@ -161,10 +157,10 @@ def test_a_file_that_is_busy_for_a_moment_is_replaced_all_the_same(tmp_path, mon
         raise PermissionError
 
     monkeypatch.setattr(atomic, "_BUSY_PAUSES_SECONDS", (0,))
-    with failing_at(2, busy) as steps:
-        atomic.write_file(tmp_path / "a", "text")
+    with failing_at(3, busy) as steps:
+        Output(tmp_path / "a", OutputKind("text", bool)).write("text")
 
-    assert (steps, tree(tmp_path)) == (["fsync", "replace", "replace"], {"a": b"text"})
+    assert (steps, tree(tmp_path)) == (["mkdir", "fsync", "replace", "replace"], {"a": b"text"})
 
 
 def children_of(process):
