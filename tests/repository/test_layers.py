@@ -11,6 +11,7 @@ from support.shared import REPOSITORY
 
 LAYERS = [
     "cli",
+    "live",
     "reports",
     "testing",
     "importers",

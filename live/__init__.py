@@ -1,0 +1,1 @@
+"""The live front ends, in which a person drives a running session."""
