@@ -20,7 +20,8 @@ def import_kart(
         Path, typer.Argument(metavar="DIR", help="A new mod's folder, or a vehicle mod to update.")
     ],
     api: Annotated[
-        int | None, typer.Option(metavar="1|2", help="The new mod's API. Default: 1.")
+        int | None,
+        typer.Option(metavar="1|2", help="The mod's API; today's game needs 2. Default: 1."),
     ] = None,
     length: Annotated[
         float | None, typer.Option(metavar="M", help="The vehicle's length in metres.")
@@ -75,5 +76,5 @@ def import_kart(
     if output is Format.JSON:
         print_json(result.ok, import_json(result))
     else:
-        print_import(console(), result)
+        print_import(console(), result, api_given=api is not None)
     finish(result.ok)

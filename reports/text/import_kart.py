@@ -6,6 +6,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
+from ...game.builds import BUILDS
 from ...importers.kart.choices import Sureness
 from ...importers.kart.destination import PREVIEW
 from ...importers.kart.result import KartImport
@@ -42,7 +43,7 @@ def import_json(result: KartImport) -> dict[str, Any]:
     }
 
 
-def print_import(console: Console, result: KartImport) -> None:
+def print_import(console: Console, result: KartImport, *, api_given: bool = True) -> None:
     sources = result.sources[0] + (" and its parts" if len(result.sources) > 1 else "")
     verb = "Created" if result.created else "Updated"
     console.print(Text(plain(f"{verb} {result.folder} from {sources}"), "bold"))
@@ -77,6 +78,9 @@ def print_import(console: Console, result: KartImport) -> None:
     console.print()
     console.print(plain(f"Look at {result.folder / PREVIEW}. Next:"))
     console.print(plain(f"  {_next_command(result)}"))
+    if not api_given and BUILDS[result.check.game].api == 1:
+        console.print("This is an API 1 mod, which the game that players download today refuses.")
+        console.print("For today's game, import the model into a new folder with --api 2.")
 
 
 def _next_command(result: KartImport) -> str:

@@ -48,11 +48,19 @@ def test_the_tutorial_ends_in_a_tested_and_installed_zip(cli, tmp_path, monkeypa
             assert (program, outcome.code) == ("skatemod", 0), outcome.out + outcome.err
             printed.setdefault(first, outcome.out)
 
-    assert "vehicle kart: driving" in printed["sim"]
+    assert "vehicle car: driving" in printed["sim"]
+    assert "passes for the api2-main build" in printed["check"]
     assert "stays upright when it brakes" in printed["test"]
     shutil.unpack_archive("dist/my-truck.zip", tmp_path / "unpacked")
     shipped = files_in(tmp_path / "unpacked")
-    assert set(shipped) == {"README.md", "kart.glb", "main.lua", "mod.json", "vehicle.json"}
+    assert set(shipped) == {
+        "README.md",
+        "kart.glb",
+        "engine.wav",
+        "main.lua",
+        "mod.json",
+        "vehicle.json",
+    }
     assert files_in(tmp_path / "game/mods/my-truck") == shipped
 
 

@@ -64,14 +64,15 @@ def test_the_readme_lists_every_page():
     assert set(PAGES) - {file for file, _ in links(README)} == set()
 
 
-def test_the_first_command_of_the_readme_drives_a_kart(cli, tmp_path, monkeypatch):
+def test_the_first_command_of_the_readme_drives_a_car_on_todays_game(cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     steps = [shlex.split(step) for step in commands("sh")[0]]
 
     outcomes = [cli(*arguments) for program, *arguments in steps if program == "skatemod"]
 
     assert [outcome.code for outcome in outcomes] == [0, 0]
-    assert "vehicle kart: driving" in outcomes[-1].out
+    assert "vehicle car: driving" in outcomes[-1].out
+    assert "api2-main" in outcomes[-1].out
 
 
 def test_powershell_differs_only_in_entering_the_environment():
