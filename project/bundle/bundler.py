@@ -12,7 +12,9 @@ from .modules import ROOT_SOURCE, Module, Reader, collect_modules
 
 Place = tuple[str, int]
 
-_GLUE: Place = (f"{LIBRARY_PREFIX}loader", 1)
+LOADER_FILE = f"{LIBRARY_PREFIX}loader"
+"""The reported file of the lines that the bundler adds."""
+_GLUE: Place = (LOADER_FILE, 1)
 _LOADER = """
 local skatemod_modules = {}
 local require

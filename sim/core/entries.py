@@ -49,6 +49,8 @@ class ModError(JournalEntry):
     """The file and line of each enclosing call, innermost first."""
     lost_log: list[str] = []
     """The lines that the mod logged just before, which the game drops."""
+    locals: dict[str, str] = {}
+    """The locals of the function that failed, as text."""
 
     def _own_fields(self) -> dict[str, Any]:
         callers = [{"file": file, "line": line} for file, line in self.callers]

@@ -23,6 +23,8 @@ class Reporter:
     ) -> None:
         self.peer: str | None = None
         """Set once the session has several players."""
+        self.muted = False
+        """Set while an expression is evaluated, which must leave no trace in the run."""
         self._journal = journal
         self._packages = packages
         self._clock = clock
@@ -30,6 +32,8 @@ class Reporter:
         self._nearly_full: set[tuple[str, str]] = set()
 
     def add(self, entry: JournalEntry, tick: int | None = None) -> None:
+        if self.muted:
+            return
         entry.tick, entry.peer = self._clock() if tick is None else tick, self.peer
         self._journal.add(entry)
 
@@ -42,7 +46,7 @@ class Reporter:
         """Report a mistake that the game lets pass, unless it is a repeat or was silenced."""
         mod, line = (site.mod, site.line) if site else (None, None)
         given = self._warned.setdefault((code, mod, line), set())
-        if message in given or len(given) >= _MAX_WARNINGS_PER_LINE:
+        if self.muted or message in given or len(given) >= _MAX_WARNINGS_PER_LINE:
             return
         given.add(message)
         file, line = (None, None) if mod is None else self.locate(mod, line)
@@ -55,14 +59,16 @@ class Reporter:
     def _suppressions(self) -> dict[str, Suppressions]:
         return {id: Suppressions(mod.config, mod) for id, mod in self._packages.items()}
 
-    def usage(self, site: CallSite, what: str, used: int, limit: int) -> None:
+    def usage(self, site: CallSite, what: str, used: int, limit: int, cause: str = "") -> None:
         """Warn, once, when a mod is close to a limit."""
         if used > NEARLY_FULL * limit and (site.mod, what) not in self._nearly_full:
+            if self.muted:
+                return
             self._nearly_full.add((site.mod, what))
             message = f"{used:,} of {limit:,} {what} used {site.during}; past that the mod stops"
-            self.warn(LIMIT_NEARLY_REACHED, message, site)
+            self.warn(LIMIT_NEARLY_REACHED, f"{message}; {cause}" if cause else message, site)
 
     def approximate(self, text: str) -> None:
         """Name a part of the game that this run relied on and that we only approximate."""
-        if text not in self._journal.approximated:
+        if text not in self._journal.approximated and not self.muted:
             self._journal.approximated.append(text)

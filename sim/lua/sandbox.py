@@ -1,6 +1,6 @@
 """One mod's Lua state, with the game's libraries and budgets."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -13,6 +13,8 @@ from . import wire
 
 _MODULES = "wire thread repeatable environment snapshot handwritten sdk dispatch"
 _HAND_OVER_MARGIN_BYTES = 16 * 1024
+_TOOL_MEMORY_BYTES = 256 * 1024 * 1024
+_LOADER = b"\nlocal skatemod_modules = {}\nlocal require\n"
 # The standard libraries and the game's own wrappers count against a mod's memory. An estimate.
 _GAME_BASELINE_BYTES = 64 * 1024
 
@@ -56,11 +58,14 @@ def new_runtime() -> Any:
 
 
 @cache
-def _compiled_modules() -> tuple[bytes, ...]:
+def _compiled(path: str) -> bytes:
     """Without line numbers, so that errors and coverage see only the mod's lines."""
-    strip = new_runtime().eval("function(text) return string.dump(assert(load(text)), true) end")
-    folder = files(__package__ or "") / "runtime"
-    return tuple(strip((folder / f"{name}.lua").read_bytes()) for name in _MODULES.split())
+    return _compiler()((files(__package__ or "") / f"{path}.lua").read_bytes())
+
+
+@cache
+def _compiler() -> Any:
+    return new_runtime().eval("function(text) return string.dump(assert(load(text)), true) end")
 
 
 class Sandbox:
@@ -77,6 +82,8 @@ class Sandbox:
         self.calls = 0
         self.spent = 0
         self.last_line: int | None = None
+        self.stack_samples: list[tuple[int, ...]] = []
+        """The lines that were running at even intervals of the last call, innermost first."""
         self.wants_fixed_update = self.wants_update = self.wants_ui_update = False
         self._payload = self._source = b""
         self._cause: BaseException | None = None
@@ -84,9 +91,11 @@ class Sandbox:
         self._cap = 0
         lua = self._lua = new_runtime()
         self._used = lua.get_memory_used
-        runtime = lua.table_from({b"host": lua.table_from(self._exports()), b"config": config})
-        load = lua.eval("function(code, runtime) return assert(load(code))(runtime) end")
-        *_, entry_points = (load(code, runtime) for code in _compiled_modules())
+        runtime = self._runtime = lua.table_from(
+            {b"host": lua.table_from(self._exports()), b"config": config}
+        )
+        load = self._run_code = lua.eval("function(code, ...) return assert(load(code))(...) end")
+        *_, entry_points = (load(_compiled(f"runtime/{n}"), runtime) for n in _MODULES.split())
         self._load, self._invoke, self._collect, self._defined_at, self._covered = entry_points
         self._collect()
         self._baseline = self._used() - _GAME_BASELINE_BYTES
@@ -96,6 +105,8 @@ class Sandbox:
     def load(self, source: bytes, settings: object, snapshot: int) -> LuaFailure | None:
         """Run the entry file and take its callbacks."""
         self._source, self._payload = source, wire.encode(settings)
+        if _LOADER in source:
+            self._runtime[b"expect_loader"]()
         return self._run(self._load, snapshot)
 
     def invoke(
@@ -131,14 +142,55 @@ class Sandbox:
         self._restore_cap()
         return counts
 
+    def load_tool(
+        self, name: str, functions: Mapping[str, Callable[..., object]], *more: object
+    ) -> Any:
+        """Run `inspection/NAME.lua`, which may call `functions`. Its memory is not the mod's."""
+        before = self.live_bytes()
+        self._lift_cap()
+        python = {key.encode(): self._handing_over(value) for key, value in functions.items()}
+        code = _compiled(f"inspection/{name}")
+        tool = self._run_code(code, self._runtime, self._lua.table_from(python), *more)
+        grown = self.live_bytes() - before
+        self._baseline += grown
+        self._cap += grown
+        self._restore_cap()
+        return tool
+
+    @property
+    def entry_point(self) -> Any:
+        """A Lua function from which the mod's callbacks can be reached, for a tool."""
+        return self._invoke
+
+    def call_aside(self, function: Any, *arguments: object) -> Any:
+        """Call a tool's function, between callbacks or from the debugger's hook."""
+        active, last_line = Sandbox.active, self.last_line
+        Sandbox.active = self
+        self._cap += _TOOL_MEMORY_BYTES
+        self._restore_cap()
+        try:
+            return function(*arguments)
+        finally:
+            Sandbox.active, self.last_line = active, last_line
+            self._cap -= _TOOL_MEMORY_BYTES
+            if self._used() + _HAND_OVER_MARGIN_BYTES > self._cap:
+                self.live_bytes()
+            self._restore_cap()
+
+    def take_cause(self) -> BaseException | None:
+        """What a host function has raised during `call_aside`."""
+        cause, self._cause = self._cause, None
+        return cause
+
     @classmethod
     def is_lua_running(cls, frame: FrameType | None) -> bool:
         """Whether a thread with this innermost frame is in Lua, and not in a call to the host."""
-        return frame is not None and frame.f_code is cls._run.__code__
+        return frame is not None and frame.f_code in (cls._run.__code__, cls.call_aside.__code__)
 
     def _run(self, action: Any, *arguments: float) -> LuaFailure | None:
         self.calls += 1
         self.last_line = None
+        self.stack_samples.clear()
         Sandbox.active = self
         try:
             ok, self.spent, self.wants_fixed_update, self.wants_update, self.wants_ui_update = (
@@ -166,6 +218,7 @@ class Sandbox:
             "lift_memory_cap": self._lift_cap,
             "restore_memory_cap": self._restore_cap,
             "note_line": self._note_line,
+            "note_stack": lambda *lines: self.stack_samples.append(lines) if lines else None,
             "fail": self._fail,
             **host.notes(),
         }

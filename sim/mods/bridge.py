@@ -1,6 +1,7 @@
 """The host's side of one Lua state's calls to `sdk`."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from ...base.hints import closest, propose
@@ -20,6 +21,7 @@ from ...game.sdk.values import ArgumentError
 from ..core.commands import CallSite, Command, Handler
 from ..core.host import Host
 from ..core.input import ACTION_INPUTS
+from ..core.system import SnapshotFields
 from ..lua import wire
 from .lua_config import numbered_functions
 from .snapshots import Snapshots
@@ -104,6 +106,19 @@ class Bridge:
             "note_receipt_read": self._note_receipt_read,
             "note_finalizer": lambda: self.host.reporter.approximate("__gc finalizers never run"),
         }
+
+    @contextmanager
+    def without_effects(self, latest: SnapshotFields) -> Iterator[int]:
+        """Let Lua call `sdk` with no trace in the run. Gives the serial of a snapshot to read."""
+        commands, token, polled = len(self.batch), self._token, dict(self.host.input.polled)
+        self.host.reporter.muted = True
+        try:
+            with self.snapshots.looking(latest) as serial:
+                yield serial
+        finally:
+            self.host.reporter.muted = False
+            del self.batch[commands:]
+            self._token, self.host.input.polled = token, polled
 
     def site(self, line: int | None) -> CallSite:
         return CallSite(self.mod, self.callback, line, self.host.tick)

@@ -1,5 +1,6 @@
 """Why a mod stopped, in the author's terms."""
 
+import dataclasses
 import re
 from dataclasses import dataclass
 
@@ -33,6 +34,7 @@ class ModFault:
     field: str | None = None
     place: tuple[str, int] | None = None
     """A file and line, when the fault is not in running Lua."""
+    locals: dict[str, str] = dataclasses.field(default_factory=dict)
 
 
 def load_fault(refusal: Refusal) -> ModFault:

@@ -19,7 +19,9 @@ from ..core.system import SnapshotFields
 from ..lua.sandbox import LuaFailure, Sandbox
 from .bridge import Bridge
 from .faults import OUT_OF_MEMORY, ModFault, explain_failure, load_fault
+from .inspector import Inspector
 from .lua_config import lua_config, numbered_callbacks
+from .spending import Spending, find_spending
 
 _CALLS_PER_MEMORY_SAMPLE = 512
 _GARBAGE_BETWEEN_SAMPLES = 256 * 1024
@@ -50,6 +52,9 @@ class ModRun:
         self.meters: list[Callable[[int, int], None]] = []
         """Each hears the instructions and the commands of every callback."""
         self.sandbox: Sandbox | None = None
+        self.on_start: list[Callable[[Sandbox], None]] = []
+        """Each is given every new Lua state, before the entry file runs in it."""
+        self._inspector: Inspector | None = None
         self._handlers, self._on_failure = handlers, on_failure
         self._bridge = self._new_bridge()
         self._callbacks = numbered_callbacks(host.build)
@@ -66,6 +71,16 @@ class ModRun:
     def running(self) -> bool:
         return self.sandbox is not None
 
+    @property
+    def callback(self) -> str:
+        """The callback that is running, or that ran last."""
+        return self._bridge.callback
+
+    @property
+    def inspector(self) -> Inspector | None:
+        """Looks into the Lua state, while there is one."""
+        return self._inspector if self.sandbox else None
+
     def start(self, snapshot: SnapshotFields) -> None:
         """Make a new Lua state, run the entry file, then `on_load`."""
         host = self.host
@@ -81,6 +96,9 @@ class ModRun:
         self._unload_only_warns = False
         bridge = self._bridge = self._new_bridge()
         sandbox = self.sandbox = Sandbox(bridge, config, host.build.memory_bytes)
+        self._inspector = Inspector(sandbox, bridge, self.package)
+        for listener in self.on_start:
+            listener(sandbox)
         failure = sandbox.load(
             self._source.encode(), self.settings, bridge.snapshots.issue(snapshot)
         )
@@ -197,6 +215,7 @@ class ModRun:
             fault.help,
             fault.field,
             callers=[reporter.locate(self.id, line) for line in fault.callers],
+            locals=fault.locals,
             lost_log=[command.fields["text"] for command in unapplied if command.kind == "log"],
         )
         reporter.add(error)
@@ -213,13 +232,22 @@ class ModRun:
     def _note_instructions(self, sandbox: Sandbox) -> None:
         self.peak_instructions = max(self.peak_instructions, sandbox.spent)
         allowed = self.host.build.instruction_units * INSTRUCTIONS_PER_UNIT
-        if sandbox.spent <= allowed:
-            self._note_budget("instructions", sandbox.spent, allowed)
+        if NEARLY_FULL * allowed < sandbox.spent <= allowed:
+            self._note_budget("instructions", sandbox.spent, allowed, self._spending())
 
-    def _note_budget(self, what: str, used: int, allowed: int) -> None:
+    def _spending(self) -> Spending | None:
+        """What the last callback spent its instructions on, if its own code was sampled."""
+        assert self.sandbox and self._inspector
+        samples = self.sandbox.stack_samples
+        return find_spending(samples, self._inspector.source) if samples else None
+
+    def _note_budget(
+        self, what: str, used: int, allowed: int, spending: Spending | None = None
+    ) -> None:
         if used > NEARLY_FULL * allowed:
             self.host.reporter.approximate(_ESTIMATED_BUDGETS)
-            self.host.reporter.usage(self._here(), what, used, allowed)
+            site = self._bridge.site(spending.lines[0]) if spending else self._here()
+            self.host.reporter.usage(site, what, used, allowed, spending.text if spending else "")
 
     def _record_failure(self, failure: LuaFailure) -> None:
         bridge = self._bridge
@@ -229,6 +257,10 @@ class ModRun:
         if failure.text == OUT_OF_MEMORY:
             self.peak_memory = self.host.build.memory_bytes
         fault = replace(fault, line=fault.line or self._here().line)
+        if failure.lines and self._inspector:
+            fault = replace(fault, locals=self._inspector.failing_locals())
+        if failure.kind == "budget" and (spending := self._spending()):
+            fault = spending.blame(fault)
         if bridge.callback == "on_unload" and self._unload_only_warns:
             message = "; ".join(filter(None, (f"on_unload fails: {fault.message}", fault.help)))
             self.host.reporter.warn(UNLOAD_FAILS, message, bridge.site(fault.line))
@@ -240,4 +272,4 @@ class ModRun:
     def _close(self) -> None:
         if self.host.options.coverage:
             self._covered = self.coverage()
-        self.sandbox = None
+        self.sandbox = self._inspector = None

@@ -1,6 +1,7 @@
 """The snapshots that one mod was given, converted field by field as it reads them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from ..core.host import Host
@@ -26,6 +27,18 @@ class Snapshots:
         self._kept[serial % _KEPT] = snapshot
         return serial
 
+    @contextmanager
+    def looking(self, latest: SnapshotFields) -> Iterator[int]:
+        """Serve an expression a copy of the last tick's fields, with `latest` over them."""
+        slot = self._serial % _KEPT
+        kept, names = self._kept[slot], dict(self._names)
+        # Of a tick's three callbacks, only on_fixed_update's snapshot has the mod's own fields.
+        self._kept[slot] = self._kept[slot - 2] | self._kept[slot - 1] | kept | latest
+        try:
+            yield self._serial
+        finally:
+            self._kept[slot], self._names = kept, names
+
     def field(self, serial: int, key: bytes, part: bytes | None = None) -> bytes | None:
         snapshot = self._kept[serial % _KEPT] if serial == self._serial else self._older(serial)
         name = self._names.get(key)
@@ -34,7 +47,8 @@ class Snapshots:
             if name not in snapshot:
                 return None
             self._names[key] = name
-            self._host.reads.note(name)
+            if not self._host.reporter.muted:
+                self._host.reads.note(name)
         value = snapshot.get(name)
         if callable(value):
             if snapshot is not self._kept[self._serial % _KEPT]:

@@ -48,6 +48,7 @@ class Session:
         self._peers: dict[str, GamePeer | ScriptedPeer] = {}
         self._in_flight: dict[str, deque[Broadcast]] = {}
         self._used_ids: list[str] = []
+        self._game_listeners: list[Callable[[SimGame], None]] = []
         self._online = players > 1 or peer_ids is not None
         for peer in peer_ids or [None] * players:
             self._add_game(self._new_id(peer) if self._online else OFFLINE_ID, mods)
@@ -60,6 +61,12 @@ class Session:
     @property
     def players(self) -> list[str]:
         return sorted(self._peers, key=int)
+
+    def for_each_game(self, listener: Callable[[SimGame], None]) -> None:
+        """Call `listener` with each game, now or when it joins, before its mods load."""
+        self._game_listeners.append(listener)
+        for game in self.games.values():
+            listener(game)
 
     def start(self) -> None:
         """Load the mods. The constructor does not, so that a mod that hangs here gets a report."""
@@ -99,7 +106,8 @@ class Session:
         peer = self._new_id(peer)
         game = self._add_game(peer, mods or self.mods)
         self._go_online()
-        prepare(game)
+        for listener in (prepare, *self._game_listeners):
+            listener(game)
         game.start(self.tick)
         return game
 

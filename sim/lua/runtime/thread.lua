@@ -7,11 +7,12 @@ local host, config = runtime.host, runtime.config
 local create, resume, wrap, yield =
   coroutine.create, coroutine.resume, coroutine.wrap, coroutine.yield
 local getinfo, sethook, pcall, error = debug.getinfo, debug.sethook, pcall, error
-local unpack = table.unpack
+local byte, getlocal, unpack = string.byte, debug.getlocal, table.unpack
 
 local UNIT = config.unit
 local ALLOWED = (config.units + 1) * UNIT
 local LINE_NOTE_PERIOD = 4 * UNIT
+local MAX_FRAMES = 100
 
 -- Refunds have their own field, because the hook can fire in the middle of adding one.
 local meter = { spent = 0, refunded = 0 }
@@ -39,9 +40,28 @@ local function stack_lines()
   return lines
 end
 
+-- A copy of the mod's stack, innermost first, with each function's named locals.
+function runtime.frames()
+  local frames = {}
+  for level = 0, MAX_FRAMES do
+    local frame = getinfo(thread, level, "fl")
+    if not frame then break end
+    if frame.currentline > 0 then
+      local locals = {}
+      for index = 1, 255 do
+        local name, value = getlocal(thread, level, index)
+        if not name then break end
+        if byte(name) ~= byte("(") then locals[#locals + 1] = { name = name, value = value } end
+      end
+      frames[#frames + 1] = { closure = frame.func, line = frame.currentline, locals = locals }
+    end
+  end
+  return frames
+end
+
 local function note_failure(value)
   host.lift_memory_cap()
-  failure = failure or { value = value, lines = stack_lines() }
+  failure = failure or { value = value, lines = stack_lines(), frames = runtime.frames() }
 end
 
 local function throw() error(failure.value, 0) end
@@ -86,14 +106,63 @@ local function count()
   if spent >= next_note then
     next_note = spent + LINE_NOTE_PERIOD
     host.note_line(current_line())
+    return true
   end
 end
 
--- The hook's own instructions run the count down too, so it starts the count afresh.
-local function count_exactly()
-  count()
-  return sethook(count_exactly, "", UNIT)
+-- The bundler's table of loaded modules is a local that nothing may refer to once the entry file has
+-- run. So a built file's first instructions run one by one, until its `require` exists.
+local STEPS_TO_LOADER = 200
+local steps_to_loader, loaded_modules = 0, nil
+
+local function look_for_loader()
+  steps_to_loader = steps_to_loader - 1
+  for level = 1, 4 do
+    if not getinfo(thread, level, "l") then return end
+    local name, value = getlocal(thread, level, 2)
+    if name == "require" and type(value) == "function" then
+      steps_to_loader, loaded_modules = 0, select(2, debug.getupvalue(value, 1))
+    end
+  end
 end
+
+function runtime.expect_loader() steps_to_loader = STEPS_TO_LOADER end
+
+-- Weak, as the game frees a module that the mod has dropped.
+local modules = setmetatable({}, { __mode = "v" })
+
+local function keep_modules()
+  for name, value in next, loaded_modules do modules[name] = value end
+  modules[modules], loaded_modules = loaded_modules, nil
+end
+
+function runtime.loaded_module(name) return (loaded_modules or modules[modules] or modules)[name] end
+
+-- Called when the hook's period has run out. Returns the next one: the rest of the unit, or a part.
+local period, rest_of_unit, offset = 0, 0, 0
+
+local function advance()
+  rest_of_unit = rest_of_unit - period
+  if rest_of_unit == 0 then
+    rest_of_unit, period = UNIT, UNIT
+    -- A sample of the stack follows at a changing offset, so that it does not lock onto a loop.
+    if count() then
+      offset = (offset + 617) % (UNIT - 3)
+      period = offset + 1
+    end
+  elseif steps_to_loader > 0 then
+    look_for_loader()
+    period = steps_to_loader > 0 and 1 or rest_of_unit
+  else
+    period = rest_of_unit
+    host.note_stack(unpack(stack_lines()))
+  end
+  return period
+end
+runtime.advance = advance
+
+-- The hook's own instructions run the count down too, so it starts the count afresh.
+local function count_exactly() return sethook(count_exactly, "", advance()) end
 
 -- Firings that land inside this hook are lost, so the count is a sample. A changing prime period
 -- keeps it from locking onto a loop, and the lines run are a floor under it.
@@ -104,8 +173,9 @@ local function count_and_cover(event, line)
   if line then
     covered[line], lines_run = (covered[line] or 0) + 1, lines_run + 1
     if lines_run >= ALLOWED then error(BUDGET) end
+    if steps_to_loader > 0 then look_for_loader() end
   elseif event == "count" then
-    count()
+    if count() then host.note_stack(unpack(stack_lines())) end
     firings = firings + 1
     return sethook(count_and_cover, "l", PRIMES[firings % #PRIMES + 1])
   end
@@ -124,19 +194,51 @@ local function describe(value)
 end
 runtime.describe_error = describe
 
+-- `runtime.watcher` is the profiler or the debugger. Its hook calls `advance` as ours would.
+local function set_hook()
+  rest_of_unit, period = UNIT, steps_to_loader > 0 and 1 or UNIT
+  if runtime.watcher then
+    runtime.watcher.attach(thread, period)
+  elseif config.coverage then
+    sethook(thread, count_and_cover, "l", PRIMES[1])
+  else
+    sethook(thread, count_exactly, "", period)
+  end
+end
+
+-- Resumes another thread as if it were the mod's, so that a native function fails that one.
+function runtime.run_aside(other)
+  local own_thread, own_failure = thread, failure
+  thread, failure = other, nil
+  local ok, value = resume(other)
+  if failure then ok, value = false, failure.value end
+  thread, failure = own_thread, own_failure
+  return ok, value
+end
+
+-- As when the game's call unwinds, to-be-closed variables are closed, and may replace the error.
+local function close_failed_thread()
+  local first = failure
+  failure = nil
+  set_hook()
+  local closed, value = coroutine.close(thread)
+  if failure then first.value = failure.value elseif not closed then first.value = value end
+  failure = first
+end
+
 -- Runs job(first, second) on a fresh budget. Returns true and its result, or false once the host
 -- has been told of the failure.
 function runtime.run(job, first, second)
   if not thread then
     thread = create(work)
-    if config.coverage then
-      sethook(thread, count_and_cover, "l", PRIMES[1])
-    else
-      sethook(thread, count_exactly, "", UNIT)
-    end
+    set_hook()
   end
   meter.spent, meter.refunded, lines_run, next_note = 0, 0, 0, LINE_NOTE_PERIOD
+  local watcher = runtime.watcher
+  if watcher then watcher.begin() end
   local ok, result = resume(thread, job, first, second)
+  if watcher then watcher.finish() end
+  if loaded_modules then keep_modules() end
   meter.spent = meter.spent - meter.refunded
   if ok and not failure then
     if meter.spent < ALLOWED then return true, result end
@@ -144,6 +246,8 @@ function runtime.run(job, first, second)
   end
   -- A dead coroutine keeps its stack, which gives a line even for a memory error.
   note_failure(result)
+  runtime.failed_frames = failure.frames
+  close_failed_thread()
   local kind, text = describe(failure.value)
   host.fail(kind, text, unpack(failure.lines))
   thread, failure = nil, nil
