@@ -91,7 +91,7 @@ def _kart(mod: Mod, path: str) -> bytes:
 
 def _rider(mod: Mod, path: str) -> bytes:
     animations = [v.animations for v in _vehicles(mod) if resolve(v.animations.file or "") == path]
-    clips = {clip: None for each in animations for clip in each.slots().values()}
+    clips = {clip: None for each in animations for clip in each.clips_named().values()}
     if not clips:
         help_text = "run `skatemod check` on the definition, or name a file"
         raise _unusable(

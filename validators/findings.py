@@ -29,7 +29,7 @@ class EntryScript(NamedTuple):
 
 
 class ColliderShape(NamedTuple):
-    """A physics shape that is cut from a model. `type` is "mesh" or "model"."""
+    """What is read from a model: the shape "mesh" or "model", or its "objects" by name."""
 
     type: str
     object: str

@@ -32,6 +32,7 @@ def mesh_hull(model: PackagedModel, name: str) -> Hull:
     """At most 256 points of a node or a mesh, about the node's own origin."""
     if ".." in name:
         raise Refusal("invalid GLB object name", "rename the object so that it has no `..`")
+    model.load_images(f"GLB load {model.name}")
     read: list[np.ndarray] = []
     total = 0
     for mesh, transform in _named_meshes(model, name):

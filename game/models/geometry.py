@@ -17,6 +17,21 @@ from ..limits import GLB_BYTES
 from ..package.files import PackageFiles
 from .glb import parse_glb
 from .gltf_structure import REEXPORT
+from .png import image_damage
+
+_NEEDS_IMAGES = (
+    "the game decodes every image of this model, even if it needs only the shape; "
+    "embed them as PNG or JPEG, or export the model without materials"
+)
+
+
+def _image_kind(uri: str | None, mime_type: str | None) -> str | None:
+    """The format in which the game decodes an image: by its media type, or else its extension."""
+    if uri and uri.startswith("data:image/"):
+        mime_type = uri.removeprefix("data:").partition(";")[0]
+    if mime_type:
+        return {"image/png": "PNG", "image/jpeg": "JPEG"}.get(mime_type)
+    return {"png": "PNG", "jpeg": "JPEG", "jpg": "JPEG"}.get((uri or "").rpartition(".")[2])
 
 
 class PackagedModel(GltfDocument):
@@ -41,6 +56,19 @@ class PackagedModel(GltfDocument):
             return self.read_buffer(uri)
         except Refusal as refusal:
             raise UnusableImage(f"cannot be read: {refusal}") from refusal
+
+    def load_images(self, error_prefix: str) -> None:
+        """Decode every image, as the game does for a `mesh` shape and for `sdk.assets.objects`."""
+        sources = {(i.buffer_view, i.uri, i.mime_type): n for n, i in enumerate(self.gltf.images)}
+        for (view, uri, mime_type), n in sources.items():
+            try:
+                data = self.read_image(uri or "") if view is None else self.view(view)
+                kind = _image_kind(uri, mime_type)
+                fault = image_damage(data, kind, pixels=True) if kind else "is not PNG or JPEG"
+            except (UnusableImage, CorruptModel) as unusable:
+                fault = str(unusable)
+            if fault:
+                raise Refusal(f"{error_prefix}: images[{n}] {fault}", _NEEDS_IMAGES)
 
     def positions(self, primitive: GltfPrimitive, transform: Affine) -> Array:
         """The primitive's vertices moved by `transform`, in 32 bits."""

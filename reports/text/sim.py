@@ -159,7 +159,7 @@ def print_problem(out: Console, label: tuple[str, str], entry: Entry) -> None:
 def _hint_rows(result: SimResult, had_input: bool) -> list[str]:
     moved = any(state["bodies"] or state["vehicles"] for state in result.mods.values())
     events = any(event["name"] not in _SKATERS_OWN_EVENTS for event in result.events)
-    if result.errors or (had_input and (moved or events)):
+    if result.errors or (had_input and (moved or events or not result.input_ignored)):
         return []
     rows = []
     if result.polled:

@@ -72,6 +72,8 @@ class Input:
         """As of the last fixed tick, overrides included."""
         self.polled: dict[str, None] = {}
         """The inputs that mods have looked at, in the order of their first look."""
+        self.ignored = False
+        """Whether a run had staged input, and no mod answered it with a new command."""
         self.snapshot_fields: dict[str, Any] = {"keys": {}, "pad": self.pad._asdict()}
         self._pad_values: dict[str, float] = {}
         self._published: tuple[Pad, dict[int, float]] = (self.pad, {})

@@ -20,12 +20,16 @@ class GamePeer:
     def __init__(self, game: SimGame) -> None:
         self.game = game
         self._systems = [system for system in game.systems if isinstance(system, PeerSystem)]
+        self._sent = Broadcast()
+        self._received: tuple[object, ...] = ()
+        """What the last `receive` depended on. With the same again, nothing would change."""
 
     @cached_property
     def fingerprints(self) -> dict[str, int]:
         return {mod: run.package.fingerprint() for mod, run in self.game.mods.items()}
 
     def set_roster(self, roster: Roster) -> None:
+        self._received = ()
         for system in self._systems:
             system.set_roster(roster)
 
@@ -33,20 +37,26 @@ class GamePeer:
         broadcast = Broadcast({mod: self.fingerprints[mod] for mod in self.game.running})
         for system in self._systems:
             system.send(broadcast)
-        return broadcast
+        if vars(broadcast) != vars(self._sent) or broadcast.values is not self._sent.values:
+            self._sent = broadcast
+        return self._sent
 
     def receive(self, latest: Mapping[str, Broadcast]) -> None:
+        inputs = (latest, self._sent, self.game.map_field, self.game.running)
+        if inputs == self._received:
+            return
+        self._received, running = inputs, self.game.running
         others = [
-            ReceivedBroadcast(peer, broadcast, self._matching_mods(peer, broadcast))
+            ReceivedBroadcast(peer, broadcast, self._matching_mods(peer, broadcast, running))
             for peer, broadcast in latest.items()
             if peer != self.game.peer
         ]
         for system in self._systems:
             system.receive(others)
 
-    def _matching_mods(self, peer: str, broadcast: Broadcast) -> frozenset[str]:
+    def _matching_mods(self, peer: str, broadcast: Broadcast, running: list[str]) -> frozenset[str]:
         matching = []
-        for mod in self.game.running:
+        for mod in running:
             theirs = broadcast.fingerprints.get(mod)
             if theirs == self.fingerprints[mod]:
                 matching.append(mod)

@@ -42,6 +42,8 @@ class SimResult:
     """The keys and pad inputs that the mods looked at."""
     clickable: list[str] = field(default_factory=list)
     """The menu items that were enabled at the end, as MENU/ITEM."""
+    input_ignored: bool = False
+    """Whether no mod answered the staged input with a new command. It is not in the JSON."""
 
     @property
     def ok(self) -> bool:

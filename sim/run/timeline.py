@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
@@ -13,12 +13,14 @@ from ...game.codes.sim import INPUT_AFTER_LAST_TICK
 from ..core.input import check_input
 
 if TYPE_CHECKING:
+    from ..core.commands import Command
     from ..games.game import SimGame
     from ..systems.api2.presentation.menus import Menus
     from .session import Session
 
 _PRESS = re.compile(r"([^=@]+)(?:=([^@]+))?@(\d{1,12})(?:-(\d{1,12}))?")
 _AT_TICK = re.compile(r"(.+)@(\d{1,12})", re.DOTALL)
+_ANSWER_TICKS = 3
 _TICKS_PER_PROGRESS_REPORT = 1000
 
 
@@ -82,6 +84,34 @@ def _parse_timed(text: str, form: str, needs: str = "") -> tuple[str, int]:
     return what, tick
 
 
+class _Answers:
+    """Compares the mods' commands just before and just after each staged input."""
+
+    def __init__(self, game: "SimGame", input_ticks: Collection[int]) -> None:
+        self._game = game
+        self._input_ticks = input_ticks
+        self._watched = {t + n for t in input_ticks for n in range(-_ANSWER_TICKS, _ANSWER_TICKS)}
+        self._sent: defaultdict[int, list[object]] = defaultdict(list)
+
+    def before(self, tick: int) -> None:
+        if tick in self._watched and (tick == 1 or tick - 1 not in self._watched):
+            self._game.before_command.append(self._note)
+        elif tick not in self._watched and self._note in self._game.before_command:
+            self._game.before_command.remove(self._note)
+
+    def any(self) -> bool:
+        """Whether a command followed an input that had not been sent just before it."""
+        for tick in self._input_ticks:
+            earlier = [c for t in range(tick - _ANSWER_TICKS, tick) for c in self._sent[t]]
+            later = (c for t in range(tick, tick + _ANSWER_TICKS) for c in self._sent[t])
+            if any(command not in earlier for command in later):
+                return True
+        return False
+
+    def _note(self, command: "Command") -> None:
+        self._sent[self._game.tick].append((command.kind, command.fields))
+
+
 class Timeline:
     """Runs a session for a number of ticks. The input is the hosting player's."""
 
@@ -106,12 +136,15 @@ class Timeline:
 
     def __call__(self, session: "Session") -> None:
         due = self._schedule(session)
+        answers = _Answers(session.host, due)
         for tick in range(1, self._ticks + 1):
+            answers.before(tick)
             if tick in due:
                 session.host.staged += due[tick]
             session.step()
             if tick % _TICKS_PER_PROGRESS_REPORT == 0:
                 job.tell(tick / self._ticks)
+        session.host.input.ignored = bool(due) and not answers.any()
         starts = {press.first for press in self._presses} | set(self._reloads)
         starts |= {tick for _, tick in (*self._clicks, *self._settings, *self._maps)}
         if late := sorted(tick for tick in starts if tick > self._ticks):

@@ -38,7 +38,9 @@ def find_references(analysis: Analysis) -> tuple[list[FileReference], frozenset[
             elif path and _reaches_the_disk(kind, path):
                 nodes, required = _named_nodes(analysis, call, part, moved)
                 span = analysis.span(part.argument.node)
-                references.append(FileReference(kind, path, span, nodes, required, _shape(part)))
+                references.append(
+                    FileReference(kind, path, span, nodes, required, _shape(call, part))
+                )
         computed |= _hidden_kinds(call)
     return references, frozenset(computed)
 
@@ -52,8 +54,10 @@ def _kind(call: SdkCall, part: ArgumentPart, kind: AssetKind) -> AssetKind:
     return "collider" if kind == "glb" and is_read else kind
 
 
-def _shape(part: ArgumentPart) -> ColliderShape | None:
+def _shape(call: SdkCall, part: ArgumentPart) -> ColliderShape | None:
     """The shape that `part` is the path of, if its type and object are constant."""
+    if call.function.name == "assets.objects":
+        return ColliderShape("objects", "", (1, 1, 1))
     if part.owner is None or _siblings(part).get("path") is not part.argument:
         return None
     shape = part.owner.lua({}, ())

@@ -84,7 +84,9 @@ def collider_refusal(files: PackageFiles, path: str, shape: ColliderShape) -> Re
     from ...game.models.geometry import PackagedModel
 
     try:
-        if shape.type == "mesh":
+        if shape.type == "objects":
+            PackagedModel(files, path).load_images("GLB load")
+        elif shape.type == "mesh":
             mesh_hull(PackagedModel(files, path), shape.object)
         else:
             model_triangles(PackagedModel(files, path), shape.object, shape.scale or (1, 1, 1))

@@ -91,6 +91,13 @@ _BUFFER_OPTIONS = Table(
     Field("texture", media_path("png"), "An image of at most 2048 by 2048 and 4 MiB.", None),
     Field("capture", Key(), "A camera capture to show instead of a texture.", None),
     Field("tint", RGB, "Multiplies its colours.", ONES),
+    rules=(
+        rule(
+            "a buffer shows a texture or a capture, and not both",
+            "capture texture",
+            lambda capture, texture: capture is None or texture is None,
+        ),
+    ),
 )
 _BUFFER = command(
     "graphics_mesh_buffer",

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 
 from ....game.errors import Refusal
 from ....game.limits import GLB_BYTES
-from ....game.models.glb import parse_glb
 from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import System
@@ -19,11 +18,15 @@ class Assets(System):
         return {"assets.objects": self._objects}
 
     def _objects(self, command: Command) -> dict[str, list[str]]:
+        from ....game.models.geometry import PackagedModel  # few mods need it, and it loads numpy
+
         path = command.fields["path"]
         if (command.mod, path) not in self._names:
             files = self.host.packages[command.mod].files
             if files.size(files.find(path)) > GLB_BYTES:
                 raise Refusal("GLB exceeds 64 MiB", f"make {path} smaller")
-            glb = parse_glb(files.read(path, GLB_BYTES), path)
+            model = PackagedModel(files, path)
+            model.load_images("GLB load")
+            glb = model.glb
             self._names[command.mod, path] = {"nodes": glb.node_names(), "meshes": glb.mesh_names()}
         return self._names[command.mod, path]

@@ -38,8 +38,13 @@ class ImpactTracker:
     """
 
     def __init__(
-        self, world: PhysicsWorld, game_map: GameMap, record: Callable[[ContactChange], None]
+        self,
+        world: PhysicsWorld,
+        game_map: GameMap,
+        record: Callable[[ContactChange], None],
+        matters: Callable[[Body, Body], bool] = lambda a, b: True,
     ) -> None:
+        self._matters = matters
         self._world = world
         self._water = game_map.water
         self._record = record
@@ -51,7 +56,8 @@ class ImpactTracker:
     def after_step(self, before: StateOf) -> None:
         """Update the contacts. `before` gives a body's state from before the step slowed it."""
         for first, second, started in self._world.contact_changes():
-            self._change(first, second, started)
+            if self._matters(first.body, second.body):
+                self._change(first, second, started)
         if self._pending:
             impulse_of = self._world.contact_impulse
             for near in list(self._pending.values()):

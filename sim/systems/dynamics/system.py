@@ -15,6 +15,7 @@ from ...physics.world import Body, Filter, Hit, PhysicsWorld, add_ground, subste
 from .impacts import ImpactTracker
 from .mod_body import ModBody, Replica
 from .physics_field import GROUND, Pairs, PhysicsField
+from .remote_skaters import RemoteSkaters, SkaterRecords
 
 _MAX_GLIDE_M = 5.0
 _STATIC = Filter(static_only=True)
@@ -36,6 +37,8 @@ class Dynamics(System):
     def _empty(self) -> None:
         self.bodies: dict[tuple[str, str], ModBody] = {}
         self.replicas: list[Replica] = []
+        self.remote_skaters: SkaterRecords = {}
+        """Those of the other players that are solid."""
         self.overlapping_player: frozenset[int] = frozenset()
         """The ids of the bodies that the skater touches."""
         self.moving = False
@@ -53,7 +56,7 @@ class Dynamics(System):
     def scene(self) -> "_Scene":
         """The world, built at first use so that a mod without bodies loads no engine."""
         if self._scene is None:
-            self._scene = _Scene(self.host)
+            self._scene = _Scene(self.host, self.remote_skaters)
         return self._scene
 
     @property
@@ -138,6 +141,7 @@ class Dynamics(System):
             return
         for record in self._dynamic.values():
             record.before_step()
+        scene.place_skaters(self.remote_skaters)
         count = substep_count(dt)
         for done in range(count):
             if self.replicas:
@@ -148,7 +152,7 @@ class Dynamics(System):
             for hook in self.after_substep:
                 hook(dt / count)
         self.moving = sum([record.after_step() for record in self._dynamic.values()]) > 0
-        self._pairs = (self._pairs[1], scene.world.near_pairs())
+        self._pairs = (self._pairs[1], scene.near_pairs())
         if self.host.map.water:
             scene.impacts.end_tick((r.body, r.state) for r in self._dynamic.values())
 
@@ -193,11 +197,22 @@ class Dynamics(System):
 class _Scene:
     """An engine's world with the map in it."""
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, skaters: SkaterRecords) -> None:
         self.world = new_world(host.options.engine)
         self.ground = add_ground(self.world, host.map, GROUND)
+        self.impacts = ImpactTracker(self.world, host.map, host.reporter.add, _involves_a_mod)
+        self._skaters = RemoteSkaters(self.world)
+        self.place_skaters(skaters)
         self.world.refresh_queries()
-        self.impacts = ImpactTracker(self.world, host.map, host.reporter.add)
+
+    def place_skaters(self, skaters: SkaterRecords) -> None:
+        if skaters or self._skaters.capsules:
+            for gone in self._skaters.place(skaters):
+                self.remove(gone.body)
+
+    def near_pairs(self) -> Pairs:
+        pairs, hidden = self.world.near_pairs(), self._skaters.ids
+        return (lambda: {pair for pair in pairs() if hidden.isdisjoint(pair)}) if hidden else pairs
 
     def remove(self, body: Body) -> None:
         self.impacts.forget(body)
@@ -208,3 +223,7 @@ class _Scene:
 def _state_before(body: Body) -> BodyState:
     record = body.tag
     return record.state if isinstance(record, ModBody) else body.state()
+
+
+def _involves_a_mod(a: Body, b: Body) -> bool:
+    return isinstance(a.tag, ModBody) or isinstance(b.tag, ModBody)

@@ -44,9 +44,9 @@ class Move(NamedTuple):
     options: dict[str, Any]
 
 
-@dataclass
+@dataclass(eq=False)
 class Broadcast:
-    """One player's latest state, as sent to the others."""
+    """One player's latest state. While that stays the same, the same object is sent again."""
 
     fingerprints: Mapping[str, int] = field(default_factory=dict)
     """Of the mods that are running."""

@@ -104,12 +104,18 @@ class Published(PeerSystem):
         broadcast.values = self._visible
 
     def receive(self, others: list[ReceivedBroadcast]) -> None:
-        self._remote, self._field = {}, None
-        mismatched = set()
+        remote, mismatched = {}, set()
         for peer, broadcast, matching in others:
-            self._remote[peer] = {mod: v for mod, v in broadcast.values.items() if mod in matching}
-            mismatched |= {mod for mod, v in broadcast.values.items() if v and mod not in matching}
-        self._mismatched = sorted(mismatched)
+            values = remote[peer] = broadcast.values
+            if not matching.issuperset(values):
+                remote[peer] = {mod: own for mod, own in values.items() if mod in matching}
+                mismatched |= {mod for mod, own in values.items() if own and mod not in matching}
+        # By identity, as 1 and 1.0 are equal here and not in Lua.
+        unchanged = remote.keys() == self._remote.keys() and all(
+            values is self._remote[peer] for peer, values in remote.items()
+        )
+        if not unchanged or sorted(mismatched) != self._mismatched:
+            self._remote, self._mismatched, self._field = remote, sorted(mismatched), None
 
     def release(self, mod: str) -> None:
         self._own = {owner: values for owner, values in self._own.items() if owner != mod}

@@ -1,16 +1,13 @@
-"""Other players' skaters and bodies in this game. Only shapes and poses travel."""
+"""Other players' skaters and bodies in this game. Of a body, only shape and pose travel."""
 
 import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from ....base.geometry.shapes import Capsule
-from ....base.geometry.vectors import from_heading
 from ....game.codes.sim import BODIES_NOT_REPLICATED, PEER_BODIES_OVERLAP
 from ...core.commands import CallSite
 from ...core.host import Host
-from ...physics.specs import ColliderSpec
-from ..dynamics.mod_body import SKATER_GROUP, ModBody, Replica
+from ..dynamics.mod_body import ModBody, Replica
 from ..dynamics.system import Dynamics
 from ..skater.player import Player
 from .lobby import Broadcast, PeerSystem, ReceivedBroadcast, SharedBody
@@ -18,11 +15,6 @@ from .lobby import Broadcast, PeerSystem, ReceivedBroadcast, SharedBody
 MAX_BODIES_PER_PEER = 32
 _SAME_SPOT_M = 0.25
 _CLEAR_OF_TWIN_M = 5.0
-_SKATER = (
-    ColliderSpec(
-        Capsule(radius=0.3, half_height=0.6), offset=(0.0, 0.9, 0.0), membership=SKATER_GROUP
-    ),
-)
 
 
 class _Copy(NamedTuple):
@@ -55,19 +47,19 @@ class Replicas(PeerSystem):
             )
 
     def receive(self, others: list[ReceivedBroadcast]) -> None:
-        skaters = {}
+        skaters, solid = {}, {}
         wanted: dict[str, SharedBody] = {}
         for peer, broadcast, matching in others:
             if skater := broadcast.skater:
                 skaters[peer] = skater
                 if not skater["suspended"] and not broadcast.riding:
-                    pose = (skater["position"], from_heading(skater["heading"]))
-                    wanted[f"@{peer}"] = SharedBody(0, _SKATER, pose)
+                    solid[peer] = skater
             for (mod, key), body in broadcast.bodies.items():
                 if mod in matching:
                     wanted[f"@{peer}:{mod}/{key}"] = body
         if skaters != self._player.remote_skaters:
             self._player.remote_skaters = skaters
+        self._dynamics.remote_skaters = solid
         self._mirror(wanted)
 
     def _mirror(self, wanted: dict[str, SharedBody]) -> None:

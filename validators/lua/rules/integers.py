@@ -6,7 +6,16 @@ from ....game.codes import Diagnostic, Group, Severity
 from ....game.sdk.spec.scalars import Number
 from ..analysis import Analysis
 from ..flow.operators import FORMAT_DIRECTIVE
-from ..flow.values import Builtin, Data, OwnFunction, OwnTable, SettingValue, Values, strings
+from ..flow.values import (
+    Builtin,
+    Constant,
+    Data,
+    OwnFunction,
+    OwnTable,
+    SettingValue,
+    Values,
+    strings,
+)
 from ..syntax.nodes import (
     Call,
     Constructor,
@@ -30,6 +39,8 @@ SETTING_AS_INTEGER = Group.LUA.warning(
     Read it with `math.floor(...)`.
     """,
 )
+_NO_ITEM = "the list has no such item"
+_RANDOM_FRACTIONS = "for a fraction between a and b, write a + math.random() * (b - a)"
 _INTEGER_DIRECTIVES = "cdioxX"
 _BIT_OPERATORS = frozenset(["&", "|", "~", "<<", ">>"])
 _INTEGER_ARGUMENTS = {
@@ -47,8 +58,13 @@ def check_integers(analysis: Analysis) -> Iterator[Diagnostic]:
     for node, values, consequence in _integer_uses(analysis):
         for setting in [s for s in _number_settings(analysis, values) if not s.whole][:1]:
             yield as_integer(analysis, node, setting.key, f"{consequence} if it has a fraction")
-        if _is_measured(analysis, node):
-            message = f"this number from the game can have a fraction, and then {consequence}"
+        if fraction := _constant_fraction(values):
+            message = f"{fraction.value:g} is not an integer, so {consequence}"
+            severity = Severity.WARNING if consequence == _NO_ITEM else None
+            help = _RANDOM_FRACTIONS if "math.random" in consequence else "use math.floor(...)"
+            yield FLOAT_FOR_INTEGER.at(analysis.span(node), message, help, (), severity)
+        elif _is_measured(analysis, node):
+            message = f"this number can have a fraction, and then {consequence}"
             help = "round it with math.floor(...), or format it with %.0f"
             yield FLOAT_FOR_INTEGER.at(analysis.span(node), message, help, (), Severity.WARNING)
     for node, values in _text_uses(analysis):
@@ -78,7 +94,7 @@ def _integer_uses(analysis: Analysis) -> Iterator[tuple[Expression, Values, str]
             yield node, analysis.values(node), f"`{operation.operator}` fails"
     for index, owners in analysis.indexes:
         if literal_key(index) is None and all(map(_is_list, owners)):
-            yield index.key, analysis.values(index.key), "the list has no such item"
+            yield index.key, analysis.values(index.key), _NO_ITEM
 
 
 def _is_list(value: object) -> bool:
@@ -149,9 +165,19 @@ def _counts(analysis: Analysis, value: SettingValue) -> bool:
     return type(setting.default) is int and (setting.step or 1) % 1 == 0
 
 
+def _constant_fraction(values: Values) -> Constant | None:
+    """One of the values, if each is a constant with a fraction."""
+    fractions = [
+        v for v in values if isinstance(v, Constant) and type(v.value) is float and v.value % 1
+    ]
+    return fractions[0] if fractions and len(fractions) == len(values) else None
+
+
 def _is_measured(analysis: Analysis, node: Expression) -> bool:
-    """Whether `node` is a float in one of the game's tables, such as a speed, or a multiple."""
+    """Whether `node` is a speed or other float from the game, `math.random()`, or a multiple."""
     for factor in map(definition, terms(definition(node), "*", "/")):
+        if isinstance(factor, Call) and not factor.args:
+            return analysis.values(factor.callee) == (Builtin("math.random"),)
         match analysis.candidates(factor) if isinstance(factor, Index) else ():
             case [Data(spec=Number())]:
                 return True

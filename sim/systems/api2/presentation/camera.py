@@ -7,11 +7,11 @@ from typing import Any
 
 from .....base.geometry.vectors import UP, Vec3, add_scaled, from_heading, heading_of, to_world
 from .....game.errors import Refusal
-from .....game.numbers import f32
+from .....game.numbers import f32s
 from ....core.commands import Command, Handler
 from ....core.host import Host
 from ....core.system import SnapshotFields
-from ...dynamics.mod_body import ModBody
+from ....physics.specs import BodyState
 from ...dynamics.system import Dynamics
 from ...skater.player import Player
 from .slots import Limit, Slots, SlotSystem
@@ -97,27 +97,21 @@ class Camera(SlotSystem):
             self.claim = None
 
     def view(self) -> View:
-        skater = self._player.record()
-        if (claim := self.claim) and not self.host.replay:
-            fields = claim.fields
-            if claim.mode == "fixed":
-                return fields["position"], fields["look_at"]
-            if claim.mode == "watch":
-                skater = self._player.remote_skaters.get(_watched(claim), skater)
-            elif body := self._dynamics.find(claim.mod, fields["body"]):
-                if claim.mode == "rig":
-                    return _settled_rig(body, fields["options"])
-                aim = add_scaled(body.position, UP, _FOLLOW_AIM_HEIGHT_M)
-                return to_world(body.pose, fields["offset"]), aim
-        feet = skater["position"]
-        eye = to_world((feet, from_heading(skater["heading"])), _BEHIND_SKATER)
-        return eye, add_scaled(feet, UP, _SKATER_AIM_HEIGHT_M)
+        return _view(*self._subject())
+
+    def _subject(self) -> tuple[Claim | None, BodyState | None, Mapping[str, Any]]:
+        """All that the view depends on: the claim that counts, its body, and the skater."""
+        claim, skater = None if self.host.replay else self.claim, self._player.record()
+        if claim is None or claim.mode == "fixed":
+            return claim, None, skater
+        if claim.mode == "watch":
+            return None, None, self._player.remote_skaters.get(_watched(claim), skater)
+        body = self._dynamics.find(claim.mod, claim.fields["body"])
+        return (claim, body.state, skater) if body else (None, None, skater)
 
     def snapshot(self, fields: SnapshotFields) -> None:
-        fields["camera"] = self._field
-
-    def _field(self) -> dict[str, Any]:
-        return {"position": [f32(value) for value in self.view()[0]]}
+        subject = self._subject()
+        fields["camera"] = lambda: {"position": f32s(_view(*subject)[0])}
 
     def _admit_stand_in(self) -> None:
         self.reporter.approximate(
@@ -146,7 +140,20 @@ def _watched(claim: Claim) -> str:
     return str(int(claim.fields["peer"]))
 
 
-def _settled_rig(body: ModBody, options: Mapping[str, Any]) -> View:
+def _view(claim: Claim | None, body: BodyState | None, skater: Mapping[str, Any]) -> View:
+    if claim is None:
+        feet = skater["position"]
+        eye = to_world((feet, from_heading(skater["heading"])), _BEHIND_SKATER)
+        return eye, add_scaled(feet, UP, _SKATER_AIM_HEIGHT_M)
+    if body is None:
+        return claim.fields["position"], claim.fields["look_at"]
+    if claim.mode == "rig":
+        return _settled_rig(body, claim.fields["options"])
+    aim = add_scaled(body.position, UP, _FOLLOW_AIM_HEIGHT_M)
+    return to_world(body.pose, claim.fields["offset"]), aim
+
+
+def _settled_rig(body: BodyState, options: Mapping[str, Any]) -> View:
     """Where the rig comes to rest when the body keeps its speed in a straight line."""
     if options["mode"] == "hood":
         x, y, z = options["hood_offset"]
