@@ -59,22 +59,41 @@ def mutate_text(data, random):
     return data[:start] + random.choice([*TOKENS, random.choice(values).group()]) + data[end:]
 
 
-def mutate_glb(data, random):
-    if random.random() < 0.3:
+def swap_value(data, random):
+    """Put another value, or a damaged copy, in place of a string, a number or a flat table."""
+    at = random.randrange(len(data))
+    found = _VALUE.search(data, at) or _VALUE.search(data)
+    if found is None:
         return mutate_bytes(data, random)
-    (length,) = struct.unpack_from("<I", data, 12)
-    document = json.loads(data[20 : 20 + length])
-    holder = document
+    old = found.group()
+    damaged = old[:1] + mutate_bytes(old[1:-1], random) + old[-1:]
+    new = random.choice((damaged, damaged, random.choice(TOKENS)))
+    return data[: found.start()] + new + data[found.end() :]
+
+
+def mutate_json(data, random):
+    """Drop or replace one value at any depth."""
+    holder = document = json.loads(data)
     while True:
         key = random.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
         if not (isinstance(holder[key], dict | list) and holder[key] and random.random() < 0.9):
             break
         holder = holder[key]
-    if random.random() < 0.25:
+    choice = random.random()
+    if choice < 0.25:
         del holder[key]
+    elif choice > 0.7 and type(holder[key]) in (int, float):
+        holder[key] = (holder[key] or 1) * random.choice((-1, 2, 10, 1000, 0.5, 1e-6, 1e9))
     else:
         holder[key] = json.loads(random.choice(TOKENS))
-    return container(json.dumps(document).encode(), data[28 + length :])
+    return json.dumps(document).encode()
+
+
+def mutate_glb(data, random):
+    if random.random() < 0.3:
+        return mutate_bytes(data, random)
+    (length,) = struct.unpack_from("<I", data, 12)
+    return container(mutate_json(data[20 : 20 + length], random), data[28 + length :])
 
 
 def mutate(name, data, random):
