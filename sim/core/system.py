@@ -10,7 +10,8 @@ SnapshotFields = dict[str, Any]
 """The top-level fields of `sdk.snapshot`, by name.
 
 A value is plain data, which must not change afterwards, or a function that builds it on the first
-read. Pass the same object again while nothing has changed, and it is not converted twice.
+read. That can be many ticks later, so the function must hold the values of its own tick. Pass the
+same object again while nothing has changed, and it is not converted twice.
 """
 
 

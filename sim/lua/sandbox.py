@@ -11,7 +11,7 @@ from lupa.lua54 import LuaRuntime
 
 from . import wire
 
-_MODULES = "wire thread repeatable environment snapshot handwritten sdk dispatch"
+_MODULES = "wire thread repeatable environment globals snapshot handwritten sdk dispatch"
 _HAND_OVER_MARGIN_BYTES = 16 * 1024
 _TOOL_MEMORY_BYTES = 256 * 1024 * 1024
 _LOADER = b"\nlocal skatemod_modules = {}\nlocal require\n"
@@ -32,7 +32,7 @@ class LuaFailure:
 class SandboxHost(Protocol):
     """What a sandbox asks of the game. Strings from Lua arrive as bytes."""
 
-    def queue(self, function: int, line: int | None, data: bytes) -> tuple[int, int | None]: ...
+    def queue(self, function: int, line: int | None, data: bytes) -> int | None: ...
     def query(self, function: int, line: int | None, data: bytes) -> bytes | None: ...
     def snapshot_field(self, serial: int, key: bytes, part: bytes | None) -> bytes | None: ...
     def snapshot_names(self, serial: int) -> bytes: ...
@@ -95,7 +95,9 @@ class Sandbox:
             {b"host": lua.table_from(self._exports()), b"config": config}
         )
         load = self._run_code = lua.eval("function(code, ...) return assert(load(code))(...) end")
-        *_, entry_points = (load(_compiled(f"runtime/{n}"), runtime) for n in _MODULES.split())
+        *_, (*entry_points, self._held_snapshots) = (
+            load(_compiled(f"runtime/{n}"), runtime) for n in _MODULES.split()
+        )
         self._load, self._invoke, self._collect, self._defined_at, self._covered = entry_points
         self._collect()
         self._baseline = self._used() - _GAME_BASELINE_BYTES
@@ -181,6 +183,13 @@ class Sandbox:
         """What a host function has raised during `call_aside`."""
         cause, self._cause = self._cause, None
         return cause
+
+    def held_snapshots(self) -> list[int]:
+        """The numbers of the snapshots that Lua has not collected."""
+        self._lift_cap()
+        serials = list(self._held_snapshots)
+        self._restore_cap()
+        return serials
 
     @classmethod
     def is_lua_running(cls, frame: FrameType | None) -> bool:

@@ -28,10 +28,6 @@ from .snapshots import Snapshots
 
 Binder = Callable[[list[Any]], tuple[str, dict[str, Any]]]
 
-# The game repacks mesh data in Lua, at the mod's cost. Estimated instructions per item.
-_REPACKING_COST = {"positions": 14, "normals": 14, "indices": 12, "uvs": 5, "colors": 5}
-_REPACKED_KINDS = ("graphics_mesh_buffer_write", "graphics_mesh_buffer_append")
-
 
 def _in_key_order(value: Any) -> Any:
     if isinstance(value, dict):
@@ -66,24 +62,22 @@ class Bridge:
         self._binders: dict[int, Binder] = {}
         self._token = 0
 
-    def queue(self, function: int, line: int | None, data: bytes) -> tuple[int, int | None]:
-        """Returns the instructions to charge, and the token if this is a request."""
+    def queue(self, function: int, line: int | None, data: bytes) -> int | None:
+        """Add a command to the batch. Returns its token if it is a request."""
         kind, fields = self._bind(function, data)
         if len(self.batch) == COMMANDS_PER_CALLBACK:
             raise Refusal(
                 f"{COMMANDS_PER_CALLBACK} commands per callback maximum",
                 "spread the work over several ticks; sdk.log counts too",
             )
-        cost, token = 0, None
+        token = None
         if kind == "request":
             token = self._token = self._token + 1
             fields = {**fields, "token": token}
-        elif kind in _REPACKED_KINDS:
-            cost = sum(len(fields["data"][name] or ()) * n for name, n in _REPACKING_COST.items())
         self.batch.append(
             Command(self.mod, self.callback, line, self.host.tick, kind=kind, fields=fields)
         )
-        return cost, token
+        return token
 
     def query(self, function: int, line: int | None, data: bytes) -> bytes | None:
         kind, fields = self._bind(function, data)
@@ -102,6 +96,7 @@ class Bridge:
             "note_missing": self._note_missing,
             "note_dropped": self._note_dropped,
             "note_outside_fixed": self._note_outside_fixed,
+            "note_replaced": self._note_replaced,
             "note_timers": self._note_timers,
             "note_receipt_read": self._note_receipt_read,
             "note_finalizer": lambda: self.host.reporter.approximate("__gc finalizers never run"),
@@ -167,7 +162,7 @@ class Bridge:
     def _note_dropped(self, number: int, place: int, raw: bytes, line: int | None = None) -> None:
         function, name = self._functions[number], raw.decode(errors="replace")
         parameter = function.params[place - 1]
-        if parameter.name == "ref":  # a whole rig part is meant to serve as a reference
+        if parameter.name == "body":  # a whole rig part is meant to serve as a reference
             return
         known = parameter.copied_names or ()
         guess = closest(name, known)
@@ -181,6 +176,12 @@ class Bridge:
             f"sdk.{self._functions[function].name} finds nothing {where}: the physics world "
             "answers only in on_fixed_update, so call it there",
             line,
+        )
+
+    def _note_replaced(self, name: bytes) -> None:
+        self.host.reporter.approximate(
+            f"the mod replaces the global `{name.decode()}`, which the game's own sdk code calls: "
+            "we call it once for each use, with a sample argument"
         )
 
     def _note_timers(self, pending: int, line: int | None = None) -> None:

@@ -18,6 +18,7 @@ from .bridge import Bridge
 # Lua shortens a long chunk name from the left; "?" is the runtime, which has no line numbers.
 _POSITION = re.compile(r"(?:\?:[-?\d]+|(?:\.\.\.[^\n:]*|[a-z0-9_.-]+/[^\n:]*):(\d+)): ")
 _NIL_NAME = re.compile(r"a nil value \((global|field|method|local|upvalue) '([^']+)'\)")
+_SHARED_GLOBAL = re.compile(r"(?:sdk[\w.]*|the game's timers): attempt to .*'([\w.]+)'\)")
 OUT_OF_MEMORY = "not enough memory"
 _DEEP_CALLS = 30
 _UNKNOWN_CALLBACK = "Unknown callback or non-function: "
@@ -90,6 +91,12 @@ def explain_failure(failure: LuaFailure, bridge: Bridge, source: str) -> ModFaul
 
 
 def _help_for(text: str, bridge: Bridge) -> str:
+    if shared := _SHARED_GLOBAL.match(text):
+        return (
+            f"the game's sdk is Lua that shares this mod's globals, and the mod has replaced "
+            f"`{shared[1]}`; "
+            "declare yours with `local`, or rename it"
+        )
     if "number has no integer representation" in text:
         return "round it with math.floor; a number setting is a float once a player edits it"
     if "to 'next' (table expected" in text:

@@ -3,12 +3,22 @@
 from functools import cache
 from typing import Any
 
+from msgspec import Raw
+
 from ...game.builds import INSTRUCTIONS_PER_UNIT, MAX_TIMERS, Build
-from ...game.sdk.catalog import sdk_for
+from ...game.sdk.catalog import Sdk, sdk_for
 from ...game.sdk.inputs import ACTIONS
 from ...game.sdk.model import MOD_ID, Arg, Immediate, Queues, Reads, SdkFunction
 from ...game.sdk.sandbox import KEPT_GLOBALS
 from ...game.sdk.spec.scalars import Number, Text
+from ...game.sdk.spec.tables import Table
+from ...game.sdk.wrapper_facts import (
+    OMITTED_TABLE_COST,
+    OMITTED_VALUE_COST,
+    TIMER_GLOBALS,
+    option_savings,
+    wrapper_of,
+)
 from ..core.options import GameOptions
 from ..lua import wire
 
@@ -24,27 +34,52 @@ def numbered_callbacks(build: Build) -> dict[str, int]:
     return {name: number for number, name in enumerate(sdk_for(build).callbacks, start=1)}
 
 
-def _step(step: object, mod_id: str) -> object:
+def _step(step: object) -> object:
     if isinstance(step, Arg):
         return {"argument": step.index + 1, "as_string": step.as_string}
-    return mod_id if step is MOD_ID else step
+    return {} if step is MOD_ID else step
 
 
-def _function(function: SdkFunction, mod_id: str) -> dict[str, Any]:
-    effect = function.effect
-    spec: dict[str, Any] = {"name": function.name, "arity": len(function.params)}
-    spec["picks"] = {
-        n: p.copied_names for n, p in enumerate(function.params, start=1) if p.copied_names
+def _called_cost(sdk: Sdk, name: str) -> int:
+    """The cost of the wrapper `name` with those that it calls, or 0 for no name."""
+    if not name:
+        return 0
+    wrapper = wrapper_of(sdk.functions[name], sdk.build.api)
+    return wrapper.cost + _called_cost(sdk, wrapper.calls)
+
+
+def _function(function: SdkFunction, sdk: Sdk) -> dict[str, Any]:
+    effect, wrapper = function.effect, wrapper_of(function, sdk.build.api)
+    spec: dict[str, Any] = {
+        "name": function.name,
+        "arity": len(function.params),
+        "cost": wrapper.cost,
+        "uses": wrapper.uses,
+        "calls": wrapper.calls or None,
+        "extra": wrapper.extra,
+        "returns": function.returns is not None and not isinstance(effect, Queues),
     }
+    for position, param in enumerate(function.params, start=1):
+        if param.copied_names and isinstance(table := param.written_as or param.spec, Table):
+            spec.update(picked=position, savings=option_savings(table))
     if isinstance(effect, Queues):
-        return {**spec, "effect": "command", "returns_token": function.returns is not None}
-    if isinstance(effect, Immediate):
-        return {**spec, "effect": "query", "marked": not effect.fixed_only}
-    if isinstance(effect, Reads):
-        path = [_step(step, mod_id) for step in effect.path]
-        spec.update(path=path, fallback=effect.fallback, fixed_only=path[0] == "physics")
-        return {**spec, "effect": "reader"}
-    return {**spec, "effect": "local"}
+        spec.update(effect="command", returns_token=function.returns is not None)
+        spec.update(called_cost=_called_cost(sdk, wrapper.calls))
+    elif isinstance(effect, Immediate):
+        spec.update(effect="query", marked=not effect.fixed_only)
+        if function.params[-1].optional:
+            spec["default_cost"] = OMITTED_TABLE_COST if "picked" in spec else OMITTED_VALUE_COST
+    elif isinstance(effect, Reads):
+        spec.update(effect="reader", path=list(map(_step, effect.path)), fallback=effect.fallback)
+    else:
+        spec["effect"] = "local"
+    return spec
+
+
+@cache
+def _functions(build: Build) -> Raw:
+    functions = numbered_functions(build).values()
+    return Raw(wire.encode([_function(function, sdk_for(build)) for function in functions]))
 
 
 def lua_config(build: Build, options: GameOptions, mod_id: str, entry: str, stream: int) -> bytes:
@@ -59,12 +94,13 @@ def lua_config(build: Build, options: GameOptions, mod_id: str, entry: str, stre
             "api": build.api,
             "mod_id": mod_id,
             "chunk_name": f"@{mod_id}/{entry}",
-            "functions": [_function(f, mod_id) for f in numbered_functions(build).values()],
+            "functions": _functions(build),
             "callbacks": list(numbered_callbacks(build)),
             "constants": constants,
             "globals": sorted(KEPT_GLOBALS),
             "unit": INSTRUCTIONS_PER_UNIT,
             "units": build.instruction_units,
+            "timer_globals": TIMER_GLOBALS[build.api],
             "max_timers": MAX_TIMERS,
             "max_timer_key": timer_key.most,
             "max_delay": timer_delay.high,

@@ -26,7 +26,7 @@ from .spending import Spending, find_spending
 _CALLS_PER_MEMORY_SAMPLE = 512
 _GARBAGE_BETWEEN_SAMPLES = 256 * 1024
 _ESTIMATED_BUDGETS = (
-    "budgets: the instructions and memory that the game's own sdk code takes are estimated"
+    "budgets: instructions are counted to within 3% of the game's, and memory is estimated"
 )
 
 
@@ -141,6 +141,8 @@ class ModRun:
             batch.clear()
         if bridge.missing_names:
             bridge.warn_of_missing_names()
+        if bridge.snapshots.crowded:
+            bridge.snapshots.keep_only(sandbox.held_snapshots())
         due = sandbox.calls % _CALLS_PER_MEMORY_SAMPLE == 0
         if (due or sandbox.used_bytes() > self._sample_above) and callback != "on_unload":
             self.sample_memory()

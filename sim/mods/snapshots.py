@@ -8,39 +8,48 @@ from ..core.host import Host
 from ..core.system import SnapshotFields
 from ..lua import wire
 
-_KEPT = 128
-_LATE_READ = "part of an old sdk.snapshot that was first read in a later tick shows later values"
+_SPARE_SNAPSHOTS = 32
 
 
 class Snapshots:
-    """The recent snapshots of one mod, which may keep one and read it later."""
+    """The snapshots that one mod's Lua may still read, by number."""
 
     def __init__(self, host: Host) -> None:
+        self.crowded = False
+        """Whether it is time to call `keep_only`."""
         self._host = host
         self._serial = 0
-        self._kept: list[SnapshotFields] = [{}] * _KEPT
+        self._kept: dict[int, SnapshotFields] = {}
+        self._crowded_at = _SPARE_SNAPSHOTS
         self._encoded: dict[bytes, tuple[Any, bytes]] = {}
         self._names: dict[bytes, str] = {}
 
     def issue(self, snapshot: SnapshotFields) -> int:
         serial = self._serial = self._serial + 1
-        self._kept[serial % _KEPT] = snapshot
+        self._kept[serial] = snapshot
+        if serial == self._crowded_at:
+            self.crowded = True
         return serial
+
+    def keep_only(self, serials: list[int]) -> None:
+        recent = range(max(1, self._serial - 2), self._serial + 1)  # for `looking`
+        self._kept = {serial: self._kept[serial] for serial in (*serials, *recent)}
+        self.crowded, self._crowded_at = False, self._serial + len(serials) + _SPARE_SNAPSHOTS
 
     @contextmanager
     def looking(self, latest: SnapshotFields) -> Iterator[int]:
         """Serve an expression a copy of the last tick's fields, with `latest` over them."""
-        slot = self._serial % _KEPT
-        kept, names = self._kept[slot], dict(self._names)
+        serial, kept, names = self._serial, self._kept[self._serial], dict(self._names)
         # Of a tick's three callbacks, only on_fixed_update's snapshot has the mod's own fields.
-        self._kept[slot] = self._kept[slot - 2] | self._kept[slot - 1] | kept | latest
+        earlier = self._kept.get(serial - 2, {}) | self._kept.get(serial - 1, {})
+        self._kept[serial] = earlier | kept | latest
         try:
-            yield self._serial
+            yield serial
         finally:
-            self._kept[slot], self._names = kept, names
+            self._kept[serial], self._names = kept, names
 
     def field(self, serial: int, key: bytes, part: bytes | None = None) -> bytes | None:
-        snapshot = self._kept[serial % _KEPT] if serial == self._serial else self._older(serial)
+        snapshot = self._kept[serial]
         name = self._names.get(key)
         if name is None:
             name = key.decode(errors="replace")
@@ -50,32 +59,23 @@ class Snapshots:
             if not self._host.reporter.muted:
                 self._host.reads.note(name)
         value = snapshot.get(name)
+        known = self._encoded.get(key)
+        if known is not None and known[0] is value and part is None:
+            return known[1]
         if callable(value):
-            if snapshot is not self._kept[self._serial % _KEPT]:
-                self._host.reporter.approximate(_LATE_READ)
             value = snapshot[name] = value()
         if part is not None:
             value = value.get(part.decode(errors="replace")) if isinstance(value, Mapping) else None
             return None if value is None else wire.encode(value)
         if value is None:
             return None
-        known = self._encoded.get(key)
-        if known is None or known[0] is not value:
-            known = self._encoded[key] = (value, wire.encode(value))
+        known = self._encoded[key] = (value, wire.encode(value))
         return known[1]
 
     def whole(self, serial: int) -> bytes:
         """Every field at once, as the top level of an API 2 mod gets them."""
-        snapshot = self._older(serial).items()
-        return wire.encode(
-            {name: value() if callable(value) else value for name, value in snapshot}
-        )
+        fields = self._kept[serial].items()
+        return wire.encode({name: value() if callable(value) else value for name, value in fields})
 
     def names(self, serial: int) -> bytes:
-        return wire.encode(list(self._older(serial)))
-
-    def _older(self, serial: int) -> SnapshotFields:
-        if self._serial - serial >= _KEPT:
-            self._host.reporter.approximate(_LATE_READ)
-            serial = self._serial + 1
-        return self._kept[serial % _KEPT]
+        return wire.encode(list(self._kept[serial]))

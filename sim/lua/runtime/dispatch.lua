@@ -3,7 +3,7 @@ local runtime = ...
 local host, config, meter, run = runtime.host, runtime.config, runtime.meter, runtime.run
 local env, receive, timers = runtime.env, runtime.receive, runtime.timers
 local collectgarbage, pcall, rawget, rawset, type = collectgarbage, pcall, rawget, rawset, type
-local metatable_of = debug.getmetatable
+local metatable_of, timers_affected = debug.getmetatable, runtime.timers_affected
 
 local clock = runtime.sdk.time
 runtime.clock = clock
@@ -47,9 +47,10 @@ local function call(name, argument)
 end
 
 local function update(argument, dt)
+  local has_callback = callbacks.on_update ~= nil
   call("on_update", argument)
   clock.elapsed, host_time = clock.elapsed + dt, host_time + dt
-  if timers.count > 0 then runtime.fire_timers(clock.elapsed) end
+  if runtime.timers_work(has_callback) then runtime.fire_timers(clock.elapsed) end
 end
 
 local function load_entry(serial)
@@ -66,6 +67,7 @@ local function load_entry(serial)
   runtime.at_top_level = true
   local ok, result = run(chunk)
   runtime.at_top_level = false
+  runtime.complete_metatables()
   if ok then check_callbacks(result) end
   return ok
 end
@@ -98,7 +100,7 @@ local function guarded(action)
     local hidden = metatable_of(callbacks) ~= nil
     return reached and ok, meter.spent,
       hidden or callbacks.on_fixed_update ~= nil,
-      hidden or callbacks.on_update ~= nil or timers.count > 0,
+      hidden or callbacks.on_update ~= nil or timers.count > 0 or timers_affected(),
       hidden or callbacks.on_ui_update ~= nil
   end
 end
@@ -111,4 +113,5 @@ local function defined_at(index)
   if about and about.source == config.chunk_name then return about.linedefined end
 end
 
-return guarded(load_entry), guarded(invoke), collect, defined_at, runtime.covered
+return guarded(load_entry), guarded(invoke), collect, defined_at, runtime.covered,
+  runtime.held_snapshots

@@ -2,6 +2,7 @@
 local runtime = ...
 local host, config, meter, native = runtime.host, runtime.config, runtime.meter, runtime.native
 local rawget, rawset, select, type = rawget, rawset, select, type
+local metatable_of = debug.getmetatable
 local stock = { setmetatable = setmetatable, rawget = rawget }
 for name, value in pairs(string) do stock[name] = value end
 
@@ -46,10 +47,37 @@ do
   env.math.frexp, env.math.ldexp = native(frexp), native(ldexp)
 end
 
+-- With that, `a <= b` falls back on `not (b < a)`. Our Lua lacks the fallback, so a metatable with
+-- `__lt` gets this as its `__le`, which `pairs` and `next` do not show.
+local function le_from_lt(a, b)
+  meter.refunded = meter.refunded + 20
+  local other = metatable_of(b)
+  local le = other and rawget(other, "__le")
+  if le and le ~= le_from_lt then return le(a, b) end
+  return not (b < a)
+end
+runtime.le_from_lt = le_from_lt
+
+local function complete(metatable)
+  if rawget(metatable, "__lt") and rawget(metatable, "__le") == nil then
+    rawset(metatable, "__le", le_from_lt)
+  end
+end
+
+-- The entry file may make an object before it defines `__lt`.
+local early_metatables = setmetatable({}, { __mode = "k" })
+
+function runtime.complete_metatables()
+  for metatable in next, early_metatables do complete(metatable) end
+  early_metatables = nil
+end
+
 -- A finalizer runs at no repeatable time and outside any budget, so it is never registered.
 env.setmetatable = native(function(...)
   local _, metatable = ...
   if type(metatable) ~= "table" then return stock.setmetatable(...) end
+  complete(metatable)
+  if early_metatables then early_metatables[metatable] = true end
   -- A false length can keep table.insert busy for ever, where no hook would see the line.
   if rawget(metatable, "__len") then host.note_line(runtime.current_line()) end
   local finalizer = rawget(metatable, "__gc")

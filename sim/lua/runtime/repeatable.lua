@@ -65,7 +65,9 @@ local function chain_of(owner, extra)
     local group = kind == "string" and strings or kind == "number" and numbers or objects
     group[#group + 1] = key
   end
-  for key in rawnext, owner do add(key) end
+  for key, value in rawnext, owner do
+    if key ~= "__le" or value ~= runtime.le_from_lt then add(key) end
+  end
   if extra ~= nil and rawget(owner, extra) == nil then add(extra) end
   sort(numbers)
   sort(strings, config.pairs_order ~= 0 and shuffled or nil)

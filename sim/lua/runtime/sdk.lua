@@ -2,12 +2,10 @@
 local runtime = ...
 local host, config, meter, native = runtime.host, runtime.config, runtime.meter, runtime.native
 local encode, receive, field_of = runtime.encode, runtime.receive, runtime.field
-local current_line, env = runtime.current_line, runtime.env
-local sort, gmatch = table.sort, runtime.stock.gmatch
+local current_line, env, standard = runtime.current_line, runtime.env, runtime.standard
+local use_global, through_sdk = runtime.use_global, runtime.through_sdk
+local metatable_of, sort, gmatch = debug.getmetatable, table.sort, runtime.stock.gmatch
 local next, rawget, tostring, type = next, rawget, tostring, type
-
--- The game's wrappers are Lua and spend the mod's budget. These are estimates of how much.
-local COMMAND_COST, READER_COST = 12, 8
 
 local function namespace(prefix)
   local noted = {}
@@ -37,65 +35,49 @@ local function define(dotted, value)
   owner[last] = value
 end
 
--- The game's wrapper copies some fields of a table and never sees the others.
-local function picker(id, position, names)
-  local known = {}
-  for index = 1, #names do known[names[index]] = true end
+-- The game's wrapper copies some fields of a table and never sees the others. `savings` has, for
+-- each of those fields, the instructions that the wrapper saves when the mod gives it.
+local function picker(id, position, savings)
+  local reported = {}
   return function(options)
     if type(options) ~= "table" then return options end
-    local picked, dropped = {}, nil
-    for index = 1, #names do picked[names[index]] = options[names[index]] end
+    local saved, dropped = 0, nil
     for name in next, options do
-      if not known[name] and type(name) == "string" and #name <= 64 then
-        known[name], dropped = true, dropped or {}
-        dropped[#dropped + 1] = name
+      local saving = savings[name]
+      if saving then
+        saved = saved + saving
+      else
+        dropped = dropped or {}
+        if not reported[name] and type(name) == "string" and #name <= 64 then
+          reported[name], dropped[#dropped + 1] = true, name
+        end
       end
     end
+    meter.refunded = meter.refunded + saved
     if dropped then
       sort(dropped)
       for index = 1, #dropped do host.note_dropped(id, position, dropped[index], current_line()) end
+    elseif not metatable_of(options) then
+      return options
     end
+    local picked = {}
+    for name in next, savings do picked[name] = options[name] end
     return picked
   end
 end
 
-local function as_it_is(value) return value end
-
 local function argument_encoder(id, spec)
-  assert(spec.arity <= 4, spec.name)
-  if not next(spec.picks) then return encode end
-  local pick = { as_it_is, as_it_is, as_it_is, as_it_is }
-  for position, names in next, spec.picks do pick[position] = picker(id, position, names) end
-  return function(count, a, b, c, d)
-    return encode(count, pick[1](a), pick[2](b), pick[3](c), pick[4](d))
-  end
-end
-
-local latest_tokens = {}
-runtime.latest_tokens = latest_tokens
-local builders = {}
-
-function builders.command(id, spec)
-  local arity, encode_arguments, queue = spec.arity, argument_encoder(id, spec), host.queue
-  return function(a, b, c, d)
-    local extra_cost, token = queue(id, current_line(), encode_arguments(arity, a, b, c, d))
-    if not extra_cost then error(runtime.HOST_ERROR) end
-    meter.spent = meter.spent + COMMAND_COST + extra_cost
-    if token then
-      latest_tokens[a] = token
-      if spec.returns_token then return token end
-    end
-  end
-end
-
-function builders.query(id, spec)
-  local arity, encode_arguments = spec.arity, argument_encoder(id, spec)
-  local decode = spec.marked and runtime.decode_marked or runtime.decode_plain
-  return function(a, b, c, d)
-    meter.spent = meter.spent + READER_COST
-    local data = receive(host.query(id, current_line(), encode_arguments(arity, a, b, c, d)))
-    if data then return decode(data) end
-    return nil
+  local position = spec.picked
+  if not position then return encode end
+  local pick = picker(id, position, spec.savings)
+  return function(count, a, b, c, d, e, f)
+    if position == 2 then b = pick(b)
+    elseif position == 3 then c = pick(c)
+    elseif position == 1 then a = pick(a)
+    elseif position == 4 then d = pick(d)
+    elseif position == 5 then e = pick(e)
+    else f = pick(f) end
+    return encode(count, a, b, c, d, e, f)
   end
 end
 
@@ -106,28 +88,65 @@ local function copy(value)
   return result
 end
 
--- A step of `path` is a field name, or a table that stands for one of the two arguments.
-function builders.reader(id, spec)
-  local path, fallback, fixed_only = spec.path, spec.fallback, spec.fixed_only
-  local start, first = field_of, 1
-  if path[1] == "physics" and path[2] then start, first = runtime.physics_part, 2 end
-  local steps = {}
-  for index = first + 1, #path do
-    steps[#steps + 1] = type(path[index]) == "table" and path[index] or { name = path[index] }
+local latest_tokens = {}
+runtime.latest_tokens = latest_tokens
+local builders = {}
+
+function builders.command(id, spec)
+  local arity, encode_arguments, queue = spec.arity, argument_encoder(id, spec), host.queue
+  return function(a, b, c, d, e, f)
+    local token = queue(id, current_line(), encode_arguments(arity, a, b, c, d, e, f))
+    if token == false then error(runtime.HOST_ERROR) end
+    if token then
+      latest_tokens[a] = token
+      if spec.returns_token then return token end
+    end
   end
-  local origin, length = path[first], #steps
+end
+
+function builders.query(id, spec)
+  local arity, encode_arguments, query = spec.arity, argument_encoder(id, spec), host.query
+  local decode = spec.marked and runtime.decode_marked or runtime.decode_plain
+  local default_cost = spec.default_cost
+  return function(a, b, c)
+    if default_cost and not (arity == 2 and b or c) then
+      meter.refunded = meter.refunded - default_cost
+    end
+    local data, cap_lifted = query(id, current_line(), encode_arguments(arity, a, b, c))
+    if cap_lifted or data == false then receive(data, cap_lifted) end
+    if data then return decode(data) end
+    return nil
+  end
+end
+
+-- A step of `path` is a field name, or a table that stands for an argument or the mod's id.
+function builders.reader(id, spec)
+  local path, fallback, absent_cost = spec.path, spec.fallback, spec.extra.absent or 1
+  local origin, first, start = path[1], 2, field_of
+  local fixed_only = origin == "physics"
+  if spec.calls then
+    local call = through_sdk(spec.calls)
+    start = function() return (call()) end
+  elseif fixed_only then
+    origin, first, start = path[2], 3, runtime.physics_part
+  end
+  local length = #path
   return function(a, b)
-    meter.spent = meter.spent + READER_COST
     if fixed_only and not runtime.in_fixed_update then
       host.note_outside_fixed(id, current_line())
     end
-    local value = start(sdk.snapshot, origin)
-    for index = 1, length do
-      if not value then break end
-      local step = steps[index]
-      local key = step.name
-      if not key then
-        if step.argument == 1 then key = a else key = b end
+    local value = start(env.sdk.snapshot, origin)
+    for index = first, length do
+      if not value then
+        meter.refunded = meter.refunded - absent_cost * (length - index + 1)
+        break
+      end
+      local key = path[index]
+      if type(key) == "table" then
+        local step = key
+        if step.argument == 1 then key = a
+        elseif step.argument then key = b
+        else key = env.sdk.mod_id end
         if step.as_string then key = tostring(key) end
       end
       value = value[key]
@@ -137,19 +156,47 @@ function builders.reader(id, spec)
   end
 end
 
-runtime.bodies = {}
-for id, spec in ipairs(config.functions) do
-  local body
-  if spec.effect == "local" or runtime.handwritten[spec.name] then
-    local handwritten = assert(runtime.handwritten[spec.name], "no sdk." .. spec.name)
-    body = function(a, b, c)
-      meter.spent = meter.spent + READER_COST
-      return handwritten(a, b, c)
+-- A command whose wrapper calls another through `sdk` goes there only if the mod has replaced it.
+local function forwarding(spec, body)
+  local forward = runtime.forwards[spec.name]
+  local call, is_replaced = through_sdk(spec.calls or forward.to)
+  return function(a, b, c)
+    if not is_replaced() or forward and forward.applies and not forward.applies(a) then
+      meter.refunded = meter.refunded - spec.called_cost
+      return body(a, b, c)
     end
-  else
-    body = builders[spec.effect](id, spec)
+    if forward then a, b, c = forward.arguments(a, b, c) end
+    call(a, b, c)
   end
+end
+
+-- Charges what the game's wrapper costs, and fails where it would on a global of the mod's.
+local function wrapped(spec, body)
+  local cost, uses, name = spec.cost, spec.uses, "sdk." .. spec.name
+  local first, several = uses[1] or "type", uses[2]
+  local original = standard[first]
+  return function(a, b, c, d, e, f)
+    meter.refunded = meter.refunded - cost
+    if several or env[first] ~= original then
+      for index = 1, #uses do
+        if not use_global(name, uses[index]) and spec.returns then return copy(spec.fallback) end
+      end
+    end
+    return body(a, b, c, d, e, f)
+  end
+end
+
+for id, spec in ipairs(config.functions) do
+  local make, body = runtime.handwritten[spec.name], nil
+  if spec.effect ~= "local" then body = builders[spec.effect](id, spec) end
+  if make then body = make(spec.extra, body) end
+  assert(body, "handwritten.lua lacks sdk." .. spec.name)
+  if spec.effect == "command" and (spec.calls or runtime.forwards[spec.name]) then
+    body = forwarding(spec, body)
+  end
+  body = wrapped(spec, body)
   runtime.bodies[spec.name] = body
-  define(spec.name, runtime.native4(body))
+  runtime.natives[spec.name] = spec.arity <= 4 and runtime.native4(body) or native(body)
+  define(spec.name, runtime.natives[spec.name])
 end
 for name, value in next, config.constants do define(name, value) end

@@ -6,6 +6,7 @@ local metatable_of = debug.getmetatable
 local next, rawget, setmetatable, type = next, rawget, setmetatable, type
 
 local polled = {}
+runtime.polled = polled
 
 local function note_key(name)
   if not polled[name] and type(name) == "string" and #name <= 64 then
@@ -35,10 +36,15 @@ local function state_of(value)
   if metatable and rawget(metatable, "__index") == index then return metatable end
 end
 
+local decoders = {}
+
 local function convert(state, field, part)
   local data, cap_lifted = host.snapshot_field(state[SERIAL], field, part)
   if cap_lifted or data == false then receive(data, cap_lifted) end
-  if data then return decode(data) end
+  if not data then return nil end
+  if part then return decode(data) end
+  if not decoders[field] then decoders[field] = runtime.repeating(decode) end
+  return decoders[field](data)
 end
 
 local function fetch(snapshot, state, field)
@@ -55,7 +61,7 @@ end
 
 -- snapshot[field] without a coroutine switch.
 local function field_of(snapshot, field)
-  local state = state_of(snapshot)
+  local state = snapshot == latest and latest_state or state_of(snapshot)
   if not state then return snapshot[field] end
   local value = rawget(snapshot, field)
   if value == nil then return fetch(snapshot, state, field) end
@@ -98,8 +104,13 @@ index = native(function(snapshot, field)
 end)
 local each = native(function(snapshot) return runtime.repeatable.next, whole(snapshot), nil end)
 
+-- By number, the snapshots that the mod may still read. The host forgets the others.
+local held = setmetatable({}, { __mode = "v" })
+runtime.held_snapshots = held
+
 function runtime.new_snapshot(serial)
   latest_state = { serial, false, __index = index, __pairs = each, __metatable = false }
   latest = setmetatable({}, latest_state)
+  held[serial] = latest
   return latest
 end

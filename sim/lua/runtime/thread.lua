@@ -185,6 +185,24 @@ local function work(job, first, second)
   while true do job, first, second = yield((job(first, second))) end
 end
 
+local function work_for_native(...) return work_for_native(yield((...)(select(2, ...)))) end
+local spare_threads = {}
+
+local function back_from_mod(outer, ok, ...)
+  if ok then spare_threads[#spare_threads + 1] = thread else note_failure((...)) end
+  thread = outer
+  if not ok then error((...), 0) end
+  return ...
+end
+
+-- Lets a native function call one of the mod's, on a further thread with the same hook.
+function runtime.call_mod(...)
+  local outer, spare = thread, table.remove(spare_threads)
+  thread = spare or create(work_for_native)
+  if not spare then sethook(thread, debug.gethook(outer)) end
+  return back_from_mod(outer, resume(thread, ...))
+end
+
 local function describe(value)
   if value == BUDGET then return "budget" end
   if value == HOST_ERROR then return "host" end

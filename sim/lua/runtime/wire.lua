@@ -3,7 +3,7 @@ local runtime = ...
 local host = runtime.host
 local byte, char, gsub, pack, sub, unpack =
   string.byte, string.char, string.gsub, string.pack, string.sub, string.unpack
-local concat, math_type, utf8_length = table.concat, math.type, utf8.len
+local concat, format, math_type, utf8_length = table.concat, string.format, math.type, utf8.len
 local next, rawget, rawlen, setmetatable, type = next, rawget, rawlen, setmetatable, type
 local metatable_of = debug.getmetatable
 
@@ -59,8 +59,7 @@ local function encoded_vector(list)
   local x, y, z = list[1], list[2], list[3]
   local a, b, c = math_type(x), math_type(y), math_type(z)
   if not (a and b and c) then return nil end
-  local format = VECTOR_FORMATS[a][b][c]
-  return pack(format, 0x93, NUMBER_TAGS[a], x, NUMBER_TAGS[b], y, NUMBER_TAGS[c], z)
+  return pack(VECTOR_FORMATS[a][b][c], 0x93, NUMBER_TAGS[a], x, NUMBER_TAGS[b], y, NUMBER_TAGS[c], z)
 end
 
 local function put_table(value, at, depth)
@@ -115,14 +114,18 @@ function put(value, at, depth)
   return at
 end
 
--- The first `count` of four values, as one list.
-function runtime.encode(count, a, b, c, d)
+-- The first `count` of six values, as one list.
+function runtime.encode(count, a, b, c, d, e, f)
   local at = 1
   parts[1] = LIST_HEADS[count]
-  if count > 0 then at = put(a, at + 1, 1) end
+  if count > 0 then at = put(a, 2, 1) end
   if count > 1 then at = put(b, at + 1, 1) end
-  if count > 2 then at = put(c, at + 1, 1) end
-  if count > 3 then at = put(d, at + 1, 1) end
+  if count > 2 then
+    at = put(c, at + 1, 1)
+    if count > 3 then at = put(d, at + 1, 1) end
+    if count > 4 then at = put(e, at + 1, 1) end
+    if count > 5 then at = put(f, at + 1, 1) end
+  end
   local data = concat(parts, "", 1, at)
   if at > 256 then parts = {} end
   return data
@@ -165,8 +168,8 @@ local function decoder(marked)
     if tag < 0xa0 then
       length, is_list, at = tag & 15, tag >= 0x90, at + 1
     else
-      local format = SCALARS[tag]
-      if format then return unpack(format, data, at + 1) end
+      local scalar = SCALARS[tag]
+      if scalar then return unpack(scalar, data, at + 1) end
       local offset = RECORD_CODE_OFFSETS[tag]
       if offset then return records[byte(data, at + offset)](data, at + offset + 1) end
       if tag == 0xc2 or tag == 0xc3 then return tag == 0xc3, at + 1 end
@@ -197,6 +200,43 @@ function runtime.receive(data, cap_lifted)
   if cap_lifted then host.restore_memory_cap() end
   if data == false then error(runtime.HOST_ERROR) end
   return data
+end
+
+-- A Lua expression for a decoded value, or nil if it has a list with holes.
+local function source_of(value)
+  if value == NULL then return "null" end
+  if type(value) ~= "table" then return format("%q", value) end
+  local items, count, length = {}, 0, rawlen(value)
+  for key, item in next, value do
+    local text = source_of(item)
+    if not text or length == 0 and type(key) ~= "string" then return nil end
+    if length > 0 and key > length then return nil end
+    count = count + 1
+    if length > 0 then items[key] = text else items[count] = format("[%q]=%s", key, text) end
+  end
+  if count < length then return nil end
+  local text = "{" .. concat(items, ",") .. "}"
+  return metatable_of(value) and "mark(" .. text .. ", list)" or text
+end
+
+local REPEATS_BEFORE_COMPILING, MAX_COMPILED_BYTES = 16, 4096
+
+-- Returns a function like `decode` for data that seldom changes. Data that keeps coming is compiled
+-- to a table constructor, which makes a fresh copy several times faster.
+function runtime.repeating(decode)
+  local last, repeats, construct
+  return function(data)
+    if data ~= last then
+      last, repeats, construct = #data <= MAX_COMPILED_BYTES and data, 0, nil
+    elseif construct then
+      return construct(setmetatable, LIST, NULL)
+    end
+    repeats = repeats + 1
+    local value = decode(data)
+    local source = repeats == REPEATS_BEFORE_COMPILING and source_of(value)
+    if source then construct = load("local mark, list, null = ... return " .. source) end
+    return value
+  end
 end
 
 runtime.decode_marked = decoder(true)

@@ -14,10 +14,11 @@ Pairs = Callable[[], set[tuple[int, int]]]
 
 
 class PhysicsField(Mapping[str, Any]):
-    """One mod's `physics`. A part is built when it is read, since most mods need only `bodies`."""
+    """One mod's `physics` in one tick. The pairs are listed when read, as most mods need none."""
 
     def __init__(self, owned: Mapping[str, ModBody], before: Pairs, now: Pairs) -> None:
         self._owned = owned
+        self._bodies = {key: record.snapshot() for key, record in owned.items()}
         self._before, self._now = before, now
 
     def __iter__(self) -> Iterator[str]:
@@ -28,7 +29,7 @@ class PhysicsField(Mapping[str, Any]):
 
     def __getitem__(self, field: str) -> Any:
         if field == "bodies":
-            return {key: r.snapshot() for key, r in self._owned.items()}
+            return self._bodies
         if field == "touching":
             return self._entries(self._now())
         if field == "contacts":

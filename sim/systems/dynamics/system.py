@@ -1,7 +1,7 @@
 """The one physics world that all API 2 mods share."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from ....base.geometry.vectors import Pose, Vec3, lerp, nlerp
@@ -76,8 +76,9 @@ class Dynamics(System):
         only_ground = Filter(static_only=True, accept=lambda collider: collider.body is ground)
         return world.cast_ray(origin, direction, reach, only_ground)
 
-    def owned_by(self, mod: str) -> dict[str, ModBody]:
-        return self._owned.setdefault(mod, {})
+    def owned_by(self, mod: str) -> Mapping[str, ModBody]:
+        """A mod's bodies by key. The mapping never changes, so a snapshot can keep it."""
+        return self._owned.get(mod, {})
 
     def find(self, mod: str, key: str) -> ModBody | None:
         return self.bodies.get((mod, key))
@@ -95,13 +96,16 @@ class Dynamics(System):
         raise Refusal(f"unknown body {key}", help_text)
 
     def add(self, record: ModBody) -> None:
-        self.bodies[record.mod, record.key] = self.owned_by(record.mod)[record.key] = record
+        self.bodies[record.mod, record.key] = record
+        self._owned[record.mod] = {**self.owned_by(record.mod), record.key: record}
         if record.kind == "dynamic":
             self._dynamic[record.id] = record
         self.revision += 1
 
     def remove(self, record: ModBody) -> None:
-        del self.bodies[record.mod, record.key], self._owned[record.mod][record.key]
+        del self.bodies[record.mod, record.key]
+        owned = self.owned_by(record.mod).items()
+        self._owned[record.mod] = {key: other for key, other in owned if other is not record}
         self._dynamic.pop(record.id, None)
         record.mark_removed()
         self.scene.remove(record.body)
@@ -131,7 +135,7 @@ class Dynamics(System):
             self._shown_overlapping = self.overlapping_player
             for record in self.bodies.values():
                 record.show_overlap(record.id in self.overlapping_player)
-        fields["physics"] = lambda: PhysicsField(self.owned_by(mod), *self._pairs)
+        fields["physics"] = PhysicsField(self.owned_by(mod), *self._pairs)
 
     def step(self, dt: float) -> None:
         self.has_stepped = True
@@ -175,7 +179,7 @@ class Dynamics(System):
             self.host.fail(record.placed_by, refusal)
 
     def release(self, mod: str) -> None:
-        for record in list(self.owned_by(mod).values()):
+        for record in self.owned_by(mod).values():
             self.remove(record)
 
     def change_world(self) -> None:

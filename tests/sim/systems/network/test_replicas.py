@@ -20,7 +20,7 @@ def two(tmp_path, *steps, **options):
 
 
 def copies(game):
-    return {copy.label: copy for copy in game.system(Dynamics).stand_ins}
+    return {copy.label: copy for copy in game.system(Dynamics).replicas}
 
 
 def test_a_peer_sees_another_skater_and_their_counters(tmp_path):
@@ -127,15 +127,15 @@ def test_joints_and_forces_stay_with_their_owner(tmp_path):
 def test_copies_go_with_their_peer_and_need_the_same_mod(tmp_path):
     session = scripted_session(tmp_path, {"demo": ['box("b")']}, peers=3)
     session.run(2)
-    assert set(copies(session.host)) == {"@2", "@3", "@2:demo/b", "@3:demo/b"}
+    assert set(copies(session.host)) == {"@2:demo/b", "@3:demo/b"}
     session.leave("3")
     session.host.disable()
     session.step()
-    assert set(copies(session.host)) == {"@2"}
+    assert set(copies(session.host)) == set()
 
 
 @pytest.mark.parametrize(("bodies", "warnings"), [(32, []), (33, ["bodies-not-replicated"])])
 def test_only_32_bodies_of_a_player_are_copied(tmp_path, bodies, warnings):
     session = two(tmp_path, on(2, f'for n = 1, {bodies} do box("b" .. n, {{2 * n, 5, 0}}) end'))
     session.run(2)
-    assert (len(copies(session.host)) - 1, warning_codes(session.host)) == (32, warnings)
+    assert (len(copies(session.host)), warning_codes(session.host)) == (32, warnings)
