@@ -1,1 +1,1 @@
-"""The HTML report: one page that needs nothing else."""
+"""The viewer, and the HTML report: one page that needs nothing else."""

@@ -17,12 +17,14 @@ from ...sim.run.result import SimResult
 from ...sim.trials.result import TrialResult
 from ..replay.scenery import Scenery
 from ..terminal import count, plain
+from ..text.sim import place_text
 from ..text.trials import figures_text, verdict
 from .geometry import Geometry, differences
-from .lists import journal_lists, lines
-from .profile import profiles
+from .lists import journal_lists, lines, trial_lists
+from .trial_views import profiles
 
 _TONES = {"FAIL": "bad", "warn": "warn", "pass": "good"}
+_PROFILE_ROWS = 25
 
 
 class Failure(NamedTuple):
@@ -38,9 +40,9 @@ def title_of(result: SimResult, replay: Replay | None) -> str:
 
 
 def page_content(
-    result: SimResult, replay: Replay | None, failure: Failure | None
-) -> tuple[Json, bytes]:
-    """The JSON, and the bytes that its geometry points into."""
+    result: SimResult, replay: Replay | None, failure: Failure | None, geometry: Geometry
+) -> Json:
+    """The page's data. Its meshes go into `geometry`."""
     seconds = f"{result.ticks / TICKS_PER_SECOND:,.1f} s"
     facts = [result.game, result.engine, f"{count(result.ticks, 'tick')} · {seconds}"]
     facts.append(result.digest and f"digest {result.digest[:8]}")
@@ -50,19 +52,19 @@ def page_content(
         "facts": [fact for fact in facts if fact],
         "failure": failure and {"title": plain(failure.title), "message": lines(failure.message)},
         "ticksPerSecond": TICKS_PER_SECOND,
-        "lists": journal_lists(result),
+        "profile": _profile(result),
         "approximated": result.approximated,
     }
-    geometry = Geometry()
     if replay is None or result.game is None:
         content |= {"run": {"ticks": 0, "nodes": []}, "trials": [], "notes": []}
     else:
         content |= _recorded(result, replay, BUILDS[result.game], geometry)
-    return content | geometry.tables, bytes(geometry.binary)
+    content["run"] |= {"lists": journal_lists(result), "traces": _traces(result)}
+    return content
 
 
 def _recorded(result: SimResult, replay: Replay, build: Build, geometry: Geometry) -> Json:
-    scenery = Scenery(replay)
+    scenery = Scenery(replay.files)
 
     def scene(recording: SceneRecording) -> Json:
         return {"ticks": recording.ticks, "nodes": geometry.nodes(scenery.build(recording))}
@@ -79,13 +81,14 @@ def _recorded(result: SimResult, replay: Replay, build: Build, geometry: Geometr
 
 
 def _trial(trial: TrialResult, recording: TrialRecording) -> Json:
-    word = verdict(trial)[0]
+    word, figures = verdict(trial)[0], figures_text(trial.name, trial.figures)
     return {
         "vehicle": plain(trial.vehicle),
         "name": trial.name,
         "verdict": word.lower(),
         "tone": _TONES[word],
-        "figures": figures_text(trial.name, trial.figures),
+        "figures": figures,
+        "lists": trial_lists(trial, recording, figures),
         "findings": [{"message": f.message, "help": f.help} for f in trial.findings],
         "profiles": profiles(recording),
     }
@@ -93,8 +96,9 @@ def _trial(trial: TrialResult, recording: TrialRecording) -> Json:
 
 def _hud(replay: Replay) -> list[Json]:
     return [
-        {"kind": kind, "ticks": differences(track.ticks), "values": list(map(Raw, track.values))}
-        for (kind, _, _), track in sorted(replay.hud.tracks.items(), key=lambda item: item[0])
+        {"peer": peer, "kind": kind, "ticks": differences(track.ticks)}
+        | {"values": list(map(Raw, track.values))}
+        for (peer, kind, _, _), track in sorted(replay.hud.tracks.items(), key=lambda item: item[0])
     ]
 
 
@@ -109,3 +113,34 @@ def _budgets(budgets: dict[str, BudgetUse], build: Build) -> list[Json]:
         ]
 
     return [{"mod": mod, "uses": series(use)} for mod, use in budgets.items()]
+
+
+def _traces(result: SimResult) -> list[Json]:
+    return [
+        {
+            "expression": plain(expression),
+            "ticks": differences([change["tick"] for change in changes]),
+            "values": [change["value"] for change in changes],
+        }
+        for expression, changes in getattr(result, "traces", {}).items()
+    ]
+
+
+def _profile(result: SimResult) -> Json | None:
+    profile = getattr(result, "profile", None)
+    if not profile:
+        return None
+
+    def placed(rows: list[Json]) -> list[Json]:
+        def place(row: Json) -> str:
+            mod = row.get("mod") if len(result.mods) > 1 else None
+            return plain(" · ".join(filter(None, [row.get("name"), mod, place_text(row)])))
+
+        return [row | {"place": place(row)} for row in rows[:_PROFILE_ROWS]]
+
+    functions, worst = profile["functions"], profile["worst"]
+    return {
+        "functions": placed(functions),
+        "left": max(len(functions) - _PROFILE_ROWS, 0),
+        "worst": worst and worst | {"lines": placed(worst["lines"])},
+    }

@@ -1,12 +1,16 @@
 """Scenes as the page's renderer reads them: JSON that points into one block of bytes."""
 
-from functools import cache
+from collections.abc import Callable
+from itertools import count
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ...base.geometry.transforms import Array
 from ...base.gltf.scene import BASE_COLOUR, PBR, Json, Material, Picture, Primitive
 from ...base.gltf.writer import drawn_attributes
+from ...sim.recording.replay import RecordedActor
 from ...sim.recording.tracks import Track
 from ..replay.keys import Keys, finite
 from ..replay.node import STEPPED, ReplayNode
@@ -15,59 +19,78 @@ _COARSEST_STEP = 2e-4
 _LEVELS = 2**14
 _EMISSIVE = ("emissiveTexture",)
 _REPEAT = 10497
+_NO_MATERIAL = Material({})
+
+_Item = TypeVar("_Item", Primitive, Material, Picture)
 
 
 class Geometry:
-    """The meshes, materials and images of a page. Each is stored once, and known by its index."""
+    """The meshes, materials and images of a page. Each is given out once, and known by its id."""
 
     def __init__(self) -> None:
-        self.tables: dict[str, list[Json]] = {"meshes": [], "materials": [], "images": []}
-        self.binary = bytearray()
-        self._mesh = cache(self._add_mesh)
-        self._material = cache(self._add_material)
-        self._image = cache(self._add_image)
+        self._ids: WeakKeyDictionary[Primitive | Material | Picture, int] = WeakKeyDictionary()
+        self._next_id = count()
+        self._tables: dict[str, list[Json]] = {"meshes": [], "materials": [], "images": []}
+        self._binary = bytearray()
         self._spans: dict[bytes, list[int]] = {}
 
-    def nodes(self, root: ReplayNode) -> list[Json]:
-        """The scene as a list, parents first."""
+    def nodes(self, root: ReplayNode, first_id: int = 0, parent: int = -1) -> list[Json]:
+        """A tree of nodes as a list, parents first."""
         entries: list[Json] = []
-        parents = {root: -1}
-        for node in root.walk():
-            parents |= dict.fromkeys(node.children, len(entries))
+        parents = {root: parent}
+        for id, node in enumerate(root.walk(), first_id):
+            parents |= dict.fromkeys(node.children, id)
             entry = {
+                "id": id,
                 "name": node.name,
                 "parent": parents[node],
                 "layer": node.layer,
-                "meshes": [self._mesh(primitive) for primitive in node.primitives],
+                "meshes": [self._id("meshes", each, self._mesh) for each in node.primitives],
                 "channels": {name: _packed(name, keys) for name, keys in node.channels.items()},
             }
             if node.outline is not None:
                 entry["outline"] = self._floats(node.outline)
-            if node.actor and "touches" in node.actor.tracks:
+            if node.actor:
+                entry |= {"peer": node.actor.peer, "private": node.actor.private}
+            if isinstance(node.actor, RecordedActor) and "touches" in node.actor.tracks:
                 entry["touches"] = _touches(node.actor.tracks["touches"])
             entries.append(entry)
         return entries
 
-    def _add(self, table: str, entry: Json) -> int:
-        self.tables[table].append(entry)
-        return len(self.tables[table]) - 1
+    def take(self) -> tuple[dict[str, list[Json]], bytearray]:
+        """The entries that are new since the last call, and the bytes that they point into."""
+        taken = self._tables, self._binary
+        self._tables, self._binary = {name: [] for name in self._tables}, bytearray()
+        self._spans = {}
+        return taken
 
-    def _span(self, data: bytes) -> list[int]:
+    def in_use(self) -> list[int]:
+        """The ids that a later node may refer to."""
+        return list(self._ids.values())
+
+    def span(self, data: bytes) -> list[int]:
+        """Add bytes, and return their start and their length."""
         if data not in self._spans:
-            self._spans[data] = [len(self.binary), len(data)]
-            self.binary += data + bytes(-len(data) % 4)
+            self._spans[data] = [len(self._binary), len(data)]
+            self._binary += data + bytes(-len(data) % 4)
         return self._spans[data]
 
-    def _floats(self, rows: Array) -> list[int]:
-        return self._span(rows.astype("<f4").tobytes())
+    def _id(self, table: str, item: _Item, describe: Callable[[_Item], Json]) -> int:
+        if item not in self._ids:
+            self._ids[item] = next(self._next_id)
+            self._tables[table].append({"id": self._ids[item], **describe(item)})
+        return self._ids[item]
 
-    def _add_mesh(self, primitive: Primitive) -> int:
+    def _floats(self, rows: Array) -> list[int]:
+        return self.span(rows.astype("<f4").tobytes())
+
+    def _mesh(self, primitive: Primitive) -> Json:
         attributes, material = drawn_attributes(primitive), primitive.material
         positions = attributes["POSITION"]
         entry = {
             "position": self._floats(positions),
-            "indices": self._span(primitive.triangles.astype("<u4").tobytes()),
-            "material": self._material(material),
+            "indices": self.span(primitive.triangles.astype("<u4").tobytes()),
+            "material": self._id("materials", material or _NO_MATERIAL, self._material),
             "reach": float(np.linalg.norm(finite(positions), axis=1).max(initial=0)),
         }
         if "NORMAL" in attributes:
@@ -79,10 +102,9 @@ class Geometry:
             entry["uv"] = self._floats(
                 _moved(attributes[f"TEXCOORD_{texture.uv_set}"], texture.transform)
             )
-        return self._add("meshes", entry)
+        return entry
 
-    def _add_material(self, material: Material | None) -> int:
-        material = material or Material({})
+    def _material(self, material: Material) -> Json:
         fields, pbr = material.json, material.json.get(PBR, {})
         mode = fields.get("alphaMode", "OPAQUE")
         # The renderer reads no metal or roughness texture; most such surfaces are dull.
@@ -101,11 +123,12 @@ class Geometry:
             if texture := material.textures.get(slot):
                 wrap = [texture.sampler.get(axis, _REPEAT) for axis in ("wrapS", "wrapT")]
                 sharp = texture.sampler.get("magFilter")
-                entry[name] = {"image": self._image(texture.picture), "wrap": wrap, "filter": sharp}
-        return self._add("materials", entry)
+                image = self._id("images", texture.picture, self._image)
+                entry[name] = {"image": image, "wrap": wrap, "filter": sharp}
+        return entry
 
-    def _add_image(self, picture: Picture) -> int:
-        return self._add("images", {"data": self._span(picture.data), "type": picture.mime_type})
+    def _image(self, picture: Picture) -> Json:
+        return {"data": self.span(picture.data), "type": picture.mime_type}
 
 
 def _moved(uvs: Array, transform: Json) -> Array:
@@ -132,5 +155,4 @@ def _packed(name: str, keys: Keys) -> Json | list[float]:
 
 def _touches(track: Track) -> Json:
     points = (finite(np.frombuffer(value, np.float32)) for value in track.values)
-    centimetres = [np.rint(100 * values).astype(int).tolist() for values in points]
-    return {"ticks": differences(track.ticks), "values": centimetres}
+    return {"ticks": differences(track.ticks), "values": [at.round(2).tolist() for at in points]}

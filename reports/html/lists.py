@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 from ...base.gltf.scene import Json
 from ...sim.core.journal import Entry
+from ...sim.recording.replay import TrialRecording
 from ...sim.run.result import SimResult
+from ...sim.trials.result import TrialResult
 from ..terminal import plain
 from ..text.sim import event_fields, place_text, value_text
 
@@ -17,9 +19,10 @@ class Row(NamedTuple):
     """`bad`, `warn` or nothing."""
 
 
-def _error(entry: Entry) -> Row:
+def error_row(entry: Entry) -> Row:
     where = " ".join(filter(None, [place_text(entry), f"in {entry['callback']}"]))
     details = [where, *(f"called from {place_text(caller)}" for caller in entry["callers"])]
+    details += [f"local {name} = {text}" for name, text in (entry.get("locals") or {}).items()]
     details += [f"lost log line: {text}" for text in entry["lost_log"]]
     details += [f"help: {entry['help']}"] if entry["help"] else []
     return Row(entry["message"], "\n".join(details), "bad")
@@ -46,7 +49,7 @@ def _contact(entry: Entry) -> Row:
 
 
 _ROWS: dict[str, Callable[[Entry], Row]] = {
-    "errors": _error,
+    "errors": error_row,
     "warnings": _warning,
     "log": lambda entry: Row(entry["text"]),
     "events": lambda entry: Row(entry["name"], event_fields(entry)),
@@ -62,18 +65,48 @@ def lines(text: str) -> str:
     return "\n".join(map(plain, cut.split("\n")))
 
 
-def journal_lists(result: SimResult) -> list[Json]:
-    def cells(entry: Entry, row: Row) -> list[object]:
-        source = [f"peer {entry['peer']}"] if "peer" in entry else []
-        source += [entry["mod"]] if len(result.mods) > 1 and entry.get("mod") else []
-        detail = " · ".join(filter(None, [*source, row.detail]))
-        return [entry["tick"], lines(row.title), lines(detail), row.tone]
+def row_cells(section: str, entry: Entry, name_mods: bool) -> list[object]:
+    """An entry of one of the journal's lists as its tick, title, detail and tone."""
+    row = _ROWS[section](entry)
+    source = [f"peer {entry['peer']}"] if "peer" in entry else []
+    source += [entry["mod"]] if name_mods and entry.get("mod") else []
+    detail = " · ".join(filter(None, [*source, row.detail]))
+    return [entry["tick"], lines(row.title), lines(detail), row.tone]
 
+
+def journal_lists(result: SimResult) -> list[Json]:
     return [
         {
             "name": name,
-            "rows": [cells(entry, row_of(entry)) for entry in getattr(result, name)],
+            "rows": [
+                row_cells(name, entry, len(result.mods) > 1) for entry in getattr(result, name)
+            ],
             "cut": result.cut.get(name, 0),
         }
-        for name, row_of in _ROWS.items()
+        for name in _ROWS
+    ]
+
+
+def trial_lists(trial: TrialResult, recording: TrialRecording, figures: str) -> list[Json]:
+    """A trial's own lists: its findings, and how it went."""
+    end = recording.scene.ticks
+    findings = [
+        [
+            end,
+            finding.message,
+            f"help: {finding.help}",
+            "bad" if finding is trial.failure else "warn",
+        ]
+        for finding in trial.findings
+    ]
+    events = [[0, f"{trial.name} begins", "", ""]]
+    touches, was_touching = recording.chassis.tracks["touches"], False
+    for tick, points in zip(touches.ticks, touches.values, strict=True):
+        if points and not was_touching:
+            events.append([tick, "the chassis touches the ground", "", ""])
+        was_touching = bool(points)
+    events.append([end, f"{trial.name} ends", figures, ""])
+    return [
+        {"name": name, "rows": rows, "cut": 0}
+        for name, rows in (("events", events), ("findings", findings))
     ]

@@ -24,7 +24,7 @@ REPLAY = OutputKind("replay", marked(_GENERATOR.encode()), (".glb",))
 
 def write_replay(output: Output, replay: Replay) -> list[str]:
     """Write the GLB, and return notes on what it leaves out."""
-    scenery = Scenery(replay)
+    scenery = Scenery(replay.files)
     output.write(_ReplayWriter(replay.run.ticks).write(scenery.build(replay.run)))
     return replay.notes + scenery.notes
 
@@ -39,8 +39,9 @@ class _ReplayWriter:
 
     def write(self, root: ReplayNode) -> bytes:
         tints = {root: _UNTINTED}
+        peer = next((n.actor.peer for n in root.children if n.actor and n.name == "player"), None)
         for node in root.walk():
-            node.children = _worth_showing(node.children)
+            node.children = _worth_showing(node.children, peer)
             if "tint" in node.channels:
                 tints[node] = tuple(node.channels["tint"].values[0].tolist())
             tints |= dict.fromkeys(node.children, tints[node])
@@ -113,7 +114,13 @@ class _ReplayWriter:
         samplers.append({"input": seconds, "output": output, "interpolation": interpolation})
 
 
-def _worth_showing(siblings: list[ReplayNode]) -> list[ReplayNode]:
-    """The nodes without their colliders, unless there is nothing else to show."""
+def _worth_showing(siblings: list[ReplayNode], peer: str | None) -> list[ReplayNode]:
+    """What the first player sees, without colliders unless there is nothing else to show."""
+    siblings = [
+        node
+        for node in siblings
+        if node.layer not in ("tag", "camera", "light")
+        and not (node.actor and node.actor.private and node.actor.peer != peer)
+    ]
     others = [node for node in siblings if node.layer != "collider"]
     return others if any(p.primitives for node in others for p in node.walk()) else siblings

@@ -26,7 +26,7 @@ from ...sim.recording.replay import RecordedActor
 from .keys import Keys, finite, ramps
 from .node import ReplayNode
 
-_PLACEMENT = ("translation", "rotation", "scale")
+PLACEMENT = ("translation", "rotation", "scale")
 
 
 def load_model(files: PackageFiles, path: str) -> ReplayNode:
@@ -63,44 +63,55 @@ def _rest(node: SceneNode) -> dict[str, Keys]:
     turned = scale.all() and np.linalg.det(axes / scale) > 1e-6
     rotation = Rotation.from_matrix(axes / scale).as_quat() if turned else IDENTITY
     values = (matrix[:3, 3], rotation, scale)
-    return dict(zip(_PLACEMENT, map(Keys.constant, values), strict=True))
+    return dict(zip(PLACEMENT, map(Keys.constant, values), strict=True))
 
 
-def posed_copy(model: ReplayNode, actor: RecordedActor, stride: int) -> list[ReplayNode]:
-    """The model's root nodes, moving as `actor` says."""
+def copy_of_nodes(model: ReplayNode) -> list[ReplayNode]:
+    """The model's root nodes, copied so that they can move. The geometry is shared."""
     top = replace(model)
     copies = [top]
     for node in copies:
         node.children = [replace(child, channels=dict(child.channels)) for child in node.children]
         copies += node.children
-    for node in copies[1:]:
-        if node.name in actor.wheels:
-            keys = ramps(actor.wheels[node.name], stride)
-            _move(node, keys, _as_wheel(_rest_values(node), keys.values))
-        elif node.name in actor.overrides:
-            keys = ramps(actor.overrides[node.name], stride, before=NO_OVERRIDE)
-            _move(node, keys, _overridden(_rest_values(node), keys.values))
     return top.children
 
 
-def _rest_values(node: ReplayNode) -> list[Array]:
-    defaults = zip(_PLACEMENT, (ZERO, IDENTITY, (1, 1, 1)), strict=True)
-    return [node.channels.get(name, Keys.constant(rest)).values for name, rest in defaults]
+def move_parts(model: ReplayNode, actor: RecordedActor, stride: int) -> None:
+    """Give the wheels and the overridden nodes below `model` their keyframes."""
+    for node in list(model.walk())[1:]:
+        if node.name in actor.wheels:
+            keys = ramps(actor.wheels[node.name], stride)
+            _move(node, keys, as_wheels(rest_placement(node)[None], keys.values))
+        elif node.name in actor.overrides:
+            keys = ramps(actor.overrides[node.name], stride, before=NO_OVERRIDE)
+            _move(node, keys, overridden(rest_placement(node)[None], keys.values))
 
 
-def _as_wheel(rest: list[Array], values: Array) -> list[Array]:
-    lift, steering, spin = values.T
+def rest_placement(node: ReplayNode) -> Array:
+    """A node's position, rotation and scale as ten numbers."""
+    defaults = zip(PLACEMENT, (ZERO, IDENTITY, (1, 1, 1)), strict=True)
+    channels = node.channels
+    return np.hstack(
+        [channels[name].values[0] if name in channels else at for name, at in defaults]
+    )
+
+
+def as_wheels(rest: Array, wheels: Array) -> list[Array]:
+    """The positions, rotations and scales that rows of `Actor.wheels` give to rest placements."""
+    lift, steering, spin = wheels.T
     turn = quaternion_product(axis_quaternions(1, steering), axis_quaternions(0, -spin))
-    return [rest[0] + lift[:, None] * (0, 1, 0), quaternion_product(rest[1], turn), rest[2]]
+    position = rest[:, :3] + lift[:, None] * (0, 1, 0)
+    return [position, quaternion_product(rest[:, 3:7], turn), rest[:, 7:]]
 
 
-def _overridden(rest: list[Array], values: Array) -> list[Array]:
-    position, rotation, scale, how = np.split(values, (3, 7, 10), axis=1)
-    relative = (rest[0] + position, quaternion_product(rotation, rest[1]), rest[2] * scale)
-    pairs = zip((position, rotation, scale), relative, strict=True)
-    return [np.where(how == ABSOLUTE, given, composed) for given, composed in pairs]
+def overridden(rest: Array, overrides: Array) -> list[Array]:
+    """As `as_wheels`, for rows of `Actor.overrides`."""
+    given = position, rotation, scale = overrides[:, :3], overrides[:, 3:7], overrides[:, 7:10]
+    turned = quaternion_product(rotation, rest[:, 3:7])
+    pairs = zip(given, (rest[:, :3] + position, turned, rest[:, 7:] * scale), strict=True)
+    return [np.where(overrides[:, 10:] == ABSOLUTE, own, composed) for own, composed in pairs]
 
 
 def _move(node: ReplayNode, keys: Keys, placement: list[Array]) -> None:
     placement[1] = continuous_quaternions(placement[1])
-    node.channels = dict(zip(_PLACEMENT, map(keys.with_values, placement), strict=True))
+    node.channels = dict(zip(PLACEMENT, map(keys.with_values, placement), strict=True))

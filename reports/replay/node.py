@@ -6,10 +6,11 @@ from typing import Literal
 
 from ...base.geometry.transforms import Array
 from ...base.gltf.scene import PBR, Material, Primitive
+from ...sim.recording.frame import Actor
 from ...sim.recording.replay import RecordedActor
 from .keys import Keys
 
-Layer = Literal["model", "ground", "water", "collider"]
+Layer = Literal["model", "ground", "water", "collider", "tag", "camera", "light"]
 STEPPED = ("shown", "drawn")
 """The channels that jump from key to key. The others blend."""
 
@@ -26,7 +27,7 @@ class ReplayNode:
     """Lines, as pairs of rows."""
     layer: Layer = "model"
     children: list["ReplayNode"] = field(default_factory=list)
-    actor: RecordedActor | None = None
+    actor: Actor | RecordedActor | None = None
 
     def walk(self) -> Iterator["ReplayNode"]:
         """This node and all below it, parents first."""

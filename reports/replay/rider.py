@@ -1,5 +1,8 @@
 """A figure of capsules on the rider's joints. Only their places are used, as bone axes vary."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
 from ...base.geometry.shapes import Capsule, Shape, Sphere
@@ -20,42 +23,64 @@ _RADII_M = {
 }
 """Each capsule's radius, by the joint at which it ends."""
 _FLANK_RADIUS_M = 0.08
-_HEAD, _HAND = (Sphere(0.105), 0.08), (Sphere(0.045), 0.045)
-"""Each shape, and how far its centre lies beyond its joint."""
+_HEAD, _HAND = (0.105, 0.08), (0.045, 0.045)
+"""Each ball's radius, and how far its centre lies beyond its joint."""
 
 
-def rider_nodes(joints: Keys, material: Material) -> list[ReplayNode]:
-    places = dict(zip(BODY, np.split(joints.values, len(BODY), axis=1), strict=True))
+class _Part(NamedTuple):
+    """A capsule between two places, or a ball at one. Each has a row for every key."""
 
-    def part(name: str, of: str, shape: Shape, centres: Array) -> ReplayNode:
-        surface = draw_solids((ColliderSpec(shape),), material)[0]
-        tint = Keys.constant(colour_of(garment_on(of)))
-        return ReplayNode(
-            name, {"translation": joints.with_values(centres), "tint": tint}, [surface]
-        )
+    name: str
+    bone: str
+    """The bone whose garment it wears."""
+    radius: float
+    start: Array
+    end: Array | None = None
 
-    def ball(bone: str, shape: Shape, beyond_m: float) -> ReplayNode:
+
+def _parts(joints: Array) -> list[_Part]:
+    places = dict(zip(BODY, joints.reshape(len(joints), -1, 3).swapaxes(0, 1), strict=True))
+
+    def ball(bone: str, radius: float, beyond_m: float) -> _Part:
         onward = unit(places[bone] - places[BODY[bone] or bone])
-        return part(bone.lower(), bone, shape, places[bone] + beyond_m * onward)
+        return _Part(bone.lower(), bone, radius, places[bone] + beyond_m * onward)
 
-    def limb(name: str, of: str, start: Array, end: Array, radius: float) -> ReplayNode:
-        span = end - start
-        shape = Capsule(float(np.median(np.linalg.norm(span, axis=1))) / 2, radius)
-        node = part(name, of, shape, start + span / 2)
-        node.channels["rotation"] = joints.with_values(_pointing(unit(span)))
-        return node
-
-    nodes = [ball("HEAD", *_HEAD)]
+    parts = [ball("HEAD", *_HEAD)]
     for bone, parent in BODY.items():
         if parent:
             radius = _RADII_M[bone.removeprefix("LEFT").removeprefix("RIGHT")]
-            nodes.append(limb(bone, parent, places[parent], places[bone], radius))
+            parts.append(_Part(bone, parent, radius, places[parent], places[bone]))
     for side in ("LEFT", "RIGHT"):
         chest = (places[side + "ARM"] + places["SPINE3"]) / 2
         waist = places["SPINE"] + (places[side + "UPLEG"] - places["HIPS"]) / 2
-        nodes.append(limb(f"{side.lower()} flank", "SPINE", waist, chest, _FLANK_RADIUS_M))
-        nodes.append(ball(side + "HAND", *_HAND))
+        parts.append(_Part(f"{side.lower()} flank", "SPINE", _FLANK_RADIUS_M, waist, chest))
+        parts.append(ball(side + "HAND", *_HAND))
+    return parts
+
+
+def rider_nodes(joints: Keys, material: Material, peer: str) -> list[ReplayNode]:
+    """The figure's parts, with a key for each key of `joints`."""
+    nodes = []
+    for name, bone, radius, start, end in _parts(joints.values):
+        channels = {"tint": Keys.constant(colour_of(garment_on(bone), peer))}
+        shape: Shape = Sphere(radius)
+        if end is not None:
+            shape = Capsule(float(np.median(np.linalg.norm(end - start, axis=1))) / 2, radius)
+            channels["rotation"] = joints.with_values(_pointing(unit(end - start)))
+        channels["translation"] = joints.with_values(start if end is None else (start + end) / 2)
+        nodes.append(ReplayNode(name, channels, [draw_solids((ColliderSpec(shape),), material)[0]]))
     return nodes
+
+
+def limb_poses(joints: Sequence[float]) -> list[list[float]]:
+    """The position and the rotation of each of `rider_nodes`, for one frame's joints."""
+    parts = _parts(np.array([joints]))
+    starts = np.vstack([part.start for part in parts])
+    ends = np.vstack([part.start + UP if part.end is None else part.end for part in parts])
+    centres = np.where([[part.end is None] for part in parts], starts, (starts + ends) / 2)
+    axes = unit(ends - starts)
+    x, y, z = (axes * np.where(axes[:, 1:2] < 0, -1, 1)).T  # a capsule is the same upside down
+    return np.hstack([centres, unit(np.column_stack([z, 0 * y, -x, 1 + y]))]).tolist()
 
 
 def _pointing(directions: Array) -> Array:

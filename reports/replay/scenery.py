@@ -1,6 +1,7 @@
-"""Turning recorded actors into nodes that can be drawn."""
+"""Turning actors into nodes that can be drawn."""
 
-from functools import cache
+from collections.abc import Mapping
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -12,16 +13,18 @@ from ...base.gltf.pictures import UnusableImage, game_picture
 from ...base.gltf.scene import BASE_COLOUR, Primitive, Texture
 from ...game.errors import Refusal
 from ...game.limits import PNG_BYTES
+from ...game.package.files import PackageFiles
 from ...sim.maps.game_map import GameMap
 from ...sim.physics.specs import ColliderSpec
-from ...sim.recording.frame import Colliders, Figure, MeshBuffer, ModelFile, Solids
-from ...sim.recording.replay import RecordedActor, Replay, SceneRecording
+from ...sim.recording.frame import Actor, Colliders, Figure, Marker, MeshBuffer, ModelFile, Solids
+from ...sim.recording.replay import RecordedActor, SceneRecording
 from .keys import Keys, ramps, steps
-from .models import load_model, posed_copy
+from .models import copy_of_nodes, load_model, move_parts
 from .node import STEPPED, ReplayNode, paint
 from .rider import rider_nodes
 from .solids import draw_solids
 
+_CACHED_SOLIDS = 1024
 _WHITE = (1.0, 1.0, 1.0, 1.0)
 _PLAIN = paint(_WHITE)
 _GROUND = paint((0.3, 0.32, 0.35, 1.0), name="ground", doubleSided=True)
@@ -30,31 +33,50 @@ _COLLIDER = paint((0.05, 0.9, 0.6, 0.25), name="collider")
 
 
 class Scenery:
-    """Builds the scenes of one replay, which share their geometry."""
+    """Makes the nodes of actors. Those of one look share their geometry."""
 
-    def __init__(self, replay: Replay) -> None:
+    def __init__(self, files: Mapping[str, PackageFiles]) -> None:
+        self._solids = lru_cache(_CACHED_SOLIDS)(draw_solids)
+        self._grounds: dict[tuple[bytes, bytes], Primitive] = {}
+        self.use_files(files)
+
+    def use_files(self, files: Mapping[str, PackageFiles]) -> None:
+        """Read models and textures from these files, by mod, from now on."""
         self.notes: list[str] = []
         """What could not be drawn."""
-        self._files = replay.files
+        self._files = files
         self._model = cache(self._load_model)
         self._texture = cache(self._load_texture)
-        self._solids = cache(draw_solids)
-        self._grounds: dict[tuple[bytes, bytes], Primitive] = {}
 
     def build(self, recording: SceneRecording) -> ReplayNode:
-        root = ReplayNode("replay")
+        """A recorded scene, with its keyframes."""
+        root, stride = ReplayNode("replay"), recording.samples.stride
         nodes: dict[RecordedActor | None, ReplayNode] = {None: root}
         for actor in recording.actors.values():
-            node = nodes[actor] = ReplayNode(actor.name, actor=actor)
-            _animate(node, actor, recording.samples.stride)
-            self._add_geometry(node, actor, recording.samples.stride)
+            node = nodes[actor] = self._node_of(actor)
+            _animate(node, actor, stride)
+            move_parts(node, actor, stride)
+            if "joints" in actor.tracks:
+                node.children = rider_nodes(
+                    ramps(actor.tracks["joints"], stride), _PLAIN, actor.peer
+                )
             nodes[actor.parent].children.append(node)
         return root
 
-    def _add_geometry(self, node: ReplayNode, actor: RecordedActor, stride: int) -> None:
+    def node_at_rest(self, actor: Actor) -> ReplayNode:
+        """An actor of a frame, without its channels."""
+        node = self._node_of(actor)
+        if joints := actor.channels.get("joints"):
+            node.children = rider_nodes(Keys.constant(joints), _PLAIN, actor.peer)
+        return node
+
+    def _node_of(self, actor: Actor | RecordedActor) -> ReplayNode:
+        node = ReplayNode(actor.name, actor=actor)
         match look := actor.look:
             case ModelFile():
-                node.children = posed_copy(self._model(*look), actor, stride)
+                node.children = copy_of_nodes(self._model(*look))
+            case Marker(layer):
+                node.layer = layer
             case Solids(pieces):
                 node.primitives = [self._solids(pieces, _PLAIN)[0]]
             case Figure(garments):
@@ -68,8 +90,7 @@ class Scenery:
                 node.primitives = [self._surface(look)]
             case GameMap():
                 self._add_ground(node, look)
-            case None if "joints" in actor.tracks:
-                node.children = rider_nodes(ramps(actor.tracks["joints"], stride), _PLAIN)
+        return node
 
     def _load_model(self, mod: str, path: str) -> ReplayNode:
         try:

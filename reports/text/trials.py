@@ -17,8 +17,10 @@ def figures_text(name: str, figures: Mapping[str, float]) -> str:
         return f"rests {figures['height']:.2f} m high on {figures['wheels_down']} wheels"
     if name == "accelerate":
         return f"{figures['speed']:.1f} m/s and {figures['distance']:.1f} m in 3 s"
+    if "top_seconds" in figures:
+        return f"reaches the top in {figures['top_seconds']:.1f} s"
     if name.startswith("incline"):
-        return f"reaches y {figures['max_y']:.1f}, z {figures['max_z']:.1f}"
+        return f"gets no further than y {figures['max_y']:.1f}, z {figures['max_z']:.1f}"
     tilt = f"tilt {figures['max_tilt_degrees']:.0f}°"
     if name == "brake":
         return f"{abs(figures['speed']):.1f} m/s after {figures['distance']:.1f} m, {tilt}"

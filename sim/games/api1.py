@@ -7,6 +7,7 @@ from ..systems.api1.trainer import Trainer
 from ..systems.api1.vehicles.host import VehicleHost
 from ..systems.api1.vehicles.input import VehicleInput
 from ..systems.basics import Basics
+from ..systems.limb_impacts import LimbImpacts
 from ..systems.network.published import Api1Published
 from ..systems.network.records import SharedRecords
 from ..systems.skater.api1 import Api1Player
@@ -17,7 +18,7 @@ from .game import SimGame
 class Api1Game(SimGame):
     SYSTEMS = (
         Basics, SceneObjects, Trainer, AnimationSlots,
-        Player, Api1Player,
+        Player, LimbImpacts, Api1Player,
         VehicleHost, VehicleInput,
         SharedRecords, Api1Published,
     )  # fmt: skip

@@ -25,6 +25,7 @@ from ..systems.dynamics.lost_bodies import LostBodies
 from ..systems.dynamics.queries import Queries
 from ..systems.dynamics.spawning import Spawning
 from ..systems.dynamics.system import Dynamics
+from ..systems.limb_impacts import LimbImpacts
 from ..systems.network.authority import Authority
 from ..systems.network.published import Published
 from ..systems.network.replicas import Replicas
@@ -40,7 +41,7 @@ from .game import SimGame
 class Api2Game(SimGame):
     SYSTEMS = (
         Basics, Assets, Receipts,
-        Player, Api2Player, Attachment, Volumes, RigAccess, EngineAccess,
+        Player, LimbImpacts, Api2Player, Attachment, Volumes, RigAccess, EngineAccess,
         Dynamics, Spawning, Forces, Joints, Queries, Denting, LostBodies,
         Screen, Menus, Meshes, Effects, Camera, Audio,
         Published, Authority, Replicas,

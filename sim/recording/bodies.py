@@ -1,28 +1,45 @@
-"""The actors of an API 2 game: bodies, meshes, mesh buffers and volumes."""
+"""The actors of an API 2 game: bodies, meshes, mesh buffers, lights, volumes and the camera."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
-from ...base.geometry.vectors import IDENTITY, ZERO, length
+from ...base.geometry.vectors import FORWARD, IDENTITY, ZERO, add, length
 from ..games.game import SimGame
 from ..physics.specs import BodyState, ColliderSpec
 from ..physics.world import pressed_points
+from ..systems.api2.presentation.camera import Camera
 from ..systems.api2.presentation.effects import BufferContents, Effects
 from ..systems.api2.presentation.meshes import Meshes, MeshInstance
 from ..systems.dynamics.mod_body import ModBody
 from ..systems.dynamics.system import Dynamics
 from ..systems.skater.volumes import Volumes
-from .frame import ABSOLUTE, RELATIVE, Actor, Channels, Colliders, Frame, MeshBuffer, ModelFile
-from .looks import CUBE, linear, local_touches
+from .frame import (
+    ABSOLUTE,
+    RELATIVE,
+    Actor,
+    Channels,
+    Colliders,
+    Frame,
+    Marker,
+    MeshBuffer,
+    ModelFile,
+)
+from .looks import CUBE, USUAL_FOV_DEGREES, add_camera, linear, local_touches
 
 _VERTICES_PER_HALVING = 20_000
 _MIN_VERTICES_CHARGED = 200
+_SPARE_CACHE_ENTRIES = 64
+_SHADE_PER_LUMEN = 1 / (4 * math.pi**2 * 1000)
+"""A white surface 1 m from a light, at Bevy's default exposure of about 1/1000."""
 
 
 class Api2Capture:
     """Adds what API 2 mods have made to a frame."""
 
-    def __init__(self, game: SimGame) -> None:
+    def __init__(self, game: SimGame, live: bool) -> None:
+        self._live = live
+        self._camera = game.system(Camera)
         self._dynamics = game.system(Dynamics)
         self._meshes = game.system(Meshes)
         self._effects = game.system(Effects)
@@ -36,24 +53,36 @@ class Api2Capture:
     def add_to(self, frame: Frame) -> None:
         bodies = self._dynamics.bodies
         self._bodies = {key: self._add_body(frame, body) for key, body in bodies.items()}
-        for replica in self._dynamics.replicas:
-            position, rotation = replica.state.pose
-            actor = frame.add(replica.label, "stand-in", channels={"pose": position + rotation})
-            self._add_colliders(frame, actor, replica.colliders)
+        if len(self._colliders) > 2 * len(bodies) + _SPARE_CACHE_ENTRIES:
+            self._motions, self._colliders = {}, {}
         for mod, key, mesh in self._meshes.meshes:
             if self._is_visible(mod, mesh.fields):
                 self._add_mesh(frame, mod, key, mesh)
         for mod, key, buffer in self._effects.buffers:
             if buffer.indices and self._is_visible(mod, buffer.options):
                 self._add_buffer(frame, mod, key, buffer)
+        if len(self._buffers) > _SPARE_CACHE_ENTRIES:
+            present = self._effects.buffers
+            self._buffers = {k: v for k, v in self._buffers.items() if k[1] in present.of(k[0])}
+        for mod, key, light in self._effects.lights:
+            if light["body"] is None or (mod, light["body"]) in self._bodies:
+                parent = self._bodies.get((mod, light["body"]))
+                frame.add(key, ("light", mod), Marker("light"), parent, _light(light), private=True)
+        self._add_camera(frame)
         for mod, volumes in self._volumes.boxes.items():
             for key, volume in volumes.items():
                 if volume.visible:
-                    frame.add(key, ("volume", mod), CUBE).channels = {
+                    frame.add(key, ("volume", mod), CUBE, private=True).channels = {
                         "pose": (*volume.position, *volume.rotation),
                         "scale": volume.size,
                         "tint": linear(volume.color, volume.opacity),
                     }
+
+    def _add_camera(self, frame: Frame) -> None:
+        eye, aim = self._camera.view()
+        claim = self._camera.claim
+        fov = claim.fields["options"]["fov"] if claim and claim.mode == "rig" else USUAL_FOV_DEGREES
+        add_camera(frame, eye, aim or add(eye, FORWARD), fov)
 
     def _is_visible(self, mod: str, fields: Mapping[str, Any]) -> bool:
         body = fields["body"]
@@ -75,9 +104,9 @@ class Api2Capture:
 
     def _add_colliders(self, frame: Frame, body: Actor, pieces: tuple[ColliderSpec, ...]) -> None:
         # A hull is slow to hash, so do that only when the tuple is a new one.
-        known = self._colliders.get(body.id[0])
+        known = self._colliders.get(body.name)
         if known is None or known[0].pieces is not pieces:
-            known = self._colliders[body.id[0]] = (Colliders(pieces), hash(pieces))
+            known = self._colliders[body.name] = (Colliders(pieces), hash(pieces))
         frame.add("collider", known[1], known[0], body)
 
     def _add_mesh(self, frame: Frame, mod: str, key: str, mesh: MeshInstance) -> None:
@@ -100,7 +129,8 @@ class Api2Capture:
     def _add_buffer(self, frame: Frame, mod: str, key: str, buffer: BufferContents) -> None:
         look, since = self._buffer_look(frame.tick, mod, key, buffer)
         parent = self._bodies.get((mod, buffer.options["body"]))
-        actor = frame.add(key, ("buffer", mod, since), look, parent, _placement(buffer.options))
+        channels = _placement(buffer.options)
+        actor = frame.add(key, ("buffer", mod, since), look, parent, channels, private=True)
         actor.channels |= {"tint": linear(buffer.options["tint"]), "drawn": (len(look.indices),)}
 
     def _buffer_look(
@@ -113,7 +143,11 @@ class Api2Capture:
         known = self._buffers.get((mod, key))
         if known and known[0].positions is buffer.positions:
             return known
-        if known and tick - known[1] < 2 ** (self._vertices // _VERTICES_PER_HALVING):
+        if (
+            known
+            and not self._live
+            and tick - known[1] < 2 ** (self._vertices // _VERTICES_PER_HALVING)
+        ):
             return known
         options = buffer.options
         style = (mod, options["texture"], options["blend"], options["unlit"])
@@ -123,6 +157,16 @@ class Api2Capture:
             self._vertices += max(len(buffer.positions), grown_to, _MIN_VERTICES_CHARGED)
             known = self._buffers[mod, key] = (look, tick)
         return known
+
+
+def _light(options: Mapping[str, Any]) -> Channels:
+    colour = [part * options["intensity"] * _SHADE_PER_LUMEN for part in linear(options["color"])]
+    angles = (options["inner_angle"], options["outer_angle"])
+    cone = map(math.cos, angles) if options["kind"] == "spot" else (-2, -3)  # every direction
+    return {
+        "pose": (*add(options["position"] or ZERO, options["offset"]), *IDENTITY),
+        "light": (*colour[:3], options["range"], *cone, *(options["direction"] or (0, 0, -1))),
+    }
 
 
 def _placement(fields: Mapping[str, Any]) -> Channels:

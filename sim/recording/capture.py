@@ -1,6 +1,7 @@
-"""Reading frames from a running game."""
+"""Reading frames from a running session."""
 
 from ..games.game import SimGame
+from ..run.session import Session
 from ..systems.api1.scene import SceneObjects
 from ..systems.api2.presentation.screen import Screen
 from .bodies import Api2Capture
@@ -10,29 +11,54 @@ from .vehicles import Api1Capture
 
 
 class FrameCapture:
-    """Makes the frames of one player's game. It only reads, so the run's digest stays the same."""
+    """Makes a session's frames. It only reads, so the run's digest stays the same.
 
-    def __init__(self, game: SimGame) -> None:
-        self._game = game
-        self._things = (Api1Capture if game.build.api == 1 else Api2Capture)(game)
-        self.skaters = SkaterCapture(game)
+    Each player's things come from that player's own game. Unless `live`, mesh buffers that keep
+    being rewritten are read less and less often, as a recording has to hold every version.
+    """
+
+    def __init__(self, session: Session, *, live: bool = False) -> None:
+        self._session, self._live = session, live
+        self._first_peer = session.host.peer
+        self._captures: dict[str, tuple[Api1Capture | Api2Capture, SkaterCapture]] = {}
+        for game in session.games.values():
+            self._captures_of(game)  # now, as the rider's animation follows every tick
+
+    @property
+    def showed_rider(self) -> bool:
+        return any(skaters.showed_rider for _, skaters in self._captures.values())
 
     def frame(self, tick: int, *, actors: bool = True) -> Frame:
-        """What the game shows now. Without `actors`, only the HUD is read."""
-        frame = Frame(tick, hud=self._hud())
+        """What the session shows now. Without `actors`, only the HUDs are read."""
+        session, frame = self._session, Frame(tick)
         if actors:
-            frame.add("map", self._game.map.name, self._game.map)
-            self._things.add_to(frame)
-            self.skaters.add_to(frame)
+            frame.add("map", session.host.map.name, session.host.map)
+        for peer, game in session.games.items():
+            frame.hud |= _hud(game)
+            if actors:
+                frame.peer = peer
+                things, skaters = self._captures_of(game)
+                things.add_to(frame)
+                skaters.add_own(frame, is_named=len(session.players) > 1)
+        if actors:
+            self._captures_of(session.host)[1].add_scripted(frame, but=session.games)
         return frame
 
-    def _hud(self) -> dict[HudKey, object]:
-        game = self._game
-        if game.build.api == 1:
-            texts = ((mod, game.system(SceneObjects).describe(mod)["text"]) for mod in game.mods)
-            return {("text", mod, key): text for mod, rows in texts for key, text in rows.items()}
-        screen = game.system(Screen)
-        hud: dict[HudKey, object] = {("text", mod, key): text for mod, key, text in screen.rows}
-        if not (game.paused or game.replay):
-            hud |= {("canvas", m, k): c for m, k, c in screen.canvases if c["visible"]}
-        return hud
+    def _captures_of(self, game: SimGame) -> tuple[Api1Capture | Api2Capture, SkaterCapture]:
+        if game.peer not in self._captures:
+            things = Api1Capture(game) if game.build.api == 1 else Api2Capture(game, self._live)
+            skaters = SkaterCapture(game, is_first=game.peer == self._first_peer)
+            self._captures[game.peer] = (things, skaters)
+        return self._captures[game.peer]
+
+
+def _hud(game: SimGame) -> dict[HudKey, object]:
+    peer = game.peer
+    if game.build.api == 1:
+        texts = ((mod, game.system(SceneObjects).describe(mod)["text"]) for mod in game.mods)
+        return {(peer, "text", mod, key): text for mod, rows in texts for key, text in rows.items()}
+    screen = game.system(Screen)
+    hud: dict[HudKey, object] = {(peer, "text", mod, key): text for mod, key, text in screen.rows}
+    if not (game.paused or game.replay):
+        hud |= {(peer, "canvas", m, k): c for m, k, c in screen.canvases if c["visible"]}
+    return hud

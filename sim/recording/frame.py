@@ -52,18 +52,35 @@ class MeshBuffer(NamedTuple):
     uvs: list[float]
 
 
-Look = ModelFile | Solids | Figure | Colliders | MeshBuffer | GameMap | None
-ActorId = tuple[str, Hashable, "ActorId | None"]
-"""The actor's name, its variant and its parent's id. One id has one look in every frame."""
+class Marker(NamedTuple):
+    """An actor with no geometry: a player's name tag, a camera or a light."""
 
-Channel = Literal["shown", "pose", "scale", "tint", "speed", "drawn", "touches", "joints"]
-"""`pose` is a position and a rotation in the parent's frame, and `tint` is linear RGBA. An actor
-with a `speed` can be followed and plotted. `touches` are contact points and `joints` the rider's
-`BODY` bones, both as positions in the actor's own frame. Only a recording has `shown`."""
+    layer: Literal["tag", "camera", "light"]
+
+
+Look = ModelFile | Solids | Figure | Colliders | MeshBuffer | Marker | GameMap | None
+ActorId = tuple[str, Hashable, "ActorId | None", str]
+"""The actor's name, its variant, its parent's id and its peer. One id always has one look."""
+
+Channel = Literal[
+    "shown", "pose", "scale", "tint", "speed", "drawn", "touches", "joints", "view", "light"
+]
+"""A value of an actor that changes over time.
+
+| Channel | Holds |
+|---|---|
+| `pose` | a position and a rotation in the parent's frame |
+| `tint` | linear RGBA |
+| `speed` | m/s. An actor that has it can be followed and plotted |
+| `touches`, `joints` | contact points, or the rider's `BODY` bones, in the actor's own frame |
+| `view` | a camera's eye, the point that it looks at, and its vertical angle in degrees |
+| `light` | RGB at 1 m, the range, the cosines of the inner and the outer angle, and the axis |
+| `shown` | 1 or 0. Only a recording has it |
+"""
 Channels = dict[Channel, Sequence[float]]
 
-HudKey = tuple[str, str, str]
-"""The kind (`text` or `canvas`), the mod and the key."""
+HudKey = tuple[str, str, str, str]
+"""The peer who sees it, the kind (`text` or `canvas`), the mod and the key."""
 
 
 class Actor(Struct, gc=False):
@@ -76,16 +93,33 @@ class Actor(Struct, gc=False):
     """By the name of a model's node: the lift in the model's units, the steering and the spin."""
     overrides: Mapping[str, Sequence[float]] = {}
     """By the name of a model's node: position, rotation, scale, and `RELATIVE` or `ABSOLUTE`."""
+    private: bool = False
+    """Only its own player sees it."""
+
+    @property
+    def name(self) -> str:
+        return self.id[0]
+
+    @property
+    def parent(self) -> ActorId | None:
+        return self.id[2]
+
+    @property
+    def peer(self) -> str:
+        """The player in whose game it is."""
+        return self.id[3]
 
 
 @dataclass
 class Frame:
-    """The scene and the HUD after one tick."""
+    """The scene and the HUDs of all players after one tick."""
 
     tick: int
     actors: list[Actor] = field(default_factory=list)
     """Parents come before their children."""
     hud: dict[HudKey, object] = field(default_factory=dict)
+    peer: str = ""
+    """The player for whom `add` adds actors."""
 
     def add(
         self,
@@ -94,8 +128,10 @@ class Frame:
         look: Look = None,
         parent: Actor | None = None,
         channels: Channels | None = None,
+        private: bool = False,
     ) -> Actor:
         """Add an actor. `variant` tells apart actors of one name, and the looks of one actor."""
-        actor = Actor((name, variant, parent.id if parent else None), look, channels or {})
+        id = (name, variant, parent.id if parent else None, self.peer)
+        actor = Actor(id, look, channels or {}, private=private or bool(parent and parent.private))
         self.actors.append(actor)
         return actor

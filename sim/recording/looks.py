@@ -1,19 +1,22 @@
-"""The shapes and colours of actors that have no model."""
+"""What the captures share: the looks of actors that have no model, cameras and speeds."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 
 from ...base.geometry.shapes import Box, Capsule
 from ...base.geometry.vectors import ZERO, Pose, Vec3, to_local
+from ...game.builds import TICK_SECONDS
 from ..physics.specs import ColliderSpec
 from ..systems.skater.anatomy import BOARD, DECK, MEMBERS
 from ..systems.skater.rig.posture import UprightPose, shape_pose
-from .frame import Figure, Solids
+from .frame import Channels, Figure, Frame, Marker, Solids
 
 Colour = tuple[float, ...]
 
 CUBE = Solids((ColliderSpec(Box((0.5, 0.5, 0.5))),))
 _MAX_TOUCHES = 12
+USUAL_FOV_DEGREES = 55.0
 _WORN_BY = {
     "skin": ("HEAD", "NECK", "NECK1", "FOREARM", "HAND"),
     "trousers": ("HIPS", "UPLEG", "LEG"),
@@ -22,14 +25,17 @@ _WORN_BY = {
     "wheels": tuple(member.name for member in BOARD if member is not DECK),
 }
 _COLOURS: dict[str, Colour] = {
-    "shirt": (0.04, 0.36, 0.9, 1.0),
-    "peer's shirt": (0.95, 0.5, 0.05, 1.0),
     "skin": (0.78, 0.48, 0.32, 1.0),
     "trousers": (0.05, 0.06, 0.1, 1.0),
     "shoes": (0.85, 0.85, 0.85, 1.0),
     "deck": (0.75, 0.06, 0.12, 1.0),
     "wheels": (0.8, 0.78, 0.7, 1.0),
 }
+_SHIRTS = (
+    *((0.04, 0.36, 0.9), (0.95, 0.5, 0.05), (0.08, 0.6, 0.12), (0.8, 0.08, 0.5), (0.9, 0.8, 0.05)),
+    *((0.03, 0.65, 0.65), (0.35, 0.12, 0.8), (0.8, 0.04, 0.03), (0.8, 0.8, 0.8), (0.3, 0.1, 0.0)),
+)  # fmt: skip
+"""One for each of the ten players of a session."""
 _PLANK = Box((0.1, 0.4, 0.014), 0.012)
 """In the frame of the deck's capsule, which lies along its Y."""
 
@@ -40,8 +46,10 @@ def garment_on(part: str) -> str:
     return next((g for g, parts in _WORN_BY.items() if any(p in parts for p in bare)), "shirt")
 
 
-def colour_of(garment: str, own: bool = True) -> Colour:
-    return _COLOURS["peer's shirt" if garment == "shirt" and not own else garment]
+def colour_of(garment: str, peer: str) -> Colour:
+    if garment != "shirt":
+        return _COLOURS[garment]
+    return (*_SHIRTS[max(int(peer) - 1, 0) % len(_SHIRTS)], 1.0)
 
 
 def linear(srgb: Sequence[float], opacity: float = 1.0) -> tuple[float, ...]:
@@ -61,7 +69,7 @@ def capsule(half_height: float, radius: float) -> Solids:
 
 
 @cache
-def standing(on_board: bool, own: bool) -> Figure:
+def standing(on_board: bool, peer: str) -> Figure:
     """The skater and the board in the rest pose, from the feet."""
     states = UprightPose(ZERO, 0.0, ZERO, ZERO, on_board).states()
     pieces: dict[str, list[ColliderSpec]] = {}
@@ -71,4 +79,28 @@ def standing(on_board: bool, own: bool) -> Figure:
             if member is DECK:
                 piece = ColliderSpec(_PLANK, piece.offset, piece.rotation)
             pieces.setdefault(garment_on(member.name), []).append(piece)
-    return Figure(tuple((g, colour_of(g, own), Solids(tuple(worn))) for g, worn in pieces.items()))
+    return Figure(tuple((g, colour_of(g, peer), Solids(tuple(worn))) for g, worn in pieces.items()))
+
+
+def add_camera(frame: Frame, eye: Vec3, aim: Vec3, fov_degrees: float = USUAL_FOV_DEGREES) -> None:
+    channels: Channels = {"view": (*eye, *aim, fov_degrees)}
+    frame.add("camera", "camera", Marker("camera"), channels=channels, private=True)
+
+
+class Speedometer:
+    """A speed from how far something has moved since the last reading."""
+
+    def __init__(self) -> None:
+        self._last: tuple[int, Vec3] | None = None
+        self._speed = 0.0
+
+    def read(self, tick: int, position: Vec3) -> float:
+        if self._last and tick > self._last[0]:
+            self._speed = math.dist(position, self._last[1]) / (
+                (tick - self._last[0]) * TICK_SECONDS
+            )
+        self._last = (tick, position)
+        return self._speed
+
+    def reset(self) -> None:
+        self._last, self._speed = None, 0.0

@@ -1,4 +1,4 @@
-"""Recording a session as its first host sees it."""
+"""Recording a session, with the budgets of its first host."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -24,7 +24,8 @@ class ReplayRecorder:
 
     def attach(self, session: Session) -> None:
         game = self._game = session.host
-        self._capture = FrameCapture(game)
+        self._session = session
+        self._capture = FrameCapture(session)
         self._scene = SceneRecording(MAX_MOTION_BYTES)
         self._hud = HudRecording(_MAX_HUD_BYTES)
         self._trials = TrialRecorder([run.package for run in game.mods.values()])
@@ -32,17 +33,17 @@ class ReplayRecorder:
         for run in game.mods.values():
             run.meters.append(partial(self._meter, self._budgets[run.id]))
         game.staged.insert(0, partial(self._sample, 0))  # what loading left, as tick 1 begins
-        game.observers.append(self._after_tick)
+        session.observers.append(self._after_tick)
 
     def trial_hook(self) -> TrialHook:
         return self._trials.step
 
     def finish(self) -> Replay:
-        game, notes = self._game, []
+        game, tick, notes = self._game, self._session.tick, []
         if Sandbox.active is None:  # otherwise a mod is stuck, and its thread has the game
-            self._sample(game.tick)
-        self._scene.ticks = game.tick
-        if self._capture.skaters.showed_rider:
+            self._sample(tick)
+        self._scene.ticks = tick
+        if self._capture.showed_rider:
             notes.append("The rider is a figure on the clips' joints, not the game's own skater.")
         if self._scene.overflowed:
             notes.append(f"The replay shows only the first {MAX_ACTORS:,} things of the run.")
@@ -75,13 +76,13 @@ class ReplayRecorder:
         use.commands.note(tick, commands)
 
     def _after_tick(self) -> None:
-        game = self._game
+        game, tick = self._game, self._session.tick
         for mod in game.running:
             self._budgets[mod].memory.note(game.tick, game.mods[mod].peak_memory)
-        scene_due = game.tick % self._scene.samples.stride == 0
-        hud_due = game.tick % self._hud.samples.stride == 0
+        scene_due = tick % self._scene.samples.stride == 0
+        hud_due = tick % self._hud.samples.stride == 0
         if scene_due or hud_due:
-            self._sample(game.tick, scene_due, hud_due)
+            self._sample(tick, scene_due, hud_due)
 
     def _sample(self, tick: int, scene: bool = True, hud: bool = True) -> None:
         frame = self._capture.frame(tick, actors=scene)

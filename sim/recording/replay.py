@@ -21,7 +21,7 @@ class RecordedActor:
     """An actor over time: a track for each of its channels, wheels and node overrides."""
 
     def __init__(self, samples: Samples, actor: Actor, parent: "RecordedActor | None") -> None:
-        self.name = actor.id[0]
+        self.name, self.peer, self.private = actor.name, actor.peer, actor.private
         self.look = actor.look
         self.parent = parent
         self.tracks: dict[Channel, Track] = Tracks(samples)
@@ -58,7 +58,7 @@ class SceneRecording:
                 if len(self.actors) >= MAX_ACTORS:
                     self.overflowed = True
                     continue
-                parent = self.actors.get(actor.id[2])
+                parent = self.actors.get(actor.parent)
                 recorded = self.actors[actor.id] = RecordedActor(self.samples, actor, parent)
             if actor.channels:
                 recorded.add(actor)

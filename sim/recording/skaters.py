@@ -1,13 +1,11 @@
-"""The skaters of a frame: the player, standing, riding or as a ragdoll, and the other players."""
+"""The skaters of a frame: each player, standing, riding or as a ragdoll."""
 
 import math
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Container
 
 import numpy as np
 
-from ...base.geometry.vectors import FORWARD, LEFT, UP, Pose, Vec3, from_heading, rotate
-from ...game.builds import TICK_SECONDS
+from ...base.geometry.vectors import FORWARD, IDENTITY, LEFT, UP, Pose, from_heading, rotate
 from ...game.rider.skeleton import BODY, STAND_IN
 from ..games.game import SimGame
 from ..physics.specs import ColliderSpec
@@ -15,29 +13,31 @@ from ..systems.api1.rider.playback import RiderPlayback
 from ..systems.skater.movement.capsule import HEIGHT_M, SHAPE
 from ..systems.skater.player import Player
 from . import looks
-from .frame import Actor, Colliders, Frame
+from .frame import Actor, Colliders, Frame, Marker
 
 _BODY_ROWS = [STAND_IN.index[bone] for bone in BODY]
+_TAG_POSE = (0.0, HEIGHT_M + 0.25, 0.0, *IDENTITY)
 _CAPSULE = Colliders((ColliderSpec(SHAPE, (0.0, HEIGHT_M / 2, 0.0)),))
 
 
 class SkaterCapture:
-    """Adds the skaters to a frame."""
+    """Adds one game's skater to a frame."""
 
-    def __init__(self, game: SimGame) -> None:
+    def __init__(self, game: SimGame, is_first: bool) -> None:
+        self._name = "player" if is_first else f"peer {game.peer}"
         self._player = game.system(Player)
         self._rider = RiderPlayback(game) if game.build.api == 1 else None
-        self._last_seat: tuple[int, Vec3] | None = None
+        self._seat_speed = looks.Speedometer()
         self.showed_rider = False
 
-    def add_to(self, frame: Frame) -> None:
+    def add_own(self, frame: Frame, is_named: bool) -> None:
         player = self._player
-        root = frame.add("player", "skater")
+        root = frame.add(self._name, "skater")
         if player.seat:
             position, rotation = player.seat()
-            speed = self._seat_speed(frame.tick, position)
+            speed = self._seat_speed.read(frame.tick, position)
         else:
-            self._last_seat = None
+            self._seat_speed.reset()
             position, rotation = player.position, from_heading(player.heading)
             speed = 0.0 if player.suspended else math.hypot(*player.skater.mover.velocity)
         present = not (player.seat or player.suspended)
@@ -46,21 +46,28 @@ class SkaterCapture:
         elif present and player.skater.rig.ragdoll:
             self._add_ragdoll(frame)
         elif present:
-            _add_standing(frame, root, player.skater.on_board, own=True)
+            _add_standing(frame, root, player.skater.on_board)
         touches = player.skater.rig.last.touches if present else ()
         root.channels = {
             "touches": looks.local_touches((position, rotation), [t.point for t in touches]),
             "pose": (*position, *rotation),
             "speed": (round(speed, 2),),
         }
-        for peer, record in player.remote_skaters.items():
-            _add_peer(frame, peer, record)
+        if is_named:
+            _add_tag(frame, root, player.name)
 
-    def _seat_speed(self, tick: int, position: Vec3) -> float:
-        before, self._last_seat = self._last_seat, (tick, position)
-        if before is None:
-            return 0.0
-        return math.dist(position, before[1]) / (max(tick - before[0], 1) * TICK_SECONDS)
+    def add_scripted(self, frame: Frame, but: Container[str]) -> None:
+        """Add the other players as this game hears of them, leaving out those in `but`."""
+        for peer, record in self._player.remote_skaters.items():
+            if peer in but:
+                continue
+            frame.peer = peer
+            pose = (*record["position"], *from_heading(record["heading"]))
+            root = frame.add(f"peer {peer}", "skater")
+            root.channels = {"pose": pose, "speed": (round(record["speed"], 2),)}
+            _add_tag(frame, root, record["name"])
+            if not record["suspended"]:
+                _add_standing(frame, root, record["on_board"])
 
     def _add_rider(self, frame: Frame, root: Actor, pose: Pose, joints: np.ndarray) -> None:
         axes = np.array([rotate(pose[1], axis) for axis in (LEFT, UP, FORWARD)])
@@ -74,18 +81,15 @@ class SkaterCapture:
         for part in self._player.shapes():
             frame.add(part.name, "limb", looks.capsule(part.half_height, part.radius)).channels = {
                 "pose": (*part.position, *part.rotation),
-                "tint": looks.colour_of(looks.garment_on(part.name)),
+                "tint": looks.colour_of(looks.garment_on(part.name), frame.peer),
             }
 
 
-def _add_peer(frame: Frame, peer: str, record: Mapping[str, Any]) -> None:
-    pose = (*record["position"], *from_heading(record["heading"]))
-    root = frame.add(f"peer {peer}", "skater")
-    root.channels = {"pose": pose, "speed": (round(record["speed"], 2),)}
-    if not record["suspended"]:
-        _add_standing(frame, root, record["on_board"], own=False)
+def _add_tag(frame: Frame, root: Actor, name: str) -> None:
+    colour = looks.colour_of("shirt", frame.peer)
+    frame.add(name, "tag", Marker("tag"), root, {"pose": _TAG_POSE, "tint": colour})
 
 
-def _add_standing(frame: Frame, root: Actor, on_board: bool, own: bool) -> None:
+def _add_standing(frame: Frame, root: Actor, on_board: bool) -> None:
     frame.add("collider", None, _CAPSULE, root)
-    frame.add("skater", on_board, looks.standing(on_board, own), root)
+    frame.add("skater", on_board, looks.standing(on_board, frame.peer), root)

@@ -12,7 +12,7 @@ from ...project.mod import Mod
 from ..maps.game_map import GameMap
 from ..trials.driver import Run
 from .frame import Frame
-from .looks import local_touches
+from .looks import Speedometer, local_touches
 from .replay import SceneRecording, TrialRecording
 from .vehicles import add_vehicle
 
@@ -27,6 +27,7 @@ class TrialRecorder:
         self._waiting = _definitions(mods)
         self._trial = ""
         self._steps = 0
+        self._speed = Speedometer()
 
     def step(
         self, vehicle: str, name: str, ground: GameMap, seconds: float, pose: Pose, run: Run
@@ -35,6 +36,8 @@ class TrialRecorder:
         if begins:
             if name == "settle":  # each vehicle's first; two mods may use one file name
                 self._mod, _, self._definition = next(v for v in self._waiting if v[1] == vehicle)
+            if seconds == run.step_seconds:
+                self._speed.reset()
             self._trial, self._steps, self._scene = name, 0, SceneRecording(_MAX_BYTES)
         tick, between_ticks = divmod(self._steps, round(TICK_SECONDS / run.step_seconds))
         self._steps += 1
@@ -43,7 +46,8 @@ class TrialRecorder:
         frame, scene, definition = Frame(tick), self._scene, self._definition
         frame.add("map", None, ground)
         wheels = run.wheel_poses()
-        chassis = add_vehicle(frame, vehicle, self._mod, definition, pose, run.speed(), wheels)
+        speed = min(abs(run.speed()), self._speed.read(tick, pose[0]))
+        chassis = add_vehicle(frame, vehicle, self._mod, definition, pose, speed, wheels)
         chassis.channels["touches"] = local_touches(pose, run.touches())
         scene.add(frame)
         if begins:

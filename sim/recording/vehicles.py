@@ -1,5 +1,6 @@
 """The actors of an API 1 game: vehicles and cubes. The trials show their vehicle the same way."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -13,9 +14,11 @@ from ..physics.world import pressed_points
 from ..systems.api1.scene import SceneObjects
 from ..systems.api1.vehicles.host import VehicleHost
 from ..systems.api1.vehicles.hosted import HostedVehicle
+from ..systems.api2.presentation.camera import behind_skater
+from ..systems.skater.player import Player
 from ..trials.driver import WheelPose
 from .frame import Actor, Colliders, Frame, ModelFile
-from .looks import CUBE, linear, local_touches
+from .looks import CUBE, Speedometer, add_camera, linear, local_touches
 
 
 def add_vehicle(
@@ -57,11 +60,15 @@ class Api1Capture:
         self._game = game
         self._vehicles = game.system(VehicleHost)
         self._scene = game.system(SceneObjects)
+        self._speeds: dict[tuple[str, str], Speedometer] = defaultdict(Speedometer)
         self._touches: dict[tuple[str, str], tuple[Pose, list[float]]] = {}
 
     def add_to(self, frame: Frame) -> None:
         for hosted in self._vehicles.vehicles.values():
             self._add_vehicle(frame, hosted)
+        seated = self._vehicles.seat.hosted
+        player = self._game.system(Player)
+        add_camera(frame, *(seated.camera() if seated else behind_skater(player.record())))
         for mod in self._game.mods:
             for key, fields in self._scene.describe(mod)["cubes"].items():
                 frame.add(key, ("cube", mod), CUBE).channels = {
@@ -73,8 +80,11 @@ class Api1Capture:
     def _add_vehicle(self, frame: Frame, hosted: HostedVehicle) -> None:
         vehicle, pose = hosted.vehicle, hosted.pose
         wheels = vehicle.wheel_states()
+        # The game's own figure keeps its last value while a parked vehicle sleeps.
+        moved = self._speeds[hosted.mod, hosted.key].read(frame.tick, pose[0])
+        speed = min(abs(vehicle.speed), moved)
         chassis = add_vehicle(
-            frame, hosted.key, hosted.mod, vehicle.definition, pose, vehicle.speed, wheels
+            frame, hosted.key, hosted.mod, vehicle.definition, pose, speed, wheels
         )
         known = self._touches.get((hosted.mod, hosted.key))
         if known is None or known[0] != pose:

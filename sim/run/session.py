@@ -44,6 +44,8 @@ class Session:
         self.games: dict[str, SimGame] = {}
         """The game of each player who is connected, scripted ones apart."""
         self.mods = mods
+        self.observers: list[Callable[[], None]] = []
+        """Each is called when every game has run a tick."""
         self._options = replace(options, peers=players)
         self._peers: dict[str, GamePeer | ScriptedPeer] = {}
         self._in_flight: dict[str, deque[Broadcast]] = {}
@@ -79,6 +81,8 @@ class Session:
             game.step()
         if self._online:
             self._exchange()
+        for observer in self.observers:
+            observer()
 
     def run(self, ticks: int) -> None:
         for _ in range(ticks):

@@ -47,7 +47,7 @@ class Course:
         self.run = run
         self.position = position
         self._ground = ground
-        self._watcher = watcher
+        self.watcher = watcher
         self._steps = 0
 
     def poses(self, controls: Controls, seconds: float, trial: str = "") -> Iterator[Pose]:
@@ -56,8 +56,8 @@ class Course:
             pose = run.step(controls)
             self.position = pose[0]
             self._steps += 1
-            if self._watcher:
-                self._watcher(trial, self._ground, self._steps * run.step_seconds, pose, run)
+            if self.watcher:
+                self.watcher(trial, self._ground, self._steps * run.step_seconds, pose, run)
             yield pose
 
     def hold(self, controls: Controls, seconds: float, trial: str = "") -> float:
@@ -204,6 +204,8 @@ class Climb:
     max_z: float
     tilt: float
     """The worst tilt before it left the ramp."""
+    top_seconds: float | None
+    """How long it took from the start of the throttle to the top, if it got there."""
 
     @property
     def passes(self) -> bool:
@@ -211,7 +213,7 @@ class Climb:
 
     @property
     def reaches_top(self) -> bool:
-        return self.max_z >= RAMP_TOP_Z
+        return self.top_seconds is not None
 
 
 def incline_name(degrees: float) -> str:
@@ -237,17 +239,22 @@ def climb(
         "end": (math.inf, math.inf),
     }[until]
     max_y = max_z = -math.inf
+    top_seconds = None
     worst, worst_lean = IDENTITY, 0.0
     with course(driver, trial_ramp(degrees), RAMP_FOOT, watcher=watcher) as track:
         track.hold(RELEASED, SETTLE_SECONDS, name)
-        for (_, y, z), rotation in track.poses(FULL_THROTTLE, CLIMB_SECONDS, name):
+        poses = track.poses(FULL_THROTTLE, CLIMB_SECONDS, name)
+        for steps, ((_, y, z), rotation) in enumerate(poses, 1):
             if y > max_y:
                 max_y = y
             if z > max_z:
                 max_z = z
+                if z >= RAMP_TOP_Z and top_seconds is None:
+                    # The game's test goes on, into the fall off the end. The replay ends here.
+                    top_seconds, track.watcher = steps * track.run.step_seconds, None
             lean = rotation[0] * rotation[0] + rotation[2] * rotation[2]
             if lean > worst_lean and max_z < RAMP_TOP_Z and y > 0:
                 worst, worst_lean = rotation, lean
             if max_y > enough_y and max_z > enough_z:
                 break
-    return Climb(degrees, max_y, max_z, tilt_degrees(worst))
+    return Climb(degrees, max_y, max_z, tilt_degrees(worst), top_seconds)

@@ -185,6 +185,8 @@ class _Judge:
         if attempt.passes and (attempt.tilt > OVERTURNED_DEGREES or not attempt.reaches_top):
             warning = _passed_with_trouble(attempt, self._unsupported or cause())
         figures = {"max_y": attempt.max_y, "max_z": attempt.max_z, **more_figures}
+        if attempt.top_seconds is not None:
+            figures["top_seconds"] = attempt.top_seconds
         return self._result(incline_name(attempt.degrees), figures, attempt.passes, cause, warning)
 
     def _tilting(self, tilt: float, under: str) -> Finding | None:

@@ -65,7 +65,7 @@ def show(browser, tmp_path):
 
 
 def scrub(page, tick):
-    page.get_by_label("Tick").fill(str(tick))
+    page.get_by_label("Tick", exact=True).fill(str(tick))
     expect_tick(page, tick)
 
 
@@ -156,7 +156,7 @@ def test_a_trial_plays_pauses_plots_and_can_be_orbited(show, tmp_path):
     page.locator("#view").drag_to(page.locator("#view"), target_position={"x": 100, "y": 200})
     assert (abs(picture(page) - following).max(-1) > 40).mean() > 0.03
     page.locator("#back").click()
-    expect(page.get_by_label("Tick")).to_have_attribute("max", "60")
+    expect(page.get_by_label("Tick", exact=True)).to_have_attribute("max", "60")
 
 
 def test_a_long_list_is_paged_and_filtered(show, tmp_path):

@@ -1,14 +1,42 @@
-// Unpacking the embedded recording: its length of JSON, the JSON, then the geometry's bytes.
+// Unpacking what skatemod sends: the length of some JSON, the JSON, then the bytes that it points into.
 
-async function loadReport() {
-  const text = atob(byId("data").textContent), packed = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
-  const buffer = await new Response(stream).arrayBuffer();
+function unpack(buffer) {
   const length = new DataView(buffer).getUint32(0, true);
-  const report = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
-  report.bytes = ([start, size]) => new Uint8Array(buffer, 4 + length + start, size);
-  return report;
+  const content = JSON.parse(new TextDecoder().decode(new Uint8Array(buffer, 4, length)));
+  content.bytes = ([start, size]) => new Uint8Array(buffer, 4 + length + start, size);
+  return content;
+}
+
+/** Meshes, materials and images by id. Nodes hold the objects, so dropping an id harms none of them. */
+class Geometry {
+  constructor() {
+    Object.assign(this, { meshes: new Map(), materials: new Map(), images: new Map() });
+  }
+
+  /** Resolves when the images are decoded. One that cannot be is drawn white. */
+  add({ meshes, materials, images, bytes }) {
+    const decoding = images.map(({ id, data, type }) => {
+      const image = {}, options = { premultiplyAlpha: "none", colorSpaceConversion: "none" };
+      this.images.set(id, image);
+      return createImageBitmap(new Blob([bytes(data)], { type }), options).then((bitmap) => (image.bitmap = bitmap), () => {});
+    });
+    for (const material of materials) {
+      for (const map of [material.colourMap, material.emissiveMap]) if (map) map.image = this.images.get(map.image);
+      this.materials.set(material.id, material);
+    }
+    for (const { id, material, reach, ...spans } of meshes) {
+      const arrays = Object.fromEntries(Object.entries(spans).map(([name, span]) => [name, bytes(span)]));
+      this.meshes.set(id, { arrays, reach, material: this.materials.get(material) });
+    }
+    return Promise.all(decoding);
+  }
+
+  keepOnly(ids) {
+    const kept = new Set(ids);
+    for (const table of [this.meshes, this.materials, this.images]) {
+      for (const id of table.keys()) if (!kept.has(id)) table.delete(id);
+    }
+  }
 }
 
 function summed(differences, step = 1) {

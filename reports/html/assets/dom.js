@@ -9,6 +9,12 @@ function element(tag, className, ...children) {
   return node;
 }
 
+function button(className, onClick, ...children) {
+  const node = element("button", className, ...children);
+  node.addEventListener("click", onClick);
+  return node;
+}
+
 function svgElement(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);

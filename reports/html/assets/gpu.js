@@ -16,7 +16,7 @@ class Program {
     this.uniforms = new Map();
     for (let i = gl.getProgramParameter(this.handle, gl.ACTIVE_UNIFORMS); i--; ) {
       const { name, type } = gl.getActiveUniform(this.handle, i);
-      this.uniforms.set(name, { type, location: gl.getUniformLocation(this.handle, name) });
+      this.uniforms.set(name.replace("[0]", ""), { type, location: gl.getUniformLocation(this.handle, name) });
     }
   }
 
@@ -28,6 +28,7 @@ class Program {
       if (!this.uniforms.has(name)) continue;
       const { type, location } = this.uniforms.get(name);
       if (type === gl.FLOAT_MAT4) gl.uniformMatrix4fv(location, false, value);
+      else if (type === gl.FLOAT_VEC4) gl.uniform4fv(location, value);
       else if (Array.isArray(value)) gl[`uniform${value.length}fv`](location, value);
       else if (type === gl.FLOAT) gl.uniform1f(location, value);
       else gl.uniform1i(location, value);
@@ -42,8 +43,10 @@ const ATTRIBUTE_WIDTHS = { position: 3, normal: 3, uv: 2, colour: 4 };
 function createVertexArray(gl, arrays) {
   const vertexArray = gl.createVertexArray();
   gl.bindVertexArray(vertexArray);
+  vertexArray.buffers = [];
   const upload = (target, bytes) => {
-    gl.bindBuffer(target, gl.createBuffer());
+    vertexArray.buffers.push(gl.createBuffer());
+    gl.bindBuffer(target, vertexArray.buffers.at(-1));
     gl.bufferData(target, bytes, gl.STATIC_DRAW);
   };
   Object.entries(ATTRIBUTE_WIDTHS).forEach(([name, width], location) => {
@@ -54,6 +57,12 @@ function createVertexArray(gl, arrays) {
   });
   if (arrays.indices) upload(gl.ELEMENT_ARRAY_BUFFER, arrays.indices);
   return vertexArray;
+}
+
+function deleteUpload(gl, upload) {
+  if (!upload.buffers) return gl.deleteTexture(upload);
+  for (const buffer of upload.buffers) gl.deleteBuffer(buffer);
+  gl.deleteVertexArray(upload);
 }
 
 function createTexture(gl, picture, { wrap = [gl.REPEAT, gl.REPEAT], filter } = {}) {
@@ -77,11 +86,4 @@ function createShadowTarget(gl, size) {
   gl.bindFramebuffer(gl.FRAMEBUFFER, framebuffer);
   gl.framebufferTexture2D(gl.FRAMEBUFFER, gl.DEPTH_ATTACHMENT, gl.TEXTURE_2D, texture, 0);
   return { texture, framebuffer };
-}
-
-/** An image that the browser cannot decode comes back as null, and is drawn white. */
-function decodeImages(report) {
-  const options = { premultiplyAlpha: "none", colorSpaceConversion: "none" };
-  const decode = ({ data, type }) => createImageBitmap(new Blob([report.bytes(data)], { type }), options);
-  return Promise.all(report.images.map((image) => decode(image).catch(() => null)));
 }

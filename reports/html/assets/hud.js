@@ -1,33 +1,30 @@
-// Text rows and canvases, laid out as on a screen that is 720 pixels high.
+// Text rows and canvases, laid out as on a screen of at least 800 by 720 pixels.
 
-const SCREEN_HEIGHT = 720;
+const SCREEN_WIDTH = 800, SCREEN_HEIGHT = 720;
+/** Rows keep a size that can be read, and wrap where they then do not fit. */
+const ROW_PIXELS = 19, MIN_ROW_PIXELS = 11;
 
 class Hud {
-  constructor(root, elements) {
+  constructor(root) {
     this.root = root;
-    this.elements = elements.map((source) => ({ kind: source.kind, at: stepReader(source) }));
     this.shown = [];
   }
 
-  fit(stage) {
-    const scale = stage.clientHeight / SCREEN_HEIGHT;
-    const size = { width: `${stage.clientWidth / scale}px`, height: `${SCREEN_HEIGHT}px` };
-    Object.assign(this.root.style, size, { transform: `scale(${scale})` });
+  fit({ clientWidth, clientHeight }) {
+    const scale = Math.min(clientWidth / SCREEN_WIDTH, clientHeight / SCREEN_HEIGHT);
+    const size = { width: `${clientWidth / scale}px`, height: `${clientHeight / scale}px` };
+    Object.assign(this.root.style, size, { transform: `scale(${scale})`, fontSize: `${Math.max(ROW_PIXELS, MIN_ROW_PIXELS / scale)}px` });
   }
 
-  show(tick) {
-    const values = this.elements.map(({ at }) => at(tick) ?? null);
-    if (values.every((value, i) => value === this.shown[i])) return;
+  /** Each element has a `kind`, and `at(tick)` gives its content or nothing. */
+  show(elements, tick) {
+    const values = elements.map(({ at }) => at(tick) ?? null);
+    if (values.length === this.shown.length && values.every((value, i) => value === this.shown[i])) return;
     this.shown = values;
-    const of = (kind) => values.filter((value, i) => value !== null && this.elements[i].kind === kind);
-    this.root.replaceChildren(...of("canvas").map(hudCanvas), ...of("text").map(hudRow));
+    const of = (kind) => values.filter((value, i) => value !== null && elements[i].kind === kind);
+    const rows = of("text").map((text) => element("p", "text", text));
+    this.root.replaceChildren(...of("canvas").map(hudCanvas), ...rows);
   }
-}
-
-function hudRow(text, row) {
-  const node = element("div", "text", text);
-  node.style.top = `${16 + 28 * row}px`;
-  return node;
 }
 
 function hudCanvas({ anchor, offset, size, scale, items }) {

@@ -2,12 +2,13 @@
 
 const SHADOW_PIXELS = 2048;
 const SUN = normalised([-0.55, 0.8, -0.25]);
-const FOCAL_LENGTH = 2.3;
+const MAX_LIGHTS = 16;
+const DRAWS_BETWEEN_SWEEPS = 120;
 const COLLIDER_COLOUR = [0.25, 0.95, 0.7];
 
 class Renderer {
-  constructor(gl, report, images) {
-    Object.assign(this, { gl, report, images });
+  constructor(gl) {
+    Object.assign(this, { gl, draws: 0 });
     this.surface = new Program(gl, PLACE_VERTEX, SURFACE_FRAGMENT);
     this.flat = new Program(gl, PLACE_VERTEX, FLAT_FRAGMENT);
     this.dots = new Program(gl, PLACE_VERTEX, DOT_FRAGMENT);
@@ -22,10 +23,9 @@ class Renderer {
     gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
   }
 
-  /** `eye` is relative to `target`. `layers` says what is switched on. */
-  draw(scene, tick, { target, eye }, layers) {
+  /** `eye` is relative to `target`, and `layers` says what is switched on. Returns the name tags in view. */
+  draw({ items, points, lights, tags }, { target, eye, focal }, layers) {
     const gl = this.gl, distance = Math.hypot(...eye);
-    const { items, points } = scene.at(tick, target);
     const visible = items.filter((item) => layers[item.node.layer] ?? true);
     const colliders = visible.filter((item) => item.node.layer === "collider");
     const surfaces = visible.filter((item) => item.node.layer !== "collider");
@@ -33,16 +33,16 @@ class Renderer {
     const away = (item) => Math.hypot(...addScaled(columnOf(item.matrix, 3), eye, -1));
     const clear = surfaces.filter((item) => this.isClear(item)).sort((a, b) => away(b) - away(a));
 
-    const shadows = this.drawShadows(solid, Math.max(10, 2.5 * distance));
+    const shadows = this.drawShadows(solid, Math.max(14, 2.5 * distance));
     fitCanvas(gl.canvas);
     const { width, height } = gl.canvas, view = lookFrom(eye);
     const fogDistance = 120 + 6 * distance;
-    const lens = perspective(FOCAL_LENGTH, width / height, distance / 25, 8 * fogDistance);
+    const lens = perspective(focal, width / height, distance / 25, 8 * fogDistance);
     const camera = multiply(lens, view);
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, width, height);
     gl.clear(gl.DEPTH_BUFFER_BIT);
-    this.sky.use({ view, spread: [width / height / FOCAL_LENGTH, 1 / FOCAL_LENGTH] });
+    this.sky.use({ view, spread: [width / height / focal, 1 / focal] });
     gl.bindVertexArray(null);
     gl.drawArrays(gl.TRIANGLES, 0, 3);
 
@@ -50,7 +50,7 @@ class Renderer {
     gl.bindTexture(gl.TEXTURE_2D, this.shadow.texture);
     const units = { colourMap: 0, emissiveMap: 1, shadowMap: 2 };
     const gridOrigin = target.map((metres) => metres % 10);
-    this.surface.use({ camera, eye, sun: SUN, gridOrigin, fogDistance, ...shadows, ...units });
+    this.surface.use({ camera, eye, sun: SUN, gridOrigin, fogDistance, ...shadows, ...units, ...lightUniforms(lights) });
     for (const item of solid) this.drawSurface(item);
     gl.enable(gl.BLEND);
     gl.depthMask(false);
@@ -63,14 +63,15 @@ class Renderer {
     if (layers.contacts && points.length) this.drawPoints(points, camera);
     gl.disable(gl.BLEND);
     gl.depthMask(true);
-  }
-
-  materialOf(item) {
-    return this.report.materials[this.report.meshes[item.mesh].material];
+    if (++this.draws % DRAWS_BETWEEN_SWEEPS === 0) this.sweep();
+    return tags.flatMap((tag) => {
+      const [x, y] = transform(camera, tag.position), depth = -transform(view, tag.position)[2];
+      return depth > 0 ? [{ ...tag, x: 0.5 + x / depth / 2, y: 0.5 - y / depth / 2 }] : [];
+    });
   }
 
   isClear(item) {
-    return item.tint[3] < 0.999 || this.materialOf(item).blend;
+    return item.tint[3] < 0.999 || item.mesh.material.blend;
   }
 
   drawShadows(items, reach) {
@@ -88,11 +89,11 @@ class Renderer {
   }
 
   drawSurface(item) {
-    const gl = this.gl, material = this.materialOf(item);
+    const gl = this.gl, material = item.mesh.material;
     const { colourMap, emissiveMap, colour, doubleSided, ...values } = material;
     [colourMap, emissiveMap].forEach((map, unit) => {
       gl.activeTexture(gl.TEXTURE0 + unit);
-      const picture = map && this.images[map.image];
+      const picture = map?.image.bitmap;
       gl.bindTexture(gl.TEXTURE_2D, picture ? this.once(map, () => createTexture(gl, picture, map)) : this.white);
     });
     gl[doubleSided ? "disable" : "enable"](gl.CULL_FACE);
@@ -111,11 +112,11 @@ class Renderer {
     const gl = this.gl, outline = item.node.outline;
     this.flat.use({ camera, model: item.matrix, colour: [...COLLIDER_COLOUR, 0.035] });
     this.drawTriangles(item);
-    gl.bindVertexArray(this.once(String(outline), () => createVertexArray(gl, { position: this.report.bytes(outline) })));
+    gl.bindVertexArray(this.once(outline, () => createVertexArray(gl, { position: outline })));
     for (const [test, alpha] of [[gl.GREATER, 0.14], [gl.LEQUAL, 0.6]]) {
       gl.depthFunc(test);
       this.flat.use({ colour: [...COLLIDER_COLOUR, alpha] });
-      gl.drawArrays(gl.LINES, 0, outline[1] / 12);
+      gl.drawArrays(gl.LINES, 0, outline.length / 12);
     }
   }
 
@@ -129,17 +130,35 @@ class Renderer {
     gl.drawArrays(gl.POINTS, 0, points.length / 3);
   }
 
-  drawTriangles(item) {
-    const gl = this.gl, mesh = this.report.meshes[item.mesh];
-    gl.bindVertexArray(this.once(mesh, () => {
-      const names = [...Object.keys(ATTRIBUTE_WIDTHS), "indices"].filter((name) => mesh[name]);
-      return createVertexArray(gl, Object.fromEntries(names.map((name) => [name, this.report.bytes(mesh[name])])));
-    }));
-    gl.drawElements(gl.TRIANGLES, Math.min(item.count ?? Infinity, mesh.indices[1] / 4), gl.UNSIGNED_INT, 0);
+  drawTriangles({ mesh, count }) {
+    const gl = this.gl;
+    gl.bindVertexArray(this.once(mesh, () => createVertexArray(gl, mesh.arrays)));
+    gl.drawElements(gl.TRIANGLES, Math.min(count ?? Infinity, mesh.arrays.indices.length / 4), gl.UNSIGNED_INT, 0);
   }
 
+  /** The copy of `key` on the graphics card. */
   once(key, create) {
-    if (!this.uploaded.has(key)) this.uploaded.set(key, create());
-    return this.uploaded.get(key);
+    if (!this.uploaded.has(key)) this.uploaded.set(key, { upload: create() });
+    return Object.assign(this.uploaded.get(key), { used: this.draws }).upload;
   }
+
+  /** Frees what has not been drawn since the last sweep. */
+  sweep() {
+    for (const [key, { upload, used }] of this.uploaded) {
+      if (used >= this.draws - DRAWS_BETWEEN_SWEEPS) continue;
+      deleteUpload(this.gl, upload);
+      this.uploaded.delete(key);
+    }
+  }
+}
+
+/** The lights nearest to the camera's target. `values` are a frame's `light` channel. */
+function lightUniforms(lights) {
+  const away = ({ matrix }) => Math.hypot(...columnOf(matrix, 3));
+  const nearest = lights.sort((a, b) => away(a) - away(b)).slice(0, MAX_LIGHTS);
+  const packed = nearest.flatMap(({ matrix, values: [r, g, b, range, inner, outer, ...direction] }) => {
+    const position = columnOf(matrix, 3), axis = normalised(addScaled(transform(matrix, direction), position, -1));
+    return [...position, range, r, g, b, inner, ...axis, outer];
+  });
+  return nearest.length ? { lightCount: nearest.length, lights: packed } : { lightCount: 0 };
 }

@@ -1,47 +1,60 @@
-// A recording (the run or a trial): where everything is at a tick.
+// A scene (the run, a trial or a live game): where everything is at a tick.
+// Each channel of a node, such as `translation`, is a function from the tick to its numbers.
+
+const WHITE = [1, 1, 1, 1];
 
 class Scene {
-  constructor(recording) {
-    this.ticks = recording.ticks;
-    this.roots = [];
-    const nodes = [];
-    for (const source of recording.nodes) {
-      const node = { ...source, children: [], touches: source.touches && stepReader(source.touches) };
+  constructor() {
+    this.roots = new Set();
+    this.byId = new Map();
+  }
+
+  add(sources, geometry, bytes) {
+    return sources.map((source) => {
+      const siblings = this.byId.get(source.parent)?.children ?? this.roots;
+      const node = { ...source, siblings, children: new Set(), meshes: source.meshes.map((id) => geometry.meshes.get(id)) };
+      if (source.outline) node.outline = bytes(source.outline);
+      if (source.touches) node.touches = stepReader(source.touches);
       for (const [name, channel] of Object.entries(source.channels)) node[name] = channelReader(channel);
-      (nodes[source.parent]?.children ?? this.roots).push(node);
-      nodes.push(node);
-    }
-    /** What the camera can follow and the plots can show. */
-    this.subjects = nodes.filter((node) => node.speed);
+      siblings.add(node);
+      this.byId.set(source.id, node);
+      return node;
+    });
   }
 
-  /** The subject that is largest and moves most. A vehicle wins over the player who rides in it. */
-  leadingSubject(meshes) {
-    const ticks = Array.from({ length: 200 }, (_, n) => (this.ticks * n) / 199);
-    const score = (node) => {
-      const speeds = ticks.reduce((sum, tick) => sum + (isShown(node, tick) ? node.speed(tick)[0] : 0), 0);
-      return (speeds / ticks.length + 0.1) * (node.name === "player" ? 0.4 : isSkater(node) ? 0.1 : reachOf(node, meshes));
-    };
-    const scores = this.subjects.map(score);
-    return this.subjects[scores.indexOf(Math.max(...scores))];
+  remove(node) {
+    node.siblings.delete(node);
+    if (this.byId.get(node.id) === node) this.byId.delete(node.id);
+    for (const child of node.children) this.remove(child);
   }
 
-  /** What to draw, placed relative to `origin` so that 32 bits are enough far from the map's centre. */
-  at(tick, origin) {
-    const items = [], points = [];
-    const waiting = this.roots.map((node) => [node, placement(origin.map((v) => -v)), [1, 1, 1, 1]]);
+  /** The actors: the nodes that a frame of the simulator names, without the parts of their models. */
+  actors(layer) {
+    return [...this.byId.values()].filter((node) => node.peer !== undefined && (!layer || node.layer === layer));
+  }
+
+  /** What the camera can follow and the plots can show. */
+  subjects() {
+    return this.actors().filter((node) => node.speed);
+  }
+
+  /** What `peer` sees, placed relative to `origin` so that 32 bits are enough far from the map's centre. */
+  at(tick, origin, peer) {
+    const items = [], points = [], lights = [], tags = [], world = placement(origin.map((v) => -v));
+    const waiting = [...this.roots].map((node) => [node, world, WHITE]);
     for (const [node, above, inherited] of waiting) {
-      if (!isShown(node, tick)) continue;
-      const local = placement(node.translation?.(tick), node.rotation?.(tick), node.scale?.(tick));
-      const matrix = multiply(above, local), tint = node.tint?.(tick) ?? inherited;
+      if (!isShown(node, tick) || (node.private && node.peer !== peer)) continue;
+      const moves = node.translation || node.rotation || node.scale;
+      const matrix = moves ? multiply(above, placement(node.translation?.(tick), node.rotation?.(tick), node.scale?.(tick))) : above;
+      const tint = node.tint?.(tick) ?? inherited;
       for (const mesh of node.meshes) items.push({ node, mesh, matrix, tint, count: node.drawn?.(tick)[0] });
       const touches = node.touches?.(tick) ?? [];
-      for (let i = 0; i < touches.length; i += 3) {
-        points.push(...transform(matrix, touches.slice(i, i + 3).map((cm) => cm / 100)));
-      }
+      for (let i = 0; i < touches.length; i += 3) points.push(...transform(matrix, touches.slice(i, i + 3)));
+      if (node.light) lights.push({ matrix, values: node.light(tick) });
+      if (node.layer === "tag" && node.peer !== peer) tags.push({ node, tint, position: columnOf(matrix, 3) });
       for (const child of node.children) waiting.push([child, matrix, tint]);
     }
-    return { items, points };
+    return { items, points, lights, tags };
   }
 }
 
@@ -49,7 +62,7 @@ const isSkater = (node) => /^(player|peer \d+)$/.test(node.name);
 const isShown = (node, tick) => !node.shown || node.shown(tick)[0] > 0;
 
 /** The size of a subject's colliders, from its origin. */
-function reachOf(node, meshes) {
-  const colliders = node.children.filter((child) => child.layer === "collider");
-  return Math.max(0.5, ...colliders.map((child) => meshes[child.meshes[0]].reach));
+function reachOf(node) {
+  const colliders = [...node.children].filter((child) => child.layer === "collider");
+  return Math.max(0.5, ...colliders.map((child) => child.meshes[0].reach));
 }

@@ -40,6 +40,8 @@ uniform vec4 colour;
 uniform vec3 emissive, eye, sun, gridOrigin;
 uniform float metallic, roughness, cutoff, shadowTexel, fogDistance;
 uniform bool unlit, isGround;
+uniform int lightCount;
+uniform vec4 lights[48];
 out vec4 pixel;
 
 float sunlight(vec3 normal) {
@@ -51,6 +53,21 @@ float sunlight(vec3 normal) {
     lit += textureLod(shadowMap, place + vec3(corner * spread, -0.0002), 0.0);
   }
   return lit / 4.0;
+}
+
+// Each light is three vectors: place and range, colour and inner cosine, axis and outer cosine.
+vec3 lamplight(vec3 normal) {
+  vec3 sum = vec3(0.0);
+  for (int i = 0; i < 3 * lightCount; i += 3) {
+    vec3 toLight = lights[i].xyz - vPosition;
+    float square = max(dot(toLight, toLight), 0.01), share = square / (lights[i].w * lights[i].w);
+    float fade = max(1.0 - share * share, 0.0);
+    toLight = normalize(toLight);
+    float cone = (dot(-toLight, lights[i + 2].xyz) - lights[i + 2].w) / max(lights[i + 1].w - lights[i + 2].w, 1e-4);
+    cone = clamp(cone, 0.0, 1.0);
+    sum += lights[i + 1].rgb * max(dot(normal, toLight), 0.0) * fade * fade * cone * cone / square;
+  }
+  return sum;
 }
 
 // A wall that lies in the plane of a line has none, as it would be all speckles.
@@ -82,7 +99,7 @@ void main() {
     float smoothness = 1.0 - roughness;
     float gleam = pow(max(dot(normal, normalize(sun + toEye)), 0.0), exp2(2.0 + 7.0 * smoothness));
     float rim = pow(1.0 - max(dot(normal, toEye), 0.0), 4.0);
-    shade *= (ambient + vec3(0.78, 0.72, 0.62) * direct) * (1.0 - 0.35 * metallic);
+    shade *= (ambient + vec3(0.78, 0.72, 0.62) * direct + lamplight(normal)) * (1.0 - 0.35 * metallic);
     vec3 sheen = mix(vec3(0.5), base.rgb, metallic) * gleam * direct + HORIZON * rim * 0.6;
     if (!isGround) shade += sheen * smoothness + glow;
   }

@@ -11,11 +11,9 @@ class TrialCards {
         grid = element("div", "trials");
         byId("trials").append(element("h2", "", `Trials of ${trial.vehicle}`), grid);
       }
-      const button = element("button", "", "Replay");
-      button.addEventListener("click", () => open(trial));
       const views = trial.profiles.map((profile) => profileView(profile, PROFILE_WIDTH / trial.profiles.length));
       const node = element("article", `card trial ${trial.tone}`,
-        element("div", "head", element("span", "pill", trial.verdict), element("h3", "", trial.name), button),
+        element("div", "head", element("span", "pill", trial.verdict), element("h3", "", trial.name), button("action", () => open(trial), "Replay")),
         element("p", "", trial.figures),
         element("div", "views", ...views.map((view) => view.node)),
         ...trial.findings.flatMap(({ message, help }) => [element("p", "finding", message), element("p", "", `help: ${help}`)]),

@@ -135,6 +135,13 @@ class Camera(SlotSystem):
         return {"camera": camera, "captures": dict(sorted(self.captures.of(mod).items()))}
 
 
+def behind_skater(skater: Mapping[str, Any]) -> tuple[Vec3, Vec3]:
+    """Our stand-in for the game's own camera, for a record of `Player`."""
+    feet = skater["position"]
+    eye = to_world((feet, from_heading(skater["heading"])), _BEHIND_SKATER)
+    return eye, add_scaled(feet, UP, _SKATER_AIM_HEIGHT_M)
+
+
 def _watched(claim: Claim) -> str:
     """The id of the watched peer. The game reads it as a number, so leading zeros are dropped."""
     return str(int(claim.fields["peer"]))
@@ -142,9 +149,7 @@ def _watched(claim: Claim) -> str:
 
 def _view(claim: Claim | None, body: BodyState | None, skater: Mapping[str, Any]) -> View:
     if claim is None:
-        feet = skater["position"]
-        eye = to_world((feet, from_heading(skater["heading"])), _BEHIND_SKATER)
-        return eye, add_scaled(feet, UP, _SKATER_AIM_HEIGHT_M)
+        return behind_skater(skater)
     if body is None:
         return claim.fields["position"], claim.fields["look_at"]
     if claim.mode == "rig":
