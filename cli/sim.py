@@ -1,76 +1,38 @@
 """`skatemod sim`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ..base.errors import SkatemodError
 from ..reports.terminal import print_json, progress
-from ..sim.core.options import DEFAULT_TICKS, GameOptions
+from . import run_options as flags
 from .options import ForceOption, Format, FormatOption, GameOption, ModsArgument, finish, option
 
-_INPUT, _WORLD, _TRIALS, _OUTPUT = "Input", "The game", "Vehicle trials", "Output"
-
-
-def _repeatable(flag: str, metavar: str, text: str, panel: str = _INPUT) -> object:
-    return option(flag, metavar, f"{text} Repeatable.", panel)
+_TRIALS, _OUTPUT, _INSIDE = "Vehicle trials", "Output", "Inside the mod"
 
 
 def sim(
     mods: ModsArgument = None,
-    ticks: Annotated[
-        int | None,
-        typer.Option(metavar="N", help=f"Fixed ticks; 60 make a second. Default: {DEFAULT_TICKS}."),
-    ] = None,
-    press: Annotated[
-        list[str] | None,
-        _repeatable(
-            "--press",
-            "KEY@TICK[-TICK]",
-            "Hold a key or a pad input: F10@5, KeyW@200-600, PadLeftX=0.5@10-70.",
-        ),
-    ] = None,
-    click: Annotated[
-        list[str] | None,
-        _repeatable("--click", "MENU/ITEM@TICK", "Choose an item of a mod's menu."),
-    ] = None,
-    settings: Annotated[
-        list[str] | None,
-        _repeatable("--set", "KEY=VALUE[@TICK]", "Change a setting, before loading or at a tick."),
-    ] = None,
-    change_map: Annotated[
-        list[str] | None, _repeatable("--change-map", "MAP@TICK", "Load another map.")
-    ] = None,
-    reload: Annotated[
-        list[int] | None,
-        _repeatable("--reload", "TICK", "Restart the mods, as saving a file does."),
-    ] = None,
-    scenario: Annotated[
-        Path | None,
-        option("--scenario", "FILE", "Play a Lua test script instead of staged input.", _INPUT),
-    ] = None,
-    keyword: Annotated[
-        str | None, option("-k", "TEXT", "Which of the scenario's tests.", _INPUT)
-    ] = None,
-    map: Annotated[
-        str,
-        option(
-            "--map",
-            "MAP",
-            "flat, raised, void, ramp:DEGREES, park, a mesh or a heightmap.",
-            _WORLD,
-        ),
-    ] = "flat",
-    peers: Annotated[int, option("--peers", "N", "Players, each with the mods.", _WORLD)] = 1,
-    fps: Annotated[float, option("--fps", "N", "Rendered frames per second.", _WORLD)] = 60,
-    seed: Annotated[int, option("--seed", "N", "Seed for math.random.", _WORLD)] = 0,
-    engine: Annotated[
-        str, option("--engine", "rapier|bullet", "Physics engine.", _WORLD)
-    ] = "rapier",
+    ticks: flags.TicksOption = None,
+    press: flags.PressOption = None,
+    click: flags.ClickOption = None,
+    settings: flags.SetOption = None,
+    change_map: flags.ChangeMapOption = None,
+    reload: flags.ReloadOption = None,
+    scenario: flags.ScenarioOption = None,
+    keyword: flags.KeywordOption = None,
+    map: flags.MapOption = "flat",
+    peers: flags.PeersOption = 1,
+    fps: flags.FpsOption = 60,
+    seed: flags.SeedOption = 0,
+    engine: flags.EngineOption = "rapier",
     incline: Annotated[
         list[float] | None,
-        _repeatable("--incline", "DEGREES", "A slope to climb, instead of the project's.", _TRIALS),
+        flags.repeatable(
+            "--incline", "DEGREES", "A slope to climb, instead of the project's.", _TRIALS
+        ),
     ] = None,
     no_trials: Annotated[
         bool, typer.Option("--no-trials", help="Leave the trials out.", rich_help_panel=_TRIALS)
@@ -85,45 +47,62 @@ def sim(
     audio: Annotated[
         Path | None, option("--audio", "FILE.wav", "Write what the player would hear.", _OUTPUT)
     ] = None,
+    profile: Annotated[
+        bool,
+        typer.Option(
+            "--profile",
+            help="Show which functions run the most instructions.",
+            rich_help_panel=_INSIDE,
+        ),
+    ] = False,
+    flame: Annotated[
+        Path | None, option("--flame", "FILE.json", "Write the profile for speedscope.", _INSIDE)
+    ] = None,
+    trace: Annotated[
+        list[str] | None,
+        flags.repeatable("--trace", "[FILE:]EXPR", "Follow a Lua expression's value.", _INSIDE),
+    ] = None,
     force: ForceOption = False,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Run mods without the game, and put their vehicles through trials."""
     from ..reports.run_files import RunFiles, sound_json
-    from ..sim.run.job import SimJob
+    from ..sim.inspection import Profiler, Tracer, add_to_result
+    from ..sim.run.request import RunRequest
     from ..sim.run.simulate import run_in_worker
-    from ..sim.run.timeline import Timeline, split_settings
 
-    saved, live = split_settings(settings or [])
-    if scenario and (ticks is not None or press or click or live or change_map or reload):
-        raise SkatemodError(
-            "a scenario stages its own input and decides how long the run is",
-            "leave out --ticks, --press, --click, --change-map, --reload and --set with @TICK",
-        )
-    if keyword is not None and not scenario:
-        raise SkatemodError("-k chooses among a scenario's tests", "add --scenario FILE")
-    ticks = DEFAULT_TICKS if ticks is None else ticks
-    timeline = Timeline(
-        ticks,
+    request = RunRequest(
+        ticks=ticks,
         press=press or (),
         click=click or (),
-        change_setting=live,
+        settings=settings or (),
         change_map=change_map or (),
         reload=reload or (),
+        scenario=scenario,
+        keyword=keyword,
+        map=map,
+        peers=peers,
+        fps=fps,
+        seed=seed,
+        engine=engine,
+        game=game,
     )
-    options = GameOptions(map=map, fps=fps, seed=seed, peers=peers, engine=engine, settings=saved)
-    inclines = tuple(incline) if incline else None
-    files = RunFiles(report, replay, audio, force)
-    with files.recording(ticks) as recordings, progress("Simulating") as show:
-        paths = tuple(mods or [Path()])
-        work = SimJob(paths, timeline, game, options, not no_trials, inclines, recordings)
+    work = request.job(mods or [Path()])
+    tools = (*([Profiler()] if profile or flame else []), *([Tracer(trace)] if trace else []))
+    files = RunFiles(report, replay, audio, force, flame)
+    with files.recording(request.length) as recordings, progress("Simulating") as show:
+        inclines = tuple(incline) if incline else None
+        work = replace(
+            work, trials=not no_trials, inclines=inclines, recordings=(*recordings, *tools)
+        )
         if scenario:
             from ..testing.scenario import run_scenario
 
             result, recorded = run_scenario(work, scenario, keyword)
         else:
             result, recorded = run_in_worker(work, show)
+    add_to_result(result, recorded)
     written = files.write(result, recorded)
     if output is Format.JSON:
         print_json(result.ok, result.to_json() | sound_json(recorded))

@@ -66,6 +66,9 @@ def test(
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a replay page for each failure.")
     ] = None,
+    profile: Annotated[
+        bool, typer.Option("--profile", help="Show which functions run the most instructions.")
+    ] = False,
     watch: Annotated[bool, typer.Option("--watch", help="Run again after every save.")] = False,
     force: ForceOption = False,
     game: GameOption = None,
@@ -88,6 +91,7 @@ def test(
         timeout=timeout,
         options=GameOptions(coverage=lcov is not None or min_coverage is not None),
         recordings=recordings_for(report),
+        profile=profile,
     )
     outputs = _Outputs(output, junit, lcov, report, min_coverage or 0, force)
     if watch:

@@ -10,21 +10,29 @@ from pathlib import Path
 from ..base.errors import SkatemodError
 from ..project.outputs import Output
 from ..sim.audio.recording import RecordedSound, recording_audio
+from ..sim.inspection.profiler import Profile
 from ..sim.run.job import Outcome, Recording
 from ..sim.run.result import SimResult
+from .profile import FLAME_GRAPH, speedscope_json
 from .terminal import plain
 
 _MAX_STEM_LENGTH = 80
 
 
 class RunFiles:
-    """The files of `--report`, `--replay` and `--audio`. A bad path is refused before the run."""
+    """The files that `sim`'s flags name. A bad path is refused before the run."""
 
     def __init__(
-        self, report: Path | None, replay: Path | None, audio: Path | None, force: bool = False
+        self,
+        report: Path | None,
+        replay: Path | None,
+        audio: Path | None,
+        force: bool = False,
+        flame: Path | None = None,
     ) -> None:
         self._report = self._replay = None
         self._audio, self._force = audio, force
+        self._flame = flame and Output(flame, FLAME_GRAPH, force)
         if report:
             from .html.page import REPORT
 
@@ -48,8 +56,18 @@ class RunFiles:
         """Write the files, and return lines for the terminal."""
         return [
             plain(line)
-            for line in (*self._write_replays(result, recorded), *_sound_lines(recorded))
+            for line in (
+                *self._write_replays(result, recorded),
+                *_sound_lines(recorded),
+                *self._write_flame(recorded),
+            )
         ]
+
+    def _write_flame(self, recorded: Sequence[object]) -> Iterator[str]:
+        if self._flame:
+            profile = next((made for made in recorded if isinstance(made, Profile)), Profile())
+            self._flame.write(speedscope_json(profile))
+            yield f"Wrote {self._flame.path}; open it at https://www.speedscope.app"
 
     def _write_replays(self, result: SimResult, recorded: Sequence[object]) -> Iterator[str]:
         if not (self._report or self._replay):

@@ -57,6 +57,10 @@ class CaseRun:
                 return CaseVerdict("failed", str(failure))
         return verdict
 
+    @property
+    def printed(self) -> list[str]:
+        return list(self._script.printed)
+
     def hung(self) -> CaseVerdict:
         """The verdict when a mod hangs. It must not call into Lua, which is still running."""
         failure = self.stage.failure = mod_stopped(self.stage.entries("errors")[-1])
@@ -100,7 +104,8 @@ def run_case(setup: Setup, case: Case, sources: Mapping[str, str]) -> Played:
 
     def played(verdict: CaseVerdict, hits: Counter[int]) -> Played:
         recorded = setup.recordings and verdict.status == "failed"
-        return Played(run.result(verdict), hits, run.stage.outcome() if recorded else None)
+        outcome = run.stage.outcome() if recorded else None
+        return Played(run.result(verdict), hits, outcome, tuple(w.finish() for w in setup.watchers))
 
     job.on_stuck(lambda: played(run.hung(), Counter()))
     verdict = run.play()

@@ -32,6 +32,7 @@ def mod_stopped(error: Entry) -> GameFailure:
         f"at {place_of(error)} ({callback}, tick {error['tick']}{peer})",
         *(f"called from {place_of(caller)}" for caller in error["callers"][:_CALLERS_SHOWN]),
         *(f"{name}: {error[name]}" for name in ("field", "help") if error[name]),
+        *(f"local {name} = {text}" for name, text in error["locals"].items()),
         *(f"log, lost in the game: {text}" for text in error["lost_log"][-_CALLERS_SHOWN:]),
     ]
     return GameFailure("\n".join(lines), error)

@@ -93,6 +93,8 @@ class SuiteResult:
     coverage: Coverage | None = None
     notes: tuple[str, ...] = ()
     """About files that were not tested: misnamed tests, or an entry file that is not current."""
+    profile: dict[str, Any] | None = None
+    """With `--profile`: that of all the tests together, as in `sim`."""
 
     @property
     def ok(self) -> bool:
@@ -118,4 +120,5 @@ class SuiteResult:
             "notes": self.notes,
             "warnings": self.warnings,
             "approximated": self.approximated,
+            **({"profile": self.profile} if self.profile else {}),
         }

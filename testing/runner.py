@@ -14,6 +14,7 @@ from typing import Any
 
 from ..base.errors import SkatemodError
 from ..sim.core.options import GameOptions
+from ..sim.inspection.profiler import Profile, Profiler
 from ..sim.lua.worker import ModStuck, ModWorker
 from ..sim.run.job import Recording
 from .failures import out_of_time
@@ -79,9 +80,11 @@ class Plan:
     timeout: float = DEFAULT_TIMEOUT
     options: GameOptions = field(default_factory=GameOptions)
     recordings: tuple[Recording, ...] = ()
+    profile: bool = False
 
     def setup(self, mod: Path) -> Setup:
-        return Setup((mod,), self.game, self.options, cpu_seconds=self.timeout)
+        watchers = (Profiler(),) if self.profile else ()
+        return Setup((mod,), self.game, self.options, watchers=watchers, cpu_seconds=self.timeout)
 
 
 def _in_parallel(
@@ -134,6 +137,7 @@ def run_plan(
     shard = parse_shard(plan.shard) if plan.shard is not None else (1, 1)
     sources = {mod: read_sources(mod, plan.game) for mod in plan.mods}
     results: list[CaseResult] = []
+    profile = Profile()
     hits: dict[Path, Counter[int]] = {mod: Counter() for mod in sources}
 
     def play(worker: ModWorker, case: Case) -> Played:
@@ -159,12 +163,15 @@ def run_plan(
         for played in stack.enter_context(closing(_in_parallel(workers, cases, play))):
             results.append(played.result)
             hits[played.result.mod] += played.hits
+            for made in played.watched:
+                assert isinstance(made, Profile)
+                profile.add(made)
             on_played(played, len(results) / len(cases))
     coverage = coverage_of(hits, plan.game) if plan.options.coverage else None
     notes = tuple(
         n for mod, texts in sources.items() for n in notes_on_untested(mod, plan.game, texts)
     )
-    return SuiteResult(tuple(results), coverage, notes)
+    return SuiteResult(tuple(results), coverage, notes, profile.to_json() if plan.profile else None)
 
 
 def coverage_of(hits: Mapping[Path, Counter[int]], game: str | None) -> Coverage:

@@ -11,7 +11,7 @@ from ..base.worker import job
 from ..game.limits import SOURCE_BYTES, size_text
 from ..sim.core.entries import ModError
 from ..sim.lua.worker import ModStuck, ModWorker
-from ..sim.run.job import Outcome, SimJob, add_trials
+from ..sim.run.job import Outcome, Recording, SimJob, add_trials
 from .failures import out_of_time
 from .runner import DEFAULT_TIMEOUT, in_worker, list_file
 from .setup import Setup
@@ -25,11 +25,13 @@ def _setup(work: SimJob) -> Setup:
     return Setup(work.mods, work.game, work.options, work.recordings, _CPU_SECONDS)
 
 
-def play_scenario(work: SimJob, case: Case, sources: Mapping[str, str]) -> Outcome:
+def play_scenario(
+    work: SimJob, case: Case, sources: Mapping[str, str], watchers: tuple[Recording, ...] = ()
+) -> Outcome:
     """Play the scenario and report it as `sim` does. This runs in the worker."""
     from .cases import CaseRun
 
-    run = CaseRun(_setup(work), case, sources)
+    run = CaseRun(replace(_setup(work), watchers=watchers), case, sources)
     job.on_stuck(run.stage.outcome)
     verdict = run.play()
     if verdict.status == "skipped":
@@ -38,6 +40,7 @@ def play_scenario(work: SimJob, case: Case, sources: Mapping[str, str]) -> Outco
     if verdict.status == "passed":
         stage.session.host.try_unloading()
     result = stage.summary()
+    result.output = run.printed
     if verdict.status == "failed" and not (stage.failure and stage.failure.error):
         message = "; ".join(" ".join(row.split()) for row in verdict.message.split("\n"))
         place = next(iter(verdict.places), (case.file, case.line))
@@ -53,8 +56,10 @@ def play_scenario(work: SimJob, case: Case, sources: Mapping[str, str]) -> Outco
     return result, [recording.finish() for recording in stage.recordings]
 
 
-def run_scenario(work: SimJob, script: Path, keyword: str | None = None) -> Outcome:
-    """Run the one test in `script`, or the one that `keyword` picks, in place of staged input."""
+def choose_case(
+    worker: ModWorker, work: SimJob, script: Path, keyword: str | None
+) -> tuple[Case, dict[str, str]]:
+    """The one test in `script`, or the one that `keyword` picks, and the files that it may use."""
     mod = work.mods[0]
     if not script.is_file():
         raise SkatemodError(f"the scenario {script} is not a file", "name a Lua test file")
@@ -64,17 +69,23 @@ def run_scenario(work: SimJob, script: Path, keyword: str | None = None) -> Outc
     with suppress(ValueError):
         file = script.resolve().relative_to(mod.resolve()).as_posix()
     sources = {**read_sources(mod, work.game), file: lua_text(file, script.read_bytes())}
+    cases = list_file(worker, _setup(work), file, sources)
+    if not cases:
+        help_text = f"write it as in {FOLDER}/, or end it with `return function(game) ... end`"
+        raise SkatemodError(f"{script} holds no test", help_text)
+    cases = [case for case in cases if case.name == keyword] or matching(cases, keyword)
+    if len(cases) > 1:
+        help_text = f"choose one with -k: {listing(case.name for case in cases)}"
+        raise SkatemodError(f"{script} holds {len(cases)} tests", help_text)
+    return cases[0], sources
+
+
+def run_scenario(work: SimJob, script: Path, keyword: str | None = None) -> Outcome:
+    """Run a test of `script` in place of staged input."""
     with ModWorker() as worker:
-        cases = list_file(worker, _setup(work), file, sources)
-        if not cases:
-            help_text = f"write it as in {FOLDER}/, or end it with `return function(game) ... end`"
-            raise SkatemodError(f"{script} holds no test", help_text)
-        cases = [case for case in cases if case.name == keyword] or matching(cases, keyword)
-        if len(cases) > 1:
-            help_text = f"choose one with -k: {listing(case.name for case in cases)}"
-            raise SkatemodError(f"{script} holds {len(cases)} tests", help_text)
+        case, sources = choose_case(worker, work, script, keyword)
         try:
-            arguments = ("scenario.play_scenario", work, cases[0], sources)
+            arguments = ("scenario.play_scenario", work, case, sources)
             return worker.call(in_worker, *arguments, timeout=_CPU_SECONDS + 2)
         except ModStuck as stuck:
             if stuck.rescued is None:

@@ -17,3 +17,5 @@ class Setup:
     options: GameOptions = field(default_factory=GameOptions)
     recordings: tuple[Recording, ...] = ()
     cpu_seconds: float = math.inf
+    watchers: tuple[Recording, ...] = ()
+    """These see every game that the test starts; the recordings begin afresh with each."""

@@ -46,6 +46,8 @@ class Played(NamedTuple):
     """By line of the entry file."""
     outcome: Outcome | None = None
     """For a failure, if it was recorded."""
+    watched: tuple[object, ...] = ()
+    """What each of the setup's watchers made."""
 
 
 def lua_text(file: str, data: bytes) -> str:

@@ -13,6 +13,7 @@ from ...game.builds import BUILDS, COMMANDS_PER_CALLBACK, INSTRUCTIONS_PER_UNIT,
 from ...sim.core.journal import Entry
 from ...sim.run.result import SimResult
 from ..terminal import console, count, plain
+from .inspection import print_profile, trace_rows
 from .trials import print_trials
 
 _ROWS_AT_EACH_END = 6
@@ -150,6 +151,7 @@ def print_problem(out: Console, label: tuple[str, str], entry: Entry) -> None:
     details = [("-->", f"{place_text(entry)} ({', '.join(filter(None, when))})".strip())]
     details += [("called from", place_text(caller)) for caller in entry.get("callers", [])[:3]]
     details += [("field:", entry.get("field")), ("help:", entry.get("help"))]
+    details += [("local", f"{name} = {text}") for name, text in entry.get("locals", {}).items()]
     details += [("log, lost in the game:", text) for text in entry.get("lost_log", [])[-3:]]
     for title, text in details:
         if text:
@@ -202,6 +204,13 @@ def print_simulation(result: SimResult, had_input: bool, written: Sequence[str])
         for mod, state in result.mods.items():
             title = f"{mod} at the end: {'running' if state['running'] else 'stopped'}"
             _section(out, title, [*_state_rows(state), _budget_row(state["peak"], result.game)])
+    _section(
+        out, "Printed", [row for text in result.output for row in text.expandtabs(4).split("\n")]
+    )
+    for expression, changes in result.traces.items():
+        _section(out, f"Trace of {expression}", _ends(trace_rows(changes)))
+    if result.profile:
+        print_profile(out, result.profile)
     print_trials(out, result.trials)
     _section(out, "Approximated", result.approximated)
     title = "Little happened" if had_input else "No input was given, so the mod may have sat idle"

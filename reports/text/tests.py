@@ -11,6 +11,7 @@ from ...testing.explorer.findings import Exploration
 from ...testing.results import CaseResult, SuiteResult
 from ..terminal import console, count, plain
 from .coverage import print_coverage
+from .inspection import print_profile
 from .sim import print_problem
 
 _WARNINGS_SHOWN = 10
@@ -58,6 +59,8 @@ def print_summary(out: Console, result: SuiteResult, shortfall: str | None) -> N
         out.print(Text.assemble(("note", "bold yellow"), ": ", plain(note)))
     if result.coverage is not None:
         print_coverage(out, result.coverage)
+    if result.profile is not None:
+        print_profile(out, result.profile)
     failed = sum(not test.ok for test in result.tests)
     skipped = sum(test.skipped for test in result.tests)
     parts = [

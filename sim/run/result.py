@@ -44,6 +44,12 @@ class SimResult:
     """The menu items that were enabled at the end, as MENU/ITEM."""
     input_ignored: bool = False
     """Whether no mod answered the staged input with a new command. It is not in the JSON."""
+    profile: dict[str, Any] | None = None
+    """With `--profile`: its `functions` and the `worst` callback."""
+    traces: dict[str, list[Entry]] = field(default_factory=dict)
+    """With `--trace`: each expression's changes."""
+    output: list[str] = field(default_factory=list)
+    """The last lines that a scenario printed."""
 
     @property
     def ok(self) -> bool:
@@ -54,4 +60,5 @@ class SimResult:
         fields = {name: getattr(self, name) for name in names}
         fields["trials"] = [trial.to_json() for trial in self.trials]
         fields |= {n: getattr(self, n) for n in ("approximated", "cut", "polled", "clickable")}
+        fields |= {n: getattr(self, n) for n in ("profile", "traces", "output") if getattr(self, n)}
         return _finite(fields)

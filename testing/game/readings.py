@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from ...base.errors import SkatemodError
 from ...base.hints import did_you_mean
+from ...sim.inspection import evaluate
 from ...sim.mods.settings import setting_owners
 from .view import Record, View
 
@@ -74,6 +75,10 @@ class Readings(View):
         """All that the mod holds: its entry under `mods` in `skatemod sim --format json`."""
         return self._game.describe(self._mod)
 
+    def eval(self, expression: str, file: str | None = None) -> Any:
+        """A Lua expression's value in the live mod, which also sees `file`'s top-level locals."""
+        return evaluate(self._game, self._mod, expression, file).value
+
     def digest(self) -> str:
         """A hash of every tick so far. Two runs are equal if theirs are."""
         return self._stage.session.journal.digest
@@ -96,7 +101,7 @@ class Past(View):
         return [entry["text"] for entry in self._past("log")]
 
     def commands(self, kind: str | None = None) -> list[Record]:
-        """The mod's commands that reached the game: `tick`, `kind`, `callback` and `fields`."""
+        """Its commands that were applied: `tick`, `kind`, `callback`, `fields`, `file`, `line`."""
         if kind is not None:
             self._check_kind(kind)
         return self._past("commands", kind=kind)

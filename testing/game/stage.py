@@ -124,7 +124,7 @@ class Stage:
         for game in session.games.values():
             self.watch(game)
         self._recordings = copy.deepcopy(self.setup.recordings)
-        for recording in self._recordings:
+        for recording in (*self._recordings, *self.setup.watchers):
             recording.attach(session)
         session.start()
         self.check()
@@ -222,6 +222,7 @@ class Stage:
             self._unchecked.append(entry)
 
     def _before_command(self, game: SimGame, command: Command) -> None:
+        file, line = game.reporter.locate(command.mod, command.line)
         self.history.add(
             "commands",
             {
@@ -231,6 +232,8 @@ class Stage:
                 "kind": command.kind,
                 "callback": command.callback,
                 "fields": command.fields,
+                "file": file,
+                "line": line,
             },
         )
         for refusal in self.refusals:

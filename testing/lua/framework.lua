@@ -18,7 +18,11 @@ function load(chunk, name, _, ...) return stock_load(chunk, name, "t", ...) end
 
 function print(...)
   local parts = pack(...)
-  for index = 1, parts.n do parts[index] = tostring(parts[index]) end
+  for index = 1, parts.n do
+    local value = parts[index]
+    local is_data = type(value) == "table" and getmetatable(value) == nil
+    parts[index] = is_data and shown(value) or tostring(value)
+  end
   host.print(concat(parts, "\t"))
 end
 
