@@ -4,6 +4,8 @@ import re
 
 from .limits import PATH_BYTES
 
+AUDIO_FILE = "audio.json"
+"""The file in which a mod adds sounds to the game's own, or replaces them."""
 CONTROL_CHARACTER = re.compile("[\x00-\x1f\x7f-\x9f]")
 PATH_HELP = "write the path from the mod's root folder with forward slashes, as in models/kart.glb"
 

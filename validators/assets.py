@@ -14,12 +14,13 @@ from ..game.codes.files import FILE_MISSING, NOT_CHECKED, STAND_IN
 from ..game.codes.models import MODEL_COLLIDER
 from ..game.codes.rider import CLIPS_UNUSED
 from ..game.formats.detection import find_clip_files
-from ..game.paths import resolve
+from ..game.paths import AUDIO_FILE, resolve
 from ..game.problems import FileRefusal
 from ..project.mod import Mod
 from .findings import AssetKind, FileReference, LuaFindings, as_warnings, diagnose, refused_at
 
 if TYPE_CHECKING:
+    from ..game.formats.audio_content import AudioContent
     from ..game.formats.rider import ClipDocument
     from ..game.formats.vehicle import VehicleDocument
     from .models.checked import CheckedModel
@@ -39,6 +40,9 @@ def check_assets(mod: Mod, lua: LuaFindings) -> list[Diagnostic]:
     for reference in lua.references:
         found += assets.check(reference)
     named = {resolve(reference.path) for reference in lua.references}
+    if AUDIO_FILE in mod.files and mod.build.has("game_audio"):
+        found += assets.check_audio_content()
+        named |= {path for path, _ in assets.audio_content().files}
     spawned = {resolve(r.path) for r in lua.references if r.kind == "vehicle"}
     for path in mod.vehicle_definitions():
         if path not in spawned:
@@ -103,13 +107,30 @@ class _Assets:
         try:
             found.extend(checking)
         except FileRefusal as refusal:
-            path = refusal.problem.span.file
-            if refusal.problem.code == FILE_MISSING and path in self.mod.config.stand_ins:
-                message = f"{quote(path)} is absent and has a stand-in, so it was not checked"
-                found.append(STAND_IN.at(named_at, message, "add the real file before you pack"))
-            else:
-                found.append(refused_at(refusal, named_at))
+            found.append(self._refused(refusal, named_at))
         return found
+
+    def _refused(self, refusal: FileRefusal, named_at: Span) -> Diagnostic:
+        path = refusal.problem.span.file
+        if refusal.problem.code == FILE_MISSING and path in self.mod.config.stand_ins:
+            message = f"{quote(path)} is absent and has a stand-in, so it was not checked"
+            return STAND_IN.at(named_at, message, "add the real file before you pack")
+        return refused_at(refusal, named_at)
+
+    def audio_content(self) -> "AudioContent":
+        from ..game.formats.audio_content import read_audio_content
+
+        mod = self.mod
+        return self._once("audio", AUDIO_FILE, lambda: read_audio_content(mod.files, mod.build))
+
+    def check_audio_content(self) -> Iterator[Diagnostic]:
+        content = self.audio_content()
+        yield from diagnose(content.problems)
+        yield from (self._refused(refusal, span) for refusal, span in content.unreadable)
+        for (path, kind), span in content.files.items():
+            if not kind.max_seconds and path in self.mod.files:
+                message = f"the game parses {quote(path)}, and skatemod tests only its size"
+                yield NOT_CHECKED.at(span, message, "run the game's check_mod on the mod")
 
     def _once(self, kind: str, path: str, read: Callable[[], T]) -> T:
         if (kind, path) not in self._results:

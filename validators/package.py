@@ -7,7 +7,6 @@ from ..base.hints import quote
 from ..base.source import Span
 from ..game import limits
 from ..game.codes import Diagnostic, Group
-from ..game.codes.files import NOT_CHECKED
 from ..game.codes.package import RAW_FOLDER_REFUSED
 from ..game.package.folder import WHOLE_PACKAGE, FolderFiles
 from ..project.package import Package
@@ -39,9 +38,6 @@ def check_package(package: Package) -> Iterator[Diagnostic]:
     elif package.zip_has_clutter:
         help = "make the ZIP with `skatemod pack`"
         yield ZIP_CLUTTER.at(Span("__MACOSX"), "the ZIP holds the Finder's __MACOSX folder", help)
-    if package.build.has("relaxed_formats") and "audio.json" in names:
-        message = "this build tests audio.json and the files it names, and skatemod does not"
-        yield NOT_CHECKED.at(Span("audio.json"), message, "try it in the game")
 
 
 def _case_collisions(names: list[str]) -> Iterator[Diagnostic]:

@@ -85,6 +85,16 @@ NOT_CHECKED = Group.FILES.note(
     """The game tests something that skatemod cannot.
 
     Replacement clips must have the frame rate and length of the stock clips, which only the
-    game knows: see `sdk.animation.info().slots`. Late API 2 builds also test `audio.json`.
+    game knows: see `sdk.animation.info().slots`. The game also parses the banks and other binary
+    files that `audio.json` names, of which skatemod tests only the size.
+    """,
+)
+AUDIO_CONTENT = Group.FILES.error(
+    "audio-content",
+    """`audio.json` breaks one of the game's rules for it.
+
+    Names, keys and numbers each have a form or a range, and the whole file has limits on its
+    records and on the size of its sounds. Whether a bank or a sound exists depends on the player's
+    disc, so that is not tested.
     """,
 )

@@ -80,6 +80,26 @@ MODEL_NOT_LOADED = Group.SIM.warning(
 AUDIO_CLIPPING = Group.SIM.warning(
     "audio-clipping", "With `--audio`, the voices add up to more than full scale. Lower `volume`."
 )
+SOUND_OUT_OF_REACH = Group.SIM.warning(
+    "sound-out-of-reach",
+    """A sound is silent because it plays more than 40 m from the camera.
+
+    From `api2-main` on, the game's own mixer plays a mod's sounds. It ignores `spatial_scale` and
+    fades a sound out at 40 m, so one that older builds let you hear from afar is lost. Give it
+    `falloff = {radius = METRES}`, or `native = false` for the old mixer.
+    """,
+)
+AUDIO_JSON_IGNORED = Group.SIM.warning(
+    "audio-json-ignored",
+    """`audio.json` has an error, so the run goes on without it. `check` lists all its errors.""",
+)
+PLAYLIST_UNREADABLE = Group.SIM.warning(
+    "playlist-unreadable",
+    """A playlist exists but cannot be read. The game only logs that, and keeps its music.
+
+    A playlist is a JSON object with a list of `tracks`. The game's `--music-playlist` writes one.
+    """,
+)
 FORCE_REPLACED = Group.PHYSICS.warning(
     "force-replaced",
     """A second force or torque on a body in one tick replaces the first.

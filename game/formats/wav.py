@@ -32,7 +32,7 @@ def load_wav(files: PackageFiles, path: str) -> Wav:
     return parse_wav(files.read(path, WAV_BYTES), path)
 
 
-def parse_wav(data: bytes, path: str) -> Wav:
+def parse_wav(data: bytes, path: str, max_seconds: int = MAX_WAV_SECONDS) -> Wav:
     chunks = _chunks(data, path)
     channels, rate = _format(chunks[b"fmt "], path)
     wav = Wav(channels, rate, chunks[b"data"])
@@ -40,10 +40,8 @@ def parse_wav(data: bytes, path: str) -> Wav:
         _refuse(path, "has no samples")
     if len(wav.samples) % (2 * channels):
         _refuse(path, "ends in the middle of a sample")
-    if wav.seconds > MAX_WAV_SECONDS:
-        _refuse(
-            path, f"lasts {wav.seconds:.6g} s", f"cut it to {MAX_WAV_SECONDS} s, or loop a part"
-        )
+    if wav.seconds > max_seconds:
+        _refuse(path, f"lasts {wav.seconds:.6g} s", f"cut it to {max_seconds} s, or loop a part")
     return wav
 
 

@@ -67,13 +67,13 @@ class JsonNumber(JsonShape):
 
 
 class JsonInteger(JsonShape):
-    """An unsigned 32-bit integer; with `only`, exactly that one."""
+    """An integer from `low` to `high`; with `only`, exactly that one."""
 
     expected = "a whole number"
     placeholder = 0
 
-    def __init__(self, only: int | None = None) -> None:
-        self.only = only
+    def __init__(self, only: int | None = None, *, low: int = 0, high: int = _MAX_U32) -> None:
+        self.only, self.low, self.high = only, low, high
 
     def read(self, node: JsonNode, place: Place, document: Document) -> int:
         number = _number_of(node)
@@ -83,8 +83,8 @@ class JsonInteger(JsonShape):
         if self.only not in (None, value):
             help = f"write {self.only}: the game knows no other"
             document.refuse(codes.OUT_OF_RANGE, place, f"is {document.written(node)}", help)
-        elif not 0 <= value <= _MAX_U32:
-            help = f"use a whole number from 0 to {_MAX_U32}"
+        elif not self.low <= value <= self.high:
+            help = f"use a whole number from {self.low} to {self.high}"
             document.refuse(codes.OUT_OF_RANGE, place, f"is {document.written(node)}", help)
         elif node.kind == "string":
             self.wrong_notation(node, place, document, "is in quotes", str(value))
@@ -95,7 +95,7 @@ class JsonInteger(JsonShape):
     def schema(self, build: Build) -> Schema:
         if self.only is not None:
             return {"type": "integer", "const": self.only}
-        return {"type": "integer", "minimum": 0, "maximum": _MAX_U32}
+        return {"type": "integer", "minimum": self.low, "maximum": self.high}
 
 
 class JsonText(JsonShape):

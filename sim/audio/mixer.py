@@ -71,14 +71,14 @@ class Mixer:
     def _mix_voices(self) -> None:
         game, count, view = self._game, self._next_count(), None
         sounds: _Sounds = {}
-        for mod, key, voice in game.system(Audio).voices:
+        for mod, key, voice in game.system(Audio).sounding():
             if not (voice.playing and voice.gain):
                 continue
             sound = voice_samples(voice, count)
             if voice.options["spatial"]:
                 game.reporter.approximate(_SPATIAL)
                 view = view or game.system(Camera).view()
-                gains = ear_gains(view, voice.emitter, voice.options["spatial_scale"])
+                gains = ear_gains(view, voice)
                 sound = sound.mean(axis=1, keepdims=True) * gains
             sounds[mod, key] = sound
         self._mix(sounds, count)

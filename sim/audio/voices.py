@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from ...base.geometry.vectors import FORWARD, LEFT, UP, Vec3, add_scaled, cross, normalized, sub
+from ...base.geometry.vectors import FORWARD, LEFT, UP, add_scaled, cross, normalized, sub
 from ..systems.api2.presentation.camera import View
 from ..systems.api2.presentation.voice import Voice
 from .wav_file import FULL_SCALE, SAMPLE_RATE
@@ -27,9 +27,9 @@ def voice_samples(voice: Voice, count: int) -> NDArray[np.float64]:
     return np.multiply(samples, voice.gain / FULL_SCALE, dtype=np.float64)
 
 
-def ear_gains(view: View, emitter: Vec3, spatial_scale: float) -> tuple[float, float]:
-    """Left and right. Beyond 1 / `spatial_scale` metres, a sound falls off with the square."""
-    eye, aim = view
+def ear_gains(view: View, voice: Voice) -> tuple[float, float]:
+    """The share of a positional voice that reaches the left ear and the right."""
+    (eye, aim), emitter = view, voice.emitter
     leftward = normalized(cross(UP, sub(aim, eye) if aim else FORWARD), LEFT)
     left, right = (
         math.dist(emitter, add_scaled(eye, leftward, side * _EAR_GAP_M / 2)) for side in (1, -1)
@@ -37,6 +37,8 @@ def ear_gains(view: View, emitter: Vec3, spatial_scale: float) -> tuple[float, f
 
     def gain(distance: float, other: float) -> float:
         pan = 0.75 + (other - distance) / _EAR_GAP_M / 4
-        return pan / max(distance * spatial_scale, 1.0) ** 2
+        if voice.native:
+            return pan * voice.reach_level(math.dist(emitter, eye))
+        return pan / max(distance * voice.options["spatial_scale"], 1.0) ** 2
 
     return gain(left, right), gain(right, left)

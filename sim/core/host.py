@@ -53,6 +53,11 @@ class Host(Protocol):
     observers: list[Callable[[], None]]
     """Each is called after every tick."""
 
+    @property
+    def running(self) -> list[str]:
+        """The ids of the mods that are running, in the order in which the game calls them."""
+        ...
+
     def system(self, kind: type[_System]) -> _System:
         """The system of that class. A constructor can ask only for those listed before its own."""
         ...

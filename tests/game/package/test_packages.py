@@ -309,9 +309,3 @@ def test_a_folder_and_its_zip_are_the_same_mod_in_any_process(tmp_path, api):
 
     assert mods[0].fingerprint() == mods[1].fingerprint()
     assert mods[1].files.read("data/é.txt", 1) == b"x"
-
-
-def test_audio_json_is_declared_unchecked_on_the_build_that_reads_it(tmp_path):
-    mod = write_mod(tmp_path, files={"audio.json": "{}"})
-
-    assert (notes(mod, "api2"), notes(mod, "api2-late")) == ([], ["not-checked"])

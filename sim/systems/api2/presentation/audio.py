@@ -1,17 +1,20 @@
 """Cached clips and the voices that play them."""
 
+import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from .....base.geometry.vectors import Vec3, add, to_world
 from .....base.units import MIB
+from .....game.codes.sim import SOUND_OUT_OF_REACH
 from .....game.errors import Refusal
 from .....game.formats.wav import Wav, load_wav
 from ....core.commands import Command, Handler
 from ....core.host import Host
 from ...dynamics.system import Dynamics
+from .camera import Camera
 from .slots import Limit, Slots, SlotSystem
-from .voice import FadeOut, Voice
+from .voice import DEFAULT_FALLOFF, FadeOut, Voice
 
 VOICES = Limit("voices", "Audio voice limit reached (32 voices/mod, 128 total)", 32, 128)
 CLIPS = Limit("audio clips", "Audio cache limit reached (32 clips/mod, 128 total)", 32, 128)
@@ -21,6 +24,7 @@ CLIP_BYTES = Limit(
     32 * MIB,
     128 * MIB,
 )
+NATIVE_VOICES = 24
 _WAV_HEADER_BYTES = 44  # the game caches a clip without its other chunks
 
 
@@ -29,6 +33,10 @@ class Audio(SlotSystem):
         super().__init__(host)
         self.clips: Slots[Wav] = self.slots(CLIPS)
         self.voices: Slots[Voice] = self.slots(VOICES)
+        self.one_shots: Slots[Voice] = self.slots()
+        """Sounds that the game plays for a mod, which take none of its voices."""
+        self._default_reach: dict[Voice, Command] = {}
+        """The calls that started voices without saying how far they carry."""
         self.on_frame: list[Callable[[float, list[Voice]], None]] = []
         """Called in every frame with its length and the voices, before their playheads move."""
         self._dynamics = host.system(Dynamics)
@@ -66,7 +74,48 @@ class Audio(SlotSystem):
                 "Audio emitter body does not exist", f"spawn the body {options['body']!r} first"
             )
         self.voices.check_room(command, key)
-        self.voices.put(command, key, Voice(self._clip(command, options["path"]), options))
+        voice = Voice(self._clip(command, options["path"]), options, self._plays_native(command))
+        self._default_reach.pop(self.voices.of(command.mod).get(key, voice), None)
+        self.voices.put(command, key, voice)
+        if voice.native and options["spatial"] and not (options["falloff"] or options["native"]):
+            self._default_reach[voice] = command
+
+    def _plays_native(self, command: Command) -> bool:
+        """Whether the game's own mixer takes the sound. Builds without one have no `native`."""
+        wanted = command.fields["options"].get("native", False)
+        if wanted is False:
+            return False
+        own_slot = command.mod, command.fields["key"]
+        taken = sum(voice.native for mod, key, voice in self.voices if (mod, key) != own_slot)
+        if taken >= NATIVE_VOICES and wanted:
+            raise Refusal(
+                f"all {NATIVE_VOICES} native voices are in use",
+                "stop one first, or leave `native` out to fall back on Bevy's mixer",
+            )
+        return taken < NATIVE_VOICES
+
+    def play_once(self, mod: str, key: str, voice: Voice) -> None:
+        self.one_shots.put(Command(mod, kind="audio_play", fields={}), key, voice)
+
+    def sounding(self) -> list[tuple[str, str, Voice]]:
+        """Each voice that is to be mixed, with its mod and key."""
+        return [*self.voices, *self.one_shots]
+
+    def _warn_of_silent_voices(self) -> None:
+        playing = {voice for _, _, voice in self.voices}
+        listener, reach = self.host.system(Camera).view()[0], DEFAULT_FALLOFF["radius"]
+        for voice, command in list(self._default_reach.items()):
+            if voice not in playing:
+                del self._default_reach[voice]
+            elif voice.playing and voice.gain and math.dist(voice.emitter, listener) > reach:
+                del self._default_reach[voice]
+                self.reporter.warn(
+                    SOUND_OUT_OF_REACH,
+                    f"the sound {command.fields['key']!r} is silent, as it is over {reach:g} m "
+                    "from the camera and the game's mixer ignores spatial_scale; give it "
+                    "falloff = {radius = METRES}, or native = false",
+                    command,
+                )
 
     def _update(self, command: Command) -> None:
         if voice := self.voices.of(command.mod).get(command.fields["key"]):
@@ -92,19 +141,22 @@ class Audio(SlotSystem):
 
     def end_frame(self, dt: float) -> None:
         """Move each voice to its body and through its clip."""
-        if not self.voices and not self.on_frame:
+        if not (self.voices or self.one_shots or self.on_frame):
             return
-        for mod, key, voice in self.voices:
+        for mod, key, voice in self.sounding():
             if emitter := self._emitter(mod, voice.options):
                 voice.emitter = emitter
                 voice.begin_frame(dt, self.host.paused or self.host.replay)
             else:
                 self.voices.remove(mod, key)
+        if self._default_reach:
+            self._warn_of_silent_voices()
         for listener in self.on_frame:
-            listener(dt, [voice for _, _, voice in self.voices])
-        for mod, key, voice in self.voices:
-            if not voice.end_frame(dt):
-                self.voices.remove(mod, key)
+            listener(dt, [voice for _, _, voice in self.sounding()])
+        for slots in (self.voices, self.one_shots):
+            for mod, key, voice in slots:
+                if not voice.end_frame(dt):
+                    slots.remove(mod, key)
 
     def describe(self, mod: str) -> dict[str, Any]:
         return {
@@ -112,6 +164,7 @@ class Audio(SlotSystem):
             "voices": {
                 key: {
                     **voice.options,
+                    **({"native": voice.native} if "native" in voice.options else {}),
                     "position": self._emitter(mod, voice.options),
                     "playhead": voice.playhead,
                     "gain": voice.gain,

@@ -7,6 +7,8 @@ from typing import Any
 from .....base.geometry.vectors import ZERO, Vec3
 from .....game.formats.wav import Wav
 
+DEFAULT_FALLOFF = {"radius": 40.0, "core": 0.0, "curve": "squared"}
+_CURVE_POWERS = {"squared": 2, "linear": 1, "flat": 0}
 _VOLUME_SMOOTHING_S = 0.012
 _PITCH_SMOOTHING_S = 0.025
 
@@ -18,8 +20,10 @@ class FadeOut:
 
 
 class Voice:
-    def __init__(self, clip: Wav, options: dict[str, Any]) -> None:
+    def __init__(self, clip: Wav, options: dict[str, Any], native: bool = False) -> None:
         self.clip = clip
+        self.native = native
+        """Whether the game's own mixer plays it, and not Bevy's."""
         self.options = {**options, "position": options["position"] or ZERO}
         """Those of `sdk.audio.play`, with every update applied."""
         self.emitter: Vec3 = ZERO
@@ -34,6 +38,15 @@ class Voice:
         self.fade_out: FadeOut | None = None
         self._volume: float = 0.0 if options["fade_in"] else options["volume"]
         self._age = 0.0
+
+    def reach_level(self, distance: float) -> float:
+        """In the game's own mixer: the share of its volume that is left at that distance."""
+        falloff = self.options["falloff"] or DEFAULT_FALLOFF
+        core, out = falloff["core"], distance / falloff["radius"]
+        if not out < 1:
+            return 0.0
+        faded = max(0.0, out - core) / (1 - core) if core < 1 else 0.0
+        return (1 - faded) ** _CURVE_POWERS[falloff["curve"]]
 
     def update(self, changes: dict[str, Any]) -> None:
         if self.fade_out is None:
