@@ -34,7 +34,7 @@ def axis_name(direction: Array) -> str:
     return "+-"[int(direction[index] < 0)] + "XYZ"[index]
 
 
-def _axis(flag: str, text: str | None) -> Array | None:
+def parse_axis(flag: str, text: str | None) -> Array | None:
     if text is None:
         return None
     name = text.strip().upper().replace("−", "-").rjust(2, "+")
@@ -75,7 +75,7 @@ class Choices:
         wheel_nodes: tuple[str, ...],
         wheels_at: tuple[str, ...],
     ) -> "Choices":
-        up_axis, forward_axis = _axis("--up", up), _axis("--forward", forward)
+        up_axis, forward_axis = parse_axis("--up", up), parse_axis("--forward", forward)
         if up_axis is not None and forward_axis is not None and up_axis @ forward_axis:
             raise SkatemodError(f"--up {up} and --forward {forward} lie on the same axis")
         if length_m is not None and not MIN_LENGTH_M <= length_m <= MAX_LENGTH_M:

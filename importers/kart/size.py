@@ -5,7 +5,7 @@ from ...base.geometry.transforms import Array
 from ...game.formats.vehicle import field_range
 from .choices import Decision, Sureness
 
-_UNITS = {1.0: "metres", 0.01: "centimetres", 0.001: "millimetres", 0.0254: "inches"}
+UNITS = {1.0: "metres", 0.01: "centimetres", 0.001: "millimetres", 0.0254: "inches"}
 _USUAL_UNITS = (1.0, 0.01, 0.001)
 _USUAL_RADIUS_M = 0.34
 _MAX_WIDTH_M, _MAX_HEIGHT_M = 3.3, 4.5
@@ -39,7 +39,7 @@ def choose_scale(
             and height * scale <= _MAX_HEIGHT_M
             and 2 * least <= scale <= most / 2
         ):
-            name = _UNITS.get(round(scale, 6), f"units of {scale:g} m")
+            name = UNITS.get(round(scale, 6), f"units of {scale:g} m")
             sureness = Sureness.SURE if scale == unit_m else Sureness.LIKELY
             return scale, Decision(sureness, f"life size in {name}")
     scale = min(_USUAL_RADIUS_M * len(radii) / sum(radii), 0.8 * _MAX_WIDTH_M / width)
