@@ -110,6 +110,11 @@ def axis_angle(axis: Vec3, angle_rad: float) -> Quat:
     return (x, y, z, math.cos(angle_rad / 2))
 
 
+def rotation_between(a: Vec3, b: Vec3) -> Quat:
+    """The smallest rotation from one unit vector to another, which is not its opposite."""
+    return unit_quat((*cross(a, b), 1 + dot(a, b)))
+
+
 def rotation_vector(q: Quat) -> Vec3:
     """The axis of `q` times its angle, the short way round."""
     x, y, z, w = q if q[3] >= 0 else (-q[0], -q[1], -q[2], -q[3])

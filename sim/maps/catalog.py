@@ -6,6 +6,7 @@ from ...base.errors import SkatemodError
 from .game_map import GameMap
 from .grounds import flat, level, ramp
 from .park import park
+from .test_world import game_test_world
 
 RAISED_HEIGHT_M = 68.0
 STEEPEST_RAMP_DEGREES = 85
@@ -13,7 +14,7 @@ _VOID_FOOTHOLD_M = 1.0
 
 
 def load_map(spec: str) -> GameMap:
-    """The map `flat`, `raised`, `park`, `void` or `ramp:DEGREES`, or a mesh or heightmap file."""
+    """A built-in map, or a mesh or heightmap file."""
     if spec == "flat":
         return level("flat", 0.0)
     if spec == "raised":
@@ -24,6 +25,8 @@ def load_map(spec: str) -> GameMap:
         return replace(flat(_VOID_FOOTHOLD_M / 2), name="void")
     if spec == "park":
         return park()
+    if spec == "test-world":
+        return game_test_world()
     from .files import load_map_file
 
     return load_map_file(spec)

@@ -27,7 +27,7 @@ DEFAULT_HEIGHT_M = 25.5
 _SIZE = re.compile(r"(?P<file>.+\.[A-Za-z]+)@(?P<size>[^/\\]*)")
 _WIDTH_BY_HEIGHT = re.compile(r"(\d+(?:\.\d+)?)[xX](\d+(?:\.\d+)?)")
 _CHOICES = (
-    f"use flat, raised, void, park, ramp:DEGREES, a mesh ({', '.join(MESH_SUFFIXES)}) "
+    f"use flat, raised, void, park, test-world, ramp:DEGREES, a mesh ({', '.join(MESH_SUFFIXES)}) "
     f"or a heightmap ({', '.join(IMAGE_SUFFIXES)})"
 )
 
@@ -38,7 +38,7 @@ def load_map_file(spec: str) -> GameMap:
     path = Path(sized["file"] if sized else spec)
     suffix = path.suffix.lower()
     if not path.is_file():
-        guess = closest(spec.lower(), ("flat", "raised", "void", "park"))
+        guess = closest(spec.lower(), ("flat", "raised", "void", "park", "test-world"))
         raise SkatemodError(f"there is no map {path}", propose(guess, _CHOICES))
     if suffix not in MESH_SUFFIXES + IMAGE_SUFFIXES:
         raise SkatemodError(f"the map {path} is of a kind that cannot be read", _CHOICES)

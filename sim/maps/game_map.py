@@ -1,7 +1,9 @@
-"""A map: the triangles that things stand on, and its water."""
+"""A map: the triangles that things stand on, its water and its rails."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ...base.geometry.shapes import TriangleMesh, shape_bounds
@@ -29,6 +31,18 @@ class Water:
         return x0 <= point[0] <= x1 and z0 <= point[2] <= z1 and y0 <= point[1] <= y1
 
 
+@dataclass(frozen=True)
+class Rail:
+    """A line that can be ground. It is not solid: the map's triangles are."""
+
+    name: str
+    points: tuple[Vec3, ...]
+    """Along its top. A closed rail ends with its first point."""
+
+    def chords(self) -> Iterator[tuple[Vec3, Vec3]]:
+        return pairwise(self.points)
+
+
 @dataclass(frozen=True, eq=False)
 class GameMap:
     name: str
@@ -39,6 +53,9 @@ class GameMap:
     spawn: Vec3 = ZERO
     """Where the player starts: on the ground."""
     water: tuple[Water, ...] = ()
+    rails: tuple[Rail, ...] = ()
+    heading: float = 0.0
+    """The way that the player faces at the start."""
 
     @cached_property
     def bounds(self) -> tuple[Vec3, Vec3]:

@@ -1,18 +1,25 @@
 """A small skate park around an open plaza. docs/maps.md gives the places of its features."""
 
 import math
-from collections.abc import Sequence
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
-from ...base.geometry.triangles import face_normals, grid_points, grid_triangles, welded
-from .game_map import GameMap, Water
+from ...base.geometry.triangles import grid_points, grid_triangles, welded
+from .game_map import GameMap, Rail, Water
 from .grounds import terrain
+from .surfaces import block, extrusion
 
 _POOL = Water(low=(15.0, -3.0, -30.0), high=(55.0, -0.5, 10.0), current=(0.0, 0.0, 1.0))
 _POOL_SIDE_M = 6.0
+_HUBBA = ((20, 0.3), (23, 0.3), (28, 0.8), (31, 0.8))
+"""The z and the height along a ledge that has two kinks."""
+_RAILS = (
+    Rail("flat rail", ((30, 0.4, 20), (30, 0.4, 30))),
+    *(Rail("ledge", ((x, 0.35, 20), (x, 0.35, 30))) for x in (35, 37)),
+    *(Rail("kinked ledge", tuple((x, y, z) for z, y in _HUBBA)) for x in (42, 43)),
+    Rail("coping", ((-6, 3, -23), (6, 3, -23))),
+)
 
 
 @cache
@@ -25,9 +32,12 @@ def park() -> GameMap:
         extrusion(10, 22, _bank(degrees=30, height=2.0)),
         extrusion(-22, -10, _stairs()),
         extrusion(-6, 6, _quarter_pipe()),
+        block((29.95, 0.3, 20), (30.05, 0.4, 30)),
+        extrusion(35, 37, [(20, 0), (20, 0.35), (30, 0.35), (30, 0)]),
+        extrusion(42, 43, [(20, 0), *_HUBBA, (31, 0)]),
     ]
     # Rounding keeps the last digits of sines, which differ between platforms, out of the mesh.
-    return GameMap("park", *welded(np.concatenate(pieces).round(4)), water=(_POOL,))
+    return GameMap("park", *welded(np.concatenate(pieces).round(4)), water=(_POOL,), rails=_RAILS)
 
 
 def _bank(degrees: float, height: float) -> list[tuple[float, float]]:
@@ -69,16 +79,3 @@ def _rough_ground(side: int = 40, highest: float = 0.6) -> np.ndarray:
     from_edge = np.minimum.reduce([x, z, side - x, side - z])
     heights = highest * (waves + 3) / 6 * np.minimum(from_edge / 3, 1)
     return grid_points(metres - 55, metres - 30, heights)[grid_triangles(*heights.shape)]
-
-
-def extrusion(low_x: float, high_x: float, profile: Sequence[tuple[float, float]]) -> np.ndarray:
-    """The corners of a block whose top follows the (z, y) points of `profile` along +Z."""
-    quads = []
-    for (z0, y0), (z1, y1) in pairwise(profile):
-        quads += [
-            ((low_x, y0, z0), (low_x, y1, z1), (high_x, y1, z1), (high_x, y0, z0)),
-            ((low_x, 0, z0), (low_x, 0, z1), (low_x, y1, z1), (low_x, y0, z0)),
-            ((high_x, y0, z0), (high_x, y1, z1), (high_x, 0, z1), (high_x, 0, z0)),
-        ]
-    corners = np.array(quads)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3, 3)
-    return corners[face_normals(corners).any(axis=1)]

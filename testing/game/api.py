@@ -59,7 +59,7 @@ class WorldAndMod(View):
                 raise SkatemodError(f"the game has no capability {name!r} to take away", help_text)
 
     def change_map(self, name: str) -> None:
-        """Take every player to `flat`, `raised`, `park`, `void`, `ramp:DEGREES` or a map file."""
+        """Take every player to another map, named as for `sim --map`."""
         self._stage.session.change_map(self._stage.map_spec(name))
         self._run_one_tick()
 

@@ -3,29 +3,32 @@
 Their annotations give the ranges of the arguments, which `calls.py` checks.
 """
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Annotated, Literal, get_args
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from msgspec import Meta
 
 from ...base.errors import SkatemodError
-from ...base.geometry.vectors import UP, heading_of, scale, to_world
-from ...base.hints import closest, propose
+from ...base.geometry.vectors import heading_of, to_world
+from ...base.hints import closest, did_you_mean, propose
+from ...game.codes.skating import GRIND_ON_BODY, UNKNOWN_TRICK
 from ...sim.systems.dynamics.system import Dynamics
 from ...sim.systems.skater.anatomy import MEMBERS, PARTS, RigBody
-from ...sim.systems.skater.movement.capsule import JUMP_SPEED_MPS, MAX_SPEED_MPS
+from ...sim.systems.skater.grinds.kinds import GRIND_NAMES, KINDS, GrindKind, GrindStyle, kind_named
+from ...sim.systems.skater.movement.capsule import MAX_SPEED_MPS
 from ...sim.systems.skater.movement.gaits import WALK_SPEED_MPS, Route, level
 from ...sim.systems.skater.player import Player
 from ...sim.systems.skater.rig.rig import StagedHit
-from ...sim.systems.skater.scoring import Trick, clipped, trick_named
-from ...sim.systems.skater.skater import RECOVERY_SECONDS, Grind
+from ...sim.systems.skater.skater import RECOVERY_SECONDS
+from ...sim.systems.skater.tricks.catalog import CATALOG
+from ...sim.systems.skater.tricks.naming import Trick, clipped, known_trick, staged_trick
 from .view import Vector, vec3
 
 if TYPE_CHECKING:
     from ...sim.games.game import SimGame
 
 Quality = Literal["clean", "plain", "sketchy"]
-GrindKind = Literal["boardslide", "50-50", "tipslide", "5-0", "backslash", "darkslide"]
+KindName = Literal["boardslide", "50-50", "tipslide", "5-0", "backslash", "darkslide"]
 Name = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f\x7f-\x9f]+\Z")]
 Heading = Annotated[float, Meta(ge=-1000, le=1000)]
 Speed = Annotated[float, Meta(ge=0.01, le=MAX_SPEED_MPS)]
@@ -159,8 +162,10 @@ class Staging:
         converts: bool = False,
     ) -> None:
         """Pop into a trick without landing it. With `converts`, it replaces the open one."""
-        trick = trick_named(name, base, spin, points)
+        trick = staged_trick(name, base, spin, points)
         self._upright_player("do a trick")
+        if base is None and known_trick(name) is None:
+            self._warn_of_name("trick", name, CATALOG)
         self._next_step(lambda: self._pop(trick, converts))
 
     def _pop(self, trick: Trick, converts: bool) -> None:
@@ -170,8 +175,7 @@ class Staging:
         mover = skater.mover
         skater.on_board = True
         if mover.footing and not skater.grind and skater.graphs.can_enter("motion", "Air"):
-            mover.nudge(scale(UP, JUMP_SPEED_MPS))
-            mover.footing = None
+            mover.jump()
         scored = trick if skater.graphs.runs("action", "Score") else trick._replace(points=0)
         skater.scorer.announce(scored, converts=converts)
 
@@ -209,22 +213,46 @@ class Staging:
         """Get up from a bail."""
         self._next_step(self._free_player("recover").skater.recover)
 
-    def grind(self, name: Name, kind: Annotated[int, Meta(ge=0, le=5)] | GrindKind = 0) -> None:
-        """Grind until `end_grind`, `land` or a bail."""
-        kind = get_args(GrindKind).index(kind) if isinstance(kind, str) else kind
-        grind = Grind(clipped(name, _GRIND_NAME_BYTES), kind)
-        skater = self._upright_player("grind").skater
+    def grind(
+        self, name: Name, kind: Annotated[int, Meta(ge=0, le=5)] | KindName | None = None
+    ) -> None:
+        """Grind the nearest rail to its end. With none near, grind until `end_grind` or `land`."""
+        shown, named = clipped(name, _GRIND_NAME_BYTES), kind_named(name)
+        style = GrindStyle(named if named and kind is None else self._kind(kind or 0), shown, shown)
+        player = self._upright_player("grind")
+        if named is None:
+            self._warn_of_name("grind", name, GRIND_NAMES)
 
         def begin() -> None:
-            if not skater.bailing and skater.graphs.can_enter("motion", "Grind"):
-                skater.grind, skater.on_board = grind, True
+            skater = player.skater
+            if skater.bailing or not skater.graphs.can_enter("motion", "Grind"):
+                return
+            skater.on_board = True
+            if body := player.body_underfoot():
+                self._game.reporter.warn(
+                    GRIND_ON_BODY,
+                    f"a grind is staged on the body {body.key!r}, but the game grinds only a map's"
+                    " own rails and never a mod's body",
+                    body.placed_by,
+                )
+            skater.riding.stage_grind(style)
 
         self._next_step(begin)
 
+    def _kind(self, kind: int | str) -> GrindKind:
+        """A kind by its name, or by its number: API 1's `kind`, or API 2's `state` less 400."""
+        if isinstance(kind, int) and self._game.build.api == 2:
+            return KINDS[kind]
+        return next(each for each in KINDS if kind in (each.name, each.api1_number))
+
+    def _warn_of_name(self, what: str, name: str, names: Iterable[str]) -> None:
+        advice = did_you_mean(name, names, "docs/tricks.md lists the names")
+        self._game.reporter.warn(UNKNOWN_TRICK, f"no {what} is called {name!r:.70}; {advice}")
+
     def end_grind(self) -> None:
         """Stop grinding."""
-        self._free_player("end a grind")
-        self._next_step(lambda: setattr(self._player.skater, "grind", None))
+        player = self._free_player("end a grind")
+        self._next_step(lambda: player.skater.riding.end_grind())
 
     def contact(
         self,

@@ -48,8 +48,8 @@ class Api1Player(System):
             self._record = {name: source[name] for name in _SHARED_FIELDS}
             self._record["grind"] = {
                 "active": grind is not None,
-                "name": grind.name if grind else "",
-                "kind": grind.kind if grind else 0,
+                "name": grind.style.api1_name if grind else "",
+                "kind": grind.style.kind.api1_number if grind else 0,
                 "distance": f32(grind.distance) if grind else 0.0,
             }
         fields["tick"] = player.tick

@@ -10,7 +10,7 @@ from ...core.host import Host
 from ...core.system import SnapshotFields, System
 from .anatomy import HOSTED
 from .player import Player
-from .scoring import scoring_catalog
+from .tricks.catalog import scoring_catalog
 
 _APPROXIMATION = (
     "graphs and scoring: small catalogs of the right shape, whose names and indices are not the"

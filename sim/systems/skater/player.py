@@ -6,17 +6,21 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ....base.errors import SkatemodError
-from ....base.geometry.vectors import ZERO, Pose, Quat, Vec3, from_heading
+from ....base.geometry.shapes import Capsule
+from ....base.geometry.vectors import IDENTITY, UP, ZERO, Pose, Quat, Vec3, heading_of
+from ....game.builds import TICK_SECONDS
 from ....game.codes.sim import PLAYER_FELL_OUT
 from ....game.errors import Refusal
 from ....game.numbers import f32, f32s
 from ...core.host import Host
 from ...core.system import System
+from ..dynamics.mod_body import ModBody
 from ..dynamics.system import Dynamics
 from .movement.controls import IDLE, read_controls
-from .movement.gaits import facing
 from .movement.surroundings import Surroundings
-from .skater import ON_FOOT, RIDING, TELEPORTING, WIPEOUT, Skater, Teleport
+from .phases import ON_FOOT, RIDING, TELEPORTING, WIPEOUT
+from .skater import Skater, Teleport
+from .tricks.scoring import Scorer
 
 _APPROXIMATION = (
     "player: a capsule with speeds, a jump and a score of our own stands in for the game's skater"
@@ -25,6 +29,7 @@ OFF_BOARD_CATEGORY = 500
 _STEPS_TO_SETTLE = 2
 """One more step at rest clears the one-tick flags and turns new contacts into lasting ones."""
 _LOST_DEPTH_M = 50.0
+_AROUND_THE_FEET = Capsule(half_height=0.3, radius=0.2)
 _DIGEST = struct.Struct("<7d")
 
 
@@ -57,15 +62,15 @@ class Player(System):
         self._dynamics: Dynamics | None = None
         self._keys: frozenset[str] | None = None
         self._actions: tuple[float, ...] | None = None
-        self._arrive()
+        self._arrive(Scorer())
         for field in ("player", "skaters", "player_physics"):
             host.reads.on_first(field, self.relied_on)
 
-    def _arrive(self) -> None:
+    def _arrive(self, scorer: Scorer) -> None:
         # API 1 cannot see the limbs, so it runs without them where there is no ragdoll.
         limbless = self.host.build.api == 1 and self.host.options.engine != "rapier"
         surroundings = Surroundings(self.host.map, self.relied_on)
-        self.skater = Skater(surroundings, self.host.map.spawn, None if limbless else self._limbs)
+        self.skater = Skater(surroundings, scorer, None if limbless else self._limbs)
         self.seat = None
         self.staged: list[Callable[[], None]] = []
         """Run as the next native step begins, so that counters and flags change together."""
@@ -88,11 +93,12 @@ class Player(System):
     @property
     def position(self) -> Vec3:
         """The point between the feet. It stays at the spot of entry while the player is carried."""
-        return self.skater.mover.position
+        return self.skater.mover.feet
 
     @property
     def heading(self) -> float:
-        return self.skater.mover.heading
+        mover = self.skater.mover
+        return mover.heading if mover.up == UP else heading_of(mover.rotation)
 
     @property
     def velocity(self) -> Vec3:
@@ -207,8 +213,8 @@ class Player(System):
             self._record = {
                 **skater.scorer.fields,
                 "position": f32s(self.position),
-                "rotation": f32s(from_heading(self.heading)),
-                "forward": f32s(facing(self.heading)),
+                "rotation": f32s(skater.mover.rotation),
+                "forward": f32s(skater.mover.forward),
                 "heading": f32(self.heading),
                 "velocity": f32s(velocity),
                 "speed": f32(math.hypot(*velocity)),
@@ -218,13 +224,22 @@ class Player(System):
                 "filtered": skater.phase.filtered,
                 "on_board": category != OFF_BOARD_CATEGORY,
                 "mode": skater.phase.mode,
-                "grind": skater.grind.name if skater.grind else None,
+                "grind": skater.grind.style.name if skater.grind else None,
                 "bailing": skater.bailing,
                 "suspended": self.suspended,
                 "name": self._name,
                 "intents": {k: f32(v) for k, v in controls._asdict().items() if abs(v) > 0.01},
             }
         return self._record
+
+    def body_underfoot(self) -> ModBody | None:
+        """A mod's solid body that the feet are on, or just above."""
+        self._mirror_bodies(TICK_SECONDS, moved=True)
+        surroundings = self.skater.surroundings
+        near = surroundings.overlapping([("", _AROUND_THE_FEET, (self.position, IDENTITY))])
+        return next(
+            (m.owner for m in surroundings.mirrors.values() if m.solid and m.id in near), None
+        )
 
     def before_mods(self, dt: float) -> None:
         if self.seat or self._suspended_by:
@@ -281,8 +296,7 @@ class Player(System):
         scorer.cancel()
         scorer.begin_step()
         self._suspended_by.clear()
-        self._arrive()
-        self.skater.scorer = scorer
+        self._arrive(scorer)
 
     def state(self) -> bytes:
         return self._digest

@@ -2,58 +2,41 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ....base.geometry.shapes import Capsule
 from ....base.geometry.vectors import (
     DOWN,
-    IDENTITY,
     LEFT,
     UP,
     ZERO,
     Pose,
     Vec3,
     add_scaled,
-    from_heading,
     length,
     rotate,
+    rotation_between,
     scale,
 )
 from ...physics.world import SOLIDS
 from .anatomy import BOARD_ROOT, HIPS, MEMBERS, PARTS
 from .graphs import Graphs
+from .grinds.grind import Ending, Grind
 from .movement import capsule
-from .movement.capsule import Mover
 from .movement.controls import IDLE, SkaterControls
 from .movement.gaits import Route
 from .movement.surroundings import Surroundings
+from .movement.transitions import Rider
+from .phases import ON_FOOT, ON_FOOT_AIR, RIDING, TELEPORTING, WIPEOUT, Phase
+from .riding import Riding
 from .rig.posture import UprightPose, shape_pose
 from .rig.rig import SkaterRig
-from .scoring import Scorer
+from .tricks.scoring import Scorer
 
-CRASH_MPS = 9.0
-"""A landing or a bump that changes the skater's speed by this much is a bail."""
 RECOVERY_SECONDS = 3.0
 _TUMBLE_RAD_PER_S = 1.5
 _SLOW_ENOUGH_TO_RISE_MPS = 1.0
 _REACH_M = 2.0
-
-
-class Phase(NamedTuple):
-    state: int
-    filtered: int
-    mode: str
-    graph_state: str
-
-
-RIDING = Phase(100, 1, "ground", "Riding")
-AIR = Phase(200, 2, "air", "Air")
-WIPEOUT = Phase(300, 4, "bail", "Wipeout")
-GRIND = Phase(400, 3, "grind", "Grind")
-ON_FOOT = Phase(500, 6, "offboard", "OnFoot")
-ON_FOOT_AIR = Phase(501, 7, "offboard_air", "Air")
-TELEPORTING = Phase(702, 5, "teleport", "Riding")
 
 
 class Teleport(NamedTuple):
@@ -63,34 +46,46 @@ class Teleport(NamedTuple):
     on_board: bool
 
 
-@dataclass
-class Grind:
-    name: str
-    kind: int
-    distance: float = 0.0
-
-
 class Skater:
     def __init__(
-        self, surroundings: Surroundings, spawn: Vec3, needs_limbs: Callable[[], None] | None
+        self, surroundings: Surroundings, scorer: Scorer, needs_limbs: Callable[[], None] | None
     ) -> None:
         """`needs_limbs` is as for `SkaterRig`. With None there is no ragdoll: a bail just skids."""
         self.surroundings = surroundings
-        self.mover = Mover(surroundings, spawn)
-        self.on_board = True
+        self.mover = Rider(surroundings, surroundings.map.spawn)
+        self.mover.heading = surroundings.map.heading
+        self._on_board = True
         self.rig = SkaterRig(surroundings, self.mover, self.stance(), needs_limbs or (lambda: None))
         self._has_ragdoll = needs_limbs is not None
-        self.scorer = Scorer()
+        self.scorer = scorer
         self.graphs = Graphs()
         self.phase = RIDING
         self.bailing = False
-        self.grind: Grind | None = None
+        self.riding = self._new_riding()
         self.teleport: Teleport | None = None
         self.route: Route | None = None
         self.course: Vec3 | None = None
         """A level velocity to keep."""
         self._seconds_to_rise = 0.0
         self._held = IDLE
+
+    def _new_riding(self) -> Riding:
+        return Riding(self.mover, self.scorer, self.graphs, self.surroundings.map)
+
+    @property
+    def on_board(self) -> bool:
+        return self._on_board
+
+    @on_board.setter
+    def on_board(self, on_board: bool) -> None:
+        if self._on_board and not on_board:
+            self.riding.dismount()
+            self.riding = self._new_riding()
+        self._on_board = on_board
+
+    @property
+    def grind(self) -> Grind | None:
+        return self.riding.grind
 
     @property
     def at_rest(self) -> bool:
@@ -99,18 +94,18 @@ class Skater:
         if self.bailing and self._seconds_to_rise < math.inf:
             return False
         upright = self.rig.ragdoll or (self.mover.at_rest and self._held == IDLE)
-        return upright and self.rig.at_rest and self.scorer.at_rest
+        return upright and self.riding.at_rest and self.rig.at_rest and self.scorer.at_rest
 
     def stance(self, spin: Vec3 | None = None) -> UprightPose:
         mover = self.mover
-        spin = spin or (0.0, mover.turn_rate, 0.0)
-        return UprightPose(mover.position, mover.heading, mover.velocity, spin, self.on_board)
+        spin = spin or scale(mover.up, mover.turn_rate)
+        return UprightPose(mover.feet, mover.rotation, mover.velocity, spin, self.on_board)
 
     def board_motion(self) -> tuple[Vec3, Vec3]:
         if self.rig.ragdoll:
             board = self.rig.states()[BOARD_ROOT]
             return board.linvel, board.angvel
-        return self.mover.velocity, (0.0, self.mover.turn_rate, 0.0)
+        return self.mover.velocity, scale(self.mover.up, self.mover.turn_rate)
 
     def neighbourhood(self, dt: float) -> tuple[Vec3, float]:
         """The centre and radius of a sphere around all that the skater can touch next step."""
@@ -124,13 +119,15 @@ class Skater:
 
     def shapes(self) -> list[tuple[str, Capsule, Pose]]:
         if not self.rig.ragdoll:
-            return [("SKATER", capsule.SHAPE, (self.mover.centre, IDENTITY))]
+            up = self.mover.up
+            centre = add_scaled(self.mover.feet, up, capsule.HEIGHT_M / 2)
+            return [("SKATER", capsule.SHAPE, (centre, rotation_between(UP, up)))]
         states = self.rig.states()
         return [(m.name, m.shape, shape_pose(m, states)) for m in MEMBERS if m.collides]
 
     def place(self, position: Vec3, heading: float, velocity: Vec3, on_board: bool) -> None:
         self.mover.place(position, heading, velocity)
-        self.on_board, self.bailing, self.grind = on_board, False, None
+        self._on_board, self.bailing, self.riding = on_board, False, self._new_riding()
         self.route = self.course = None
         self.rig.stand(self.stance())
 
@@ -140,10 +137,12 @@ class Skater:
             if not self.graphs.can_enter("motion", "Wipeout"):
                 return
             self.scorer.bail()
-            self.bailing, self.grind, self.route, self.course = True, None, None, None
+            self.bailing, self.route, self.course = True, None, None
+            self.riding = self._new_riding()
             if self._has_ragdoll:
-                tumble = scale(rotate(from_heading(self.mover.heading), LEFT), _TUMBLE_RAD_PER_S)
+                tumble = scale(rotate(self.mover.rotation, LEFT), _TUMBLE_RAD_PER_S)
                 self.rig.collapse(self.stance(spin or tumble))
+            self.mover.stand_upright()
         self._seconds_to_rise = seconds
 
     def recover(self) -> None:
@@ -177,20 +176,24 @@ class Skater:
             self._move(dt, controls)
         self._held = controls
         self.phase = self._phase()
-        self.scorer.end_step(dt, on_ground=self.phase in (RIDING, ON_FOOT))
+        idle = self.phase in (RIDING, ON_FOOT) and not self.riding.holding_trick
+        self.scorer.end_step(dt, idle=idle)
         self.graphs.follow("motion", self.phase.graph_state, tick)
         self.graphs.follow("action", "Trick" if self.scorer.sequence_open else "Idle", tick)
 
     def _move(self, dt: float, controls: SkaterControls) -> None:
         mover = self.mover
-        controls = IDLE if self.bailing or self.grind else self._allowed(controls)
-        if controls.swap and mover.footing:
+        controls = IDLE if self.bailing else self._allowed(controls)
+        if controls.swap and mover.footing and not self.grind:
             self.on_board = not self.on_board
-        start, velocity = mover.position, mover.velocity
-        mover.step(dt, controls, self.on_board and not self.bailing, self._course(dt))
-        if self.grind:
-            self.grind.distance += math.dist(start, mover.position)
-        if mover.shock_mps > CRASH_MPS and not self.bailing:
+        start, velocity, ending = mover.position, mover.velocity, None
+        if self.on_board and not self.bailing:
+            ending = self.riding.step(dt, controls, self._held, self._course(dt))
+        else:
+            mover.step(dt, controls, False, self._course(dt))
+        if ending is Ending.RUN_OUT:
+            self.on_board, mover.velocity = False, ZERO
+        if (mover.crashed or ending is Ending.BAIL) and not self.bailing:
             knocked = any(bump.mirror and bump.mirror.dynamic for bump in mover.bumps)
             ended = mover.position, mover.velocity
             if not knocked and self._has_ragdoll:  # let the limbs take the blow
@@ -237,8 +240,6 @@ class Skater:
     def _phase(self) -> Phase:
         if self.bailing:
             return WIPEOUT
-        if self.grind:
-            return GRIND._replace(state=GRIND.state + self.grind.kind)
         if self.on_board:
-            return RIDING if self.mover.footing else AIR
+            return self.riding.phase
         return ON_FOOT if self.mover.footing else ON_FOOT_AIR

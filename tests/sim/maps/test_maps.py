@@ -73,7 +73,9 @@ def test_the_parks_rough_ground_and_water():
         False,
         False,
     ]
-    assert (face_normals(park.vertices[park.triangles])[:, 1] >= 0).all()
+    corners = park.vertices[park.triangles]
+    underside_of_the_rail = corners[face_normals(corners)[:, 1] < 0]
+    assert underside_of_the_rail[..., 1].ravel().tolist() == approx([0.3] * 6)
 
 
 @pytest.mark.parametrize(

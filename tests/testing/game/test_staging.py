@@ -73,7 +73,7 @@ def test_a_combo_counts_once_and_its_score_runs_out(game, staging):
     landed = player(game)
     game.run(490)
 
-    assert (landed["landing_seq"], landed["score"], landed["line"]) == (1, 600, 600)
+    assert (landed["landing_seq"], landed["score"], landed["line"]) == (1, 400, 400)
     assert (landed["landed_trick"], landed["landed_trick_base"]) == ("é" * 32, "ID_MINE")
     assert [player(game)[k] for k in ("score", "line", "landed_clean")] == [0, 0, True]
 

@@ -10,6 +10,8 @@ from .controls import SkaterControls
 WALK_SPEED_MPS = 3.0
 SPRINT_SPEED_MPS = 6.0
 PUSH_SPEED_MPS = 8.0
+FAKIE_MPS = 0.5
+"""Rolling backwards faster than this is riding fakie."""
 # In m/s².
 _WALKING = 12.0
 _PUSHING = 4.0
@@ -37,12 +39,12 @@ def approach(vector: Vec3, target: Vec3, step: float) -> Vec3:
     return target if distance <= step else add_scaled(vector, gap, step / distance)
 
 
-def ride(
-    velocity: Vec3, heading_rad: float, normal: Vec3, controls: SkaterControls, dt: float
-) -> Vec3:
+def ride(velocity: Vec3, forward: Vec3, normal: Vec3, controls: SkaterControls, dt: float) -> Vec3:
     """The next velocity on the board, whose wheels roll along it and grip across it."""
-    ahead = normalized(along_plane(facing(heading_rad), normal))
+    ahead = normalized(along_plane(forward, normal))
     velocity = along_plane(add_scaled(velocity, GRAVITY, dt), normal)
+    if dot(velocity, ahead) < -FAKIE_MPS:  # a push goes the way that the board already rolls
+        ahead = scale(ahead, -1)
     speed = dot(velocity, ahead)
     sideways = approach(along_plane(velocity, ahead), ZERO, _SIDEWAYS_GRIP * dt)
     if controls.forward > 0 and not controls.brake and speed < PUSH_SPEED_MPS:
@@ -53,11 +55,9 @@ def ride(
     return add_scaled(sideways, ahead, speed)
 
 
-def walk(
-    velocity: Vec3, heading_rad: float, normal: Vec3, controls: SkaterControls, dt: float
-) -> Vec3:
+def walk(velocity: Vec3, forward: Vec3, normal: Vec3, controls: SkaterControls, dt: float) -> Vec3:
     speed = (SPRINT_SPEED_MPS if controls.sprint else WALK_SPEED_MPS) * controls.forward
-    wanted = scale(normalized(along_plane(facing(heading_rad), normal)), speed)
+    wanted = scale(normalized(along_plane(forward, normal)), speed)
     return approach(along_plane(velocity, normal), wanted, _WALKING * dt)
 
 

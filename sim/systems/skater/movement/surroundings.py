@@ -35,6 +35,10 @@ class Mirror:
     def dynamic(self) -> bool:
         return self.owner is not None and self.owner.kind == "dynamic"
 
+    @property
+    def contact_group(self) -> int:
+        return self.owner.description["contact_group"] if self.owner else 0
+
     def inverse_mass(self, point: Vec3, direction: Vec3) -> float:
         """The speed that a unit impulse at `point` gives that point."""
         if not self.dynamic:
@@ -55,7 +59,7 @@ class Surroundings:
     """The skater's physics world, which is built once the skater moves or a body comes near."""
 
     def __init__(self, game_map: GameMap, relied_on: Callable[[], None]) -> None:
-        self._map = game_map
+        self.map = game_map
         self._relied_on = relied_on
         self._world: CharacterWorld | None = None
         self._ground: Body | None = None
@@ -82,7 +86,7 @@ class Surroundings:
         if self._ground:
             self.world.remove_body(self._ground)
         self._ground, self._ground_centre = None, point
-        if patch := ground_patch(self._map, point):
+        if patch := ground_patch(self.map, point):
             collider = ColliderSpec(patch, friction=1.0, membership=SCENERY_GROUP)
             self._ground = self.world.add_body(BodySpec("static", (collider,)))
         self.world.refresh_queries()

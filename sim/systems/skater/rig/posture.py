@@ -6,12 +6,12 @@ from typing import NamedTuple
 from .....base.geometry.vectors import (
     UP,
     Pose,
+    Quat,
     Vec3,
     add,
     add_scaled,
     compose,
     cross,
-    from_heading,
     rotate,
     sub,
     to_world,
@@ -26,13 +26,13 @@ class UprightPose(NamedTuple):
     """The upright skater, in the rest pose."""
 
     position: Vec3
-    heading: float
+    rotation: Quat
     velocity: Vec3
     spin: Vec3
     on_board: bool
 
     def states(self) -> list[BodyState]:
-        rotation = from_heading(self.heading)
+        rotation = self.rotation
         lift = DECK_HEIGHT_M if self.on_board else 0.0
         centres = [add_scaled(part.centre, UP, lift) for part in PARTS[: HIPS + 1]]
         centres[BOARD_ROOT] = PARTS[BOARD_ROOT].centre if self.on_board else _BOARD_IN_HAND

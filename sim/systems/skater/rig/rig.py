@@ -10,7 +10,6 @@ from .....base.geometry.vectors import (
     add,
     add_scaled,
     cross,
-    from_heading,
     scale,
     sub,
     to_world,
@@ -196,7 +195,7 @@ class SkaterRig:
         members = WHEELS
         if not stance.on_board:
             members = [PARTS[foot] for foot in FEET if self.settings.parts[foot].collision]
-        pose = (stance.position, from_heading(stance.heading))
+        pose = (stance.position, stance.rotation)
         return [
             Touch(
                 member,

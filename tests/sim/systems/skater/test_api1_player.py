@@ -43,8 +43,8 @@ def test_events_come_in_the_tick_in_which_the_snapshot_changes(tmp_path):
     game.run(3)
 
     assert logged(game) == [
-        *("0 to 100", "100 to 401", "grind 'Rail' 1"),
-        *("bailing true", "401 to 300", "grind '' 0"),
+        *("0 to 100", "100 to 400", "grind 'Rail' 1"),
+        *("bailing true", "400 to 300", "grind '' 0"),
         *("bailing false", "300 to 100"),
     ]
 

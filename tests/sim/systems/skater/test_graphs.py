@@ -68,7 +68,7 @@ def test_the_scoring_catalog_holds_the_points_that_a_trick_earns(tmp_path):
     game = scripted(tmp_path, {1: 'sdk.engine.inspect("catalog", "scoring")'})
     Staging(game).announce("Heelflip")
     game.step()
-    (entry,) = [e for e in game.journal.receipts[0].value if e["identifier"] == "Heelflip"]
+    (entry,) = [e for e in game.journal.receipts[0].value if e["identifier"] == "heelflip"]
 
     assert entry["points"] == player(game)["score"]
     assert set(entry) == {

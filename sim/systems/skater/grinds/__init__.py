@@ -1,0 +1,1 @@
+"""Grinds on the rails of a map."""

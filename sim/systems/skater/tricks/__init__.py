@@ -1,0 +1,1 @@
+"""Tricks: their names, how the controls choose them, and their score."""
