@@ -11,6 +11,7 @@ from ...sim.run.session import Session
 from ...sim.run.timeline import menus_of
 from ...sim.systems.skater.movement.controls import FORWARD_KEYS, JUMP_KEY, LEFT_KEYS
 from .actions import keys_named_in, setting_steps
+from .lines import LINES, TO_THE_TEST_WORLD
 from .steps import GameCall, Memory
 
 _MAPS = ("raised", "park", "ramp:20", "flat")
@@ -18,6 +19,7 @@ _GAPS = (2, 2, 2, 2, 6, 6, 20, 70)
 _HOLDS = (15, 40, 150)
 _WAITS = (90, 200, 420)
 _MAX_PLAYERS = 3
+_LINE_CHANCE = 0.02
 _PLAYER_ROOTS = {"player", "skaters", "player_physics"}
 _SKATING = (
     GameCall("land", ("Kickflip",)),
@@ -97,6 +99,8 @@ class Chooser:
         clicks: list[GameCall],
     ) -> list[GameCall]:
         sees_player = bool(_PLAYER_ROOTS & game.reads.fields) or "on_event" in self._source
+        if sees_player and self._random.random() < _LINE_CHANCE:
+            return [*TO_THE_TEST_WORLD, *self._random.choice(LINES)]
         contacts = _CONTACTS if "player_physics" in game.reads.fields else ()
         world = [GameCall("reload"), *(GameCall("change_map", (name,)) for name in _MAPS)]
         groups: list[tuple[float, Sequence[GameCall]]] = [

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from ...project.mod import Mod
 from .actions import setting_steps
+from .lines import LINES, TO_THE_TEST_WORLD
 from .steps import GameCall, Playthrough
 
 Trial = tuple[GameCall, ...]
@@ -161,6 +162,7 @@ class Sweeps:
             yield _after(), [(change, _AFTERMATH)]
         for options in _OTHER_GAMES:
             yield Playthrough(options, (_SETTLE,)), or_idle
+        yield _after(*TO_THE_TEST_WORLD), LINES
         for trial in _SKATING:
             yield _after(), [trial]
         for single in singles:
