@@ -32,6 +32,10 @@ BREAKAGES = {
         ("main.lua", "free_swing = true", "free_swing = false", "leaves a limb limp"),
         ("main.lua", "sdk.rig.reset_joint(limb.joint)", "", "heals with time"),
     ],
+    "park": [
+        ("src/shapes.lua", "transition(5, 25, 5)", "transition(5, 10, 5)", "launches"),
+        ("src/main.lua", 'sdk.net.publish("layout", text)', "", "lets a guest"),
+    ],
     "boat": [
         ("src/main.lua", "water:update(event.dt)", "", "floods level ground"),
         ("src/boat.lua", "-controls.steering", "controls.steering", "steers left"),
