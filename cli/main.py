@@ -21,6 +21,7 @@ COMMANDS = (
     "explain",
     "import-kart",
     "import-rider",
+    "import-prop",
     "tune",
     "sim",
     "test",

@@ -1,0 +1,1 @@
+"""`import-prop`: a downloaded model as a ramp or an obstacle."""
