@@ -49,6 +49,12 @@ class Build:
 
 _MAIN = (
     "relaxed_formats",
+    "controllers",
+    "camera_angle",
+    "frame_stats",
+    "session_marker",
+    "triggers",
+    "retail_menus",
 )  # fmt: skip
 _LATE = (
 )  # fmt: skip

@@ -77,6 +77,14 @@ MESH_WITHOUT_BODY = Group.SIM.warning(
 MODEL_NOT_LOADED = Group.SIM.warning(
     "model-not-loaded", "The game cannot read a GLB, and draws nothing for it."
 )
+UNCONFIRMED_RETAIL_NAME = Group.SIM.warning(
+    "unconfirmed-retail-name",
+    """The mod names a menu entry or a camera shot that only the player's disc can confirm.
+
+    `sim` goes on as if it existed. If it does not, the game stops the mod. Try it in the game and
+    silence the warning, or send the command with `sdk.commands.request`.
+    """,
+)
 AUDIO_CLIPPING = Group.SIM.warning(
     "audio-clipping", "With `--audio`, the voices add up to more than full scale. Lower `volume`."
 )

@@ -84,7 +84,7 @@ CALLBACKS = (
 )
 
 _TIMER_KEY = Param("key", Text(64, least=1), "Any name for the timer.")
-_ACTION_ID = Constraint(
+ACTION_ID = Constraint(
     Number(min(ACTIONS), max(ACTIONS), rounded=False), "a whole one", lambda n: n % 1 == 0
 )
 
@@ -119,7 +119,7 @@ def shared_functions(snapshot: Table) -> tuple[SdkFunction, ...]:
         SdkFunction(
             "input.action",
             "A gamepad control: 0 or 1 for a button, 0 to 1 for a trigger, -1 to 1 for a stick.",
-            (Param("id", _ACTION_ID, "The action's number."),),
+            (Param("id", ACTION_ID, "The action's number."),),
             Local(strict=True),
             NUMBER,
         ),

@@ -7,6 +7,12 @@ from ..core.journal import Journal
 from ..core.options import GameOptions
 from ..core.system import SnapshotFields
 from ..systems.api2.assets import Assets
+from ..systems.api2.families.camera_angle import CameraAngle
+from ..systems.api2.families.controllers import Controllers
+from ..systems.api2.families.frame_stats import FrameStats
+from ..systems.api2.families.retail_menus import RetailMenus
+from ..systems.api2.families.session_marker import SessionMarker
+from ..systems.api2.families.triggers import Triggers
 from ..systems.api2.first_snapshot import NO_PHYSICS, first_snapshot
 from ..systems.api2.load_work import LoadWork
 from ..systems.api2.lua_cars import LuaCars
@@ -46,6 +52,7 @@ class Api2Game(SimGame):
         Screen, Menus, Meshes, Effects, Camera, Audio,
         Published, Authority, Replicas,
         LuaCars,
+        Controllers, FrameStats, SessionMarker, CameraAngle, Triggers, RetailMenus,
     )  # fmt: skip
 
     def __init__(

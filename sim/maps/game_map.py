@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ...base.geometry.shapes import TriangleMesh, shape_bounds
-from ...base.geometry.vectors import ZERO, Vec3
+from ...base.geometry.vectors import IDENTITY, ZERO, Quat, Vec3
 
 if TYPE_CHECKING:
     import numpy as np
@@ -43,6 +43,21 @@ class Rail:
         return pairwise(self.points)
 
 
+@dataclass(frozen=True)
+class TriggerVolume:
+    """A box that reports what enters it. `owner` is the mod that made it, or None for a map's."""
+
+    id: str
+    name: str
+    centre: Vec3
+    half_extents: Vec3
+    rotation: Quat = IDENTITY
+    group: str = "challenge"
+    owner: str | None = None
+    instance_id: str | None = None
+    link_guid: str | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class GameMap:
     name: str
@@ -53,6 +68,7 @@ class GameMap:
     spawn: Vec3 = ZERO
     """Where the player starts: on the ground."""
     water: tuple[Water, ...] = ()
+    triggers: tuple[TriggerVolume, ...] = ()
     rails: tuple[Rail, ...] = ()
     heading: float = 0.0
     """The way that the player faces at the start."""
