@@ -4,10 +4,11 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from ...base.geometry.vectors import FORWARD, IDENTITY, ZERO, add, length
+from ...base.geometry.vectors import FORWARD, IDENTITY, ZERO, add, length, scale
 from ..games.game import SimGame
 from ..physics.specs import BodyState, ColliderSpec
 from ..physics.world import pressed_points
+from ..systems.api2.families.triggers import Triggers
 from ..systems.api2.presentation.camera import Camera
 from ..systems.api2.presentation.effects import BufferContents, Effects
 from ..systems.api2.presentation.meshes import Meshes, MeshInstance
@@ -29,6 +30,8 @@ from .looks import CUBE, USUAL_FOV_DEGREES, add_camera, linear, local_touches
 
 _VERTICES_PER_HALVING = 20_000
 _MIN_VERTICES_CHARGED = 200
+_EMPTY_TRIGGER = linear((1.0, 0.75, 0.1), 0.22)
+_OCCUPIED_TRIGGER = linear((0.1, 0.9, 0.35), 0.3)
 _SPARE_CACHE_ENTRIES = 64
 _SHADE_PER_LUMEN = 1 / (4 * math.pi**2 * 1000)
 """A white surface 1 m from a light, at Bevy's default exposure of about 1/1000."""
@@ -44,6 +47,7 @@ class Api2Capture:
         self._meshes = game.system(Meshes)
         self._effects = game.system(Effects)
         self._volumes = game.system(Volumes)
+        self._triggers = game.system(Triggers) if game.build.has("triggers") else None
         self._bodies: dict[tuple[str, str], Actor] = {}
         self._motions: dict[str, tuple[BodyState, Channels]] = {}
         self._colliders: dict[str, tuple[Colliders, int]] = {}
@@ -83,6 +87,8 @@ class Api2Capture:
         claim = self._camera.claim
         fov = claim.fields["options"]["fov"] if claim and claim.mode == "rig" else USUAL_FOV_DEGREES
         add_camera(frame, eye, aim or add(eye, FORWARD), fov)
+        if self._triggers and self._triggers.volumes:
+            _add_triggers(frame, self._triggers)
 
     def _is_visible(self, mod: str, fields: Mapping[str, Any]) -> bool:
         body = fields["body"]
@@ -167,6 +173,18 @@ def _light(options: Mapping[str, Any]) -> Channels:
         "pose": (*add(options["position"] or ZERO, options["offset"]), *IDENTITY),
         "light": (*colour[:3], options["range"], *cone, *(options["direction"] or (0, 0, -1))),
     }
+
+
+def _add_triggers(frame: Frame, triggers: Triggers) -> None:
+    """The game does not draw trigger volumes. Here they are faint, and change colour in use."""
+    occupied = {id for ids in triggers.inside.values() for id in ids}
+    for volume in triggers.volumes:
+        if volume.owner or volume.id in occupied:  # a retail map has too many to show them all
+            frame.add(volume.name, ("trigger", volume.id), CUBE, private=True).channels = {
+                "pose": (*volume.centre, *volume.rotation),
+                "scale": scale(volume.half_extents, 2),
+                "tint": _OCCUPIED_TRIGGER if volume.id in occupied else _EMPTY_TRIGGER,
+            }
 
 
 def _placement(fields: Mapping[str, Any]) -> Channels:

@@ -12,6 +12,7 @@ from ...sim.run.timeline import menus_of
 from ...sim.systems.skater.movement.controls import FORWARD_KEYS, JUMP_KEY, LEFT_KEYS
 from .actions import keys_named_in, setting_steps
 from .lines import LINES, TO_THE_TEST_WORLD
+from .main_build import family_actions
 from .steps import GameCall, Memory
 
 _MAPS = ("raised", "park", "ramp:20", "flat")
@@ -166,7 +167,8 @@ class Chooser:
 
     def _clicks(self, game: SimGame) -> list[GameCall]:
         items = menus_of(game).clickable(self._id) if game.build.api == 2 else []
-        return [GameCall("click", (item.menu, item.id)) for item in items]
+        clicks = [GameCall("click", (item.menu, item.id)) for item in items]
+        return clicks + family_actions(game, self._id, self._source)
 
     def _approaches(self, game: SimGame) -> list[GameCall]:
         """Steps that put the player beside the mod's objects, since much happens only there."""

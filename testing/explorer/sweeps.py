@@ -168,8 +168,8 @@ class Sweeps:
         for single in singles:
             yield _after(), each_after(*single)
         for action in actions:
-            if action.method != "click":
-                others = (_tap(other) for other in actions if other.args[0] != action.args[0])
+            if action.method in ("press", "hold"):
+                others = (_tap(other) for other in actions if other.args[:1] != action.args[:1])
                 yield _after(action._replace(method="hold"), _LONG_HOLD), others
         for combination in list(self._combinations):
             yield _after(), each_after(*combination)

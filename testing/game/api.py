@@ -11,6 +11,7 @@ from ...base.errors import SkatemodError
 from ...base.hints import did_you_mean
 from ...sim.core.options import SettingValue
 from .controls import TimeAndInput
+from .main_build import MainBuild
 from .readings import Past, Readings
 from .skating import Skating, staged
 from .stage import ForcedRefusal, Stage
@@ -209,7 +210,7 @@ class Others(View):
         return Game(self._stage, self._peer, View(self._stage, self._peer, id)._mod)
 
 
-class Game(TimeAndInput, Skating, WorldAndMod, Readings, Refusals, Others, Participant):
+class Game(TimeAndInput, MainBuild, Skating, WorldAndMod, Readings, Refusals, Others, Participant):
     """One player's game with a mod loaded."""
 
     @property
@@ -224,6 +225,7 @@ SECTIONS = (
     Readings,
     Past,
     Refusals,
+    MainBuild,
     Others,
     Participant,
     ScriptedPlayer,

@@ -10,6 +10,7 @@ from .view import Record, View
 
 _COUNTABLE = (
     *("text", "bodies", "vehicles", "joints", "meshes", "buffers", "textures", "lights", "cubes"),
+    *("triggers", "menu_entries"),
     *("canvases", "menus", "clips", "voices", "volumes", "captures", "published", "rig_overrides"),
 )
 

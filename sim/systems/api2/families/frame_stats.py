@@ -18,15 +18,19 @@ class FrameStats(System):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.staged: dict[str, Any] = {}
-        """Figures that a test has set."""
+        self._staged: dict[str, Any] = {}
         self._frames = 0
-        self._field = partial(self._figures, 0, self.staged)
+        self._field = partial(self._figures, 0, self._staged)
         host.reads.on_first("frame", lambda: self.reporter.approximate(_STAND_IN))
+
+    def stage(self, figures: dict[str, Any]) -> None:
+        """Show `figures` in place of the steady ones."""
+        self._staged = figures
+        self._field = partial(self._figures, self._frames, figures)
 
     def end_frame(self, dt: float) -> None:
         self._frames += 1
-        self._field = partial(self._figures, self._frames, self.staged)
+        self._field = partial(self._figures, self._frames, self._staged)
 
     def snapshot(self, fields: SnapshotFields) -> None:
         fields["frame"] = self._field

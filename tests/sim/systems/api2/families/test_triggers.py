@@ -219,10 +219,10 @@ def test_a_ragdoll_that_lies_down_leaves_a_volume_at_head_height(tmp_path):
 
 
 def test_a_frame_shows_each_volume_in_the_colour_of_its_state(tmp_path):
-    game = scripted(tmp_path, trigger("here") + trigger("there", (9, 1, 0)))
-    game.run(2)
+    session = scripted_session(tmp_path, {"demo": [trigger("here") + trigger("there", (9, 1, 0))]})
+    session.host.run(2)
 
-    actors = {actor.id[0]: actor.channels for actor in FrameCapture(game).frame(2).actors}
+    actors = {actor.id[0]: actor.channels for actor in FrameCapture(session).frame(2).actors}
 
     assert (actors["there"]["pose"][:3], actors["there"]["scale"]) == ((9, 1, 0), (2, 2, 2))
     assert actors["here"]["tint"] != actors["there"]["tint"]
