@@ -152,6 +152,10 @@ def _no_manifest(files: PackageFiles) -> Problem:
     if wrapped := _wrapped_manifest(files):
         return _wrapping_folder(wrapped)
     help = "add one, or start a mod with `skatemod new`"
+    if "resource.json" in files:
+        help = (
+            "resource.json is for the server of the fork Splash250, which skatemod does not model"
+        )
     for name in files.names():
         if name.lower().startswith(f"{MANIFEST_FILE}."):
             help = f"rename {quote(name)}: Windows may be hiding its last extension"

@@ -32,11 +32,13 @@ _EXTENSIONS: dict[AssetKind, str] = {
     "glb": ".glb",
     "collider": ".glb",
 }
+AssetCache = dict[tuple[str, str], object]
+"""What was read of each file, by kind and path. Checks for several builds can share one."""
 
 
-def check_assets(mod: Mod, lua: LuaFindings) -> list[Diagnostic]:
+def check_assets(mod: Mod, lua: LuaFindings, cache: AssetCache) -> list[Diagnostic]:
     found: list[Diagnostic] = []
-    assets = _Assets(mod)
+    assets = _Assets(mod, cache)
     for reference in lua.references:
         found += assets.check(reference)
     named = {resolve(reference.path) for reference in lua.references}
@@ -80,9 +82,9 @@ def _unnamed_clips(
 class _Assets:
     """Reads each file once, however many places name it."""
 
-    def __init__(self, mod: Mod) -> None:
+    def __init__(self, mod: Mod, cache: AssetCache) -> None:
         self.mod = mod
-        self._results: dict[tuple[str, str], object] = {}
+        self._results = cache
 
     def check(self, reference: FileReference) -> list[Diagnostic]:
         checks = {
@@ -157,7 +159,11 @@ class _Assets:
         yield from ()  # such a file is either fine or refused
 
     def _vehicle(self, reference: FileReference) -> Iterator[Diagnostic]:
-        yield from self._once("vehicle", reference.path, lambda: self._definition(reference.path))
+        yield from self._once(
+            f"vehicle for {self.mod.build.name}",
+            reference.path,
+            lambda: self._definition(reference.path),
+        )
 
     def _definition(self, path: str) -> list[Diagnostic]:
         from ..game.formats.vehicle import read_vehicle

@@ -3,20 +3,23 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 from ..base.source import Source, Span
+from ..game.builds import BUILDS, Build, builds_of
 from ..game.codes import Diagnostic, Excerpt, Group, Severity
 from ..game.codes.package import TOO_LARGE_TO_CHECK, WRAPPING_FOLDER
-from ..game.formats.manifest import MANIFEST, Manifest
-from ..game.limits import RIDER_BYTES
+from ..game.formats.detection import declared_api
+from ..game.formats.manifest import MANIFEST, MANIFEST_FILE, Manifest, read_manifest
+from ..game.limits import MANIFEST_BYTES, RIDER_BYTES
 from ..game.problems import FileRefusal
+from ..game.schema.document import Document
 from ..project.mod import Mod, mod_of
 from ..project.package import Package, inspect_package
 from ..project.suppression import Suppressions
-from .assets import check_assets
+from .assets import AssetCache, check_assets
 from .entry import check_entry
 from .findings import LuaFindings, diagnose
 from .package import check_package
@@ -44,6 +47,30 @@ class CheckReport:
     id: str | None
     diagnostics: tuple[Diagnostic, ...]
     suppressed: tuple[Diagnostic, ...] = ()
+    errors_by_build: Mapping[str, tuple[Diagnostic, ...]] = field(default_factory=dict, hash=False)
+    """For each build of the mod's API, the errors that it has there."""
+
+    @property
+    def builds(self) -> dict[str, bool]:
+        """For each build of the mod's API, whether the mod has no error there."""
+        return {
+            build.name: not self.errors_on(build.name)
+            for build in BUILDS.values()
+            if build.name in self.errors_by_build
+        }
+
+    def errors_on(self, game: str) -> tuple[Diagnostic, ...]:
+        """Its errors on a build, with those that were added later, such as a duplicate id."""
+        own = tuple(found for found in self.diagnostics if found.severity == Severity.ERROR)
+        if game == self.game:
+            return own
+        first = self.errors_by_build.get(self.game, own)
+        return (*self.errors_by_build[game], *(found for found in own if found not in first))
+
+    def errors_only_on(self, game: str) -> list[Diagnostic]:
+        """Its errors on another build, at places that have none on its own."""
+        places = {found.span for found in self.errors_on(self.game)}
+        return [found for found in self.errors_on(game) if found.span not in places]
 
     def count(self, severity: Severity) -> int:
         return sum(found.severity == severity for found in self.diagnostics)
@@ -66,20 +93,33 @@ def check_unsaved(path: Path, game: str | None, unsaved: Mapping[str, bytes]) ->
     """Check a folder as if the files in `unsaved` had those contents."""
     package = inspect_package(path, game, unsaved)
     found = list(check_package(package))
-    mod = None
+    content, mod = None, None
     # In a folder that only wraps a mod, every path would be reported as wrong.
     not_read = {TOO_LARGE_TO_CHECK, *([WRAPPING_FOLDER] if path.is_dir() else [])}
     if all(problem.code not in not_read for problem in package.problems):
         try:
             mod = mod_of(package, _best_manifest(package))
-            found += _check_content(package, mod)
+            content = _Content(package, mod)
+            found += content.diagnostics()
         except FileRefusal as refusal:
+            content = None
             found += diagnose([refusal.problem])
-    found, silenced = suppress(found, Suppressions(package.config, mod))
+    suppressions = Suppressions(package.config, mod)
+    found, silenced = suppress(found, suppressions)
     manifest = package.manifest
     mod_id = manifest.value.id if manifest and manifest.is_valid("id") else None
-    shown = _with_excerpts(_capped(in_order(found)), package, mod)
-    return CheckReport(path, package.build.name, mod_id, tuple(shown), tuple(in_order(silenced)))
+    shown = tuple(_with_excerpts(_capped(in_order(found)), package, mod))
+    by_build = {}
+    for build in builds_of(_declared_api(package)):
+        there = shown
+        if content and build != package.build:
+            there = in_order(suppress(content.diagnostics_on(build), suppressions)[0])
+        by_build[build.name] = tuple(each for each in there if each.severity == Severity.ERROR)
+    return CheckReport(path, package.build.name, mod_id, shown, tuple(in_order(silenced)), by_build)
+
+
+def _declared_api(package: Package) -> int:
+    return (package.manifest and declared_api(package.manifest.root)) or package.build.api
 
 
 def in_order(diagnostics: Iterable[Diagnostic]) -> list[Diagnostic]:
@@ -100,15 +140,40 @@ def _best_manifest(package: Package) -> Manifest:
     )
 
 
-def _check_content(package: Package, mod: Mod) -> Iterator[Diagnostic]:
-    lua = LuaFindings()
-    if package.manifest and package.manifest.is_valid("api") and package.manifest.value.api == 1:
-        message = "this is an API 1 mod: today's API 2 builds of the game refuse it"
-        yield API1_MOD.at(package.manifest.span("api"), message, "run it on an API 1 build")
-    if mod.manifest.entry in mod.files or (package.manifest and package.manifest.is_valid("entry")):
-        lua = check_entry(mod, package.manifest)
-    yield from lua.diagnostics
-    yield from check_assets(mod, lua)
+class _Content:
+    """Checks the files of a mod, for one build after another without reading them again."""
+
+    def __init__(self, package: Package, mod: Mod) -> None:
+        self._package, self._mod = package, mod
+        self._assets: AssetCache = {}
+        self._lua = self._check_entry(mod, package.manifest)
+
+    def diagnostics(self) -> list[Diagnostic]:
+        found = [*self._lua.diagnostics, *check_assets(self._mod, self._lua, self._assets)]
+        manifest = self._package.manifest
+        if manifest and manifest.is_valid("api") and manifest.value.api == 1:
+            message = "this is an API 1 mod: today's API 2 builds of the game refuse it"
+            found.append(API1_MOD.at(manifest.span("api"), message, "run it on an API 1 build"))
+        return found
+
+    def diagnostics_on(self, build: Build) -> list[Diagnostic]:
+        """All that can be an error on another build, that of the package included."""
+        package, mod = self._package, replace(self._mod, build=build)
+        if build.api != package.build.api:
+            return list(check_mod(package.path, build.name).diagnostics)
+        vars(mod)["bundle"] = self._mod.bundle
+        problems, manifest = package.problems, package.manifest
+        if manifest:
+            problems = [problem for problem in problems if problem not in manifest.problems]
+            manifest = read_manifest(package.files.read(MANIFEST_FILE, MANIFEST_BYTES), build)
+            problems += manifest.problems
+        lua = self._check_entry(mod, manifest) if build in self._lua.differs_on else self._lua
+        return [*diagnose(problems), *lua.diagnostics, *check_assets(mod, lua, self._assets)]
+
+    @staticmethod
+    def _check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
+        named = mod.manifest.entry in mod.files or (manifest and manifest.is_valid("entry"))
+        return check_entry(mod, manifest) if named else LuaFindings()
 
 
 def _capped(diagnostics: list[Diagnostic]) -> Iterator[Diagnostic]:

@@ -1,5 +1,6 @@
 """The entry file: that it is there, built and valid Lua, before the Lua rules read it."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ..base.source import Edit, Source, Span
@@ -21,6 +22,7 @@ from ..project.bundle.entry import (
 from ..project.bundle.library import is_library
 from ..project.mod import Mod
 from .findings import EntryScript, LuaFindings, diagnose, refused_at
+from .release.rules import SPLITS_PLAYERS, SUBFOLDERS_ACROSS_SYSTEMS
 
 ENTRY_WITHOUT_RETURN = Group.ENTRY.warning(
     "entry-without-return",
@@ -58,6 +60,7 @@ def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
     if mod.bundle:
         findings = _in_sources(findings, mod)
         findings.diagnostics += _compared_with_disk(source, read_entry(mod.path / source.file))
+        findings.diagnostics += _shipped_from_subfolders(mod, mod.bundle.sources)
     findings.diagnostics += diagnose(encoding_problems(source))
     return findings
 
@@ -69,6 +72,14 @@ def _compared_with_disk(built: Source, on_disk: bytes | None) -> list[Diagnostic
         help = "run `skatemod build`"
         return [ENTRY_STALE.at(Span(built.file), message, help, severity=Severity.NOTE)]
     return [] if state is EntryState.CURRENT else diagnose([entry_problem(built.file, state)])
+
+
+def _shipped_from_subfolders(mod: Mod, sources: Iterable[str]) -> Iterator[Diagnostic]:
+    """The JSON files that are built into the entry, and split the players by shipping as well."""
+    for file in sources if mod.build.api == 2 else ():
+        if file.endswith(".json") and "/" in file and file in mod.files:
+            help = f'it is built in, so leave it out: exclude = ["{file}"] under [pack]'
+            yield SUBFOLDERS_ACROSS_SYSTEMS.at(Span(file), SPLITS_PLAYERS, help)
 
 
 def _in_sources(findings: LuaFindings, mod: Mod) -> LuaFindings:
@@ -98,4 +109,4 @@ def _in_sources(findings: LuaFindings, mod: Mod) -> LuaFindings:
         )
         for reference in findings.references
     ]
-    return LuaFindings(diagnostics, references, findings.computed)
+    return replace(findings, diagnostics=diagnostics, references=references)

@@ -59,6 +59,8 @@ class LuaFindings:
     diagnostics: list[Diagnostic] = field(default_factory=list)
     references: list[FileReference] = field(default_factory=list)
     computed: frozenset[AssetKind] = frozenset()
+    differs_on: frozenset[Build] = frozenset()
+    """The other builds on which the rules may find other errors."""
 
 
 def diagnose(problems: Iterable[Problem]) -> list[Diagnostic]:

@@ -44,7 +44,7 @@ UNKNOWN_KEY = Group.SIM.warning(
     "unknown-key", "The mod asked for a key name that does not exist, so it is never down."
 )
 UNLOAD_FAILS = Group.SIM.warning(
-    "unload-fails", "`on_unload` raised an error at the end of the run, or after another error."
+    "unload-fails", "`on_unload` raised an error after another one, which the game shows instead."
 )
 LOAD_WORK_LOST_ON_RELOAD = Group.SIM.warning(
     "load-work-lost-on-reload",

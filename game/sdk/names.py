@@ -1,14 +1,17 @@
-"""Explains a name that `sdk` does not have: a typo, the other API, or another game branch."""
+"""Explains a name that `sdk` does not have: a typo, the other API, a newer build or a fork."""
 
+from collections.abc import Iterable, Iterator
 from enum import Enum
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ...base.hints import closest, propose
-from ..builds import API1, API2, BUILDS, Build
-from . import branches
+from ..builds import API1, API2_MAIN, Build, builds_of
+from . import forks
 from .catalog import sdk_for
+from .spec.base import Spec
 from .spec.tables import Table
+from .values import ArgumentError
 
 
 class HostValue(NamedTuple):
@@ -39,7 +42,8 @@ _COUNTERPARTS = {
 class Origin(Enum):
     TYPO = "typo"
     OTHER_API = "other API"
-    BRANCH = "branch"
+    NEWER_BUILD = "newer build"
+    FORK = "fork"
 
 
 @cache
@@ -57,9 +61,11 @@ def _dots(name: str) -> list[int]:
 def origin(name: str, build: Build) -> Origin:
     """The likeliest reason why `build` has no `sdk.<name>`."""
     root = name.partition(".")[0]
-    if {name, root} & branches.NAMES[build.api]:
-        return Origin.BRANCH
-    other = sdk_names(API2 if build.api == 1 else API1)
+    if name in forks.NAMES[build.api]:
+        return Origin.FORK
+    if build_adding_name(name, build):
+        return Origin.NEWER_BUILD
+    other = sdk_names(API2_MAIN if build.api == 1 else API1)
     if name in other or (root in other and root not in sdk_names(build)):
         return Origin.OTHER_API
     return Origin.TYPO
@@ -69,8 +75,13 @@ def explain_unknown(name: str, build: Build) -> str:
     """A sentence of help for `sdk.<name>`, which `build` does not have."""
     root, _, member = name.partition(".")
     match origin(name, build):
-        case Origin.BRANCH:
-            return f"sdk.{name} {_from_a_branch(build)}; test that it exists before using it"
+        case Origin.FORK:
+            source = _not_modelled(forks.NAMES[build.api][name])
+            return f"sdk.{name} {source}; test that it exists before using it"
+        case Origin.NEWER_BUILD:
+            newer = build_adding_name(name, build)
+            assert newer
+            return f"sdk.{name if name in sdk_names(newer) else root} {needs(newer)}"
         case Origin.OTHER_API:
             help_text = _COUNTERPARTS.get(name) or _COUNTERPARTS.get(root)
             fact = f"sdk.{name} belongs to API {3 - build.api}, and this mod is API {build.api}"
@@ -100,32 +111,70 @@ def meant_name(name: str, build: Build) -> str | None:
     )
 
 
-def first_build_with(word: str, api: int) -> Build | None:
-    """The oldest build of an API that has a field or an event called `word`."""
-    return next((b for b in BUILDS.values() if b.api == api and word in _words(b)), None)
+def _newer_than(build: Build) -> list[Build]:
+    builds = builds_of(build.api)
+    return builds[builds.index(build) + 1 :]
 
 
-def _from_a_branch(build: Build) -> str:
-    return (
-        f"comes from a later branch of the game, which {build.name} lacks and skatemod does not "
-        "model"
-    )
+def build_adding_name(name: str, build: Build) -> Build | None:
+    """The first newer build with `sdk.<name>`, or else with a namespace that `build` lacks."""
+    root = name.partition(".")[0]
+    for wanted in (name, *([] if root in sdk_names(build) else [root])):
+        if found := next((b for b in _newer_than(build) if wanted in sdk_names(b)), None):
+            return found
+    return None
+
+
+def build_adding_member(owner: str, word: str, build: Build) -> Build | None:
+    """The first newer build in which `owner`, a table or a function, has the field `word`.
+
+    With no `owner`, the word is an event's name.
+    """
+    if (owner, word) in members(build):
+        return None
+    return next((b for b in _newer_than(build) if (owner, word) in members(b)), None)
+
+
+def build_accepting(function: str, arguments: list[Any], build: Build) -> Build | None:
+    """The first newer build that takes these arguments, which `build` refuses."""
+    for newer in _newer_than(build):
+        try:
+            sdk_for(newer).binder(function)(arguments)
+        except ArgumentError:
+            continue
+        return newer
+    return None
+
+
+def needs(build: Build) -> str:
+    return f'came with {build.name}; to use it, set game = "{build.name}" in skatemod.toml'
+
+
+def _not_modelled(fork: str) -> str:
+    return f"comes from {fork}, which skatemod does not model"
 
 
 def explain_newer(word: str, build: Build, owner: str = "") -> str:
-    """Help for an event, or a field of `owner`, that only later builds have; otherwise ""."""
-    if word in (branches.FIELDS[build.api].get(owner, ()) if owner else branches.EVENTS[build.api]):
-        return f"`{word}` {_from_a_branch(build)}"
-    first = first_build_with(word, build.api)
-    if first is None or word in _words(build):
-        return ""
-    return f"`{word}` came with {first.name}; set that as `game` in skatemod.toml to use it"
+    """Help for an event, or a field of `owner`, that only other builds have; otherwise ""."""
+    if fork := forks.MEMBERS[build.api].get((owner, word)):
+        return f"`{word}` {_not_modelled(fork)}"
+    newer = build_adding_member(owner, word, build)
+    return f"`{word}` {needs(newer)}" if newer else ""
 
 
 @cache
-def _words(build: Build) -> frozenset[str]:
+def members(build: Build) -> frozenset[tuple[str, str]]:
+    """Each (table, field), each (function, option at any depth), and ("", event)."""
     sdk = sdk_for(build)
-    roots = [sdk.snapshot, *(command.table for command in sdk.commands.values())]
-    tables = [spec for root in roots for spec in root.walk() if isinstance(spec, Table)]
-    fields = [field.name for event in sdk.events.values() for field in event.fields]
-    return frozenset([*sdk.events, *fields, *(name for table in tables for name in table.fields)])
+    found = {("", event) for event in sdk.events}
+    results = (each.returns for each in sdk.functions.values())
+    given = (sdk.snapshot, *results, *(each.argument for each in sdk.callbacks.values()))
+    found.update((table.name, field) for table in _tables(given) for field in table.fields)
+    for name, function in sdk.functions.items():
+        for table in _tables(param.spec for param in function.params):
+            found.update((owner, field) for owner in (name, table.name) for field in table.fields)
+    return frozenset(found)
+
+
+def _tables(specs: Iterable[Spec | None]) -> Iterator[Table]:
+    return (part for spec in specs if spec for part in spec.walk() if isinstance(part, Table))

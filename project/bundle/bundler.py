@@ -1,5 +1,6 @@
 """Writes a mod's modules as one Lua file, and remembers where each of its lines came from."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ Place = tuple[str, int]
 LOADER_FILE = f"{LIBRARY_PREFIX}loader"
 """The reported file of the lines that the bundler adds."""
 _GLUE: Place = (LOADER_FILE, 1)
+_SETS_ENV = re.compile(r"^(?:(?!--).)*\b_ENV[ \t]*(?:,[\w ,.]*)?=(?!=)", re.MULTILINE)
 _LOADER = """
 local skatemod_modules = {}
 local require
@@ -64,11 +66,15 @@ def _lines(modules: list[Module]) -> Iterator[tuple[str, Place]]:
         yield from _glue(_LOADER)
     for module in modules:
         yield from _glue(f"\n{f'-- {module.file} ':-<80}")
+        # In standard Lua each file has an _ENV of its own, so assigning to it affects no other.
+        own_globals = _glue("local _ENV = _ENV;") if _SETS_ENV.search(module.lua) else ()
         if module is modules[-1]:
+            yield from own_globals if len(modules) > 1 else ()
             yield from _own_lines(module)
         else:
             dots = "..." if "..." in module.lua else ""  # editors warn of an unused `...`
             yield from _glue(f"skatemod_modules[{lua_string(module.name)}] = function({dots})")
+            yield from own_globals
             yield from _own_lines(module)
             yield from _glue("end")
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+from ...game.builds import BUILDS
 from ...game.codes import Diagnostic, Severity
 from ...game.package.folder import WHOLE_PACKAGE
 from ...validators.catalog import all_codes
@@ -14,10 +15,15 @@ _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning", Severity
 
 
 def json_fields(reports: Sequence[CheckReport], strict: bool) -> dict[str, object]:
-    """`game` is null when the mods are for different builds."""
+    """`game` is null when the mods are for different builds. `builds` is true where all run."""
     games = {report.game for report in reports}
     return {
         "game": games.pop() if len(games) == 1 else None,
+        "builds": {
+            name: all(report.builds.get(name, False) for report in reports)
+            for name in BUILDS
+            if any(name in report.builds for report in reports)
+        },
         "diagnostics": [
             {
                 "code": found.code,
@@ -40,6 +46,18 @@ def json_fields(reports: Sequence[CheckReport], strict: bool) -> dict[str, objec
                 "game": report.game,
                 "ok": report.ok(strict),
                 "suppressed": len(report.suppressed),
+                "builds": report.builds,
+                "errors_on_other_builds": [
+                    {
+                        "game": name,
+                        "code": found.code,
+                        "file": found.file,
+                        "line": found.line,
+                        "message": found.message,
+                    }
+                    for name in report.builds
+                    for found in report.errors_only_on(name)
+                ],
             }
             for report in reports
         ],

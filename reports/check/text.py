@@ -52,12 +52,24 @@ def _report_lines(report: CheckReport, strict: bool, several: bool) -> Iterator[
     for found in report.diagnostics:
         yield from _diagnostic_lines(found, prefix)
         yield []
+    yield from ([(line, "")] for line in _build_lines(report))
     yield [(summary(report, strict), "bold green" if report.ok(strict) else "bold red")]
     fixable = sum(bool(found.edits) for found in report.diagnostics)
     if fixable and report.path.is_dir():
         yield [(f"{fixable} can be repaired with --fix (preview with --diff)", "")]
     if several and report.diagnostics:
         yield []
+
+
+def _build_lines(report: "CheckReport") -> Iterator[str]:
+    """Where the mod runs, and the first line that keeps it from each other build."""
+    if not (working := [name for name, runs in report.builds.items() if runs]):
+        return
+    yield f"Runs on {', '.join(working)}."
+    for name in report.builds:
+        if errors := report.errors_only_on(name):
+            more = f" (and {len(errors) - 1} more; see --game {name})" if len(errors) > 1 else ""
+            yield plain(f"Not on {name}: {errors[0].span}: {errors[0].message}{more}")
 
 
 def _diagnostic_lines(found: Diagnostic, prefix: str) -> Iterator[Line]:

@@ -16,7 +16,7 @@ from ...game.codes.sim import (
 from ...game.errors import Refusal
 from ...game.sdk.inputs import KEY_NAMES, suggest_key
 from ...game.sdk.model import Immediate
-from ...game.sdk.names import explain_unknown
+from ...game.sdk.names import build_accepting, explain_unknown, needs
 from ...game.sdk.values import ArgumentError
 from ..core.commands import CallSite, Command, Handler
 from ..core.host import Host
@@ -141,9 +141,17 @@ class Bridge:
             bound = binder(arguments)
         except ArgumentError:
             # Lua's table order varies, and with it which of several faults is found first.
-            bound = binder(_in_key_order(arguments))
+            bound = self._bind_or_explain(function, _in_key_order(arguments))
         self._last_calls[function] = (data, bound)
         return bound
+
+    def _bind_or_explain(self, function: int, arguments: list[Any]) -> tuple[str, dict[str, Any]]:
+        try:
+            return self._binders[function](arguments)
+        except ArgumentError as error:
+            if newer := build_accepting(self._functions[function].name, arguments, self.host.build):
+                error.help += f". Otherwise, this {needs(newer)}"
+            raise
 
     def _warn(self, code: Code, message: str, line: int | None) -> None:
         self.host.reporter.warn(code, message, self.site(line))

@@ -87,10 +87,10 @@ def explain_failure(failure: LuaFailure, bridge: Bridge, source: str) -> ModFaul
     if not failure.lines and line is None and "must return a table" in text:
         last_line = source.rstrip().count("\n") + 1
         return ModFault(text, "end the file with `return { on_update = ... }`", last_line)
-    return ModFault(text, _help_for(text, bridge), line, callers)
+    return ModFault(text, _help_for(text, bridge, source, line), line, callers)
 
 
-def _help_for(text: str, bridge: Bridge) -> str:
+def _help_for(text: str, bridge: Bridge, source: str, line: int | None) -> str:
     if shared := _SHARED_GLOBAL.match(text):
         return (
             f"the game's sdk is Lua that shares this mod's globals, and the mod has replaced "
@@ -110,7 +110,10 @@ def _help_for(text: str, bridge: Bridge) -> str:
     for missing in reversed(bridge.missing_names):
         if missing.rpartition(".")[2] == name:
             del bridge.missing_names[missing]
-            return bridge.explain_missing(missing)
+            # A whole namespace may be absent, and then its member tells where it comes from.
+            written = "".join(source.split("\n")[(line or 1) - 1 :][:1])
+            fuller = re.search(rf"\bsdk\.({re.escape(missing)}\.\w+)", written)
+            return bridge.explain_missing(fuller[1] if fuller and "." not in missing else missing)
     if scope != "global":
         return ""
     if name in REMOVED_GLOBALS:

@@ -64,7 +64,7 @@ class ModRun:
         self._starts = 0
         self._sample_above = NEARLY_FULL * host.build.memory_bytes
         """Memory is also sampled whenever this many bytes are in use."""
-        self._unload_only_warns = False
+        self._has_failed = False
         self._covered: Counter[int] = Counter()
 
     @property
@@ -93,7 +93,7 @@ class ModRun:
         config = lua_config(host.build, host.options, self.id, self.package.manifest.entry, stream)
         self._starts += 1
         self.elapsed = 0
-        self._unload_only_warns = False
+        self._has_failed = False
         bridge = self._bridge = self._new_bridge()
         sandbox = self.sandbox = Sandbox(bridge, config, host.build.memory_bytes)
         self._inspector = Inspector(sandbox, bridge, self.package)
@@ -159,8 +159,7 @@ class ModRun:
         self._close()
 
     def try_unloading(self, snapshot: SnapshotFields) -> None:
-        """After the last tick: warn of what `on_unload` gets wrong, and leave all as it is."""
-        self._unload_only_warns = True
+        """After the last tick: report what `on_unload` gets wrong, and leave all as it is."""
         self._unload(snapshot)
 
     def _unload(self, snapshot: SnapshotFields) -> None:
@@ -207,7 +206,7 @@ class ModRun:
 
     def record(self, fault: ModFault, callback: str) -> ModError:
         """Put an error in the journal."""
-        self._unload_only_warns = True  # the game shows the first failure
+        self._has_failed = True  # the game shows the first failure
         reporter, unapplied = self.host.reporter, (*self.pending, *self._bridge.batch)
         error = ModError(
             self.id,
@@ -263,7 +262,7 @@ class ModRun:
             fault = replace(fault, locals=self._inspector.failing_locals())
         if failure.kind == "budget" and (spending := self._spending()):
             fault = spending.blame(fault)
-        if bridge.callback == "on_unload" and self._unload_only_warns:
+        if bridge.callback == "on_unload" and self._has_failed:
             message = "; ".join(filter(None, (f"on_unload fails: {fault.message}", fault.help)))
             self.host.reporter.warn(UNLOAD_FAILS, message, bridge.site(fault.line))
         else:

@@ -21,7 +21,7 @@ error[invalid-id]: id `My Mod` contains 'M'
   |         ^^^^^^^^
   = help: use 1 to 64 characters from a-z, 0-9, '_', '-' and '.'
 
-mod fails for the api2 build: 1 error
+mod fails for the api2-main build: 1 error
 """
 
 
@@ -36,7 +36,10 @@ def test_text(here, cli):
     write_mod(here / "good")
 
     assert (cli("check", "mod").code, cli("check", "mod").out) == (1, BAD_ID)
-    assert cli("check", "good").out == "good passes for the api2 build: no problems\n"
+    assert cli("check", "good").out.splitlines() == [
+        "Runs on api2, api2-main, api2-late.",
+        "good passes for the api2-main build: no problems",
+    ]
 
 
 @pytest.mark.parametrize(("no_color", "styled"), [("", True), ("1", False)])

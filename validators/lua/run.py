@@ -10,10 +10,12 @@ from ...base.source import Span
 from ...game.codes import Group, Severity
 from ..findings import AssetKind, EntryScript, LuaFindings
 from .analysis import Analysis
+from .other_builds import differing_builds
 from .references import find_references
 from .rules.calls import check_calls
+from .rules.early_reads import check_early_reads
 from .rules.game_data import check_fields, check_key_names, check_words
-from .rules.globals import check_globals, check_libraries
+from .rules.globals import check_globals, check_libraries, check_shadowing
 from .rules.integers import check_integers
 from .rules.misuse import check_compared_types, check_uses
 from .rules.own_names import check_own_fields, check_settings
@@ -46,6 +48,8 @@ _CHECKS = (
     check_own_fields,
     check_returned_table,
     check_timing,
+    check_early_reads,
+    check_shadowing,
 )
 # Lua allows 200 levels of nesting, and each takes several Python calls to read.
 _RECURSION_LIMIT = 5000
@@ -77,4 +81,6 @@ def check_lua(script: EntryScript) -> LuaFindings:
     if analysis.is_incomplete:
         message = "the Lua rules did not follow every value in this file"
         diagnostics.append(LUA_NOT_ANALYSED.at(whole_file, message, help, severity=Severity.NOTE))
-    return LuaFindings(diagnostics, *find_references(analysis))
+    return LuaFindings(
+        diagnostics, *find_references(analysis), differing_builds(analysis, diagnostics)
+    )

@@ -27,9 +27,11 @@ SUBFOLDERS_ACROSS_SYSTEMS = Group.RELEASE.warning(
 
     API 2 builds hash a path with the system's own separator, so the same ZIP has one fingerprint
     on Windows and another elsewhere, and those players do not match. Keep every file in the root
-    folder, or silence the rule if the mod is not for multiplayer.
+    folder, or silence the rule if the mod is not for multiplayer. `check` reports it too, for a
+    JSON file that is built into the entry and so need not ship.
     """,
 )
+SPLITS_PLAYERS = "with a subfolder, players on Windows do not match those on other systems"
 UNPORTABLE_NAME = Group.RELEASE.warning(
     "unportable-name",
     """A file's name will not work for every player.
@@ -74,9 +76,8 @@ def _names(mod: Mod) -> Iterator[Diagnostic]:
 def _subfolders(mod: Mod) -> Iterator[Diagnostic]:
     nested = [name for name in mod.files.names() if "/" in name and "/." not in f"/{name}"]
     if nested and mod.build.api == 2:
-        message = "with a subfolder, players on Windows do not match those on other systems"
         help = "for multiplayer across systems, move every file to the mod's root folder"
-        yield SUBFOLDERS_ACROSS_SYSTEMS.at(Span(nested[0]), message, help)
+        yield SUBFOLDERS_ACROSS_SYSTEMS.at(Span(nested[0]), SPLITS_PLAYERS, help)
 
 
 def _is_text_with_crlf(content: IO[bytes]) -> bool:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from ...builds import BUILDS, COMMANDS_PER_CALLBACK
+from ...builds import COMMANDS_PER_CALLBACK, Build, builds_of
 from ...keys import KEY_RULE
 from ..catalog import Sdk, sdk_for
 from ..inputs import ACTIONS, PAD_BUTTONS
 from ..model import Immediate, Queues, SdkFunction
-from ..names import VALUES, first_build_with
+from ..names import VALUES, build_adding_member, build_adding_name, members, sdk_names
 from ..sandbox import REMOVED_GLOBALS
 from ..spec.base import CheckedAtExecution, Spec, Wrapped
 from ..spec.choices import Dependent, Either
@@ -33,7 +33,7 @@ that this page is written from.
 
 
 def reference_page(api: int) -> str:
-    sdk = sdk_for([build for build in BUILDS.values() if build.api == api][-1])
+    sdk = sdk_for(builds_of(api)[-1])
     blocks = [
         f"# SDK reference: API {api}",
         _INTRODUCTION,
@@ -85,13 +85,37 @@ def _value(spec: Spec) -> str:
     return f"{spec.expected}{late}{each}"
 
 
-def _since(sdk: Sdk, word: str) -> str:
-    first = first_build_with(word, sdk.build.api)
-    oldest = next(build for build in BUILDS.values() if build.api == sdk.build.api)
-    return f" From `{first.name}` on." if first and first != oldest else ""
+def _since(first: Build | None) -> str:
+    return f" From `{first.name}` on." if first else ""
 
 
-def _fields(sdk: Sdk, heading: str, fields: Iterable[Field]) -> str:
+def _oldest(sdk: Sdk) -> Build:
+    return builds_of(sdk.build.api)[0]
+
+
+def _member_since(sdk: Sdk, owner: str, word: str) -> str:
+    """When a field or an event was added, unless its whole table was added with it."""
+    oldest = _oldest(sdk)
+    is_old = any(known == owner for known, _ in members(oldest))
+    return _since(build_adding_member(owner, word, oldest) if is_old else None)
+
+
+def _name_since(sdk: Sdk, name: str) -> str:
+    oldest = _oldest(sdk)
+    return _since(None if name in sdk_names(oldest) else build_adding_name(name, oldest))
+
+
+def _constant(sdk: Sdk, name: str) -> str:
+    """A constant's value, for each build that changes it."""
+    first: dict[int, str] = {}
+    for build in builds_of(sdk.build.api):
+        if name in (constants := sdk_for(build).constants):
+            first.setdefault(constants[name], build.name)
+    oldest = _oldest(sdk).name
+    return ", ".join(f"{v}" if b == oldest else f"{v} from `{b}` on" for v, b in first.items())
+
+
+def _fields(sdk: Sdk, heading: str, fields: Iterable[Field], table: str = "") -> str:
     def row(field: Field) -> tuple[str, ...]:
         default = default_text(field)
         others = "".join(f" `{s}` also sets it." for s in field.sources if s != field.name)
@@ -99,7 +123,7 @@ def _fields(sdk: Sdk, heading: str, fields: Iterable[Field]) -> str:
             f"`{field.name}`",
             _value(written(field)),
             f"`{default}`" if default else "nil" if field.optional else "",
-            field.doc + others + _since(sdk, field.name),
+            field.doc + others + (_member_since(sdk, table, field.name) if table else ""),
         )
 
     return _grid((heading, "Value", "Default", "Meaning"), map(row, fields))
@@ -115,12 +139,17 @@ def _overview(sdk: Sdk) -> Iterator[str]:
     yield _grid(
         ("`name`", "Other fields", "Meaning"),
         (
-            (f"`{e.name}`", ", ".join(f"`{f.name}`" for f in e.fields), e.doc + _since(sdk, e.name))
+            (
+                f"`{e.name}`",
+                ", ".join(f"`{f.name}`" for f in e.fields),
+                e.doc + _member_since(sdk, "", e.name),
+            )
             for e in sdk.events.values()
         ),
     )
     yield "## Values"
-    values = {name: value.doc for name, value in VALUES.items()} | sdk.constants
+    values = {name: value.doc for name, value in VALUES.items()}
+    values |= {name: _constant(sdk, name) for name in sdk.constants}
     values["snapshot"] = f"{values['snapshot']} See {_link('Snapshot')}."
     yield _grid(("Name", "Content"), ((f"`sdk.{name}`", text) for name, text in values.items()))
 
@@ -134,7 +163,7 @@ def _functions(sdk: Sdk) -> Iterator[str]:
         yield f"## sdk.{space}" if space else "## sdk"
         for function in functions:
             yield f"### sdk.{function.name}({', '.join(param.name for param in function.params)})"
-            yield " ".join([function.doc, *_effects(function)])
+            yield " ".join([function.doc, *_effects(function)]) + _name_since(sdk, function.name)
             if function.params:
                 yield _fields(sdk, "Parameter", function.params)
 
@@ -178,7 +207,7 @@ def _table(sdk: Sdk, table: Table | Tagged) -> Iterator[str]:
         variants = ((f'`"{tag}"`', _link(variant.name)) for tag, variant in table.variants.items())
         yield _grid((f"`{table.tag.name}`", "Other fields"), variants)
         return
-    yield _fields(sdk, "Field", table.fields.values())
+    yield _fields(sdk, "Field", table.fields.values(), table.name)
     notes = [
         f"{r.doc}{f' (*later*: `{r.execution_error}`)' if r.execution_error else ''}"
         for r in table.rules

@@ -197,8 +197,8 @@ def test_a_record_may_be_passed_on_once_its_other_fields_are_cleared():
         ("warning", 'return {on_event = function(e) return e.name == "career_paid" and e.amount end}'),
     ],
 )  # fmt: skip
-def test_what_a_later_branch_adds_is_not_taken_for_a_typo(severity, lua):
+def test_what_a_newer_build_adds_is_not_taken_for_a_typo(severity, lua):
     [found] = analyse(lua).diagnostics
 
     assert found.severity == severity
-    assert "later branch" in found.help
+    assert "came with api2-" in found.help

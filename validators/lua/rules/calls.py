@@ -6,16 +6,20 @@ from itertools import islice
 from typing import Any
 
 from ....base.hints import closest, did_you_mean, quote
+from ....game.builds import Build
 from ....game.codes import Diagnostic, Severity
 from ....game.keys import KEY_RULE, key_problem
+from ....game.sdk.catalog import Sdk
+from ....game.sdk.forks import EXTRA_ARGUMENTS
 from ....game.sdk.model import Immediate, Local, Queues
-from ....game.sdk.names import explain_newer
+from ....game.sdk.names import build_accepting, explain_newer, needs
 from ....game.sdk.spec.scalars import Boolean, Key
 from ....game.sdk.spec.tables import Table
 from ....game.sdk.values import UNKNOWN, ArgumentError, ExecutionRefusal, MismatchKind, Path, show
 from ..analysis import Analysis, SdkCall
 from ..flow.arguments import Argument
 from ..flow.values import Builtin
+from ..probes import asks_for
 from ..syntax.nodes import Expression
 from . import argument_rules as rules
 from .integers import as_integer
@@ -35,6 +39,8 @@ class _ArgumentProblem:
     help: str
     kind: MismatchKind | None
     stops_the_mod: bool
+    accepted_by: Build | None = None
+    """The first newer build that takes the whole call."""
 
 
 def check_calls(analysis: Analysis) -> Iterator[Diagnostic]:
@@ -62,6 +68,18 @@ def _alternatives(analysis: Analysis, call: SdkCall, settled: Changes) -> Iterat
             found = list(_check(analysis, call, {**settled, path: choice}))
             yield from (each for each in found if (each.code, each.span) not in seen)
             seen.update((each.code, each.span) for each in found)
+
+
+def is_refused_by(call: SdkCall, sdk: Sdk) -> bool:
+    """Whether another build refuses the arguments, or any of their alternatives, at the call."""
+    root, name = _root(call), call.function.name
+    choices = islice(root.choices(()), _PARTS_FOR_ALTERNATIVES // root.size)
+    try:
+        for changes in ({}, *({path: choice} for path, choice in choices if choice.value != "")):
+            sdk.binder(name)(root.lua(changes, ()))
+    except ArgumentError:
+        return True
+    return False
 
 
 def _root(call: SdkCall) -> Argument:
@@ -97,7 +115,9 @@ def _first_problem(analysis: Analysis, call: SdkCall, args: list[Any]) -> _Argum
         kind, fields = analysis.sdk.binder(function.name)(args)
     except ArgumentError as error:
         raises = isinstance(effect, Queues | Immediate) or effect == Local(strict=True)
-        return _ArgumentProblem(error.path, error.message, error.help, error.kind, raises)
+        newer = build_accepting(function.name, args, analysis.build)
+        help = f"{error.help}. Otherwise, this {needs(newer)}" if newer else error.help
+        return _ArgumentProblem(error.path, error.message, help, error.kind, raises, newer)
     prefix: Path = ()
     if kind == "request":
         if fields["command"] is UNKNOWN:
@@ -152,6 +172,8 @@ def _diagnose(
     if kind is MismatchKind.MISSING and len(problem.path) == 1:
         chosen = rules.ARGUMENT_COUNT
     severity = Severity.ERROR if problem.stops_the_mod else Severity.WARNING
+    if problem.accepted_by and asks_for(analysis, problem.accepted_by):
+        severity = Severity.NOTE
     return chosen.at(analysis.span(node), message, help, severity=severity)
 
 
@@ -166,6 +188,8 @@ def _surplus(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
             signature = f"sdk.{call.function.name}({', '.join(param.name for param in params)})"
             message = f"{signature} ignores this argument"
             help = "remove it, or see where it belongs in the SDK reference"
+            if fork := EXTRA_ARGUMENTS.get(call.function.name):
+                help = f"only {fork} takes it; remove it"
             yield rules.ARGUMENT_COUNT.at(analysis.span(node), message, help, (), Severity.WARNING)
 
 

@@ -6,16 +6,17 @@ from typing import Any
 
 from ....base.hints import closest, did_you_mean, propose, quote
 from ....game.codes import Diagnostic, Group, Severity
-from ....game.sdk import branches
 from ....game.sdk.inputs import KEY_NAMES, suggest_key
-from ....game.sdk.names import explain_newer
+from ....game.sdk.names import build_adding_member, explain_newer
+from ....game.sdk.spec.base import Spec
 from ....game.sdk.spec.lists import ListOf, MapOf, Vector
 from ....game.sdk.spec.scalars import Choice, Text
 from ....game.sdk.spec.tables import Table
 from ..analysis import Analysis
 from ..flow.values import Constant, Data, OwnTable, SettingValue, Value, strings
+from ..probes import asks_for
 from ..syntax.nodes import Expression, Index, Literal, Use, is_type_tested, literal_key, terms
-from .sdk_names import BRANCH_ONLY, sdk_reads
+from .sdk_names import BRANCH_ONLY
 
 UNKNOWN_SNAPSHOT_FIELD = Group.LUA.warning(
     "unknown-snapshot-field",
@@ -31,7 +32,7 @@ UNKNOWN_EVENT = Group.LUA.warning(
     "unknown-event",
     """The game never sends an event of this name.
 
-    API 2 has only `world_changed` and `menu_action`; bails and landings have to be polled.
+    The SDK reference lists them. API 2 has none for bails and landings, which have to be polled.
     """,
 )
 NEVER_EQUAL = Group.LUA.warning(
@@ -65,7 +66,7 @@ def check_fields(analysis: Analysis) -> Iterator[Diagnostic]:
         if problem := _lacks(analysis, specs[node], key):
             found[node] = problem
     spare = _fallback_reads(analysis, found) if found else ()
-    of_a_branch = _handles_branch_events(analysis)
+    newer_events = bool(found) and _handles_newer_events(analysis)
     # After `if v.x then`, `v.y` is not reached either.
     tests = [node for node in found if analysis.is_tested(node)]
     tested_keys = {literal_key(node) for node in tests}
@@ -73,12 +74,16 @@ def check_fields(analysis: Analysis) -> Iterator[Diagnostic]:
     for node, (owner, help) in found.items():
         fields = (name for spec in specs[node] if isinstance(spec, Table) for name in spec.fields)
         is_spare = node in spare and not closest(str(literal_key(node)), fields, cutoff=0.85)
-        if not is_spare and not (of_a_branch and owner == _EVENT):
+        if not is_spare and not (newer_events and owner == _EVENT):
             key = literal_key(node)
             guarded = key in tested_keys or analysis.text(node.base) in tested_tables
             stops = analysis.fails_on_nil(node) and not (guarded or is_type_tested(node))
             message = f"{owner} has no field {quote(str(key))}"
             severity = Severity.ERROR if stops else None
+            table = getattr(specs[node][0], "name", "")
+            newer = table and build_adding_member(table, str(key), analysis.build)
+            if newer and asks_for(analysis, newer):
+                severity = Severity.NOTE
             yield UNKNOWN_SNAPSHOT_FIELD.at(
                 analysis.span(node.key), message, help, severity=severity
             )
@@ -113,12 +118,21 @@ def _fallback_reads(analysis: Analysis, unknown: Container[Index]) -> set[Expres
     return spare
 
 
-def _handles_branch_events(analysis: Analysis) -> bool:
-    """Whether the mod is written for a branch, whose events have fields that are not known."""
-    api = analysis.build.api
-    names = (name for _, name in sdk_reads(analysis))
-    words = (word.value for _, word, _ in compared_words(analysis))
-    return not (branches.NAMES[api].isdisjoint(names) and branches.EVENTS[api].isdisjoint(words))
+def _handles_newer_events(analysis: Analysis) -> bool:
+    """Whether the mod names an event of a newer build, whose fields it may then read."""
+    words = chain(compared_words(analysis), _handler_names(analysis))
+    event_name = [_event_name(analysis)]
+    return any(
+        build_adding_member("", word.value, analysis.build)
+        for values, word, _ in words
+        if _described(values) == event_name
+    )
+
+
+def _event_name(analysis: Analysis) -> Spec:
+    event = analysis.sdk.callbacks["on_event"].argument
+    assert isinstance(event, Table)
+    return event.fields["name"].spec
 
 
 def _described(values: list[Value]) -> list[Any]:
@@ -169,8 +183,9 @@ def check_words(analysis: Analysis) -> Iterator[Diagnostic]:
             yield NEVER_EQUAL.at(span, f"this value is never {quote(word)}", help)
             continue
         message = f"{analysis.build.name} has no event {quote(word)}"
-        if word in branches.EVENTS[analysis.build.api]:
-            yield BRANCH_ONLY.at(span, message, help, severity=Severity.WARNING)
+        if newer := build_adding_member("", word, analysis.build):
+            severity = Severity.NOTE if asks_for(analysis, newer) else Severity.WARNING
+            yield BRANCH_ONLY.at(span, message, help, severity=severity)
         else:
             yield UNKNOWN_EVENT.at(span, message, help)
 

@@ -10,7 +10,16 @@ from ....game.sdk.sandbox import KEPT_GLOBALS, LIBRARIES, REMOVED_GLOBALS
 from ..analysis import Analysis
 from ..flow.game_values import described_type
 from ..flow.values import Builtin, Data, plain_type
-from ..syntax.nodes import FunctionBody, Name, Operation, Use, Variable, literal_key
+from ..syntax.nodes import (
+    Expression,
+    FunctionBody,
+    Name,
+    Operation,
+    Use,
+    Variable,
+    literal_key,
+    terms,
+)
 
 UNDEFINED_GLOBAL = Group.LUA.error(
     "undefined-global",
@@ -37,6 +46,15 @@ UNKNOWN_LIBRARY_FUNCTION = Group.LUA.error(
 
     `math.clamp`, `table.find` and `string.split` belong to other dialects. Write the function in
     the mod.
+    """,
+)
+
+SHADOWED_GLOBAL = Group.LUA.warning(
+    "shadowed-global",
+    """The mod replaces a global that the game's own `sdk` functions use.
+
+    They are Lua, and share the mod's globals. After `type = "ollie"` or `next = 1`, the next one
+    that needs the original stops the mod. Put `local` in front, or choose another name.
     """,
 )
 
@@ -103,6 +121,37 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
             )
         else:
             yield _sandboxed(span, name, severity)
+
+
+def check_shadowing(analysis: Analysis) -> Iterator[Diagnostic]:
+    chunk = analysis.chunk
+    writes = [n for n in chunk.global_names if n.use is Use.WRITTEN]
+    used = _used_by_the_sdk(analysis.build.api) if writes else ()
+    for node in (n for n in writes if n.variable.name in used):
+        # `table = table or {}` changes nothing, and after `local old = type` a function wraps it.
+        variable = node.variable
+        saved = any(
+            isinstance(source, Name) and source.variable is variable
+            for each in chunk.local_variables()
+            for source in each.sources
+        )
+        if not all(_keeps(variable, source, saved) for source in variable.sources):
+            message = f"this replaces the global `{variable.name}`, which the game's `sdk` uses"
+            help = "put `local` in front, or choose another name"
+            yield SHADOWED_GLOBAL.at(analysis.span(node), message, help)
+
+
+def _used_by_the_sdk(api: int) -> frozenset[str]:
+    from ....game.sdk.wrapper_facts import TIMER_GLOBALS, WRAPPERS
+
+    names = (*TIMER_GLOBALS[api], *(name for each in WRAPPERS[api].values() for name in each.uses))
+    return KEPT_GLOBALS.intersection(names) | {"sdk"}
+
+
+def _keeps(variable: Variable, value: Expression, saved: bool) -> bool:
+    first = terms(value, "or")[0]
+    same = isinstance(first, Name) and first.variable is variable
+    return same or (saved and isinstance(value, FunctionBody))
 
 
 def _sandboxed(span: Span, name: str, severity: Severity) -> Diagnostic:

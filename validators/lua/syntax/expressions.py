@@ -135,7 +135,7 @@ class ExpressionReader(ABC):
             key = self.expression(right)
         else:
             key = Literal(*self.place(right), self.text(right))
-        self.chunk.indexes.append(index := Index(start, end, left, key))
+        self.chunk.indexes.append(index := Index(start, end, left, key, self.function, self.guards))
         return index
 
     def _call(self, call: Call) -> Call:

@@ -72,8 +72,12 @@ class Name(Expression):
 
 @dataclass(eq=False, slots=True)
 class Index(Expression):
+    """`base[key]` or `base.key`, with the function and the conditions under which it runs."""
+
     base: Expression
     key: Expression
+    function: "FunctionBody | None" = None
+    guards: "tuple[Guard, ...]" = ()
 
 
 @dataclass(eq=False, slots=True)
@@ -160,6 +164,7 @@ class Chunk:
     indexes: list[Index] = field(default_factory=list)
     calls: list[Call] = field(default_factory=list)
     operations: list[Operation] = field(default_factory=list)
+    conditions: list[Expression] = field(default_factory=list)
     stores: list[Store] = field(default_factory=list)
     written_keys: set[Any] = field(default_factory=set)
     overloads_operators: bool = False

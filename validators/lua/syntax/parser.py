@@ -172,6 +172,7 @@ class _StatementReader(ExpressionReader):
         with self.scope():
             if written := syntax.child_by_field_name("condition"):
                 self.guard(condition := self.expression(written, Use.TESTED), True)
+                self.chunk.conditions.append(condition)
             self.block(
                 syntax.child_by_field_name("consequence") or syntax.child_by_field_name("body")
             )
