@@ -54,7 +54,7 @@ MapOption = Annotated[
     option(
         "--map",
         "MAP",
-        "flat, raised, void, ramp:DEGREES, park, a mesh or a heightmap.",
+        "flat, raised, void, ramp:DEGREES, park, test-world, a mesh or a heightmap.",
         _WORLD,
     ),
 ]

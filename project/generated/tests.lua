@@ -4,7 +4,7 @@
 ---@class skatemod.Game
 local Game = {}
 
----Pop into a trick without landing it.
+---Pop into a trick without landing it. With `converts`, it replaces the open one.
 ---@param name string
 ---@param options? { base?: string, spin?: number, points?: number, converts?: boolean }
 function Game:announce(name, options) end
@@ -30,7 +30,7 @@ function Game:body(key) end
 ---@return table<string, any>
 function Game:canvas(key) end
 
----Take every player to `flat`, `raised`, `park`, `void`, `ramp:DEGREES` or a map file.
+---Take every player to another map, named as for `sim --map`.
 ---@param name string
 function Game:change_map(name) end
 
@@ -42,7 +42,7 @@ function Game:clear_history() end
 ---@param item string
 function Game:click(menu, item) end
 
----The mod's commands that reached the game: `tick`, `kind`, `callback` and `fields`.
+---Its commands that were applied: `tick`, `kind`, `callback`, `fields`, `file`, `line`.
 ---@param kind? string
 ---@return table<string, any>[]
 function Game:commands(kind) end
@@ -81,6 +81,12 @@ function Game:end_grind() end
 ---@return table<string, any>[]
 function Game:errors() end
 
+---A Lua expression's value in the live mod, which also sees `file`'s top-level locals.
+---@param expression string
+---@param file? string
+---@return any
+function Game:eval(expression, file) end
+
 ---The game's events: `tick`, `name` and their fields.
 ---@param name? string
 ---@return table<string, any>[]
@@ -95,9 +101,9 @@ function Game:expect_stop(text) end
 ---@param options? { speed?: number, wait?: boolean }
 function Game:follow(points, options) end
 
----Grind until `end_grind`, `land` or a bail.
+---Grind the nearest rail to its end. With none near, grind until `end_grind` or `land`.
 ---@param name string
----@param kind? number|string
+---@param kind? number|"boardslide"|"50-50"|"tipslide"|"5-0"|"backslash"|"darkslide"
 function Game:grind(name, kind) end
 
 ---Keep a key or a pad input down. A trigger takes 0 to 1, a stick -1 to 1. Runs no tick.

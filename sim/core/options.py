@@ -13,7 +13,7 @@ class GameOptions:
     """The game that mods are loaded into. The defaults are those of `skatemod sim`."""
 
     map: str = "flat"
-    """`flat`, `raised`, `park`, `ramp:DEGREES`, or the path of a mesh or a heightmap."""
+    """The name of a built-in map or the path of a map file, as for `sim --map`."""
     fps: float = 60
     """Rendered frames per second. There are always 60 fixed ticks in a second."""
     seed: int = 0

@@ -86,7 +86,7 @@ def play_at_random(folder, seed, engine):
     # On odd seeds the skater stands among the bodies. Bullet has no ragdoll for its bails.
     wake = "sdk.player.suspend(false)" if seed % 2 and engine == "rapier" else ""
     game = stage(folder, wake, f"({{{steps}}})[tick]()", 30, engine=engine)
-    json.dumps([game.describe("demo"), game.journal.contacts], allow_nan=False)
+    json.dumps([game.describe("demo"), game.journal.as_dicts("contacts")], allow_nan=False)
     assert all("disabled body" in error.message for error in game.journal.errors)
 
 
