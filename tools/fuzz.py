@@ -40,10 +40,17 @@ def fuzz(name: str, runs: int, folder: Path) -> None:
     target, counts = TARGETS[name], Counter[str]()
     corpus = folder / name
     corpus.mkdir(parents=True, exist_ok=True)
-    for number, seed in enumerate(target.seeds()):
+    seeds, shallow = target.seeds(), set[int]()
+    for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_bytes(seed)
 
-    def try_input(data: bytes) -> int:
+    def next_input(data: bytes, max_size: int, seed: int) -> bytes:
+        random = Random(seed)
+        # Each way to be turned down is new coverage, but such an input's mutants get no further.
+        parent = random.choice(seeds) if hash(data) in shallow else data
+        return mutate(target.syntax, parent, max_size, random)
+
+    def try_input(data: bytes) -> None:
         counts["inputs"] += 1
         deep = False
         try:
@@ -56,9 +63,10 @@ def fuzz(name: str, runs: int, folder: Path) -> None:
                 (folder / f"{fault}.txt").write_text(traceback.format_exc(), encoding="utf-8")
             counts[fault] += 1
         counts["past the first check"] += deep
+        if not deep:
+            shallow.add(hash(data))
         if counts["inputs"] % _SAVE_EVERY == 0:  # libFuzzer ends the process without notice
             (folder / f"{name}.json").write_text(json.dumps(counts), encoding="utf-8")
-        return 0 if deep else -1  # -1 keeps an input out of the corpus
 
     atheris.Setup(
         [
@@ -69,7 +77,7 @@ def fuzz(name: str, runs: int, folder: Path) -> None:
             f"-artifact_prefix={folder}/{name}-",
         ],
         try_input,
-        custom_mutator=lambda data, size, seed: mutate(target.syntax, data, size, Random(seed)),
+        custom_mutator=next_input,
     )
     atheris.Fuzz()
 

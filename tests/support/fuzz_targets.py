@@ -286,16 +286,17 @@ def read_modules(data):
 
 
 def calls():
-    """Each as JSON: a function's name, then its arguments."""
+    """Each as JSON: an object with a function's name and its arguments."""
     cases = [case for cases in API2_CASES.values() for case in cases if case.call]
     examples = (arguments(case, case.fields) for case in cases)
-    return as_json(*([name, *given] for name, given in examples))
+    return as_json(*({name: given} for name, given in examples))
 
 
 def call_in(data):
     with suppress(ValueError, RecursionError):
-        match json.loads(data, object_hook=without_nil):
-            case [str(name), *given] if name in sdk_for(LATEST).functions:
+        call = json.loads(data, object_hook=without_nil)
+        for name, given in call.items() if isinstance(call, dict) else ():
+            if name in sdk_for(LATEST).functions and isinstance(given, list):
                 json.dumps(given, ensure_ascii=False).encode()  # Lua has no lone surrogates
                 return name, given
     return None
