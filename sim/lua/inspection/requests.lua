@@ -76,7 +76,7 @@ end
 local PURE = { [require_live] = true, [type] = true, [tonumber] = true }
 for _, each in next, math do PURE[each] = true end
 -- The generator's state is out of a checkpoint's reach.
-local RANDOM = { [math.random] = true, [env.math.randomseed] = true }
+local RANDOM = { [math.random] = true, [runtime.standard.math.randomseed] = true }
 local NEEDS_CHECKPOINT = {}
 
 local index_names = runtime.native(look_up)

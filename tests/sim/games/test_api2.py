@@ -62,7 +62,7 @@ def test_an_execution_error_keeps_earlier_commands_and_drops_later_ones(tmp_path
 
 
 def test_a_receipt_arrives_a_tick_later_with_the_latest_token(tmp_path):
-    result = "sdk.commands.result('r')"
+    result = "(sdk.commands.result('r'))"
     game = by_tick(
         tmp_path,
         f"sdk.log(sdk.commands.request('r', {PUSH_NOTHING}) .. ' ' .. tostring({result}))",

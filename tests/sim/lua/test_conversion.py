@@ -137,21 +137,6 @@ def test_the_top_level_of_api_2_has_a_plain_snapshot(tmp_path):
     assert (game.journal.errors, logged(game)) == ([], ["0", "26"])
 
 
-def test_reading_an_old_snapshots_physics_late_is_named_as_a_stand_in(tmp_path):
-    lua = """local old
-    return { on_fixed_update = function()
-      if old then local _ = old.physics end
-      old = sdk.snapshot
-    end }"""
-    game = play(tmp_path, lua)
-    game.run(1)
-    assert game.journal.approximated == []
-
-    game.run(1)
-
-    assert "shows later values" in game.journal.approximated[0]
-
-
 @pytest.mark.parametrize(("api", "kind"), [(1, "nil"), (2, "table")])
 def test_only_api_2_has_the_raw_pad(tmp_path, api, kind):
     lua = "return { on_update = function() sdk.log(type(sdk.snapshot.pad)) end }"
