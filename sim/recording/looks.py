@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from ...base.geometry.shapes import Box, Capsule
-from ...base.geometry.vectors import ZERO, Pose, Vec3, to_local
+from ...base.geometry.vectors import IDENTITY, ZERO, Pose, Vec3, to_local
 from ...game.builds import TICK_SECONDS
 from ..physics.specs import ColliderSpec
 from ..systems.skater.anatomy import BOARD, DECK, MEMBERS
@@ -71,7 +71,7 @@ def capsule(half_height: float, radius: float) -> Solids:
 @cache
 def standing(on_board: bool, peer: str) -> Figure:
     """The skater and the board in the rest pose, from the feet."""
-    states = UprightPose(ZERO, 0.0, ZERO, ZERO, on_board).states()
+    states = UprightPose(ZERO, IDENTITY, ZERO, ZERO, on_board).states()
     pieces: dict[str, list[ColliderSpec]] = {}
     for member in MEMBERS:
         if member.collides:

@@ -29,7 +29,7 @@ def test_json_has_the_documented_keys(cli, tmp_path):
     report = outcome.json
     assert (outcome.code, outcome.err) == (0, "")
     assert (report["schema"], report["ok"], report["ticks"]) == (1, True, 3)
-    assert (report["game"], report["engine"]) == ("api2", "rapier")
+    assert (report["game"], report["engine"]) == ("api2-main", "rapier")
     for name in ("log", "errors", "warnings", "receipts", "contacts", "events", "trials"):
         assert report[name] == []
     assert report["mods"]["demo"].keys() >= {"running", "text", "bodies", "vehicles", "peak"}
@@ -198,8 +198,8 @@ def test_a_plain_run_tries_on_unload_and_keeps_the_final_state(tmp_path):
     )
 
     found = [(w["mod"], w["code"], w["line"]) for w in result.warnings]
-    assert found == [("a", "command-in-unload", 3), ("b", "unload-fails", 2)]
-    assert result.ok
+    assert found == [("a", "command-in-unload", 3)]
+    assert [(e["mod"], e["callback"], e["line"]) for e in result.errors] == [("b", "on_unload", 2)]
     assert (result.mods["a"]["running"], result.mods["a"]["text"]) == (True, {"a": "shown"})
 
 

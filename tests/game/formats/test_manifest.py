@@ -143,7 +143,7 @@ def test_entry(tmp_path, entry, on_api1, on_api2):
 
 def test_enabled_by_default_needs_the_late_build(tmp_path):
     assert of_manifest(tmp_path, {"enabled_by_default": False}) == []
-    assert open_mod(tmp_path).build.name == "api2-late"
+    assert open_mod(tmp_path).build.name == "api2-main"
     assert verdict(tmp_path, "api2") == ["unknown-field"]
     assert of_manifest(tmp_path, {"enabled_by_default": False}, api=1) == ["unknown-field"]
 

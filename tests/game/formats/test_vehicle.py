@@ -248,7 +248,7 @@ def test_editor_schemas_accept_and_refuse_what_the_reader_does(tmp_path, build):
     mod = validators["mod.schema.json"]
 
     assert mod.is_valid(manifest)
-    assert mod.is_valid({**manifest, "enabled_by_default": True}) == build.late
+    assert mod.is_valid({**manifest, "enabled_by_default": True}) == build.has("relaxed_formats")
     assert not any(mod.is_valid({**manifest, **bad}) for bad in ({"id": "A"}, {"$schema": ""}))
     if build.api == 1:
         assert validators["rider.schema.json"].is_valid(rider())

@@ -133,7 +133,7 @@ def test_a_query_out_of_range_passes_the_call_and_gives_nil():
         ("player.raycast", API2, "did you mean `sdk.physics.raycast`?"),
         ("vehicle.spawn", API2, "belongs to API 1"),
         ("ui.menu", API1, "belongs to API 2"),
-        ("career.start", API2, "later branch"),
+        ("career.start", API2, "came with api2-late"),
         ("scene.held_cube", API1, "later branch"),
         ("time.zzz", API2, "sdk.time has after, cancel, elapsed"),
     ],

@@ -122,7 +122,7 @@ def test_an_api_2_car_is_tried_through_its_lua_fitted_to_its_model_and_rebuilt(c
 
     (report,) = outcome.json["vehicles"]
     (change,) = report["changes"]
-    assert (outcome.code, outcome.json["game"], change["field"]) == (0, "api2", "half_extents")
+    assert (outcome.code, outcome.json["game"], change["field"]) == (0, "api2-main", "half_extents")
     assert change["after"][0] > 0.3
     assert f"{change['after'][0]:g}" in (mod / "main.lua").read_text(encoding="utf-8")
 

@@ -3,7 +3,7 @@
 import lcovparser
 import pytest
 
-from skatemod.game.builds import API2
+from skatemod.game.builds import API2_MAIN
 from skatemod.project.editor import editor_files
 from skatemod.templates.scaffold import create_mod
 from support.lua_tests import mod_with_tests, outcomes
@@ -94,7 +94,7 @@ def test_the_editor_learns_of_modules_when_a_mod_is_converted(cli, tmp_path, own
     (tmp_path / "src").mkdir()
     (tmp_path / "main.lua").rename(tmp_path / "src/main.lua")
     (tmp_path / "skatemod.toml").write_bytes(b"[build]\n")
-    expected = editor_files(API2, bundled=True)
+    expected = editor_files(API2_MAIN, bundled=True)
     if own_settings:
         expected[".luarc.json"] = own_settings
         (tmp_path / ".luarc.json").write_bytes(own_settings)

@@ -12,7 +12,8 @@ from support.sdk_fuzz import STEPS, play_at_random
 @pytest.mark.parametrize(
     ("game", "engine", "seed"),
     [
-        *(("api2", "rapier", seed) for seed in range(3)),
+        ("api2", "rapier", 0),
+        *(("api2-main", "rapier", seed) for seed in (1, 2)),
         ("api2-late", "bullet", 3),
         ("api1", "rapier", 4),
         ("api1-tyres", "rapier", 5),

@@ -152,8 +152,8 @@ def test_asset_objects_are_sorted_names(tmp_path):
     assert "wheel_fl wheel_fr wheel_rl wheel_rr" in logged(game)[0]
 
 
-@pytest.mark.parametrize(("build", "running"), [("api2", []), ("api2-late", ["demo"])])
-def test_only_the_late_build_takes_an_empty_table_for_a_list(tmp_path, build, running):
+@pytest.mark.parametrize(("build", "running"), [("api2", []), ("api2-main", ["demo"])])
+def test_only_the_later_builds_take_an_empty_table_for_a_list(tmp_path, build, running):
     assert by_tick(tmp_path, "sdk.player.detach({candidates = {}})", game=build).running == running
 
 
@@ -164,7 +164,7 @@ def test_only_the_late_build_takes_an_empty_table_for_a_list(tmp_path, build, ru
         (f"sdk.commands.request('r', {PUSH_NOTHING})", "failed-receipt-unread", "unknown body"),
         ("for _ = 1, 120 do sdk.log('') end", "limit-nearly-reached", "120 of 128 commands"),
         ("sdk.input.down('w')", "unknown-key", "'KeyW'"),
-        ("if sdk.world_audio then error() end", "unknown-sdk-name", "later"),
+        ("if sdk.career then error() end", "unknown-sdk-name", "came with api2-late"),
     ],
 )
 def test_what_the_game_ignores_is_warned_of(tmp_path, body, code, text):
@@ -193,7 +193,7 @@ def test_physics_answers_only_in_the_fixed_tick(tmp_path, call):
     [
         ("sdk.physics.spwan()", "spawn"),
         ("sdk.vehicle.spawn()", "API 1"),
-        ("sdk.career.start()", "later"),
+        ("sdk.career.start()", "came with api2-late"),
         ("print('x')", "sdk.log"),
     ],
 )
