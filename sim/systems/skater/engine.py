@@ -1,6 +1,6 @@
 """The snapshot's `engine`, the catalogs and the graph gates."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
@@ -22,15 +22,20 @@ class EngineAccess(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._player = host.system(Player)
+        self.catalogs: dict[str, Callable[[str], object]] = {}
+        """The catalogs of later builds. Each gets what follows the `:` after its name."""
         host.reads.on_first("engine", partial(host.reporter.approximate, _APPROXIMATION))
 
     def handlers(self) -> Mapping[str, Handler]:
         return {"engine_inspect": self._inspect, "graph_gate": self._gate}
 
     def _inspect(self, command: Command) -> object:
+        name, _, detail = command.fields["system"].partition(":")
+        if name in self.catalogs:
+            return self.catalogs[name](detail)
         self.reporter.approximate(_APPROXIMATION)
         graphs = self._player.skater.graphs
-        return graphs.catalog() if command.fields["system"] == "graphs" else scoring_catalog()
+        return graphs.catalog() if name == "graphs" else scoring_catalog()
 
     def _gate(self, command: Command) -> None:
         self.reporter.approximate(_APPROXIMATION)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ....base.errors import SkatemodError
 from ....base.geometry.shapes import Capsule
-from ....base.geometry.vectors import IDENTITY, UP, ZERO, Pose, Quat, Vec3, heading_of
+from ....base.geometry.vectors import DOWN, IDENTITY, UP, ZERO, Pose, Quat, Vec3, heading_of
 from ....game.builds import TICK_SECONDS
 from ....game.codes.sim import PLAYER_FELL_OUT
 from ....game.errors import Refusal
@@ -26,6 +26,11 @@ _APPROXIMATION = (
     "player: a capsule with speeds, a jump and a score of our own stands in for the game's skater"
 )
 OFF_BOARD_CATEGORY = 500
+_FIT_FROM_M, _FIT_REACH_M = 1.0, 1000.0
+_GROUND_FIT = (
+    f"a teleport's ground_fit takes the first ground within {_FIT_REACH_M:g} m below; how far the "
+    "game looks is unconfirmed"
+)
 _STEPS_TO_SETTLE = 2
 """One more step at rest clears the one-tick flags and turns new contacts into lasting ones."""
 _LOST_DEPTH_M = 50.0
@@ -164,7 +169,16 @@ class Player(System):
                 "teleport at most once a tick, and not in the tick of a detach; while the player"
                 " is attached or suspended, the first one keeps waiting",
             )
-        self.teleport(options["position"], options["heading"] or 0.0, options["velocity"])
+        position, on_board = options["position"], options.get("on_board", True)
+        if options.get("ground_fit"):
+            position = self._ground_below(position)
+        self.teleport(position, options["heading"] or 0.0, options["velocity"], on_board=on_board)
+
+    def _ground_below(self, position: Vec3) -> Vec3:
+        self.reporter.approximate(_GROUND_FIT)
+        x, y, z = position
+        hit = self.host.system(Dynamics).ground_ray((x, y + _FIT_FROM_M, z), DOWN, _FIT_REACH_M)
+        return hit.point if hit else position
 
     def suspend(self, mod: str, suspended: bool) -> None:
         if suspended != (mod in self._suspended_by):
