@@ -38,7 +38,7 @@ class SkaterCapture:
             speed = self._seat_speed.read(frame.tick, position)
         else:
             self._seat_speed.reset()
-            position, rotation = player.position, from_heading(player.heading)
+            position, rotation = player.position, player.skater.mover.rotation
             speed = 0.0 if player.suspended else math.hypot(*player.skater.mover.velocity)
         present = not (player.seat or player.suspended)
         if self._rider and (joints := self._rider.joints()) is not None:
