@@ -24,6 +24,7 @@ COMMANDS = (
     "import-prop",
     "tune",
     "sim",
+    "play",
     "test",
     "explore",
     "build",

@@ -48,6 +48,12 @@ class Mod:
 
         return bundle(self._read_source)
 
+    def with_files(self, files: PackageFiles) -> "Mod":
+        """The mod with other files, and the entry that is built already."""
+        mod = replace(self, files=files)
+        vars(mod)["bundle"] = self.bundle
+        return mod
+
     def _read_source(self, path: str) -> bytes | None:
         """A file of the author's, whether it ships or not; None if there is none."""
         files = self.files if path in self.files else only_file(self.path, path)
@@ -99,9 +105,7 @@ class Mod:
 def mod_of(package: Package, manifest: Manifest) -> Mod:
     """Return the mod in a package, even if the game would refuse that package."""
     unbuilt = Mod(package.path, package.build, manifest, package.config, package.files)
-    mod = replace(unbuilt, files=unbuilt._with_built_entry())
-    vars(mod)["bundle"] = unbuilt.bundle  # the same sources: no need to bundle them again
-    return mod
+    return unbuilt.with_files(unbuilt._with_built_entry())
 
 
 def open_mod(path: str | os.PathLike[str], game: str | None = None) -> Mod:

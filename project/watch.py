@@ -5,16 +5,20 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
+from threading import Event
 
 POLL_SECONDS = 0.2
 _IGNORED_FOLDERS = ("__pycache__", "node_modules")
 
 
-def changes(paths: Sequence[Path], ignore: Sequence[Path] = ()) -> Iterator[None]:
+def changes(
+    paths: Sequence[Path], ignore: Sequence[Path] = (), stop: Event | None = None
+) -> Iterator[None]:
     """Yield at once, and again whenever files under `paths` have changed and stopped changing.
 
     A change made while the caller works counts too. Names that start with a dot are not watched,
-    nor is anything at or under `ignore`, such as the caller's own output.
+    nor is anything at or under `ignore`, such as the caller's own output. It ends once `stop`
+    is set.
     """
     paths, ignore = [path.resolve() for path in paths], [path.resolve() for path in ignore]
     while True:
@@ -23,6 +27,8 @@ def changes(paths: Sequence[Path], ignore: Sequence[Path] = ()) -> Iterator[None
         previous = current = handled
         while current == handled or current != previous:
             time.sleep(POLL_SECONDS)
+            if stop and stop.is_set():
+                return
             previous, current = current, _stamps(paths, ignore)
 
 

@@ -105,6 +105,9 @@ class _Overlay(PackageFiles):
         self._base = base
         self._contents = dict(contents)
 
+    def with_overlay(self, contents: Mapping[str, bytes]) -> PackageFiles:
+        return _Overlay(self._base, {**self._contents, **contents})
+
     def streams(self, names: Iterable[str]) -> Streams:
         for name in names:
             if name in self._contents:

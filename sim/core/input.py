@@ -19,6 +19,8 @@ _BUTTONS = {_pad_name(name): bit for name, bit in PAD_BUTTONS.items()}
 _TRIGGERS = ("PadLT", "PadRT")
 _STICKS = ("PadLeftX", "PadLeftY", "PadRightX", "PadRightY")
 PAD_INPUTS = (*_BUTTONS, *_TRIGGERS, *_STICKS)
+ANALOGUE_INPUTS = {**dict.fromkeys(_TRIGGERS, 0), **dict.fromkeys(_STICKS, -1)}
+"""The lowest value of each input that is not just down or up. The highest is 1."""
 ACTION_INPUTS = {action: _pad_name(control) for action, control in sorted(ACTIONS.items())}
 
 
@@ -44,8 +46,7 @@ def check_input(name: str, value: float = 1.0) -> None:
                 f"pad inputs are {', '.join(PAD_INPUTS)}",
             ),
         )
-    if name in _STICKS or name in _TRIGGERS:
-        lowest = -1 if name in _STICKS else 0
+    if (lowest := ANALOGUE_INPUTS.get(name)) is not None:
         if not lowest <= value <= 1:
             raise SkatemodError(f"{name} cannot be {value:g}", f"use {lowest} to 1")
     elif value != 1:

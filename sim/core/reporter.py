@@ -59,6 +59,10 @@ class Reporter:
     def _suppressions(self) -> dict[str, Suppressions]:
         return {id: Suppressions(mod.config, mod) for id, mod in self._packages.items()}
 
+    def forget_suppressions(self) -> None:
+        """Call this when a mod's files have changed."""
+        vars(self).pop("_suppressions", None)
+
     def usage(self, site: CallSite, what: str, used: int, limit: int, cause: str = "") -> None:
         """Warn, once, when a mod is close to a limit."""
         if used > NEARLY_FULL * limit and (site.mod, what) not in self._nearly_full:

@@ -47,7 +47,8 @@ class SimGame(ABC):
         self, mods: Sequence[Mod], options: GameOptions, journal: Journal, peer: str = "0"
     ) -> None:
         packages = sorted(mods, key=lambda mod: mod.manifest.id)
-        self.packages: Mapping[str, Mod] = {mod.manifest.id: mod for mod in packages}
+        self._packages = {mod.manifest.id: mod for mod in packages}
+        self.packages: Mapping[str, Mod] = self._packages
         self.build = packages[0].build
         self.sdk = sdk_for(self.build)
         self.options = options
@@ -176,6 +177,16 @@ class SimGame(ABC):
             self._stopped(run.id)
             run.start(self.snapshot)
         self._apply()
+
+    def replace_package(self, package: Mod) -> None:
+        """Give a mod other files. As in the game, the settings that are still valid are kept."""
+        run = self.mods[package.manifest.id]
+        run.package = self._packages[run.id] = package
+        run.settings = {
+            key: run.settings[key] if setting.accepts(run.settings.get(key)) else setting.default
+            for key, setting in sorted(package.manifest.settings.items())
+        }
+        self.reporter.forget_suppressions()
 
     def disable(self, mod: str | None = None) -> None:
         for run in self._chosen(mod):

@@ -100,6 +100,14 @@ class Session:
         for in_flight in self._in_flight.values():
             in_flight.clear()
 
+    def replace_mod(self, mod: Mod) -> None:
+        """Give every player other files for a loaded mod. It runs them once it is reloaded."""
+        self.mods = [mod if known.manifest.id == mod.manifest.id else known for known in self.mods]
+        for peer, game in self.games.items():
+            game.replace_package(mod)
+            self._peers[peer] = GamePeer(game)  # with the new fingerprint
+        self._announce_roster()
+
     def join(
         self,
         peer: str | None = None,

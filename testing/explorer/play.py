@@ -40,6 +40,7 @@ class _Run:
         self.log.playthrough = before._replace(steps=(*before.steps, step))
         try:
             actor = self._game.peer(step.peer) if step.peer else self._game
+            actor = actor.mod(step.mod) if step.mod else actor
             call(actor, method_named(Game, step.method), step.args, {})
         except (GameFailure, SkatemodError):
             if self.stage.failure or self.stage.session.tick != ticks:

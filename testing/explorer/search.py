@@ -44,7 +44,7 @@ _KNOWN_FAULT_TRIES = 10
 """Counted as tries of each step that leads to a known fault, so that later runs avoid it."""
 
 
-def _identity(error: Entry) -> tuple[Any, ...]:
+def error_identity(error: Entry) -> tuple[Any, ...]:
     """What makes two errors the same fault.
 
     A budget error ignores its line, which may be any of a loop. Other errors include their
@@ -151,7 +151,7 @@ class Explorer:
                 self._leads.append(_Lead(playthrough._replace(steps=steps)))
         if log.error is None:
             return
-        identity = _identity(log.error)
+        identity = error_identity(log.error)
         if identity not in self._faults:
             if sum(known[:2] == identity[:2] for known in self._faults) >= _MAX_FAULTS_A_LINE:
                 return
@@ -172,7 +172,7 @@ class Explorer:
         def attempt(playthrough: Playthrough) -> Playthrough | None:
             nonlocal best
             again = self._play("replay", self._setup, playthrough)
-            if again.error is None or _identity(again.error) != identity:
+            if again.error is None or error_identity(again.error) != identity:
                 return None
             best = again
             return again.playthrough
@@ -185,8 +185,9 @@ class Explorer:
     def _write_up(self, log: RunLog) -> Finding:
         error, playthrough = log.error, log.playthrough
         assert error is not None
-        test = self._write_test(
-            re.sub(r"\W+", "_", place_of(error).replace(".lua", ""), flags=re.ASCII).strip("_"),
+        test = write_new_test(
+            self._mod,
+            f"explore_{place_stem(error)}",
             lua_test(playthrough, f"does not stop at {place_of(error)}", error["message"]),
         )
         if self._recordings:
@@ -196,18 +197,24 @@ class Explorer:
         steps = tuple(lua_calls(playthrough))
         return Finding(error["file"], error["line"], error["message"], test, steps, error)
 
-    def _write_test(self, place: str, text: str) -> str:
-        """Write a test into the mod's tests, or beside its ZIP, without replacing another file."""
-        in_mod = self._mod.is_dir()
-        for number in count(1):
-            name = f"explore_{place}{f'_{number}' if number > 1 else ''}{SUFFIX}"
-            path = self._mod / FOLDER / name if in_mod else self._mod.with_name(name)
-            if not os.path.lexists(path):
-                write_files(path.parent, {name: text.encode()})
-            elif not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text.encode():
-                continue
-            return f"{FOLDER}/{name}" if in_mod else path.as_posix()
-        raise AssertionError("the numbers never run out")
+
+def write_new_test(mod: Path, stem: str, text: str) -> str:
+    """Write a test into the mod's tests, or beside its ZIP, without replacing another file."""
+    in_mod = mod.is_dir()
+    for number in count(1):
+        name = f"{stem}{f'_{number}' if number > 1 else ''}{SUFFIX}"
+        path = mod / FOLDER / name if in_mod else mod.with_name(name)
+        if not os.path.lexists(path):
+            write_files(path.parent, {name: text.encode()})
+        elif not path.is_file() or path.read_bytes().replace(b"\r\n", b"\n") != text.encode():
+            continue
+        return f"{FOLDER}/{name}" if in_mod else path.as_posix()
+    raise AssertionError("the numbers never run out")
+
+
+def place_stem(error: Entry) -> str:
+    """An error's file and line, as part of a file name."""
+    return re.sub(r"\W+", "_", place_of(error).replace(".lua", ""), flags=re.ASCII).strip("_")
 
 
 def _is_long_wait(step: GameCall) -> bool:

@@ -17,6 +17,8 @@ class GameCall(NamedTuple):
     args: tuple[Any, ...] = ()
     peer: str | None = None
     """Who does it, if not the first player."""
+    mod: str | None = None
+    """Whom it concerns, if not the mod under test."""
 
 
 class Playthrough(NamedTuple):
@@ -66,14 +68,15 @@ def lua_calls(playthrough: Playthrough) -> Sequence[str]:
     calls = [f"game:start({_lua(playthrough.start)})"] if playthrough.start else []
     for step in playthrough.steps:
         who = f"game:peer({_lua(step.peer)})" if step.peer else "game"
+        who += f":mod({_lua(step.mod)})" if step.mod else ""
         calls.append(f"{who}:{step.method}({', '.join(map(_lua, step.args))})")
     return calls
 
 
-def lua_test(playthrough: Playthrough, name: str, message: str) -> str:
+def lua_test(playthrough: Playthrough, name: str, message: str, command: str = "explore") -> str:
     body = "".join(f"  {call}\n" for call in lua_calls(playthrough) or ["assert(game:running())"])
     return (
-        "-- Written by `skatemod explore`. It fails for as long as the mod stops with\n"
+        f"-- Written by `skatemod {command}`. It fails for as long as the mod stops with\n"
         f"-- {lua_string(message)}\n"
         f"it({lua_string(name)}, function(game)\n{body}end)\n"
     )

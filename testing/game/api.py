@@ -97,6 +97,13 @@ class WorldAndMod(View):
         throw(self._game, self._mod, key, vec3(position), vec3(velocity), heading, roll)
         self._run_one_tick()
 
+    def tune(self, field: str, value: float, file: str | None = None) -> None:
+        """Change a number of `vehicle.json`, such as `mass` or `seat.1`, as `play`'s sliders do."""
+        from ...sim.run.tuning import tune
+
+        tune(self._stage.session, self._mod, field, value, file)
+        self._let_show()
+
     def send_event(self, name: str, fields: Record | None = None) -> None:
         """Call the mod's `on_event` with an event that nothing in the game has caused."""
         if taken := {"name", "to"}.intersection(fields or ()):

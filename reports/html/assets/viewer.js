@@ -53,19 +53,19 @@ class Viewer {
     const camera = this.camera, modes = [...byId("tools").querySelectorAll("[name=camera]:enabled")].map(({ value }) => value);
     return {
       KeyC: () => this.setCamera(modes[(modes.indexOf(camera.mode) + 1) % modes.length]),
-      KeyJ: () => camera.turnBy(TURN_PER_KEY, 0),
-      KeyL: () => camera.turnBy(-TURN_PER_KEY, 0),
-      KeyI: () => camera.turnBy(0, TURN_PER_KEY),
-      KeyK: () => camera.turnBy(0, -TURN_PER_KEY),
-      KeyO: () => camera.zoomBy(1),
-      KeyU: () => camera.zoomBy(-1),
+      KeyF: () => camera.turnBy(TURN_PER_KEY, 0),
+      KeyH: () => camera.turnBy(-TURN_PER_KEY, 0),
+      KeyT: () => camera.turnBy(0, TURN_PER_KEY),
+      KeyG: () => camera.turnBy(0, -TURN_PER_KEY),
+      Minus: () => camera.zoomBy(1),
+      Equal: () => camera.zoomBy(-1),
       Digit0: () => this.resetCamera(),
     };
   }
 
   /** `keys` are pairs of some keys' labels and what they do. The camera's are added. */
   nameKeys(keys, ...after) {
-    const camera = [[["C"], "camera"], [["I", "J", "K", "L"], "or drag: turn"], [["U", "O"], "or scroll: zoom"], [["0"], "reset"], [[], "right-drag: pan"]];
+    const camera = [[["C"], "camera"], [["T", "F", "G", "H"], "or drag: turn"], [["−", "+"], "or scroll: zoom"], [["0"], "reset"], [[], "right-drag: pan"]];
     const entry = ([labels, text]) => element("span", "", ...labels.map((label) => element("kbd", "", label)), ` ${text}`);
     byId("legend").replaceChildren(...[...keys, ...camera, ...after].map(entry));
   }

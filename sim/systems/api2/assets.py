@@ -17,6 +17,9 @@ class Assets(System):
     def handlers(self) -> Mapping[str, Handler]:
         return {"assets.objects": self._objects}
 
+    def release(self, mod: str) -> None:
+        self._names.clear()  # a reload may bring other files
+
     def _objects(self, command: Command) -> dict[str, list[str]]:
         from ....game.models.geometry import PackagedModel  # few mods need it, and it loads numpy
 

@@ -147,6 +147,7 @@ class Spawning(System):
             self._debugging.discard(command.mod)
 
     def release(self, mod: str) -> None:
+        vars(self).pop("_models", None)  # a reload may bring other files
         self._debugging.discard(mod)
 
     def change_world(self) -> None:

@@ -6,7 +6,7 @@ from .....game.builds import Build
 from .....game.formats.vehicle import VehicleDefinition
 from ....physics.engines import attach_wheels
 from ....physics.specs import BodySpec, ColliderSpec, MassProperties
-from ....physics.vehicle import Suspension, WheelSpec
+from ....physics.vehicle import RaycastWheels, Suspension, WheelSpec
 from ....physics.world import PhysicsWorld
 from .controls import RELEASED, Controls
 
@@ -54,7 +54,11 @@ class Chassis:
             ccd=True,
         )
         self.body = world.add_body(chassis, label)
-        self.wheels = attach_wheels(
+        self.wheels = self._new_wheels()
+
+    def _new_wheels(self) -> RaycastWheels:
+        world, build, definition = self.world, self.build, self.definition
+        return attach_wheels(
             world,
             self.body,
             [WheelSpec(wheel.position, wheel.radius) for wheel in definition.wheels],
@@ -65,3 +69,11 @@ class Chassis:
             ),
             0.0 if build.tyres else definition.tire_grip,
         )
+
+    def rebuild(self) -> None:
+        """Make the collider and the wheels again from `definition`. The body keeps its motion."""
+        for collider in list(self.body.colliders):
+            self.world.remove_collider(collider)
+        self.world.add_collider(self.body, chassis_collider(self.definition, self.build))
+        self.wheels = self._new_wheels()
+        self.body.wake()

@@ -1,11 +1,14 @@
 """The `sdk.vehicle` commands, and what the game does with its vehicles in each tick."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from .....game.errors import Refusal
 from .....game.formats.spawn import LoadedVehicle, load_vehicle
+from .....game.formats.vehicle import VehicleDefinition
 from ....core.commands import Command, Handler
 from ....core.host import Host
 from ....core.system import SnapshotFields, System
@@ -28,6 +31,8 @@ class VehicleHost(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._files: dict[tuple[str, str], LoadedVehicle] = {}
+        self._originals: dict[tuple[str, str], VehicleDefinition] = {}
+        """By mod and path, each definition as it was before `redefine`."""
         self.on_frame: list[Callable[[float], None]] = []
         """Called at the end of every frame with its length."""
         self.change_world()
@@ -111,6 +116,29 @@ class VehicleHost(System):
         for hosted in self._owned(mod):
             self._drop(hosted)
         self._files = {slot: loaded for slot, loaded in self._files.items() if slot[0] != mod}
+        self._originals = {slot: each for slot, each in self._originals.items() if slot[0] != mod}
+
+    def redefine(
+        self, mod: str, path: str, before: VehicleDefinition, after: VehicleDefinition
+    ) -> None:
+        """Act as if a definition's file had said `after` all along."""
+        self._originals.setdefault((mod, path), before)
+        loaded = self._files[mod, path] = replace(self._load(mod, path), definition=after)
+        for hosted in self._owned(mod):
+            if hosted.path == path:
+                hosted.loaded = loaded
+                hosted.vehicle.redefine(after)
+                self._apply_tuning(hosted)
+
+    def _apply_tuning(self, hosted: HostedVehicle) -> None:
+        """Mods tune to multiples of their file's numbers, so their values follow `redefine`."""
+        values = dict(hosted.tuned_to)
+        if original := self._originals.get((hosted.mod, hosted.path)):
+            for name in values:
+                read = attrgetter("engine_audio.volume" if name == "engine_volume" else name)
+                old, new = read(original), read(hosted.loaded.definition)
+                values[name] = values[name] * new / old if old else new
+        hosted.vehicle.tune(**values)
 
     def _publish(self) -> dict[str, dict[str, Any]]:
         field: dict[str, dict[str, Any]] = {}
@@ -202,8 +230,9 @@ class VehicleHost(System):
         hosted, asked = self._require(command), command.fields["tuning"]
         in_use = self.host.system(SharedRecords).take(hosted.mod, "tuning", hosted.key)
         self.reporter.usage(command, "shared records", in_use, MAX_SHARED_RECORDS)
-        changes = {name: asked[name] for name in TUNABLE_FIELDS if asked[name] is not None}
-        hosted.vehicle.tune(engine_volume=asked["engine_volume"], **changes)
+        names = (*TUNABLE_FIELDS, "engine_volume")
+        hosted.tuned_to |= {name: asked[name] for name in names if asked[name] is not None}
+        self._apply_tuning(hosted)
 
     def _reset(self, command: Command) -> None:
         hosted = self._require(command)

@@ -51,6 +51,8 @@ class HostedVehicle:
         self.phase = PARKED
         self.ready = False
         """Whether its model has loaded."""
+        self.tuned_to: dict[str, float] = {}
+        """What the mod has asked of `sdk.vehicle.tune`."""
         self.controlled_at = 0.0
         self.controlled_by = spawn
         self.state = vehicle.body.state()

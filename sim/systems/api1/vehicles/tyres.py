@@ -78,7 +78,7 @@ class TyreHandling:
         self._tyres = [_Tyre() for _ in self._vehicle.definition.wheels]
 
     def retune(self) -> None:
-        """Every step reads the definition afresh."""
+        self._base = _ackermann_base(self._vehicle.definition)
 
     def speed(self) -> float:
         state = self._vehicle.body.state()

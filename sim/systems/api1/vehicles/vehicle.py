@@ -74,6 +74,17 @@ class Vehicle(Chassis):
             self.definition = tuned
             self.handling.retune()
 
+    def redefine(self, definition: VehicleDefinition) -> None:
+        """Take another definition with as many wheels, in mid-drive."""
+        self.definition = definition
+        self.rebuild()
+        if not self.build.tyres:  # the arcade handling remembers what it told the old wheels
+            self.handling = ArcadeHandling(self)
+        self.handling.retune()
+        self.rider = None
+        occupied, self.occupied = self.occupied, False
+        self.set_occupied(occupied)
+
     def set_occupied(self, occupied: bool) -> None:
         if occupied == self.occupied:
             return

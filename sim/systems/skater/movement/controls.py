@@ -16,6 +16,14 @@ NOSE_KEY, TAIL_KEY, HEEL_KEY, TOE_KEY = "KeyI", "KeyK", "KeyJ", "KeyL"
 """They hold the right stick half-way up, down, left and right."""
 BACKSIDE_KEY, FRONTSIDE_KEY = "KeyO", "KeyU"
 FRONT_HAND_KEY, BACK_HAND_KEY = "KeyN", "KeyM"
+SKATER_KEYS = {
+    "push, brake and turn": (*FORWARD_KEYS, *BACK_KEYS, *LEFT_KEYS, *RIGHT_KEYS),
+    "jump": (JUMP_KEY,),
+    "run": (SPRINT_KEY,),
+    "tricks": (NOSE_KEY, TAIL_KEY, HEEL_KEY, TOE_KEY, BACKSIDE_KEY, FRONTSIDE_KEY),
+    "grabs": (FRONT_HAND_KEY, BACK_HAND_KEY),
+}
+"""Every key that the skater reads, by what it does."""
 STICK_RIM = 0.75
 """Beyond this, the right stick winds up for a flick. Short of it, it shifts the weight."""
 

@@ -1,0 +1,76 @@
+"""The controls beside the picture, as data: inputs, menus, settings and vehicle numbers."""
+
+from contextlib import suppress
+from dataclasses import asdict
+
+from ...base.gltf.scene import Json
+from ...game.errors import Refusal
+from ...game.formats.vehicle_numbers import tunable_numbers
+from ...game.limits import VEHICLE_BYTES
+from ...game.sdk.inputs import KEY_NAMES
+from ...project.mod import Mod
+from ...sim.core.input import PAD_INPUTS
+from ...sim.games.game import SimGame
+from ...sim.run.timeline import menus_of
+from ...sim.systems.skater.movement.controls import SKATER_KEYS
+from ...testing.explorer.actions import keys_named_in
+from .problems import PageProblem
+
+
+class Panel:
+    """Describes one player's game. What depends only on a mod's files is worked out once."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, tuple[Mod, list[str], list[Json]]] = {}
+
+    def describe(self, game: SimGame) -> Json:
+        mods, inputs = [], dict(game.input.polled)
+        for id, run in game.mods.items():
+            named_keys, vehicles = self._about_files(id, run.package)
+            inputs |= dict.fromkeys(named_keys)
+            settings = [
+                asdict(setting) | {"key": key, "value": run.settings[key]}
+                for key, setting in sorted(run.package.manifest.settings.items())
+            ]
+            name = run.package.manifest.name
+            menus = game.describe(id)["menus"] if _has_menus(game, id) else {}
+            # As lists, since JavaScript puts the keys that look like numbers first.
+            for menu in menus.values():
+                menu["items"] = list(menu["items"].items())
+            mods.append({
+                "id": id, "name": name, "running": run.running, "settings": settings,
+                "menus": list(menus.items()), "vehicles": vehicles,
+            })  # fmt: skip
+        return {
+            "facts": [game.build.name, game.map.name],
+            "mods": mods,
+            "keys": [name for name in inputs if name in KEY_NAMES],
+            "pad": [name for name in inputs if name in PAD_INPUTS],
+            "skaterKeys": SKATER_KEYS,
+            "pauseScreen": game.paused,
+            "stops": _stops(game),
+            "approximated": list(game.journal.approximated),
+        }
+
+    def _about_files(self, id: str, mod: Mod) -> tuple[list[str], list[Json]]:
+        if id not in self._known or self._known[id][0] is not mod:
+            keys, vehicles = [], []
+            with suppress(Refusal):
+                keys = keys_named_in(mod.entry_source())
+            for file in mod.vehicle_definitions():
+                with suppress(Refusal):
+                    numbers = tunable_numbers(mod.files.read(file, VEHICLE_BYTES), mod.build, file)
+                    vehicles.append({"file": file, "numbers": [n._asdict() for n in numbers]})
+            self._known[id] = (mod, keys, vehicles)
+        return self._known[id][1:]
+
+
+def _has_menus(game: SimGame, mod: str) -> bool:
+    return game.build.api == 2 and bool(menus_of(game).menus.of(mod))
+
+
+def _stops(game: SimGame) -> list[PageProblem]:
+    """The last error of each mod that is not running."""
+    own = (error for error in game.journal.errors if error.peer in (None, game.peer))
+    last = {error.mod: error for error in own if error.mod not in game.running}
+    return [PageProblem.of_stop(error.to_dict()) for error in last.values()]
