@@ -14,7 +14,7 @@ Binder = Callable[[list[Any]], tuple[str, Fields]]
 def compile_binder(function: SdkFunction, command: CommandSpec | None, stage: CheckStage) -> Binder:
     """A function from Lua arguments to (kind, fields), which raises `ArgumentError`."""
     steps = [
-        (position, None if param.flattened else param.name, param.converter(stage))
+        (position, None if param.flattened else param.name, *param.converters(stage))
         for position, param in enumerate(function.params)
     ]
     kind = command.kind if command else function.name
@@ -26,9 +26,10 @@ def compile_binder(function: SdkFunction, command: CommandSpec | None, stage: Ch
     def bind(args: list[Any]) -> tuple[str, Fields]:
         fields = preset.copy()
         count = len(args)
-        for position, name, convert in steps:
+        for position, name, convert, quick in steps:
+            given = args[position] if position < count else None
             try:
-                value = convert(args[position] if position < count else None)
+                value = quick(given) if given else convert(given)
             except Mismatch as mismatch:
                 mismatch.inside(function.params[position].name)
                 raise _argument_error(function, mismatch) from None

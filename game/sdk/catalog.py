@@ -27,6 +27,7 @@ class Sdk:
         self.first_snapshot = api.first_snapshot
         self._stage = CheckStage(empty_tables_are_lists=api.empty_tables_are_lists)
         self._binders: dict[str, Binder] = {}
+        self._strict_binders: dict[str, Binder] = {}
         self._execution_checks: dict[str, Converter | None] = {}
 
     def binder(self, name: str) -> Binder:
@@ -41,6 +42,13 @@ class Sdk:
                 bind = route_mod_bodies(bind, own, function.params[0].name)
             self._binders[name] = bind
         return self._binders[name]
+
+    def strict_binder(self, name: str) -> Binder:
+        """A query's binder that makes the checks of `check_execution` too, in the same pass."""
+        if name not in self._strict_binders:
+            stage = replace(self._stage, execution=True)
+            self._strict_binders[name] = compile_binder(self.functions[name], None, stage)
+        return self._strict_binders[name]
 
     def check_execution(self, kind: str, fields: dict[str, Any]) -> None:
         """Raise `Refusal` for values that the game accepts at the call and refuses later.

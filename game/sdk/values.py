@@ -133,3 +133,8 @@ def show(value: Any) -> str:
     if isinstance(value, Unknown):
         return f"a {value.lua_type or 'value'}"
     return lua_text(value)
+
+
+def false_as_nil(value: Any) -> Any:
+    """Lua's `value or default`."""
+    return None if value is False else value

@@ -8,18 +8,13 @@ from .spec.base import Anything, Spec
 from .spec.lists import MapOf
 from .spec.scalars import Boolean
 from .spec.tables import REQUIRED, Field, Table, TableRule
-from .values import UNKNOWN, OpenTable, lua_text
+from .values import UNKNOWN, OpenTable, false_as_nil, lua_text
 
 
 def command(
     kind: str, doc: str, *fields: Field, rules: tuple[TableRule, ...] = (), **flags: Any
 ) -> CommandSpec:
     return CommandSpec(kind, doc, Table(kind, *fields, rules=rules), **flags)
-
-
-def false_as_nil(value: Any) -> Any:
-    """Lua's `value or default`."""
-    return None if value is False else value
 
 
 def as_text(value: Any) -> Any:

@@ -31,6 +31,8 @@ class Command(CallSite, frozen=True, kw_only=True):
     """The command kind, or for an immediate query its function, such as `physics.raycast`."""
     fields: dict[str, Any]
     """Every field of the kind. Defaults are filled in, and an absent optional field is None."""
+    in_range: bool = False
+    """Whether the fields are known to pass `Sdk.check_execution`."""
 
 
 Handler = Callable[[Command], object]

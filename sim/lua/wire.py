@@ -67,7 +67,19 @@ def layout_reader(code: int) -> bytes:
     return Layout._all[code - 1]._reader_source().encode()
 
 
+class LazyTable:
+    """A table whose costly parts are built only if Lua reads them."""
+
+    def part(self, name: str) -> object:
+        raise NotImplementedError
+
+    def whole(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+
 def _plain(value: object) -> object:
+    if isinstance(value, LazyTable):
+        return value.whole()
     if isinstance(value, Mapping):
         return dict(value)
     if (to_list := getattr(value, "tolist", None)) is not None:  # numpy arrays and scalars

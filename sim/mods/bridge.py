@@ -80,12 +80,18 @@ class Bridge:
         return token
 
     def query(self, function: int, line: int | None, data: bytes) -> bytes | None:
-        kind, fields = self._bind(function, data)
+        try:
+            bind = self.host.sdk.strict_binder(self._functions[function].name)
+            kind, fields = bind(wire.decode(data))
+            in_range = True
+        except ArgumentError:
+            (kind, fields), in_range = self._bind(function, data), False
         if self.callback != "on_fixed_update":
             effect = self._functions[function].effect
             if isinstance(effect, Immediate) and effect.fixed_only:
                 return self._note_outside_fixed(function, line)
-        command = Command(self.mod, self.callback, line, self.host.tick, kind=kind, fields=fields)
+        site = self.mod, self.callback, line, self.host.tick
+        command = Command(*site, kind=kind, fields=fields, in_range=in_range)
         answer = self._handlers[kind](command)
         return None if answer is None else wire.encode(answer)
 

@@ -65,7 +65,11 @@ class Snapshots:
         if callable(value):
             value = snapshot[name] = value()
         if part is not None:
-            value = value.get(part.decode(errors="replace")) if isinstance(value, Mapping) else None
+            inner = part.decode(errors="replace")
+            if isinstance(value, wire.LazyTable):
+                value = value.part(inner)
+            else:
+                value = value.get(inner) if isinstance(value, Mapping) else None
             return None if value is None else wire.encode(value)
         if value is None:
             return None

@@ -5,9 +5,19 @@ from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from ....base.hints import did_you_mean
-from ..values import UNKNOWN, Mismatch, MismatchKind, OpenTable, Unknown, bad_value, show
+from ..values import (
+    UNKNOWN,
+    Mismatch,
+    MismatchKind,
+    OpenTable,
+    Unknown,
+    bad_value,
+    false_as_nil,
+    show,
+)
 from .base import CheckStage, Converter, Spec
-from .scalars import Choice
+from .lists import ListOf, Vector
+from .scalars import Choice, Integer, Number, Text
 
 REQUIRED: Final = object()
 
@@ -34,6 +44,10 @@ class Field:
         return self.default is not REQUIRED
 
     def converter(self, stage: CheckStage) -> Converter:
+        return self.converters(stage)[0]
+
+    def converters(self, stage: CheckStage) -> tuple[Converter, Converter]:
+        """The converter, and a quicker one that may also raise for nil and false."""
         inner, adapt = self.spec.converter(stage), self.adapt
         default = self.default if self.default in (None, REQUIRED) else inner(self.default)
 
@@ -51,7 +65,11 @@ class Field:
                 )
             return default
 
-        return convert
+        is_strict = isinstance(
+            self.spec.plain, Number | Integer | Text | Choice | Vector | ListOf | Table
+        )
+        is_direct = is_strict and adapt in (None, false_as_nil) and not self.written_as
+        return convert, inner if is_direct else convert
 
 
 @dataclass(frozen=True)
@@ -122,7 +140,8 @@ class Table(Spec):
         return Table(self.name, *fields, rules=self.rules, ignores_unknown=self.ignores_unknown)
 
     def converter(self, stage: CheckStage) -> Converter:
-        fields = [(f.name, f.sources, f.converter(stage)) for f in self.fields.values()]
+        converters = {name: field.converters(stage) for name, field in self.fields.items()}
+        fields = [(f.name, f.sources, converters[f.name][0]) for f in self.fields.values()]
         rules = [r for r in self.rules if (stage.execution if r.execution_error else stage.limits)]
         known, ignores_unknown = frozenset(self.fields), self.ignores_unknown
 
@@ -150,7 +169,9 @@ class Table(Spec):
                 each.apply(result)
             return result
 
-        return convert
+        if any(sources for _, sources, _ in fields):
+            return convert
+        return _given_fields_only(converters, rules, convert)
 
     def _unknown_field(self, table: dict[Any, Any]) -> Mismatch:
         key = min((key for key in table if key not in self.fields), key=show)
@@ -162,6 +183,35 @@ class Table(Spec):
             f"unknown field `{name}`",
             (key if isinstance(key, str | int) else name,),
         )
+
+
+def _given_fields_only(
+    converters: dict[str, tuple[Converter, Converter]], rules: list[TableRule], explain: Converter
+) -> Converter:
+    """A converter for a valid table that skips absent fields. It passes the rest to `explain`."""
+    quick = {name: pair[1] for name, pair in converters.items()}
+    defaults, required = {}, set()
+    for name, (convert_field, _) in converters.items():
+        try:
+            defaults[name] = convert_field(None)
+        except Mismatch:
+            defaults[name] = None
+            required.add(name)
+
+    def convert(value: Any) -> Any:
+        if type(value) is not dict or (required and not value.keys() >= required):
+            return explain(value)
+        result = defaults.copy()
+        try:
+            for name, given in value.items():
+                result[name] = quick[name](given)
+            for each in rules:
+                each.apply(result)
+        except (KeyError, Mismatch):
+            return explain(value)
+        return result
+
+    return convert
 
 
 def _first_given(table: dict[Any, Any], names: tuple[str, ...], absent: Any) -> str:

@@ -11,6 +11,10 @@ clock.elapsed = 0
 -- A mod may set the clock, so the host's time, which counts frames left out, is only added to it.
 local host_time = 0
 
+-- Most of a mod's tables are garbage within a tick. Collecting less often, and all at once, is
+-- faster. At the memory cap Lua collects before it gives up.
+collectgarbage("incremental", 400, 400, 20)
+
 local NAMES = config.callbacks
 local callbacks = {}
 

@@ -173,11 +173,12 @@ end
 -- Charges what the game's wrapper costs, and fails where it would on a global of the mod's.
 local function wrapped(spec, body)
   local cost, uses, name = spec.cost, spec.uses, "sdk." .. spec.name
-  local first, several = uses[1] or "type", uses[2]
-  local original = standard[first]
+  assert(#uses <= 3)
+  local first, second, third = uses[1], uses[2], uses[3]
   return function(a, b, c, d, e, f)
     meter.refunded = meter.refunded - cost
-    if several or env[first] ~= original then
+    if first and env[first] ~= standard[first] or second and env[second] ~= standard[second]
+      or third and env[third] ~= standard[third] then
       for index = 1, #uses do
         if not use_global(name, uses[index]) and spec.returns then return copy(spec.fallback) end
       end

@@ -42,29 +42,32 @@ local NUMBER_FORMATS = { float = ">Bd", integer = ">Bj" }
 local NUMBER_TAGS = { float = 0xcb, integer = 0xd3 }
 local put
 
--- Most lists are vectors, and one call packs a whole one. By the kinds of x, y and z.
-local VECTOR_FORMATS = {}
-for x, first in next, NUMBER_FORMATS do
-  VECTOR_FORMATS[x] = {}
-  for y, second in next, NUMBER_FORMATS do
-    VECTOR_FORMATS[x][y] = {}
-    for z, third in next, NUMBER_FORMATS do
-      VECTOR_FORMATS[x][y][z] = "B" .. first .. second .. third
-    end
+-- Most lists are vectors or quaternions, and one call packs a whole one. A format is found by the
+-- kinds of the numbers in turn, and has the tag of the last of them.
+local function formats_after(format, remaining)
+  local formats = {}
+  for kind, item in next, NUMBER_FORMATS do
+    formats[kind] = remaining > 1 and formats_after(format .. item, remaining - 1) or {}
+    formats[kind][1], formats[kind][2] = format .. item, NUMBER_TAGS[kind]
   end
+  return formats
 end
+local VECTOR_FORMATS = formats_after("B", 4)
 
-local function encoded_vector(list)
-  if rawlen(list) ~= 3 or metatable_of(list) then return nil end
+local function encoded_vector(list, length)
   local x, y, z = list[1], list[2], list[3]
-  local a, b, c = math_type(x), math_type(y), math_type(z)
-  if not (a and b and c) then return nil end
-  return pack(VECTOR_FORMATS[a][b][c], 0x93, NUMBER_TAGS[a], x, NUMBER_TAGS[b], y, NUMBER_TAGS[c], z)
+  local a = VECTOR_FORMATS[math_type(x)]
+  local b = a and a[math_type(y)]
+  local c = b and b[math_type(z)]
+  if not c then return nil end
+  if length == 3 then return pack(c[1], 0x93, a[2], x, b[2], y, c[2], z) end
+  local d = c[math_type(list[4])]
+  return d and pack(d[1], 0x94, a[2], x, b[2], y, c[2], z, d[2], list[4])
 end
 
-local function put_table(value, at, depth)
-  local head, length = at, rawlen(value)
-  if length > 0 or metatable_of(value) == LIST then
+local function put_table(value, at, depth, length, metatable)
+  local head = at
+  if length > 0 or metatable == LIST then
     -- A table with holes can claim any length; the host refuses a list this long anyway.
     if length > MAX_VALUES then length = MAX_VALUES end
     parts[head] = LIST_HEADS[length] or pack(">BI4", 0xdd, length)
@@ -72,7 +75,7 @@ local function put_table(value, at, depth)
     return at
   end
   parts[head] = false
-  for key, item in next, metatable_of(value) and runtime.whole(value) or value do
+  for key, item in next, metatable and runtime.whole(value) or value do
     length = length + 1
     local data = remembered[key] or type(key) == "string" and encoded_string(key)
     if data then
@@ -88,29 +91,38 @@ end
 
 -- Writes `value` from parts[at] on, and returns the last place that it used.
 function put(value, at, depth)
-  local kind = type(value)
-  if kind == "number" then
-    kind = math_type(value)
-    parts[at] = pack(NUMBER_FORMATS[kind], NUMBER_TAGS[kind], value)
-  elseif kind == "string" then
-    parts[at] = remembered[value] or encoded_string(value) or opaque("non-UTF-8 string")
-  elseif value == nil or kind == "userdata" and value == NULL then
-    parts[at] = "\xc0"
-  elseif kind == "boolean" then
-    parts[at] = value and "\xc3" or "\xc2"
-  elseif kind ~= "table" then
-    parts[at] = opaque(kind)
-  elseif open[value] then
-    parts[at] = opaque("cyclic table")
-  elseif depth > MAX_DEPTH or at > MAX_VALUES then
-    parts[at] = opaque("table that is too deep or too large")
-  else
-    parts[at] = encoded_vector(value)
-    if parts[at] then return at end
-    open[value] = true
-    at = put_table(value, at, depth + 1)
-    open[value] = nil
+  local data = remembered[value]
+  if not data then
+    local kind = type(value)
+    if kind == "table" then
+      local length, metatable = rawlen(value), metatable_of(value)
+      if open[value] then
+        data = opaque("cyclic table")
+      elseif depth > MAX_DEPTH or at > MAX_VALUES then
+        data = opaque("table that is too deep or too large")
+      elseif (length == 3 or length == 4) and not metatable then
+        data = encoded_vector(value, length)
+      end
+      if not data then
+        open[value] = true
+        at = put_table(value, at, depth + 1, length, metatable)
+        open[value] = nil
+        return at
+      end
+    elseif kind == "number" then
+      kind = math_type(value)
+      data = pack(NUMBER_FORMATS[kind], NUMBER_TAGS[kind], value)
+    elseif kind == "string" then
+      data = encoded_string(value) or opaque("non-UTF-8 string")
+    elseif value == nil or value == NULL then
+      data = "\xc0"
+    elseif kind == "boolean" then
+      data = value and "\xc3" or "\xc2"
+    else
+      data = opaque(kind)
+    end
   end
+  parts[at] = data
   return at
 end
 

@@ -1,19 +1,19 @@
 """`sdk.snapshot.physics`. As in the game, its pairs include bodies that are only near."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from ...lua.wire import LazyTable
 from .mod_body import ModBody
 
 GROUND = "ground"
 _GROUND_ID = 0
-_FIELDS = ("bodies", "contacts", "touching")
 
 Pairs = Callable[[], set[tuple[int, int]]]
 """Works out the ids of the bodies that were near each other after one step."""
 
 
-class PhysicsField(Mapping[str, Any]):
+class PhysicsField(LazyTable):
     """One mod's `physics` in one tick. The pairs are listed when read, as most mods need none."""
 
     def __init__(self, owned: Mapping[str, ModBody], before: Pairs, now: Pairs) -> None:
@@ -21,23 +21,17 @@ class PhysicsField(Mapping[str, Any]):
         self._bodies = {key: record.snapshot() for key, record in owned.items()}
         self._before, self._now = before, now
 
-    def __iter__(self) -> Iterator[str]:
-        return iter(_FIELDS)
+    def part(self, name: str) -> object:
+        return self._bodies if name == "bodies" else self.whole().get(name)
 
-    def __len__(self) -> int:
-        return len(_FIELDS)
-
-    def __getitem__(self, field: str) -> Any:
-        if field == "bodies":
-            return self._bodies
-        if field == "touching":
-            return self._entries(self._now())
-        if field == "contacts":
-            before, now = self._before(), self._now()
-            return self._entries(now - before, started=True) + self._entries(
-                before - now, started=False
-            )
-        raise KeyError(field)
+    def whole(self) -> dict[str, Any]:
+        before, now = self._before(), self._now()
+        contacts = []
+        if before != now:
+            contacts += self._entries(now - before, started=True)
+            contacts += self._entries(before - now, started=False)
+        touching = self._entries(now) if now else []
+        return {"bodies": self._bodies, "contacts": contacts, "touching": touching}
 
     def _entries(self, pairs: Iterable[tuple[int, int]], **more: bool) -> list[dict[str, Any]]:
         keys = {record.id: key for key, record in self._owned.items()}

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
 
 from ....base.geometry.vectors import (
     Vec3,
@@ -33,6 +32,7 @@ _RECAST_SKIP_M = 0.15
 _MAX_CASTS = 16
 _GLANCING = 0.1  # a spring that meets a surface more flatly than this is treated as at this angle
 
+_GROUND_HIT = Layout(body=(GROUND,), point=3, normal=3, toi=1)
 _SPRING = Layout(
     in_contact=bool,
     point=3,
@@ -60,6 +60,8 @@ class Queries(System):
         }
 
     def _in_range(self, query: Command) -> bool:
+        if query.in_range:
+            return True
         try:
             self.host.sdk.check_execution(query.kind, query.fields)
         except Refusal as refusal:
@@ -78,7 +80,7 @@ class Queries(System):
             else None
         )
 
-    def _raycast(self, query: Command) -> dict[str, Any] | None:
+    def _raycast(self, query: Command) -> object:
         if not self._in_range(query):
             return None
         origin, options = query.fields["origin"], query.fields["options"]
@@ -89,7 +91,9 @@ class Queries(System):
             hit = self._cast_past(query.mod, options["exclude"], origin, direction, reach)
         if hit is None:
             return None
-        name = GROUND if hit.collider.body.tag == GROUND else _own_key(query.mod, hit)
+        if hit.collider.body.tag is GROUND:
+            return _GROUND_HIT.pack(0, *hit.point, *hit.normal, hit.distance)
+        name = _own_key(query.mod, hit)
         return {"body": name, "point": hit.point, "normal": hit.normal, "toi": hit.distance}
 
     def _cast_past(

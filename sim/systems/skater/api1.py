@@ -1,9 +1,10 @@
 """The player in API 1: its snapshot, its events and its teleport."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-from ....base.geometry.vectors import heading_of
+from ....base.geometry.vectors import Pose, heading_of
 from ....game.errors import Refusal
 from ....game.numbers import f32, f32s
 from ...core.commands import Command, Handler
@@ -53,13 +54,9 @@ class Api1Player(System):
                 "distance": f32(grind.distance) if grind else 0.0,
             }
         fields["tick"] = player.tick
-        fields["player"] = self._seated if player.seat else self._record
-
-    def _seated(self) -> dict[str, Any]:
-        if self._player.seat is None:
-            return self._record
-        position, rotation = self._player.seat()
-        return {**self._record, "position": f32s(position), "heading": f32(heading_of(rotation))}
+        fields["player"] = (
+            partial(_seated, self._record, player.seat()) if player.seat else self._record
+        )
 
     def after_snapshot(self) -> None:
         now, before = self._record, self._announced
@@ -74,3 +71,7 @@ class Api1Player(System):
             )
         if now["grind"]["active"] != before["grind"]["active"]:
             self.host.send_event("grind_changed", grind=now["grind"])
+
+
+def _seated(record: dict[str, Any], seat: Pose) -> dict[str, Any]:
+    return {**record, "position": f32s(seat[0]), "heading": f32(heading_of(seat[1]))}

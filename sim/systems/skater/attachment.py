@@ -51,6 +51,8 @@ class ExitSearch(NamedTuple):
 class _Hold:
     body: ModBody
     offset: Vec3
+    field: dict[str, str]
+    """The snapshot's `attach`."""
 
 
 class Attachment(System):
@@ -82,7 +84,8 @@ class Attachment(System):
                 f"the mod {self._hold.body.mod} holds the player; see sdk.snapshot.attach",
             )
         if self._exit is None:
-            self._hold, self._error = _Hold(body, command.fields["offset"]), None
+            field = {"body": body.key, "owner": body.mod}
+            self._hold, self._error = _Hold(body, command.fields["offset"], field), None
             self._player.carry(self._seat)
         else:
             self.reporter.warn(
@@ -165,7 +168,7 @@ class Attachment(System):
 
     def snapshot(self, fields: SnapshotFields) -> None:
         hold = self._hold
-        fields["attach"] = hold and {"body": hold.body.key, "owner": hold.body.mod}
+        fields["attach"] = hold and hold.field
         fields["detach_error"] = self._error
         fields["detach_pending"] = self._exit is not None
         if hold:

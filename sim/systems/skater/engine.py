@@ -9,6 +9,7 @@ from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
 from .anatomy import HOSTED
+from .graphs import Gate, Graphs, Visit
 from .player import Player
 from .tricks.catalog import scoring_catalog
 
@@ -45,15 +46,18 @@ class EngineAccess(System):
         self._player.wake()
 
     def snapshot(self, fields: SnapshotFields) -> None:
-        fields["engine"] = self._field
-
-    def _field(self) -> dict[str, Any]:
-        tick = self._player.tick
-        return {
-            "systems": ENGINE_SYSTEMS,
-            "animation": {"tick": tick, "pose_generation": tick, "bone_count": len(HOSTED)},
-            "graphs": self._player.skater.graphs.snapshot_field(tick),
-        }
+        graphs = self._player.skater.graphs
+        fields["engine"] = partial(_engine, self._player.tick, graphs.visits, graphs.gates.values)
 
     def release(self, mod: str) -> None:
         self._player.skater.graphs.gates.release(mod)
+
+
+def _engine(tick: int, visits: dict[str, Visit], gates: dict[Gate, bool]) -> dict[str, Any]:
+    graphs = Graphs()
+    graphs.visits, graphs.gates.values = visits, gates
+    return {
+        "systems": ENGINE_SYSTEMS,
+        "animation": {"tick": tick, "pose_generation": tick, "bone_count": len(HOSTED)},
+        "graphs": graphs.snapshot_field(tick),
+    }

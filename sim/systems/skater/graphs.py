@@ -27,7 +27,7 @@ _STATES: dict[str, dict[str, tuple[str, ...]]] = {
 
 
 @dataclass(frozen=True)
-class _Visit:
+class Visit:
     state: int
     since_tick: int
     previous: int | None
@@ -45,7 +45,7 @@ def _elements(graph: str, target: str) -> list[str]:
 class Graphs:
     def __init__(self) -> None:
         self.gates = OwnedSlots[Gate, bool]("graph gate is owned by another mod")
-        self.visits = dict.fromkeys(_STATES, _Visit(1, 0, None))
+        self.visits = dict.fromkeys(_STATES, Visit(1, 0, None))
         """Replaced on a change."""
 
     def set_gate(self, mod: str, gate: Gate, enabled: bool | None) -> None:
@@ -77,7 +77,7 @@ class Graphs:
         """Move to the state that the skater is in, unless a gate disables it."""
         index, visit = list(_STATES[graph]).index(state), self.visits[graph]
         if index != visit.state and self.can_enter(graph, state):
-            self.visits = {**self.visits, graph: _Visit(index, tick, visit.state)}
+            self.visits = {**self.visits, graph: Visit(index, tick, visit.state)}
 
     def snapshot_field(self, tick: int) -> dict[str, Any]:
         return {"tick": tick, **{graph: self._controller(graph, tick) for graph in _STATES}}

@@ -19,6 +19,7 @@ from .rig import SkaterRig, kicked
 
 _STATE_FLAGS = {"dynamic": 4, "frozen": 2, "static": 1}
 _FRAME_WORDS = 20
+_SOLVER_WORDS = 96
 Entries = list[dict[str, Any]]
 
 
@@ -143,5 +144,5 @@ def _load(load: Wrench) -> dict[str, Any]:
         "angular_impulse": f32s(angular),
         "force": f32s(scale(linear, 1 / TICK_SECONDS)),
         "torque": f32s(scale(angular, 1 / TICK_SECONDS)),
-        "solver_words": [],
+        "solver_words": [0] * _SOLVER_WORDS,
     }
