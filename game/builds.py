@@ -55,9 +55,23 @@ _MAIN = (
     "session_marker",
     "triggers",
     "retail_menus",
-)  # fmt: skip
+    "game_audio",
+    "world_audio",
+)
 _LATE = (
-)  # fmt: skip
+    "fitted_teleports",
+    "hud",
+    "rumble",
+    "teleporters",
+    "water_look",
+    "instant_replay",
+    "living_world",
+    "music",
+    "challenges",
+    "career",
+    "more_menus",
+    "loading_screen",
+)
 
 API1 = Build("api1", 1, "Vehicle SDK v1")
 API1_SAFETY = Build("api1-safety", 1, "vehicles that eject their rider", ("rider_safety",))

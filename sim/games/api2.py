@@ -7,12 +7,22 @@ from ..core.journal import Journal
 from ..core.options import GameOptions
 from ..core.system import SnapshotFields
 from ..systems.api2.assets import Assets
+from ..systems.api2.families.audio_events import AudioEvents
 from ..systems.api2.families.camera_angle import CameraAngle
+from ..systems.api2.families.career import Career
+from ..systems.api2.families.challenges import Challenges
 from ..systems.api2.families.controllers import Controllers
 from ..systems.api2.families.frame_stats import FrameStats
+from ..systems.api2.families.game_audio import GameAudio
+from ..systems.api2.families.instant_replay import InstantReplay
+from ..systems.api2.families.kept import Hud, LoadingScreen, MenuScreens, Rumble, WaterLook
+from ..systems.api2.families.living_world import LivingWorld
+from ..systems.api2.families.music import Music
 from ..systems.api2.families.retail_menus import RetailMenus
 from ..systems.api2.families.session_marker import SessionMarker
+from ..systems.api2.families.teleporters import Teleporters
 from ..systems.api2.families.triggers import Triggers
+from ..systems.api2.families.world_audio import WorldAudio
 from ..systems.api2.first_snapshot import NO_PHYSICS, first_snapshot
 from ..systems.api2.load_work import LoadWork
 from ..systems.api2.lua_cars import LuaCars
@@ -53,6 +63,9 @@ class Api2Game(SimGame):
         Published, Authority, Replicas,
         LuaCars,
         Controllers, FrameStats, SessionMarker, CameraAngle, Triggers, RetailMenus,
+        AudioEvents, GameAudio, WorldAudio,
+        Hud, Rumble, Teleporters, WaterLook, InstantReplay, LivingWorld,
+        Music, Challenges, Career, MenuScreens, LoadingScreen,
     )  # fmt: skip
 
     def __init__(

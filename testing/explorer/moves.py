@@ -13,6 +13,7 @@ from ...sim.systems.skater.movement.controls import FORWARD_KEYS, JUMP_KEY, LEFT
 from .actions import keys_named_in, setting_steps
 from .lines import LINES, TO_THE_TEST_WORLD
 from .main_build import family_actions
+from .own_systems import own_system_steps
 from .steps import GameCall, Memory
 
 _MAPS = ("raised", "park", "ramp:20", "flat")
@@ -168,7 +169,8 @@ class Chooser:
     def _clicks(self, game: SimGame) -> list[GameCall]:
         items = menus_of(game).clickable(self._id) if game.build.api == 2 else []
         clicks = [GameCall("click", (item.menu, item.id)) for item in items]
-        return clicks + family_actions(game, self._id, self._source)
+        clicks += family_actions(game, self._id, self._source)
+        return clicks + own_system_steps(game, self._id, self._source)
 
     def _approaches(self, game: SimGame) -> list[GameCall]:
         """Steps that put the player beside the mod's objects, since much happens only there."""

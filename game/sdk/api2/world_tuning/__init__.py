@@ -1,0 +1,1 @@
+"""The fields and limits of `sdk.world.set_tuning`."""
