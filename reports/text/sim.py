@@ -41,7 +41,7 @@ def value_text(value: Any) -> str:
 
 def event_fields(entry: Entry) -> str:
     own = (name for name in entry if name not in ("tick", "name", "peer"))
-    return " ".join(f"{name}={value_text(entry[name])}" for name in own)
+    return " ".join(f"{name}={value_text(entry[name])}" for name in own if entry[name] is not None)
 
 
 def _receipt(entry: Entry) -> str:
