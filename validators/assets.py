@@ -152,6 +152,7 @@ class _Assets:
         files, path = self.mod.files, reference.path
         readers = {
             "text": lambda: len(files.read_text(path, limits.TEXT_BYTES)),
+            "playlist": lambda: files.find(path),
             "wav": lambda: load_wav(files, path).seconds,
             "png": lambda: load_png(files, path),
         }

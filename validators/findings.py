@@ -15,7 +15,7 @@ from ..game.problems import FileRefusal, Problem
 
 _ABOUT_THE_PATH = (FILE_MISSING, FILE_CASE, FILE_NOT_SHIPPED, INVALID_PATH, LINK_IN_PACKAGE)
 
-AssetKind = Literal["vehicle", "animation", "text", "wav", "png", "glb", "collider"]
+AssetKind = Literal["vehicle", "animation", "text", "playlist", "wav", "png", "glb", "collider"]
 """A "glb" is drawn; a "collider" is a GLB that is read for its geometry or its names."""
 
 

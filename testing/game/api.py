@@ -12,6 +12,7 @@ from ...base.hints import did_you_mean
 from ...sim.core.options import SettingValue
 from .controls import TimeAndInput
 from .main_build import MainBuild
+from .own_systems import OwnSystems
 from .readings import Past, Readings
 from .skating import Skating, staged
 from .stage import ForcedRefusal, Stage
@@ -217,7 +218,17 @@ class Others(View):
         return Game(self._stage, self._peer, View(self._stage, self._peer, id)._mod)
 
 
-class Game(TimeAndInput, MainBuild, Skating, WorldAndMod, Readings, Refusals, Others, Participant):
+class Game(
+    TimeAndInput,
+    MainBuild,
+    OwnSystems,
+    Skating,
+    WorldAndMod,
+    Readings,
+    Refusals,
+    Others,
+    Participant,
+):
     """One player's game with a mod loaded."""
 
     @property
@@ -233,6 +244,7 @@ SECTIONS = (
     Past,
     Refusals,
     MainBuild,
+    OwnSystems,
     Others,
     Participant,
     ScriptedPlayer,

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from ...base.source import Span
-from ...game.paths import package_path_problem
+from ...game.paths import package_path_problem, resolve
 from ...game.sdk.spec.base import Spec
 from ...game.sdk.spec.scalars import Text
 from ..findings import AssetKind, ColliderShape, FileReference
@@ -17,6 +17,7 @@ _KINDS: dict[str, AssetKind] = {
     "vehicle": "vehicle",
     "animation": "animation",
     "text": "text",
+    "playlist": "playlist",
     ".wav": "wav",
     ".png": "png",
     ".glb": "glb",
@@ -81,6 +82,8 @@ def _reaches_the_disk(kind: AssetKind, path: str) -> bool:
     """Whether the game would open `path`. A malformed one is reported as a wrong argument."""
     if kind in ("text", "animation"):
         return True
+    if kind == "playlist":
+        return resolve(path) == path
     ending = {"vehicle": "", "collider": ".glb"}.get(kind, f".{kind}")
     return package_path_problem(path) is None and path.lower().endswith(ending)
 

@@ -16,7 +16,7 @@ from ..values import matching, optional
 _PATH = Field(
     "path",
     Constraint(
-        Text(260, least=1),
+        Text(260, least=1, role="playlist"),
         "a path from the mod's folder, without .. or :",
         lambda path: (
             not CONTROL_CHARACTER.search(path)
