@@ -21,7 +21,10 @@ def import_kart(
     ],
     api: Annotated[
         int | None,
-        typer.Option(metavar="1|2", help="The mod's API; today's game needs 2. Default: 1."),
+        typer.Option(
+            metavar="1|2",
+            help="The mod's API; today's game needs 2. Default: the linked game's, else 1.",
+        ),
     ] = None,
     length: Annotated[
         float | None, typer.Option(metavar="M", help="The vehicle's length in metres.")

@@ -21,7 +21,10 @@ def install(
     mod: ModArgument = Path(),
     to: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="The game's mods folder. Default: SKATE3_MODS."),
+        typer.Option(
+            metavar="DIR",
+            help="The game's mods folder. Default: SKATE3_MODS, else the linked game's.",
+        ),
     ] = None,
     watch: Annotated[
         bool, typer.Option("--watch", help="Install again after every save, until Ctrl-C.")

@@ -49,12 +49,17 @@ ScenarioOption = Annotated[
 KeywordOption = Annotated[
     str | None, option("-k", "TEXT", "Which of the scenario's tests.", _INPUT)
 ]
+RecordingOption = Annotated[
+    Path | None,
+    option("--recording", "FILE", "Play a log of `skatemod record`, and compare with it.", _INPUT),
+]
 MapOption = Annotated[
-    str,
+    str | None,
     option(
         "--map",
         "MAP",
-        "flat, raised, void, ramp:DEGREES, park, test-world, a mesh or a heightmap.",
+        "flat (the default), raised, void, ramp:DEGREES, park, test-world, game:NAME, "
+        "a .skate map, a mesh or a heightmap.",
         _WORLD,
     ),
 ]

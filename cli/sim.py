@@ -23,7 +23,8 @@ def sim(
     reload: flags.ReloadOption = None,
     scenario: flags.ScenarioOption = None,
     keyword: flags.KeywordOption = None,
-    map: flags.MapOption = "flat",
+    recording: flags.RecordingOption = None,
+    map: flags.MapOption = None,
     peers: flags.PeersOption = 1,
     fps: flags.FpsOption = 60,
     seed: flags.SeedOption = 0,
@@ -81,6 +82,7 @@ def sim(
         reload=reload or (),
         scenario=scenario,
         keyword=keyword,
+        recording=recording,
         map=map,
         peers=peers,
         fps=fps,
@@ -94,7 +96,10 @@ def sim(
     with files.recording(request.length) as recordings, progress("Simulating") as show:
         inclines = tuple(incline) if incline else None
         work = replace(
-            work, trials=not no_trials, inclines=inclines, recordings=(*recordings, *tools)
+            work,
+            trials=not (no_trials or recording),
+            inclines=inclines,
+            recordings=(*recordings, *tools),
         )
         if scenario:
             from ..testing.scenario import run_scenario
@@ -109,5 +114,5 @@ def sim(
     else:
         from ..reports.text.sim import print_simulation
 
-        print_simulation(result, bool(press or click or scenario), written)
+        print_simulation(result, bool(press or click or scenario or recording), written)
     finish(result.ok)

@@ -22,6 +22,7 @@ LEFT_OUT = (
     "/*.sarif",
     "/junit*.xml",
     "/*.lcov",
+    "*.recording.log",
     "/lcov.info",
     "/preview*.png",
     "/*.preview.png",

@@ -21,6 +21,15 @@ def pytest_configure(config):
         config.pluginmanager.register(CodeCoverage())
 
 
+@pytest.fixture(autouse=True, scope="session")
+def no_linked_game(tmp_path_factory):
+    """Keep every test away from the settings, the cache and the game of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SKATEMOD_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.delenv("SKATEMOD_GAME_DIR", raising=False)
+        yield
+
+
 @dataclass
 class Outcome:
     code: int

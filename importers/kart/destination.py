@@ -13,6 +13,7 @@ from ...game.formats.vehicle import VehicleDefinition, parse_vehicle
 from ...project.build import update_mod
 from ...project.bundle.bundler import with_built_entry
 from ...project.mod import open_mod
+from ...project.user_settings import linked_game
 from ...project.writing import read_files, recover, write_files
 from ...templates.scaffold import refuse_overwriting, template_files
 from .definition import DEFINITION, Merged, merge_definition
@@ -68,7 +69,9 @@ def open_destination(folder: Path, api: int | None, force: bool) -> KartDestinat
     recover(folder)
     if (folder / "mod.json").is_file():
         return _existing_mod(folder, title, api, force)
-    files = template_files(_TEMPLATES[api or API1.api], title)
+    files = template_files(
+        _TEMPLATES[api or (linked.api if (linked := linked_game()) else API1.api)], title
+    )
     try:
         refuse_overwriting(folder, [] if force else [*files, PREVIEW])
     except SkatemodError as obstacle:

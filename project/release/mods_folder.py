@@ -12,6 +12,7 @@ from ...game.package.folder import only_file
 from ...game.problems import FileRefusal
 from ..mod import Mod
 from ..package import manifest_tree, scanned_children
+from ..user_settings import linked_game, path_in_variable
 from .record import InstallRecord, read_record
 
 VARIABLE = "SKATE3_MODS"
@@ -22,15 +23,15 @@ class ModsFolder:
     """A mods folder, with the records of what was installed into it."""
 
     def __init__(self, path: Path | None) -> None:
-        """`path` defaults to the folder in the environment variable that the game reads."""
-        # `set SKATE3_MODS="C:\Game\mods"` keeps the quotes in the value.
-        named = os.environ.get(VARIABLE, "").strip().strip('"')
-        if path is None and not named:
+        """`path` defaults to the folder in the game's own variable, else to the linked game's."""
+        path = path or path_in_variable(VARIABLE) or ((game := linked_game()) and game.mods)
+        if path is None:
             raise SkatemodError(
                 "no mods folder was given",
-                f"add --to with the folder `mods` beside the game's program, or set {VARIABLE}",
+                "add --to with the folder `mods` beside the game's program, "
+                f"run `skatemod link DIR` with the game's folder, or set {VARIABLE}",
             )
-        self.path = Path(os.path.expanduser(path or named))  # noqa: PTH111 (never raises)
+        self.path = Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
         self.own = self.path / _OWN_FOLDER
         """Our folder for the records. The game does not look there."""
         if self.path.is_file():

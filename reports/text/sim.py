@@ -13,6 +13,7 @@ from ...game.builds import BUILDS, COMMANDS_PER_CALLBACK, INSTRUCTIONS_PER_UNIT,
 from ...sim.core.journal import Entry
 from ...sim.run.result import SimResult
 from ..terminal import console, count, plain
+from .comparison import comparison_rows
 from .inspection import print_profile, trace_rows
 from .trials import print_trials
 
@@ -212,6 +213,8 @@ def print_simulation(result: SimResult, had_input: bool, written: Sequence[str])
     if result.profile:
         print_profile(out, result.profile)
     print_trials(out, result.trials)
+    if result.comparison:
+        _section(out, "Compared with the game", comparison_rows(result.comparison))
     _section(out, "Approximated", result.approximated)
     title = "Little happened" if had_input else "No input was given, so the mod may have sat idle"
     _section(out, title, _hint_rows(result, had_input))

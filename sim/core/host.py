@@ -28,6 +28,10 @@ class SnapshotReads:
     def on_first(self, field: str, hook: Callable[[], None]) -> None:
         self._first_read_hooks.setdefault(field, []).append(hook)
 
+    def drop_first_hooks(self, fields: tuple[str, ...]) -> None:
+        for field in fields:
+            self._first_read_hooks.pop(field, None)
+
     def note(self, field: str) -> None:
         self.fields.add(field)
         for hook in self._first_read_hooks.pop(field, ()):

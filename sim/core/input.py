@@ -1,6 +1,7 @@
 """The keyboard and the pad, and the 18 actions that the game derives from the pad."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from ...base.errors import SkatemodError
@@ -94,6 +95,13 @@ class Input:
         else:
             self._pad_values.pop(name, None)
             self._read_pad()
+
+    def replace(self, keys: Iterable[str], pad: Pad) -> None:
+        """Set all the input at once."""
+        if (keys := frozenset(keys)) != self.keys:
+            self._set_keys(keys)
+        if pad != self.pad:
+            self.pad, self.snapshot_fields["pad"] = pad, pad._asdict()
 
     def watch(self, *names: str) -> None:
         self.polled.update(dict.fromkeys(names))

@@ -31,3 +31,5 @@ class GameOptions:
     """Levels that replace those of `sdk.capabilities`; 0 takes a capability away."""
     coverage: bool = False
     """Count how often each line of the mods runs."""
+    recording: str | None = None
+    """The path of a log to play. An empty `map` then stands for the one that the log names."""

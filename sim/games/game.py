@@ -60,7 +60,7 @@ class SimGame(ABC):
         self.paused = False
         self.replay = False
         self.input = Input()
-        self.map = load_map(options.map)
+        self.map = load_map(options.map, self.build)
         self.map_field = {"name": self.map.name, "generation": 1}
         self.snapshot: SnapshotFields = {}
         """The last snapshot built."""
@@ -168,7 +168,7 @@ class SimGame(ABC):
 
     def change_map(self, spec: str) -> None:
         """Load another map. The mods learn of it when the next frame begins."""
-        self._next_map = load_map(spec)
+        self._next_map = load_map(spec, self.build)
 
     def reload(self, mod: str | None = None) -> None:
         """Restart one mod, or all, as a changed file or turning it on in the menu does."""
@@ -226,6 +226,10 @@ class SimGame(ABC):
             "memory": run.peak_memory,
         }
         return entry
+
+    def comparison(self) -> dict[str, Any] | None:
+        """How the run differs from the recording that it plays, if it plays one."""
+        return None
 
     def settle(self) -> None:
         """Before a report: clean up after stopped mods and give the end-of-run warnings."""

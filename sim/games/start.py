@@ -44,7 +44,11 @@ def new_game(
     if options.engine != "rapier":
         new_world(options.engine).close()  # fails now, even if no mod ever needs physics
     mods = on_one_build(mods)
-    if mods[0].build.api == 1:
+    if options.recording:
+        from .recorded import RecordedApi1Game, RecordedApi2Game
+
+        Game = RecordedApi1Game if mods[0].build.api == 1 else RecordedApi2Game
+    elif mods[0].build.api == 1:
         from .api1 import Api1Game as Game
     else:
         from .api2 import Api2Game as Game

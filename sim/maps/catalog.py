@@ -1,8 +1,10 @@
 """Maps by name."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from ...base.errors import SkatemodError
+from ...game.builds import API2_MAIN, Build
 from .game_map import GameMap
 from .grounds import flat, level, ramp
 from .park import park
@@ -13,8 +15,8 @@ STEEPEST_RAMP_DEGREES = 85
 _VOID_FOOTHOLD_M = 1.0
 
 
-def load_map(spec: str) -> GameMap:
-    """A built-in map, or a mesh or heightmap file."""
+def load_map(spec: str, build: Build = API2_MAIN) -> GameMap:
+    """A built-in map, a map of the linked game (`game:NAME`), or a file, as `build` reads it."""
     if spec == "flat":
         return level("flat", 0.0)
     if spec == "raised":
@@ -29,7 +31,27 @@ def load_map(spec: str) -> GameMap:
         return game_test_world()
     from .files import load_map_file
 
-    return load_map_file(spec)
+    if spec.startswith("game:"):
+        from ...project.user_settings import require_game
+
+        spec = str(require_game(f"the map {spec}").find_map(spec.removeprefix("game:")))
+    return load_map_file(spec, build)
+
+
+def map_called(name: str) -> str | None:
+    """The built-in or linked map that has this name in `sdk.snapshot`, as `load_map` takes it."""
+    from ...project.user_settings import linked_game
+    from .skate_maps import map_name
+
+    if name in ("flat", "raised", "void", "park") or name.startswith("ramp:"):
+        return name
+    if name == game_test_world().name:
+        return "test-world"
+    for path in game.maps.values() if (game := linked_game()) else ():
+        with suppress(SkatemodError):
+            if map_name(path) == name:
+                return str(path)
+    return None
 
 
 def _ramp_degrees(spec: str) -> float:

@@ -1,21 +1,22 @@
-"""Maps from an author's own mesh or heightmap."""
+"""Maps from files: a `.skate` map, or an author's own mesh or heightmap."""
 
 import logging
 import re
 import warnings
-from io import StringIO
 from pathlib import Path
 
 import numpy as np
 
 from ...base.errors import SkatemodError
+from ...base.geometry.transforms import from_quaternions
 from ...base.geometry.triangles import face_normals, grid_points, grid_triangles
-from ...base.geometry.vectors import Vec3
+from ...base.geometry.vectors import UP, Vec3
 from ...base.hints import closest, propose
-from ...base.source import Source
+from ...game.builds import Build
 from .game_map import GameMap
 
-MESH_SUFFIXES = (".glb", ".gltf", ".obj", ".ply", ".stl")
+_TRIMESH_SUFFIXES = (".ply", ".stl")
+MESH_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", *_TRIMESH_SUFFIXES, ".zip")
 IMAGE_SUFFIXES = (".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp")
 MAX_FILE_BYTES = 256 * 1024 * 1024
 MAX_TRIANGLES = 2_000_000
@@ -27,20 +28,24 @@ DEFAULT_HEIGHT_M = 25.5
 _SIZE = re.compile(r"(?P<file>.+\.[A-Za-z]+)@(?P<size>[^/\\]*)")
 _WIDTH_BY_HEIGHT = re.compile(r"(\d+(?:\.\d+)?)[xX](\d+(?:\.\d+)?)")
 _CHOICES = (
-    f"use flat, raised, void, park, test-world, ramp:DEGREES, a mesh ({', '.join(MESH_SUFFIXES)}) "
-    f"or a heightmap ({', '.join(IMAGE_SUFFIXES)})"
+    "use flat, raised, void, park, test-world, ramp:DEGREES, game:NAME, a .skate map, "
+    f"a mesh ({', '.join(MESH_SUFFIXES)}) or a heightmap ({', '.join(IMAGE_SUFFIXES)})"
 )
 
 
-def load_map_file(spec: str) -> GameMap:
+def load_map_file(spec: str, build: Build) -> GameMap:
     """The map at the path `spec`. A heightmap's may end in `@WIDTHxHEIGHT`, in metres."""
     sized = None if Path(spec).is_file() else _SIZE.fullmatch(spec)
     path = Path(sized["file"] if sized else spec)
     suffix = path.suffix.lower()
-    if not path.is_file():
+    if not spec or not path.exists():
         guess = closest(spec.lower(), ("flat", "raised", "void", "park", "test-world"))
         raise SkatemodError(f"there is no map {path}", propose(guess, _CHOICES))
-    if suffix not in MESH_SUFFIXES + IMAGE_SUFFIXES:
+    if suffix == ".skate" and not sized:
+        from .skate_maps import load_skate_map
+
+        return load_skate_map(path, build)
+    if suffix not in (*MESH_SUFFIXES, *IMAGE_SUFFIXES, ".skate") and not path.is_dir():
         raise SkatemodError(f"the map {path} is of a kind that cannot be read", _CHOICES)
     if path.stat().st_size > MAX_FILE_BYTES:
         raise SkatemodError(f"the map {path} is over 256 MiB", "export only its collision mesh")
@@ -51,10 +56,7 @@ def load_map_file(spec: str) -> GameMap:
     else:
         vertices, triangles = _read_mesh(path)
     if not (abs(vertices) <= MAX_COORDINATE_M).all():
-        raise SkatemodError(
-            f"the map {path} has a point that is not within {MAX_COORDINATE_M} m of the origin",
-            "export it in metres",
-        )
+        raise _too_far(path)
     vertices = vertices.astype(np.float32)
     spawn = _spawn_point(path, vertices.astype(float)[triangles])
     return GameMap(path.stem, vertices, triangles.astype(np.uint32), spawn)
@@ -102,21 +104,60 @@ def _read_heightmap(path: Path, size: tuple[float, float] | None) -> tuple[np.nd
     return grid_points(xs * width, zs * depth, heights), grid_triangles(*heights.shape)
 
 
-def _read_mesh(path: Path) -> tuple[np.ndarray, np.ndarray]:
+def _read_model(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """What `import-kart` reads. Of a folder or a ZIP, all the models in its best format."""
+    from ...base.gltf.placement import world_parts
+    from ...base.gltf.scene import Primitive, joined
+    from ...base.models.download import Download
+    from ...base.models.load import model_files, read_scene
+
+    download = Download(path)
+    pieces = [Primitive({"POSITION": np.zeros((0, 3))}, np.zeros((0, 3), int))]
+    for name in model_files(download)[0]:
+        scene = read_scene(download, name)
+        if not all(np.isfinite(p.positions).all() for n in scene.nodes() for p in n.primitives):
+            raise _too_far(path)
+        # Only an FBX states other units or another up axis than the game's.
+        turn = _upright(scene.up) * (scene.unit_m or 1)
+        for part in world_parts(scene):
+            placed = part.primitive
+            pieces.append(Primitive({"POSITION": placed.positions @ turn.T}, placed.triangles))
+    whole = joined(pieces)
+    return whole.positions, whole.triangles
+
+
+def _upright(up: np.ndarray | None) -> np.ndarray:
+    """The shortest rotation that takes an axis to +Y."""
+    if up is None or up[1]:
+        return np.diag([1, -1, -1]) if up is not None and up[1] < 0 else np.eye(3)
+    return from_quaternions([*np.cross(up, UP), 1]).round()
+
+
+def _read_with_trimesh(path: Path) -> tuple[np.ndarray, np.ndarray]:
     import trimesh
 
     logging.getLogger("trimesh").setLevel(logging.CRITICAL)
     try:
         with warnings.catch_warnings(action="ignore"):
-            source = _tidy_obj(path) if path.suffix.lower() == ".obj" else path
-            kind = path.suffix[1:].lower()
-            mesh = trimesh.load_mesh(source, kind, process=False, skip_materials=True)
-            vertices, triangles = np.array(mesh.vertices), np.array(mesh.faces)
+            mesh = trimesh.load_mesh(path, path.suffix[1:].lower(), process=False)
+            return np.array(mesh.vertices), np.array(mesh.faces)
     except Exception as error:  # each format's reader fails in ways of its own
         raise SkatemodError(
             f"the map {path} cannot be read: {str(error) or type(error).__name__}",
-            "export it again, as a GLB without compression",
+            "export it again, as a GLB",
         ) from None
+
+
+def _too_far(path: Path) -> SkatemodError:
+    return SkatemodError(
+        f"the map {path} has a point that is not within {MAX_COORDINATE_M} m of the origin",
+        "export it in metres",
+    )
+
+
+def _read_mesh(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    by_trimesh = path.suffix.lower() in _TRIMESH_SUFFIXES and path.is_file()
+    vertices, triangles = _read_with_trimesh(path) if by_trimesh else _read_model(path)
     if not 0 < len(triangles) <= MAX_TRIANGLES:
         raise SkatemodError(
             f"the map {path} has {len(triangles)} triangles", f"it needs 1 to {MAX_TRIANGLES}"
@@ -128,12 +169,6 @@ def _read_mesh(path: Path) -> tuple[np.ndarray, np.ndarray]:
             f"a face of the map {path} names a vertex that it lacks", "export it again"
         )
     return vertices, triangles
-
-
-def _tidy_obj(path: Path) -> StringIO:
-    """The OBJ without the indents, tabs and BOM for which trimesh silently skips a line."""
-    lines = Source.decode(path.name, path.read_bytes()).text.splitlines()
-    return StringIO("\n".join(" ".join(line.partition("#")[0].split()) for line in lines))
 
 
 def _spawn_point(path: Path, corners: np.ndarray) -> Vec3:

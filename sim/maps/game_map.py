@@ -7,10 +7,12 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ...base.geometry.shapes import TriangleMesh, shape_bounds
-from ...base.geometry.vectors import IDENTITY, ZERO, Quat, Vec3
+from ...base.geometry.vectors import IDENTITY, ZERO, Quat, Vec3, bounds
 
 if TYPE_CHECKING:
     import numpy as np
+
+    from .tiles import Tiles
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,13 @@ class GameMap:
     rails: tuple[Rail, ...] = ()
     heading: float = 0.0
     """The way that the player faces at the start."""
+    tiles: "Tiles | None" = None
+    """Set for a map that is too large to build or to draw at once."""
+    is_from_game: bool = False
+    """It was read from a `.skate` file, so its geometry may not be the author's to share."""
 
     @cached_property
     def bounds(self) -> tuple[Vec3, Vec3]:
+        if tiles := self.tiles:
+            return bounds([tiles.low.min(axis=0).tolist(), tiles.high.max(axis=0).tolist()])
         return shape_bounds(TriangleMesh(self.vertices, self.triangles))

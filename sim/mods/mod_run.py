@@ -30,6 +30,11 @@ _ESTIMATED_BUDGETS = (
 )
 
 
+def random_stream(mod: str, peer: str = "0", earlier_starts: int = 0) -> int:
+    """The second seed of `math.random`, which differs for each mod, player and restart."""
+    return zlib.crc32(f"{mod}/{peer}/{earlier_starts}".encode())
+
+
 class ModRun:
     """Starts and stops one mod's Lua state, calls its callbacks and collects their commands."""
 
@@ -89,7 +94,7 @@ class ModRun:
         except Refusal as refusal:
             self.record(load_fault(refusal), "load")
             return None
-        stream = zlib.crc32(f"{self.id}/{host.peer}/{self._starts}".encode())
+        stream = random_stream(self.id, host.peer, self._starts)
         config = lua_config(host.build, host.options, self.id, self.package.manifest.entry, stream)
         self._starts += 1
         self.elapsed = 0

@@ -6,6 +6,7 @@ from ..systems.api1.scene import SceneObjects
 from ..systems.api2.presentation.screen import Screen
 from .bodies import Api2Capture
 from .frame import Frame, HudKey
+from .ground import GroundCapture
 from .skaters import SkaterCapture
 from .vehicles import Api1Capture
 
@@ -19,6 +20,7 @@ class FrameCapture:
 
     def __init__(self, session: Session, *, live: bool = False) -> None:
         self._session, self._live = session, live
+        self._ground = GroundCapture(live)
         self._first_peer = session.host.peer
         self._captures: dict[str, tuple[Api1Capture | Api2Capture, SkaterCapture]] = {}
         for game in session.games.values():
@@ -28,11 +30,15 @@ class FrameCapture:
     def showed_rider(self) -> bool:
         return any(skaters.showed_rider for _, skaters in self._captures.values())
 
+    @property
+    def ground_notes(self) -> list[str]:
+        return list(self._ground.notes)
+
     def frame(self, tick: int, *, actors: bool = True) -> Frame:
         """What the session shows now. Without `actors`, only the HUDs are read."""
         session, frame = self._session, Frame(tick)
         if actors:
-            frame.add("map", session.host.map.name, session.host.map)
+            self._ground.add_to(frame, session)
         for peer, game in session.games.items():
             frame.hud |= _hud(game)
             if actors:

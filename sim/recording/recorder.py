@@ -39,7 +39,7 @@ class ReplayRecorder:
         return self._trials.step
 
     def finish(self) -> Replay:
-        game, tick, notes = self._game, self._session.tick, []
+        game, tick, notes = self._game, self._session.tick, self._capture.ground_notes
         if Sandbox.active is None:  # otherwise a mod is stuck, and its thread has the game
             self._sample(tick)
         self._scene.ticks = tick

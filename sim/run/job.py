@@ -66,6 +66,7 @@ def summarise(session: "Session") -> SimResult:
         mods={mod: host.describe(mod) for mod in host.mods},
         approximated=list(journal.approximated),
         cut=dict(journal.cut),
+        comparison=host.comparison(),
         input_ignored=host.input.ignored,
         polled=list(host.input.polled),
         clickable=[f"{item.menu}/{item.id}" for item in menu_items],

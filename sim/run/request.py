@@ -1,7 +1,7 @@
 """A run's input and game options, as `sim`, `debug` and the debug adapter are given them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...base.errors import SkatemodError
@@ -22,7 +22,9 @@ class RunRequest:
     reload: Sequence[int] = ()
     scenario: Path | None = None
     keyword: str | None = None
-    map: str = "flat"
+    recording: Path | None = None
+    map: str | None = None
+    """By default the recording's, or else `flat`."""
     peers: int = 1
     fps: float = 60
     seed: int = 0
@@ -32,6 +34,10 @@ class RunRequest:
     @property
     def length(self) -> int:
         """How many ticks of staged input there are."""
+        if self.recording and self.ticks is None:
+            from ..playback.log import read_log
+
+            return read_log(self.recording).playing_ticks
         return DEFAULT_TICKS if self.ticks is None else self.ticks
 
     def job(self, mods: Sequence[Path]) -> SimJob:
@@ -42,6 +48,15 @@ class RunRequest:
             raise SkatemodError(
                 "a scenario stages its own input and decides how long the run is",
                 "leave out --ticks, --press, --click, --change-map, --reload and --set with @TICK",
+            )
+        own_input = (
+            self.scenario or staged or saved or (self.peers, self.fps, self.seed) != (1, 60, 0)
+        )
+        if self.recording and own_input:
+            raise SkatemodError(
+                "a recording brings its own input, settings, frames and random numbers",
+                "leave out --press, --click, --set, --change-map, --reload, --scenario, --peers, "
+                "--fps and --seed",
             )
         if self.keyword is not None and not self.scenario:
             raise SkatemodError("-k chooses among a scenario's tests", "add --scenario FILE")
@@ -54,11 +69,13 @@ class RunRequest:
             reload=self.reload,
         )
         options = GameOptions(
-            map=self.map,
+            map="flat" if self.map is None else self.map,
             fps=self.fps,
             seed=self.seed,
             peers=self.peers,
             engine=self.engine,
             settings=saved,
         )
+        if self.recording:
+            options = replace(options, recording=str(self.recording), map=self.map or "")
         return SimJob(tuple(mods), timeline, self.game, options, trials=False)

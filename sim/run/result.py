@@ -50,15 +50,22 @@ class SimResult:
     """With `--trace`: each expression's changes."""
     output: list[str] = field(default_factory=list)
     """The last lines that a scenario printed."""
+    comparison: dict[str, Any] | None = None
+    """With `--recording`: how the run differs from the game's."""
 
     @property
     def ok(self) -> bool:
-        return not self.errors and all(trial.ok for trial in self.trials)
+        differs = self.comparison and self.comparison["first_difference"]
+        return not self.errors and not differs and all(trial.ok for trial in self.trials)
 
     def to_json(self) -> dict[str, Any]:
         names = ("ticks", "game", "engine", "digest", *LISTS, "mods")
         fields = {name: getattr(self, name) for name in names}
         fields["trials"] = [trial.to_json() for trial in self.trials]
         fields |= {n: getattr(self, n) for n in ("approximated", "cut", "polled", "clickable")}
-        fields |= {n: getattr(self, n) for n in ("profile", "traces", "output") if getattr(self, n)}
+        fields |= {
+            n: getattr(self, n)
+            for n in ("profile", "traces", "output", "comparison")
+            if getattr(self, n)
+        }
         return _finite(fields)

@@ -60,6 +60,15 @@ class WorldAndMod(View):
                 help_text = did_you_mean(name, known, f"it has {', '.join(known) or 'none'}")
                 raise SkatemodError(f"the game has no capability {name!r} to take away", help_text)
 
+    def play_recording(self, file: str, *, map: str | None = None) -> Record:
+        """Begin a new game and play a log of `skatemod record`. Returns `sim`'s `comparison`."""
+        from ...sim.playback.log import read_log
+
+        stage, path = self._stage, self._stage.resolve(file)
+        stage.start(recording=str(path), map=stage.map_spec(map) if map else "", peers=1)
+        stage.run(read_log(path, self._mod).playing_ticks)
+        return self._game.comparison() or {}
+
     def change_map(self, name: str) -> None:
         """Take every player to another map, named as for `sim --map`."""
         self._stage.session.change_map(self._stage.map_spec(name))

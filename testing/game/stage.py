@@ -98,7 +98,7 @@ class Stage:
         return bundle.sources if bundle and not bundle.problems else {}
 
     def map_spec(self, name: str) -> str:
-        is_file = bool(Path(name).suffix) and not name.startswith("ramp:")
+        is_file = bool(Path(name).suffix) and not name.startswith(("ramp:", "game:"))
         return str(self.resolve(name)) if is_file else name
 
     def start(

@@ -9,9 +9,9 @@ from ....game.errors import Refusal
 from ...core.commands import Command
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
-from ...physics.engines import new_world
 from ...physics.specs import BodySpec, BodyState, ColliderSpec
-from ...physics.world import Body, Filter, Hit, PhysicsWorld, add_ground, substep_count
+from ...physics.tiled_world import world_with_ground
+from ...physics.world import Body, Filter, Hit, PhysicsWorld, substep_count
 from .impacts import ImpactTracker
 from .mod_body import ModBody, Replica
 from .physics_field import GROUND, Pairs, PhysicsField
@@ -202,8 +202,7 @@ class _Scene:
     """An engine's world with the map in it."""
 
     def __init__(self, host: Host, skaters: SkaterRecords) -> None:
-        self.world = new_world(host.options.engine)
-        self.ground = add_ground(self.world, host.map, GROUND)
+        self.world, self.ground = world_with_ground(host.options.engine, host.map, GROUND)
         self.impacts = ImpactTracker(self.world, host.map, host.reporter.add, _involves_a_mod)
         self._skaters = RemoteSkaters(self.world)
         self.place_skaters(skaters)

@@ -9,8 +9,8 @@ from .....base.geometry.vectors import DOWN, IDENTITY, UP, Vec3, add_scaled
 from .....game.builds import Build
 from .....game.formats.vehicle import VehicleDefinition
 from ....maps.game_map import GameMap
-from ....physics.engines import new_world
-from ....physics.world import Body, Filter, add_ground, substep_count
+from ....physics.tiled_world import world_with_ground
+from ....physics.world import Body, Filter, substep_count
 from .vehicle import Vehicle
 
 MAX_STEP_SECONDS = 0.1
@@ -36,12 +36,11 @@ def _substeps(seconds: float) -> tuple[float, ...]:
 class Simulation:
     def __init__(self, build: Build, ground: GameMap, engine: str = "rapier") -> None:
         self.build = build
-        self.world = new_world(engine)
+        self.world, _ = world_with_ground(engine, ground, GROUND_LABEL, welded=build.tyres)
         self.vehicles: list[Vehicle] = []
         self.after_substep: Callable[[], None] | None = None
         self.blown_up: list[Body] = []
         """The bodies that the engine gave up on because their numbers stopped being finite."""
-        add_ground(self.world, ground, GROUND_LABEL, welded=build.tyres)
         self.world.step(1 / 60)
 
     def spawn(

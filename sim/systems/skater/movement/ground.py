@@ -17,8 +17,11 @@ def ground_patch(game_map: GameMap, centre: Vec3) -> TriangleMesh | None:
     In 32-bit floats a capsule sinks 15 cm into a triangle that is kilometres wide.
     """
     middle = np.array([centre[0], centre[2]])
-    corners = game_map.vertices[game_map.triangles].astype(np.float64)
-    kept = []
+    triangles = game_map.triangles
+    if tiles := game_map.tiles:
+        triangles = np.vstack([triangles[:0], *map(tiles.faces, tiles.near(centre, PATCH_REACH_M))])
+    corners = game_map.vertices[triangles].astype(np.float64)
+    kept = [corners[:0]]
     while len(corners):
         plan = corners[:, :, ::2] - middle
         inside = (plan.min(axis=1) <= PATCH_REACH_M) & (plan.max(axis=1) >= -PATCH_REACH_M)

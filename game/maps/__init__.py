@@ -1,0 +1,1 @@
+"""The game's `.skate` maps: what it reads from one, and why it refuses one."""

@@ -1,0 +1,1 @@
+"""Measuring how far the simulator is from the linked game."""
