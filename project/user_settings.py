@@ -10,7 +10,7 @@ from platformdirs import user_cache_path, user_config_path
 from ..base.errors import SkatemodError
 from ..base.text import decode_text
 from ..game.installation import InstalledGame, find_game
-from .atomic import write_file
+from .writing import read_files, write_files
 
 GAME_VARIABLE = "SKATEMOD_GAME_DIR"
 HOME_VARIABLE = "SKATEMOD_HOME"
@@ -58,12 +58,14 @@ def require_game(purpose: str) -> InstalledGame:
 
 def set_linked_game(game: InstalledGame | None) -> bool:
     """Remember the game, or with None forget it. Returns whether one was linked before."""
-    settings = _read_settings()
+    path = settings_path()
+    seen, settings = read_files(path.parent, [path.name]), _read_settings()
     was_linked = settings.pop("game", None) is not None
     if game:
         settings["game"] = str(game.path)
     if game or was_linked:
-        write_file(settings_path(), json.dumps(settings, indent=2) + "\n")
+        text = json.dumps(settings, indent=2) + "\n"
+        write_files(path.parent, {path.name: text.encode()}, seen)
     return was_linked
 
 
