@@ -27,6 +27,8 @@ COMMANDS = (
     "play",
     "test",
     "explore",
+    "debug",
+    "dap",
     "build",
     "pack",
     "install",

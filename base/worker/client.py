@@ -45,6 +45,10 @@ def _import(module: str) -> None:
     import_module(module)
 
 
+def _unasked(answer: object) -> None:
+    raise RuntimeError("the worker was answered, but had asked nothing")
+
+
 class Worker:
     """Runs picklable top-level functions in a spawned process that keeps its state.
 
@@ -89,6 +93,10 @@ class Worker:
         if kind == "raised":
             raise value
         return value
+
+    def answer(self, answer: object, **options: Any) -> Any:
+        """Answer the function's `job.ask`. Returns its next question, or else its result."""
+        return self.call(_unasked, answer, **options)
 
     def preload(self, module: str) -> None:
         """Start the process and have it import `module`, without waiting for either."""

@@ -64,7 +64,18 @@ def serve() -> None:
     channel = _Channel(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)  # what a library prints must not land in the channel
     requests = io.BufferedReader(io.FileIO(0))
+
+    def ask(question: object) -> object:
+        channel.busy = False
+        channel.send("returned", question)
+        if not requests.peek(1):
+            os._exit(0)
+        _, (answer,) = pickle.load(requests)
+        channel.busy = True
+        return answer
+
     job.hooks.tell = lambda message: channel.send("message", message)
+    job.hooks.ask = ask
     threading.Thread(target=_beat, args=(channel,), daemon=True).start()
     sys.path += [entry for entry in pickle.load(requests) if entry not in sys.path]
     if setup := pickle.load(requests):

@@ -31,6 +31,11 @@ def read_library(file: str) -> bytes | None:
     return library_files().get(f"{NAMESPACE}/{file.removeprefix(LIBRARY_PREFIX)}")
 
 
+def library_path(file: str) -> Path:
+    """Where the library file with this reported name is installed."""
+    return _FOLDER / NAMESPACE / file.removeprefix(LIBRARY_PREFIX)
+
+
 def is_library(file: str) -> bool:
     """Whether `file`, as a source map names it, is one of our libraries."""
     return file.startswith(LIBRARY_PREFIX)

@@ -106,10 +106,10 @@ class SourceMap:
         around = [first for first, scope in self._scopes.items() if first <= line <= scope.last]
         return self.function(max(around, default=0))
 
-    def first_lines(self, name: str) -> list[int]:
-        """Where the functions begin that have this name, or end in it after `.` or `:`."""
+    def lines_of_functions(self, name: str) -> list[tuple[int, int]]:
+        """The first and last line of each function with this name, alone or after `.` or `:`."""
         return [
-            first
+            (first, scope.last)
             for first, scope in self._scopes.items()
             if name in (scope.name, scope.name.replace(":", ".").rpartition(".")[2])
         ]

@@ -28,7 +28,7 @@ def run_node(script, given):
         timeout=120,
     )
     if "Cannot find module" in done.stderr:
-        missing("needs the npm packages gltf-validator and meshoptimizer on NODE_PATH")
+        missing("needs the packages of .ci/npm-tools.txt on NODE_PATH")
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
 
