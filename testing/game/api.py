@@ -112,7 +112,7 @@ class WorldAndMod(View):
         from ...sim.run.tuning import tune
 
         tune(self._stage.session, self._mod, field, value, file)
-        self._let_show()
+        self._run_one_tick()
 
     def send_event(self, name: str, fields: Record | None = None) -> None:
         """Call the mod's `on_event` with an event that nothing in the game has caused."""
