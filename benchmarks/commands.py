@@ -84,3 +84,21 @@ def parallel_tests(scratch: Path) -> Comparison:
     tests = "".join(_DRIVING_TEST.format(n=n) for n in range(40))
     (mod / "tests" / "drive_test.lua").write_text(tests, encoding="utf-8")
     return whole_processes(*(skatemod("test", mod, "--jobs", n) for n in (2, 1)), rounds=3)
+
+
+def _profiled(mod: Path, *flags: str) -> Comparison:
+    plain = ("sim", mod, "--no-trials", *flags)
+    return whole_processes(skatemod(*plain, "--profile"), skatemod(*plain), rounds=3)
+
+
+def profiled_loops(scratch: Path) -> Comparison:
+    return _profiled(inputs.script_mod(scratch / "loops", inputs.LONG_LOOPS))
+
+
+def profiled_calls(scratch: Path) -> Comparison:
+    return _profiled(inputs.script_mod(scratch / "calls", inputs.TINY_CALLS))
+
+
+def profiled_car(scratch: Path) -> Comparison:
+    driving = ("--press=F10@5", "--press=KeyE@90", "--press=KeyW@200-600")
+    return _profiled(inputs.template(scratch / "car", "car"), *driving)

@@ -30,6 +30,17 @@ end
 _RUN_FEATURES = """
 return { on_fixed_update = function(tick) features[1](tick.dt) end }
 """
+LONG_LOOPS = """local function sum(n) local s = 0 for i = 1, n do s = s + i end return s end
+local function large() return sum(150000) + 1 end
+local function small() return sum(50000) + 1 end
+return { on_fixed_update = function() large() small() end }
+"""
+TINY_CALLS = """local function double(n) return n * 2 end
+return { on_fixed_update = function()
+  local s = 0
+  for i = 1, 10000 do s = s + double(i) end
+end }
+"""
 CHURN = """local tick = 0
 return { on_fixed_update = function()
   tick = tick + 1

@@ -27,7 +27,8 @@ def debug(
     reload: flags.ReloadOption = None,
     scenario: flags.ScenarioOption = None,
     keyword: flags.KeywordOption = None,
-    map: flags.MapOption = "flat",
+    recording: flags.RecordingOption = None,
+    map: flags.MapOption = None,
     peers: flags.PeersOption = 1,
     fps: flags.FpsOption = 60,
     seed: flags.SeedOption = 0,
@@ -49,6 +50,7 @@ def debug(
         reload=reload or (),
         scenario=scenario,
         keyword=keyword,
+        recording=recording,
         map=map,
         peers=peers,
         fps=fps,
@@ -59,5 +61,5 @@ def debug(
     with Debugger(mod, request, say) as debugger:
         result = Prompt(debugger).run(breakpoints or ())
     if result:
-        print_simulation(result, bool(press or click or scenario), ())
+        print_simulation(result, bool(press or click or scenario or recording), ())
     finish(result is None or result.ok)

@@ -11,6 +11,7 @@ import msgspec
 
 from ...base.errors import SkatemodError
 from ...game.formats.manifest import MANIFEST_FILE
+from ...reports.text.comparison import comparison_rows
 from ...sim.run.result import SimResult
 from . import dap_arguments as given
 from .dap_stream import ClientLeft, DapStream, Message
@@ -158,6 +159,8 @@ class Adapter:
             for entry in entries:
                 place = f"{entry['file']}:{entry['line']}: " if entry["line"] else ""
                 self._print(f"{place}{label}: {entry['message']} (tick {entry['tick']})", "stderr")
+        if result.comparison:
+            self._print("\n".join(comparison_rows(result.comparison)), "console")
         self._print(f"The run has ended at tick {result.ticks}, digest {result.digest}.", "console")
 
     def _end(self, exit_code: int) -> None:

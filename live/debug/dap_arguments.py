@@ -29,7 +29,7 @@ class Launch(Arguments):
     scenario: str | None = None
     test: str | None = None
     recording: str | None = None
-    map: str = "flat"
+    map: str | None = None
     peers: int = 1
     fps: float = 60
     seed: int = 0
@@ -47,6 +47,7 @@ class Launch(Arguments):
             reload=self.reload,
             scenario=self._file(self.scenario),
             keyword=self.test or None,
+            recording=self._file(self.recording),
             map=self.map,
             peers=self.peers,
             fps=self.fps,

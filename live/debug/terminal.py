@@ -161,6 +161,7 @@ class Prompt:
             say(f"{'>' if number == self._frame else ' '} {file}:{line} in {name}")
 
     def _show_variables(self) -> None:
-        for kind, mark in (("locals", ""), ("upvalues", "  (upvalue)")):
+        for kind in ("locals", "upvalues"):
+            mark = "  (upvalue)" if kind == "upvalues" else ""
             for variable in self._debugger.variables(ListVariables(kind, self._frame)):
                 say(f"{variable.name} = {variable.text}{mark}")

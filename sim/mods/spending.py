@@ -1,7 +1,7 @@
 """Finding what spent a callback's instruction budget, from samples of its stack."""
 
 from collections import Counter
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,7 +21,7 @@ class Spending(NamedTuple):
     lines: tuple[int, ...]
     """The costliest line of the costliest function, then those of its callers."""
     text: str
-    function: Container[int]
+    function: set[int]
     """The sampled lines of that function."""
 
     def blame(self, fault: ModFault) -> ModFault:

@@ -195,11 +195,21 @@ local function back_from_mod(outer, ok, ...)
   return ...
 end
 
--- Lets a native function call one of the mod's, on a further thread with the same hook.
+local function count_alone()
+  count()
+  return sethook(count_alone, "", UNIT)
+end
+
+-- Lets a native function call one of the mod's, on a further thread. That has a countdown of its
+-- own, which the profiler and the debugger leave alone.
 function runtime.call_mod(...)
   local outer, spare = thread, table.remove(spare_threads)
   thread = spare or create(work_for_native)
-  if not spare then sethook(thread, debug.gethook(outer)) end
+  if not spare and config.coverage then
+    sethook(thread, count_and_cover, "l", PRIMES[1])
+  elseif not spare then
+    sethook(thread, count_alone, "", UNIT)
+  end
   return back_from_mod(outer, resume(thread, ...))
 end
 
@@ -226,11 +236,11 @@ end
 
 -- Resumes another thread as if it were the mod's, so that a native function fails that one.
 function runtime.run_aside(other)
-  local own_thread, own_failure = thread, failure
-  thread, failure = other, nil
+  local own_thread, own_failure, own_spares = thread, failure, spare_threads
+  thread, failure, spare_threads = other, nil, {}
   local ok, value = resume(other)
   if failure then ok, value = false, failure.value end
-  thread, failure = own_thread, own_failure
+  thread, failure, spare_threads = own_thread, own_failure, own_spares
   return ok, value
 end
 

@@ -166,6 +166,18 @@ def test_a_test_is_debugged_across_its_games_and_players(debug, mod):
     assert [(stop.tick, stop.peer) for stop in stops] == [(1, None), (1, None), (2, "1"), (1, None)]
 
 
+def test_a_recording_is_debugged(debug, mod, cli, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recorded")
+    assert cli("record", mod, "-o", folder / "copy").code == 0
+    played = run(folder / "copy", 6, press=["KeyE@4"])[0]
+    texts = [*(line["text"] for line in played.log), played.errors[0]["message"]]
+    (folder / "game.log").write_text("\n".join(texts), encoding="utf-8")
+    debugger = debug("main.lua:11", recording=folder / "game.log")
+
+    assert where(debugger.start()) == (4, MAIN, 11)
+    assert where(debugger.go(Motion.BACK_A_TICK)) == (3, MAIN, 7)
+
+
 def test_a_long_run_can_be_paused(mod):
     def pause():
         debugger.pause = True

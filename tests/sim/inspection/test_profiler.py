@@ -127,3 +127,15 @@ def test_a_budget_warning_names_what_spent_it(tmp_path):
 
     assert (warning["code"], warning["file"]) == ("limit-nearly-reached", "src/large.lua")
     assert "80% in (anonymous) (src/large.lua:1), 20% in" in warning["message"]
+
+
+def test_a_replacement_that_the_game_s_sdk_calls_costs_the_same_when_profiled(tmp_path):
+    lua = """local info = sdk.net.info
+    sdk.net.info = function() for _ = 1, 7777 do end return info() end
+    return { on_fixed_update = function() sdk.net.players() end }"""
+    mod = write_mod(tmp_path, lua)
+
+    result, profile = profiled(mod, 20)
+
+    assert without_memory(result) == without_memory(run(mod, 20)[0])
+    assert profile["functions"][0]["self"] / 20 == approx(7777, abs=200)
