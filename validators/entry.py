@@ -12,13 +12,6 @@ from ..game.limits import ENTRY_BYTES
 from ..game.paths import resolve
 from ..game.problems import FileRefusal, encoding_problems
 from ..game.schema.document import Document
-from ..project.bundle.entry import (
-    EntryState,
-    differs_only_in_libraries,
-    entry_problem,
-    entry_state,
-    read_entry,
-)
 from ..project.bundle.library import is_library
 from ..project.mod import Mod
 from .findings import EntryScript, LuaFindings, diagnose, refused_at
@@ -59,19 +52,28 @@ def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
             findings.diagnostics.append(ENTRY_WITHOUT_RETURN.at(problem.span, message, help, fix))
     if mod.bundle:
         findings = _in_sources(findings, mod)
-        findings.diagnostics += _compared_with_disk(source, read_entry(mod.path / source.file))
+        findings.diagnostics += _compared_with_disk(source, mod)
         findings.diagnostics += _shipped_from_subfolders(mod, mod.bundle.sources)
     findings.diagnostics += diagnose(encoding_problems(source))
     return findings
 
 
-def _compared_with_disk(built: Source, on_disk: bytes | None) -> list[Diagnostic]:
-    state = entry_state(on_disk, built.text)
-    if state is EntryState.STALE and differs_only_in_libraries(on_disk or b"", built.text):
+def _compared_with_disk(built: Source, mod: Mod) -> list[Diagnostic]:
+    from ..project.bundle import entry  # its hashlib is slow to import
+
+    on_disk = entry.read_entry(mod.path / built.file)
+    state = entry.entry_state(on_disk, built.text)
+    if state is entry.EntryState.STALE and entry.differs_only_in_libraries(
+        on_disk or b"", built.text
+    ):
         message = f"{built.file} was built with the libraries of another skatemod release"
         help = "run `skatemod build`"
         return [ENTRY_STALE.at(Span(built.file), message, help, severity=Severity.NOTE)]
-    return [] if state is EntryState.CURRENT else diagnose([entry_problem(built.file, state)])
+    return (
+        []
+        if state is entry.EntryState.CURRENT
+        else diagnose([entry.entry_problem(built.file, state)])
+    )
 
 
 def _shipped_from_subfolders(mod: Mod, sources: Iterable[str]) -> Iterator[Diagnostic]:

@@ -4,12 +4,14 @@ import re
 import sys
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from difflib import unified_diff
+from typing import TYPE_CHECKING
 
 from ...game.codes import Diagnostic, Severity
 from ...validators.check import CheckReport
-from ...validators.fix import Repair
 from ..terminal import console, count, plain
+
+if TYPE_CHECKING:
+    from ...validators.fix import Repair
 
 Line = list[tuple[str, str]]
 """Pieces of text, each with its style."""
@@ -93,7 +95,9 @@ def _width(text: str) -> int:
     return len(text) + wide - sum(map(bool, map(unicodedata.combining, text)))
 
 
-def diff_lines(repair: Repair) -> Iterator[str]:
+def diff_lines(repair: "Repair") -> Iterator[str]:
+    from difflib import unified_diff
+
     name = plain(repair.path.as_posix())
     if repair.before.saved_as:
         yield f"{name}: to be saved as plain UTF-8, not {repair.before.saved_as}"

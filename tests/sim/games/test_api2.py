@@ -160,10 +160,10 @@ def test_only_the_later_builds_take_an_empty_table_for_a_list(tmp_path, build, r
 @pytest.mark.parametrize(
     ("body", "code", "text"),
     [
-        ("sdk.graphics.mesh('m', {colour = {1, 0, 0}})", "option-ignored", "'color'"),
+        ("sdk.graphics.mesh('m', {colour = {1, 0, 0}})", "option-ignored", "`color`"),
         (f"sdk.commands.request('r', {PUSH_NOTHING})", "failed-receipt-unread", "unknown body"),
         ("for _ = 1, 120 do sdk.log('') end", "limit-nearly-reached", "120 of 128 commands"),
-        ("sdk.input.down('w')", "unknown-key", "'KeyW'"),
+        ("sdk.input.down('w')", "unknown-key", "`KeyW`"),
         ("if sdk.career then error() end", "unknown-sdk-name", "came with api2-late"),
     ],
 )
