@@ -1,6 +1,6 @@
 """Opening a folder or ZIP, and collecting every reason why the game would not load it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -67,11 +67,19 @@ def scanned_children(folder: Path) -> list[Path]:
     return sorted(found, key=lambda child: child.name)
 
 
+def _config_name(names: Iterable[str], package: Path) -> str | None:
+    """The settings file among `names`, in any letter case, as Windows and macOS find it."""
+    found = sorted(name for name in names if name.lower() == CONFIG_FILE)
+    if len(found) > 1:
+        raise SkatemodError(f"{package} has both {' and '.join(found)}", "keep only one of them")
+    return found[0] if found else None
+
+
 def _inspect_folder(path: Path, asked: Build | None, unsaved: Mapping[str, bytes]) -> Package:
     config = Config()
-    if (path / CONFIG_FILE).is_file():
-        with (path / CONFIG_FILE).open("rb") as stream:
-            config = parse_config(stream.read(CONFIG_BYTES + 1), str(path / CONFIG_FILE))
+    if (name := _config_name([c.name for c in path.iterdir()], path)) and (path / name).is_file():
+        with (path / name).open("rb") as stream:
+            config = parse_config(stream.read(CONFIG_BYTES + 1), str(path / name))
     # The entry always ships, so mod.json has to be read before the folder can be listed.
     root = manifest_tree(only_file(path, MANIFEST_FILE).with_overlay(unsaved))
     entry = root.get("entry") if root else None
@@ -96,11 +104,11 @@ def _inspect_zip(path: Path, asked: Build | None) -> Package:
         problems.append(_wrapping_folder(wrapped))
         files = ZipFiles(path, wrapped.removesuffix(MANIFEST_FILE))
     config = Config()
-    if CONFIG_FILE in files:
+    if name := _config_name(files.names(), path):
         with suppress(FileRefusal):  # reported below, as damage to the ZIP
-            data = files.head(CONFIG_FILE, CONFIG_BYTES + 1)
+            data = files.head(name, CONFIG_BYTES + 1)
             # The game runs a ZIP as it is: nothing in it is built or stood in for.
-            config = replace(parse_config(data, f"{path}/{CONFIG_FILE}"), build=False, stand_ins={})
+            config = replace(parse_config(data, f"{path}/{name}"), build=False, stand_ins={})
     build = _choose_build(asked, config, manifest_tree(files), files)
     package = _with_manifest(path, build, config, files, problems + whole.problems(build))
     cluttered = any("__MACOSX" in name.split("/") for name in whole.names())

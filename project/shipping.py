@@ -37,47 +37,73 @@ LEFT_OUT = (
 )
 
 
-class Pattern:
-    """A pattern in the manner of .gitignore, in any letter case.
+class _Pattern:
+    """One pattern in the manner of .gitignore, in any letter case.
 
     With a `/` at its start or inside, it counts from the root; otherwise it matches a name at
-    any depth. A `/` at its end matches only folders. What matches a folder matches all in it.
+    any depth. A `/` at its end matches only folders, and a `!` at its start makes an exception.
     """
 
     def __init__(self, text: str) -> None:
-        text = text.replace("\\", "/")
+        self.is_exception = text.startswith("!")
+        text = text.removeprefix("!").replace("\\", "/")
         self.folders_only = text.endswith("/")
         self.anchored = "/" in text.rstrip("/")
         parts = [part for part in text.split("/") if part not in ("", ".")]
         self.parts = [None if p == "**" else re.compile(translate(p), re.IGNORECASE) for p in parts]
-        if not self.anchored:
-            self.parts.insert(0, None)
 
-    def matches(self, path: str, is_folder: bool = False) -> bool:
+    def matches(self, path: str, is_folder: bool) -> bool:
+        if self.folders_only and not is_folder:
+            return False
         names = path.split("/")
-        return self._reach(names[:-1] if self.folders_only and not is_folder else names)[0]
+        return len(self.parts) in self._advance(names if self.anchored else names[-1:])
 
     def may_match_inside(self, folder: str) -> bool:
-        """Whether the pattern names something below `folder`."""
-        return self.anchored and any(self._reach(folder.split("/")))
+        return self.anchored and bool(self._advance(folder.split("/")) - {len(self.parts)})
 
-    def _reach(self, names: list[str]) -> tuple[bool, bool]:
-        """Whether the pattern matches a prefix of `names`, and whether a longer path could."""
+    def _advance(self, names: list[str]) -> set[int]:
+        """How many of the pattern's parts `names` can use up. `**` allows several answers."""
         reached = {0}
         for name in names:
-            for index in range(len(self.parts)):
-                if index in reached and self.parts[index] is None:
-                    reached.add(index + 1)
             following = set()
-            for index in reached - {len(self.parts)}:
-                if (part := self.parts[index]) is None:
+            for index, part in enumerate(self.parts):
+                if index in reached and part is None:
+                    reached.add(index + 1)
                     following |= {index, index + 1}
-                elif part.match(name):
+                elif index in reached and part and part.match(name):
                     following.add(index + 1)
-            if len(self.parts) in following:
-                return True, True
             reached = following
-        return False, bool(reached)
+        return reached
+
+
+class PatternList:
+    """Patterns of which the last that matches decides. Without one, the path's folder decides."""
+
+    def __init__(self, texts: Iterable[str], prunes: bool = False) -> None:
+        """With `prunes`, only an exception written from the root reaches into a matched folder."""
+        self._prunes = prunes
+        self._patterns = [_Pattern(text) for text in texts][::-1]
+        self._folders = dict[str, bool]()
+
+    def matches(self, path: str, is_folder: bool = False) -> bool:
+        folder, inherited = "", False
+        for name in path.split("/")[:-1]:
+            folder = f"{folder}/{name}" if folder else name
+            if folder not in self._folders:
+                self._folders[folder] = self._decide(folder, True, inherited)
+            inherited = self._folders[folder]
+        return self._decide(path, is_folder, inherited)
+
+    def may_match_inside(self, folder: str, exceptions: bool) -> bool:
+        kind = (pattern for pattern in self._patterns if pattern.is_exception == exceptions)
+        return any(pattern.may_match_inside(folder) for pattern in kind)
+
+    def _decide(self, path: str, is_folder: bool, inherited: bool) -> bool:
+        for pattern in self._patterns:
+            pruned = self._prunes and inherited and not pattern.anchored
+            if not pruned and pattern.matches(path, is_folder):
+                return not pattern.is_exception
+        return inherited
 
 
 class Shipping:
@@ -85,8 +111,8 @@ class Shipping:
 
     def __init__(self, config: Config, entry: str | None) -> None:
         sources = [f"/{SOURCE_FOLDER}/"] if config.build else []
-        self._left_out = _patterns([*LEFT_OUT, *sources, *config.exclude])
-        self._included = _patterns(config.include)
+        self._left_out = PatternList([*LEFT_OUT, *sources, *config.exclude], prunes=True)
+        self._included = PatternList(config.include)
         self._essential = [MANIFEST_FILE, *([entry] if entry else [])]
         stand_ins = {resolve(spec.strip().replace("\\", "/")) for spec in config.stand_ins.values()}
         self._stand_ins = stand_ins - config.stand_ins.keys()
@@ -94,13 +120,12 @@ class Shipping:
     def __call__(self, path: str, is_folder: bool = False) -> bool:
         if any(name == path or name.startswith(path + "/") for name in self._essential):
             return True
-        for pattern in self._included:
-            if pattern.matches(path, is_folder) or (is_folder and pattern.may_match_inside(path)):
-                return True
-        if not is_folder and path in self._stand_ins:
-            return False
-        return not any(pattern.matches(path, is_folder) for pattern in self._left_out)
-
-
-def _patterns(texts: Iterable[str]) -> list[Pattern]:
-    return [Pattern(text) for text in texts]
+        if self._included.matches(path, is_folder):
+            return True
+        if not is_folder:
+            return path not in self._stand_ins and not self._left_out.matches(path, False)
+        return (
+            not self._left_out.matches(path, True)
+            or self._included.may_match_inside(path, exceptions=False)
+            or self._left_out.may_match_inside(path, exceptions=True)
+        )

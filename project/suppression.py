@@ -10,7 +10,7 @@ from ..game.paths import resolve
 from ..game.problems import FileRefusal
 from .config import CONFIG_FILE, Config
 from .mod import Mod
-from .shipping import Pattern
+from .shipping import PatternList
 
 _COMMENT = re.compile(r"--[ \t]*skatemod:[ \t]*ignore(-file)?[ \t]*(?:\[([^\]\r\n]*)\])?")
 _FILE_AND_LINE = re.compile(r"(.*?)(?::([0-9]{1,9}))?", re.DOTALL)
@@ -22,11 +22,11 @@ class Suppression(NamedTuple):
 
     code: str
     written_at: Span
-    files: Pattern | str | None = None
+    files: PatternList | str | None = None
     line: int | None = None
 
     def covers(self, file: str | None, line: int | None) -> bool:
-        if isinstance(self.files, Pattern):
+        if isinstance(self.files, PatternList):
             in_file = file is not None and self.files.matches(file)
         else:
             in_file = self.files in (None, file)
@@ -64,7 +64,7 @@ def _configured(config: Config) -> Iterator[Suppression]:
     for key, codes in config.ignore_in.items():
         found = _FILE_AND_LINE.fullmatch(key)
         files, line = found.groups() if found else (key, None)
-        pattern = Pattern(files)
+        pattern = PatternList([files])
         yield from (Suppression(code, at, pattern, int(line) if line else None) for code in codes)
 
 

@@ -1,14 +1,18 @@
 """A run as an animated GLB."""
 
 import copy
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
 from ...base.gltf.scene import PBR, Json, Material, Primitive
 from ...base.gltf.writer import GlbWriter
 from ...game.builds import TICKS_PER_SECOND
-from ...project.outputs import Output, OutputKind, marked
+from ...game.errors import Refusal
+from ...game.models.glb import read_json_chunk
+from ...project.outputs import Output, OutputKind
 from ...sim.recording.replay import Replay
 from .keys import Keys
 from .node import ReplayNode, paint
@@ -19,7 +23,16 @@ _UNTINTED = (1.0, 1.0, 1.0, 1.0)
 _AT_REST = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
 
 
-REPLAY = OutputKind("replay", marked(_GENERATOR.encode()), (".glb",))
+def _is_replay(path: Path) -> bool:
+    """Whether a GLB names us as its generator, which may stand anywhere in its JSON."""
+    with suppress(Refusal):
+        match read_json_chunk(path.read_bytes(), path.name):
+            case {"asset": {"generator": generator}}:
+                return generator == _GENERATOR
+    return False
+
+
+REPLAY = OutputKind("replay", _is_replay, (".glb",))
 
 
 def write_replay(output: Output, replay: Replay) -> list[str]:

@@ -17,6 +17,7 @@ from ..systems.skater.player import Player
 from .peers import GamePeer, ScriptedPeer
 
 MAX_PLAYERS = 10
+_MAX_DELAY_TICKS = 10**9
 _NETWORK_STAND_IN = {
     1: "network: published values arrive after a fixed delay and none is lost; other players' "
     "skaters, vehicles and cubes are not simulated",
@@ -37,8 +38,11 @@ class Session:
         players = options.peers if peer_ids is None else len(peer_ids)
         if not 1 <= players <= MAX_PLAYERS:
             raise SkatemodError(f"there cannot be {players} players", f"use 1 to {MAX_PLAYERS}")
-        if options.net_delay < 0:
-            raise SkatemodError(f"the network delay cannot be {options.net_delay}", "use 0 or more")
+        if not 0 <= options.net_delay <= _MAX_DELAY_TICKS:
+            raise SkatemodError(
+                f"the network delay cannot be {options.net_delay}",
+                f"use 0 to {_MAX_DELAY_TICKS:,} ticks",
+            )
         self.journal = Journal()
         self.tick = 0
         self.games: dict[str, SimGame] = {}

@@ -53,12 +53,20 @@ def usage(method: Callable[..., Any]) -> str:
     return f"{method.__name__}({', '.join(parts)})"
 
 
+def _has_huge_integer(value: Any) -> bool:
+    if isinstance(value, Mapping | list | tuple):
+        return any(map(_has_huge_integer, value.values() if isinstance(value, Mapping) else value))
+    return isinstance(value, int) and not -(2**63) <= value < 2**63
+
+
 def _converted(method: Callable[..., Any], parameter: _Parameter, value: Any) -> Any:
     kind = parameter.annotation
     if get_origin(kind) is Callable:
         if callable(value):
             return value
         problem = "expected a function"
+    elif _has_huge_integer(value):
+        problem = "an integer has to fit into 64 bits"
     else:
         # Lua has one kind of table, and its `/` always gives a float.
         whole = [int(value)] if isinstance(value, float) and value.is_integer() else []

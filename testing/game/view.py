@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
-Count = Annotated[int, Meta(ge=0)]
+Count = Annotated[int, Meta(ge=0, le=10**9)]
 Seconds = Annotated[float, Meta(ge=0, le=1e9)]
 Coordinate = Annotated[float, Meta(ge=-1e5, le=1e5)]
 Vector = Annotated[Sequence[Coordinate], Meta(min_length=3, max_length=3)]

@@ -7,7 +7,7 @@ import pytest
 from skatemod.base.errors import SkatemodError
 from skatemod.project.config import Config, parse_config
 from skatemod.project.mod import open_mod
-from skatemod.project.shipping import Pattern
+from skatemod.project.shipping import PatternList
 from support.mods import write_mod
 from support.packages import glb, labels, notes, on_load, verdict, write_kart, zip_of
 
@@ -114,7 +114,7 @@ def test_include_beats_exclude_and_the_entry_always_ships(tmp_path):
     ],
 )
 def test_patterns(pattern, matching, others):
-    assert [path for path in matching + others if Pattern(pattern).matches(path)] == matching
+    assert [path for path in matching + others if PatternList([pattern]).matches(path)] == matching
 
 
 def test_a_named_file_that_would_not_ship_is_an_error(tmp_path):

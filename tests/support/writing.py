@@ -3,11 +3,17 @@
 import errno
 import os
 import signal
+import sys
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
 import pytest
 
 _STEPS = ("mkdir", "fsync", "replace")
+_CHANGES = ("os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.chmod", "os.truncate")
+_WRITE_FLAGS = os.O_WRONLY | os.O_RDWR
+_listeners = []
 
 
 def tree(folder):
@@ -20,6 +26,35 @@ def tree(folder):
 
 def files_in(folder):
     return {name: content for name, content in tree(folder).items() if content is not None}
+
+
+def _audit(event, arguments):
+    if _listeners and (event in _CHANGES or (event == "open" and arguments[2] & _WRITE_FLAGS)):
+        listener = _listeners.pop()  # it does not hear its own changes
+        try:
+            listener(arguments[0])
+        finally:
+            _listeners.append(listener)
+
+
+_install_audit = cache(lambda: sys.addaudithook(_audit))
+
+
+@contextmanager
+def before_each_change(folder, action):
+    """Call `action` before each operation of this process that changes a file under `folder`."""
+
+    def listener(path):
+        relative = isinstance(path, int) or not os.path.isabs(path)  # noqa: PTH117
+        if relative or Path(path).is_relative_to(folder):
+            action()
+
+    _install_audit()
+    _listeners.append(listener)
+    try:
+        yield
+    finally:
+        _listeners.clear()
 
 
 def full_disk():

@@ -5,10 +5,12 @@ Its binding crashes when it frees an object, so it only runs in a worker, which 
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 import numpy as np
 
+from ....base.errors import SkatemodError
 from ....base.geometry.transforms import Array, assemble, from_quaternions
 from ....base.gltf.limits import CorruptModel
 from ....base.models.native import run_decoder
@@ -19,6 +21,12 @@ _never_freed: list[object] = []
 
 
 def read_fbx_rig(name: str, data: bytes) -> SourceRig:
+    if find_spec("ufbx") is None:
+        raise SkatemodError(
+            f"cannot read the animation in {name}: the FBX reader, ufbx, is not installed",
+            "open the file in Blender and export a GLB, or install skatemod on Python 3.13: ufbx "
+            "has no wheel for Windows with Python 3.14",
+        )
     return run_decoder("FBX", _describe, name, data)
 
 

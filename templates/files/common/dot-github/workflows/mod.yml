@@ -17,8 +17,8 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.12"
       - name: Install skatemod
@@ -32,7 +32,7 @@ jobs:
       - run: skatemod sim
       - run: skatemod test --coverage
       - run: skatemod pack
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           # GitHub wraps an artifact in a ZIP of its own: the game needs the one inside.
           name: "@@id@@-unzip-once"

@@ -10,14 +10,12 @@ from pathlib import Path
 
 import pytest
 
-from skatemod.importers.kart import run as importing
-from skatemod.importers.tuning import mod as tuning
 from skatemod.project import atomic
 from skatemod.project.outputs import Output, OutputKind
-from support.karts import write_kart_mod
 from support.mods import write_mod
 from support.vehicle_models import car
 from support.writing import ctrl_c, failing_at, full_disk, room_for, tree
+from support.writing_commands import WRITING, prepared
 
 SPREAD_STEPS = 4
 LAST_STEPS = 6
@@ -31,83 +29,11 @@ def hearing_ctrl_c():
     signal.signal(signal.SIGINT, previous)
 
 
-def new(cli):
-    return "new", "deep/er/mod"
-
-
-def new_among_files(cli):
-    Path("mod").mkdir()
-    Path("mod/mine.txt").write_bytes(b"mine")
-    return "new", "mod"
-
-
-def import_kart(cli):
-    Path("car.glb").write_bytes(car().glb())
-    return "import-kart", "car.glb", "mod"
-
-
-def import_kart_again(cli):
-    cli("new", "mod", "--template", "kart")
-    return import_kart(cli)
-
-
-def tune(cli):
-    write_kart_mod(Path("mod"))
-    return "tune", "mod", "--write", "--incline", 20
-
-
-def fix(cli):
-    manifest = write_mod(Path("mod")) / "mod.json"
-    manifest.write_bytes(b"\xef\xbb\xbf" + manifest.read_bytes())
-    return "check", "mod", "--fix"
-
-
-def build(cli):
-    write_mod(Path("mod"), files={"skatemod.toml": "[build]", "src/main.lua": "return {}"})
-    cli("build", "mod", "--force")
-    Path("mod/src/main.lua").write_bytes(b"-- two\nreturn {}")
-    return "build", "mod"
-
-
-def pack(cli):
-    return "pack", write_mod(Path("mod"))
-
-
-def install(cli):
-    return "install", write_mod(Path("mod"), files={"a/b.txt": "b"}), "--to", "game/mods"
-
-
-def again(command):
-    def prepare(cli):
-        arguments = command(cli)
-        cli(*arguments)
-        write_mod(Path("mod"), "-- two\nreturn {}", files={"more.txt": "more"})
-        return arguments
-
-    prepare.__name__ = f"{command.__name__}_again"
-    return prepare
-
-
-COMMANDS = [new, new_among_files, import_kart, import_kart_again, tune, fix, build, pack, install]
-
-
-def only_once(function):
-    """Later calls get the first one's list."""
-    found = []
-    return lambda *arguments: found or found.extend(function(*arguments)) or found
-
-
-@pytest.fixture(params=[*COMMANDS, again(pack), again(install)])
+@pytest.fixture(params=WRITING, ids=lambda command: command.__name__)
 def attempt(request, cli, tmp_path, monkeypatch):
     """Runs one command, each time on the same files. Gives its outcome, and before and after."""
-    work, original = tmp_path / "work", tmp_path / "original"
-    work.mkdir()
-    monkeypatch.chdir(work)
-    arguments = request.param(cli)
-    shutil.copytree(work, original)
-    # The search and the trials take seconds, and write nothing.
-    monkeypatch.setattr(importing, "run_trials", only_once(importing.run_trials))
-    monkeypatch.setattr(tuning, "tune_mod", only_once(tuning.tune_mod))
+    work, arguments = prepared(request.param, cli, tmp_path, monkeypatch)
+    original = shutil.copytree(work, tmp_path / "original")
 
     def run(trouble):
         for child in work.iterdir():
