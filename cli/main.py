@@ -32,6 +32,10 @@ COMMANDS = (
     "build",
     "pack",
     "install",
+    "link",
+    "doctor",
+    "record",
+    "fidelity",
 )
 """The commands. Each has a module and a function of its name, with `_` for `-`."""
 

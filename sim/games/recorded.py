@@ -28,6 +28,7 @@ from ..core.input import ACTION_INPUTS, Pad
 from ..core.journal import Journal
 from ..core.options import GameOptions
 from ..core.system import SnapshotFields
+from ..lua.wire import Layout, LazyTable
 from ..maps.catalog import map_called
 from ..mods.mod_run import ModRun
 from ..physics.specs import BodyState
@@ -288,7 +289,8 @@ class RecordedGame(SimGame):
         if not comparison.same_calls or theirs is None or theirs.arguments is None:
             return ours
         if query.kind == "physics.raycast":
-            comparison.check_ray(theirs.answer, ours)
+            is_packed = isinstance(ours, msgspec.msgpack.Ext)
+            comparison.check_ray(theirs.answer, Layout.unpack(ours) if is_packed else ours)
         return theirs.answer
 
     def _carry_out(self, run: ModRun, commands: list[Command]) -> None:
@@ -376,7 +378,7 @@ class RecordedGame(SimGame):
 def _merged(own: Any, recorded: dict[str, Any]) -> dict[str, Any]:
     """A root of our snapshot, which may not be built yet, with the game's fields on top."""
     fields: Any = own() if callable(own) else own
-    return {**(fields or {}), **recorded}
+    return {**(fields.whole() if isinstance(fields, LazyTable) else fields or {}), **recorded}
 
 
 class RecordedApi1Game(RecordedGame, Api1Game):

@@ -35,6 +35,19 @@ class Layout:
     def pack(self, *values: float) -> msgpack.Ext:
         return self.from_bytes(self.to_bytes(*values))
 
+    @classmethod
+    def unpack(cls, record: msgpack.Ext) -> dict[str, Any]:
+        """The table that Lua receives for a packed record of any layout."""
+        layout = cls._all[record.code - 1]
+        values, table = iter(struct.unpack(layout._format, record.data)), {}
+        for field, kind in layout._fields.items():
+            first, *more = (next(values) for _ in _format_of(kind))
+            if isinstance(kind, tuple):
+                table[field] = kind[first]
+            else:
+                table[field] = [first, *more] if more else bool(first) if kind is bool else first
+        return table
+
     def _reader_source(self) -> str:
         names: list[str] = []
         entries: list[str] = []

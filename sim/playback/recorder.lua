@@ -216,7 +216,7 @@ end
 -- A snapshot holds only the roots that have been read. The rig is too large to log unasked.
 local function observe_new()
   for root in next, snapshot do
-    if not logged_now[root] and root ~= "player_physics" and type(root) == "string" and not find(root, "[^%w_]") then
+    if not logged_now[root] and root ~= CONFIG.rig_root and type(root) == "string" and not find(root, "[^%w_]") then
       local roots = watched[callback]
       roots[#roots + 1] = root
       observe(root)
@@ -277,7 +277,7 @@ local function logged_query(call, name)
 end
 
 local function log_rig(field, value)
-  if not logged_now["rig." .. field] and not logged_now.player_physics then
+  if not logged_now["rig." .. field] and not logged_now[CONFIG.rig_root] then
     logged_now["rig." .. field] = true
     log_field("rig", fields_of("rig"), field, value)
   end
@@ -291,7 +291,7 @@ local function logged_rig(call, name)
       log_rig(list, answer)
     elseif name == "bodies.read" then
       local field = first.kind == "skater" and "parts" or first.kind == "board" and "board"
-      if field then log_rig(field, (snapshot.player_physics or {})[field]) end
+      if field then log_rig(field, (snapshot[CONFIG.rig_root] or {})[field]) end
     elseif name ~= "engine.read" or first == "rig" then
       for field, value in next, answer or {} do log_rig(field, value) end
     end

@@ -105,6 +105,7 @@ def _wrapped(mod: Mod, source: str) -> str:
         "callbacks": _words(sdk_for(mod.build).callbacks.keys() - {"on_unload"}),
         "commands": _words(n for n, f in functions.items() if isinstance(f.effect, Queues)),
         "queries": _words(n for n, f in functions.items() if is_physics_query(f)),
+        "rig_root": json.dumps(_RIG_ROOT if api == 2 else ""),
         "rig_readers": _words([*rig, *_RIG_READERS] if api == 2 else []),
     }
     fields = "".join(f"  {name} = {value},\n" for name, value in settings.items())
