@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..reports.terminal import print_json, progress
-from .options import ForceOption, Format, FormatOption, GameOption, ModArgument, finish
+from .options import ForceOption, Format, FormatOption, GameOption, JobsOption, ModArgument, finish
 
 
 def explore(
@@ -16,6 +16,7 @@ def explore(
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a replay page for each finding.")
     ] = None,
+    jobs: JobsOption = None,
     force: ForceOption = False,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,
@@ -27,7 +28,7 @@ def explore(
 
     search = Explorer(mod, game, seed, recordings_for(report))
     with progress("Exploring") as show:
-        result = search.run(runs, show)
+        result = search.run(runs, show, jobs)
     pages = {}
     for finding in result.findings:
         if report and (outcome := search.outcomes.get(finding.test)):

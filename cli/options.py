@@ -40,6 +40,10 @@ StrictOption = Annotated[bool, typer.Option("--strict", help="Exit with 1 on war
 ForceOption = Annotated[
     bool, typer.Option("--force", help="Let an output replace a file that skatemod did not write.")
 ]
+JobsOption = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Processes to use; by default one for each core, up to 4."),
+]
 GameOption = Annotated[
     str | None,
     typer.Option(

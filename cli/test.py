@@ -12,6 +12,7 @@ from .options import (
     Format,
     FormatOption,
     GameOption,
+    JobsOption,
     ModsArgument,
     finish,
     keep_watching,
@@ -56,7 +57,7 @@ def test(
         float | None,
         typer.Option(metavar="PERCENT", min=0, max=100, help="Fail if fewer lines ran."),
     ] = None,
-    jobs: Annotated[int, typer.Option(metavar="N", help="Processes to run tests in.")] = 1,
+    jobs: JobsOption = None,
     shard: Annotated[
         str | None, typer.Option(metavar="I/N", help="Run the I-th of N parts, for a CI matrix.")
     ] = None,

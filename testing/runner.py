@@ -2,17 +2,16 @@
 
 import math
 import os
-import queue
-import threading
-from collections import Counter, deque
-from collections.abc import Callable, Generator, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from ..base.errors import SkatemodError
+from ..base.worker.pool import WorkerPool, cores, result_of
 from ..sim.core.options import GameOptions
 from ..sim.inspection.profiler import Profile, Profiler
 from ..sim.lua.worker import ModStuck, ModWorker
@@ -34,7 +33,6 @@ from .suite import (
 )
 
 DEFAULT_TIMEOUT = 30.0
-MAX_JOBS = 64
 _GRACE_SECONDS = 2
 """Added to the worker's limit, so that a slow test first ends itself and says where it was."""
 
@@ -75,7 +73,8 @@ class Plan:
     mods: Sequence[Path]
     keyword: str | None = None
     shard: str | None = None
-    jobs: int = 1
+    jobs: int | None = 1
+    """None is one for each core."""
     game: str | None = None
     timeout: float = DEFAULT_TIMEOUT
     options: GameOptions = field(default_factory=GameOptions)
@@ -87,44 +86,7 @@ class Plan:
         return Setup((mod,), self.game, self.options, watchers=watchers, cpu_seconds=self.timeout)
 
 
-def _in_parallel(
-    workers: Sequence[ModWorker], cases: Sequence[Case], play: Callable[[ModWorker, Case], Played]
-) -> Generator[Played, None, None]:
-    """The results in the order of `cases`, whichever worker is free for each."""
-    waiting = deque(enumerate(cases))
-    done: queue.SimpleQueue[tuple[int, Played | BaseException]] = queue.SimpleQueue()
-
-    def serve(worker: ModWorker) -> None:
-        while True:
-            try:
-                index, case = waiting.popleft()
-            except IndexError:
-                return
-            try:
-                done.put((index, play(worker, case)))
-            except BaseException as error:
-                done.put((index, error))
-
-    for worker in workers[: len(cases)]:
-        threading.Thread(target=serve, args=(worker,), daemon=True).start()
-    arrived: dict[int, Played | BaseException] = {}
-    try:
-        for index in range(len(cases)):
-            while index not in arrived:
-                try:
-                    arrived.update([done.get(timeout=0.2)])  # on Windows, Ctrl-C ends no other wait
-                except queue.Empty:
-                    continue
-            if isinstance(played := arrived.pop(index), BaseException):
-                raise played
-            yield played
-    finally:
-        waiting.clear()
-
-
 def _check(plan: Plan) -> None:
-    if not 1 <= plan.jobs <= MAX_JOBS:
-        raise SkatemodError(f"cannot run {plan.jobs} jobs", f"use 1 to {MAX_JOBS}")
     if not (math.isfinite(plan.timeout) and plan.timeout > 0):
         raise SkatemodError(f"the timeout cannot be {plan.timeout:g}", "give seconds above 0")
 
@@ -148,9 +110,9 @@ def run_plan(
             return played._replace(outcome=again.outcome)
         return played
 
-    with ExitStack() as stack:
-        workers = [stack.enter_context(ModWorker()) for _ in range(plan.jobs)]
-        for spare in workers[1 : os.cpu_count()]:  # while the first one lists the tests
+    with WorkerPool(ModWorker, plan.jobs) as pool:
+        workers = pool.workers
+        for spare in workers[1 : cores() if plan.jobs else 0]:  # while the first lists the tests
             spare.preload(f"{__package__}.cases")
         cases: list[Case] = []
         for mod, texts in sources.items():
@@ -160,7 +122,7 @@ def run_plan(
                 raise no_tests(mod, texts)
             cases += found
         cases = shard_of(matching(cases, plan.keyword), shard)
-        for played in stack.enter_context(closing(_in_parallel(workers, cases, play))):
+        for played in map(result_of, [pool.submit(partial(play, case=case)) for case in cases]):
             results.append(played.result)
             hits[played.result.mod] += played.hits
             for made in played.watched:

@@ -1,5 +1,6 @@
 """The caller's side of a worker process."""
 
+import atexit
 import os
 import pickle
 import queue
@@ -17,6 +18,8 @@ _POLL_SECONDS = 0.2
 _EXIT_SECONDS = 5
 MAX_SILENT_SECONDS = 120
 """A worker sends several heartbeats a second, unless native code holds the interpreter."""
+
+_spares: "list[subprocess.Popen[bytes]]" = []
 
 
 class WorkerTimeout(Exception):
@@ -47,6 +50,30 @@ def _import(module: str) -> None:
 
 def _unasked(answer: object) -> None:
     raise RuntimeError("the worker was answered, but had asked nothing")
+
+
+def _spawn(*modules: str) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", f"{__package__}.server", *modules],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        env={**os.environ, "RAYON_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
+        # Ctrl-C reaches only the caller, which then ends the worker.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    )
+
+
+def start_early(*modules: str) -> None:
+    """Start the next `Worker`'s process now, so that it imports `modules` while we import ours."""
+    _spares.append(_spawn(*modules))
+    atexit.register(_end_spares)
+
+
+def _end_spares() -> None:
+    for process in _spares:
+        with process:
+            process.kill()
 
 
 class Worker:
@@ -130,15 +157,7 @@ class Worker:
             self._process.stdin.flush()
 
     def _start(self) -> "subprocess.Popen[bytes]":
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.server"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={**os.environ, "RAYON_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
-            # Ctrl-C reaches only the caller, which then ends the worker.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        process = _spares.pop() if _spares else _spawn()
         self._inbox = queue.SimpleQueue()
         self._reader = threading.Thread(target=_forward, args=(process, self._inbox), daemon=True)
         self._reader.start()

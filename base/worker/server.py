@@ -1,5 +1,6 @@
 """The worker process: answers calls, and ends itself when its caller is gone."""
 
+import gc
 import io
 import os
 import pickle
@@ -7,11 +8,14 @@ import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
+from importlib import import_module
 from typing import Any, BinaryIO
 
 from . import job
 
 _BEAT_SECONDS = 0.1
+_OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 class _Channel:
@@ -77,6 +81,13 @@ def serve() -> None:
     job.hooks.tell = lambda message: channel.send("message", message)
     job.hooks.ask = ask
     threading.Thread(target=_beat, args=(channel,), daemon=True).start()
+    gc.disable()  # importing makes many objects and no garbage
+    for module in sys.argv[1:]:
+        with suppress(Exception):  # it fails again in the call that needs it, which can report it
+            import_module(module)
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.enable()
     sys.path += [entry for entry in pickle.load(requests) if entry not in sys.path]
     if setup := pickle.load(requests):
         setup()

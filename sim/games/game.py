@@ -82,6 +82,7 @@ class SimGame(ABC):
         self._frames = 0
         self._in_frame = False
         self.systems: list[System] = []
+        self._describers: dict[str, System] = {}
         self._by_class: dict[type, Any] = {}
         for kind in self.SYSTEMS:
             if kind.family and not self.build.has(kind.family):
@@ -219,13 +220,19 @@ class SimGame(ABC):
         run = self.mods[mod]
         entry: dict[str, Any] = {"running": run.running, "text": {}, "bodies": {}, "vehicles": {}}
         for system in self.systems:
-            entry.update(system.describe(mod))
+            parts = system.describe(mod)
+            entry.update(parts)
+            self._describers.update(dict.fromkeys(parts, system))
         entry["peak"] = {
             "instructions": run.peak_instructions,
             "commands": run.peak_commands,
             "memory": run.peak_memory,
         }
         return entry
+
+    def describe_part(self, mod: str, name: str) -> Any:
+        """`describe(mod).get(name)`, without the other parts if it is known whose this one is."""
+        return self._describers.get(name, self).describe(mod).get(name)
 
     def comparison(self) -> dict[str, Any] | None:
         """How the run differs from the recording that it plays, if it plays one."""

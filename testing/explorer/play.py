@@ -75,7 +75,7 @@ class _GuidedRun(_Run):
     def __init__(self, setup: Setup, memory: Memory, random: Random) -> None:
         super().__init__(setup)
         self.chooser = Chooser(open_once(setup.mods[0], setup.game)[0], memory, random)
-        self._memory = self.log.memory = memory
+        self._memory, self._at_start = memory, memory.copy()
         self._known = set(memory.hits)
 
     def look_around(self) -> None:
@@ -84,7 +84,7 @@ class _GuidedRun(_Run):
             memory.actions |= dict.fromkeys(self.chooser.actions(game))
         if new := self.stage.lines_run() - self._known:
             self._known |= new
-            self.log.discoveries.append(len(steps))
+            self.log.discoveries.setdefault(len(steps), set()).update(new)
             causes = [step for step in steps[-2:-1] if step.method in ("press", "click")]
             memory.productive += [GameCall(step.method, step.args) for step in causes]
 
@@ -92,6 +92,7 @@ class _GuidedRun(_Run):
         log = super().end()
         if not log.hung:
             self._memory.hits += self.stage.coverage()
+        log.learned = self._memory.since(self._at_start)
         return log
 
 

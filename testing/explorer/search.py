@@ -2,16 +2,19 @@
 
 import os
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...base.errors import SkatemodError
+from ...base.worker.pool import WorkerPool, result_of
 from ...game.errors import Refusal
 from ...project.mod import open_mod
 from ...project.package import inspect_package
@@ -27,7 +30,7 @@ from ..suite import FOLDER, SUFFIX
 from .findings import Exploration, Finding
 from .shrink import shrink
 from .steps import GameCall, Memory, Playthrough, RunLog, lua_calls, lua_test
-from .sweeps import Sweeps
+from .sweeps import Sweep, Sweeps
 
 DEFAULT_RUNS = 60
 _FRESH_RUNS_AT_FIRST = 5
@@ -36,6 +39,8 @@ _SWEEP_WORK_PER_RUN = 900
 _WORK_PER_START = 50
 _LINES_PER_WORK = 300
 _MAX_PREFIX_LENGTH = 120
+_MAX_UNDER_WAY = 8
+"""Runs are planned this far ahead of the results, on any number of cores, so that all agree."""
 _SHRINK_ATTEMPTS = 400
 # Each hang takes the watchdog's seconds and a new process.
 _HANG_SHRINK_ATTEMPTS, _MAX_HANGS = 24, 3
@@ -63,6 +68,24 @@ class _Lead:
     uses: int = 0
 
 
+class _Task(NamedTuple):
+    """A run that has been handed to the workers."""
+
+    log: Future[RunLog]
+    sweep: Sweep | None = None
+
+    @property
+    def expected_work(self) -> int:
+        return _WORK_PER_START + self.sweep.ticks if self.sweep else 0
+
+
+def _play(function: str, arguments: tuple[object, ...], worker: ModWorker) -> RunLog:
+    try:
+        return worker.call(in_worker, f"explorer.play.{function}", *arguments)
+    except ModStuck as stuck:
+        return stuck.rescued
+
+
 class Explorer:
     """Runs `explore` on one mod, and writes a test for each fault that it finds."""
 
@@ -74,7 +97,7 @@ class Explorer:
         """With recordings, the run of each finding, by its test."""
         self._mod, self._seed, self._recordings = mod, seed, recordings
         self._setup = Setup((mod,), game)
-        self._worker = ModWorker()
+        self._under_way: deque[_Task] = deque()
         self._random = Random(seed)
         self._memory = Memory()
         self._leads: list[_Lead] = []
@@ -88,17 +111,22 @@ class Explorer:
             opened.entry_source()
             self._sweeps = Sweeps(opened, Random(seed))
 
-    def run(self, runs: int, on_progress: Callable[[float], None]) -> Exploration:
+    def run(
+        self, runs: int, on_progress: Callable[[float], None], jobs: int | None = 1
+    ) -> Exploration:
         if runs < 1:
             raise SkatemodError(f"cannot make {runs} runs", "use 1 or more")
         done = self._done
-        with self._worker:
-            while done["runs"] < runs and done["hangs"] < _MAX_HANGS:
-                prefix = self._prefix() if done["runs"] >= _FRESH_RUNS_AT_FIRST else None
-                arguments = (prefix, self._memory, self._seed, done["runs"])
-                self._learn(self._play("wander", self._covered, *arguments))
-                done["runs"] += 1
-                self._sweep(up_to_work=done["runs"] * _SWEEP_WORK_PER_RUN)
+        with WorkerPool(ModWorker, jobs) as self._pool:
+            while done["hangs"] < _MAX_HANGS:
+                # At first each result changes the plan, so the plan runs ahead only gradually.
+                while len(self._under_way) < min(1 + done["tasks"], _MAX_UNDER_WAY):
+                    if (task := self._next_task(runs)) is None:
+                        break
+                    self._under_way.append(task)
+                if not self._under_way:
+                    break
+                self._finish(self._under_way.popleft())
                 on_progress(done["runs"] / runs)
             findings = tuple(map(self._write_up, self._faults.values()))
         return Exploration(
@@ -112,23 +140,36 @@ class Explorer:
             approximated=tuple(self._approximated),
         )
 
-    def _sweep(self, up_to_work: int) -> None:
-        done, sweeps = self._done, self._sweeps
-        while sweeps and done["work"] < up_to_work and done["hangs"] < _MAX_HANGS:
-            if (sweep := sweeps.next(self._memory.actions)) is None:
-                return
-            lines = self._memory.hits.total()
-            log = self._play("sweep", self._covered, sweep, self._memory)
-            sweeps.note_played(sweep, log.trials)
-            self._learn(log)
-            in_lua = (self._memory.hits.total() - lines) // _LINES_PER_WORK
-            done.update(work=_WORK_PER_START + log.ticks + in_lua, trials=log.trials)
+    def _next_task(self, runs: int) -> _Task | None:
+        """A sweep if the random runs so far have earned one, or else the next random run."""
+        done, memory = self._done, self._memory
+        number = done["runs"] + sum(task.sweep is None for task in self._under_way)
+        work = done["work"] + sum(task.expected_work for task in self._under_way)
+        is_earned = work < number * _SWEEP_WORK_PER_RUN
+        if is_earned and self._sweeps and (sweep := self._sweeps.next(memory.actions)):
+            lines = Memory(hits=memory.hits.copy())  # a sweep chooses nothing
+            return _Task(self._start("sweep", self._covered, sweep, lines), sweep)
+        if number == runs:
+            return None
+        prefix = self._prefix() if number >= _FRESH_RUNS_AT_FIRST else None
+        return _Task(
+            self._start("wander", self._covered, prefix, memory.copy(), self._seed, number)
+        )
+
+    def _finish(self, task: _Task) -> None:
+        log = result_of(task.log)
+        self._done.update(tasks=1, runs=int(task.sweep is None))
+        if task.sweep and self._sweeps:
+            self._sweeps.note_played(task.sweep, log.trials)
+            in_lua = log.learned.hits.total() // _LINES_PER_WORK
+            self._done.update(work=_WORK_PER_START + log.ticks + in_lua, trials=log.trials)
+        self._learn(log)
+
+    def _start(self, function: str, *arguments: object) -> Future[RunLog]:
+        return self._pool.submit(partial(_play, function, arguments))
 
     def _play(self, function: str, *arguments: object) -> RunLog:
-        try:
-            return self._worker.call(in_worker, f"explorer.play.{function}", *arguments)
-        except ModStuck as stuck:
-            return stuck.rescued
+        return result_of(self._start(function, *arguments))
 
     def _prefix(self) -> Playthrough | None:
         if not self._leads or self._random.random() < 0.4:
@@ -139,11 +180,14 @@ class Explorer:
         return lead.playthrough
 
     def _learn(self, log: RunLog) -> None:
-        self._memory = log.memory or self._memory
+        known = set(self._memory.hits)
+        self._memory.add(log.learned)
         self._done.update(ticks=log.ticks, hangs=log.hung)
         self._approximated |= dict.fromkeys(log.approximated)
         playthrough = log.playthrough
-        for length in log.discoveries:
+        for length, lines in log.discoveries.items():
+            if lines <= known:  # another run got there while this one was under way
+                continue
             steps = playthrough.steps[:length]
             if self._sweeps:
                 self._sweeps.note_discovery(playthrough._replace(steps=steps))

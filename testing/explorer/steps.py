@@ -41,6 +41,26 @@ class Memory:
     actions: dict[GameCall, None] = field(default_factory=dict)
     """Every input and click that the mod has offered."""
 
+    def copy(self) -> "Memory":
+        return Memory(*(part.copy() for part in vars(self).values()))
+
+    def since(self, earlier: "Memory") -> "Memory":
+        """What has been added to a copy of `earlier`."""
+        return Memory(
+            self.tries - earlier.tries,
+            self.pair_tries - earlier.pair_tries,
+            self.hits - earlier.hits,
+            self.productive[len(earlier.productive) :],
+            self.actions,
+        )
+
+    def add(self, news: "Memory") -> None:
+        self.tries += news.tries
+        self.pair_tries += news.pair_tries
+        self.hits += news.hits
+        self.productive += news.productive
+        self.actions |= news.actions
+
 
 @dataclass
 class RunLog:
@@ -48,9 +68,9 @@ class RunLog:
 
     playthrough: Playthrough
     """The steps that were really taken."""
-    memory: Memory | None = None
-    discoveries: list[int] = field(default_factory=list)
-    """For each time that a new line ran, how many steps had been taken."""
+    learned: Memory = field(default_factory=Memory)
+    discoveries: dict[int, set[int]] = field(default_factory=dict)
+    """The new lines that ran, by how many steps had been taken."""
     trials: int = 0
     """In a sweep, how many trials were begun."""
     error: Entry | None = None

@@ -52,6 +52,12 @@ class Sweep(NamedTuple):
     opening: Playthrough
     trials: Sequence[Trial]
 
+    @property
+    def ticks(self) -> int:
+        """About how long it runs."""
+        steps = chain(self.opening.steps, *self.trials)
+        return sum(step.args[0] for step in steps if step.method == "run")
+
 
 def _tap(action: GameCall) -> Trial:
     if action.method == "hold":  # a stick
@@ -106,16 +112,17 @@ class Sweeps:
         known = (list(actions), len(self._combinations), len(self._discoveries), len(self._fatal))
         if known != self._known:  # earlier sweeps have new trials
             self._known, self._queue = known, self._unplayed(known[0])
-        return next(self._queue, None)
+        if sweep := next(self._queue, None):
+            self._played.setdefault(repr(sweep.opening), set()).update(sweep.trials)
+        return sweep
 
     def trials_left(self, actions: Iterable[GameCall]) -> int:
         return sum(len(sweep.trials) for sweep in self._unplayed(actions))
 
     def note_played(self, sweep: Sweep, trials: int) -> None:
-        """Mark the first `trials` as played; or all, if the game stopped before the first."""
-        played = self._played.setdefault(repr(sweep.opening), set())
-        played.update(sweep.trials[: trials or None])
+        """Queue the trials after the first `trials` again, unless the game stopped before any."""
         if 0 < trials < len(sweep.trials):
+            self._played[repr(sweep.opening)] -= {*sweep.trials} - {*sweep.trials[:trials]}
             self._queue = chain([sweep._replace(trials=sweep.trials[trials:])], self._queue)
 
     def note_discovery(self, playthrough: Playthrough) -> None:

@@ -28,23 +28,23 @@ class Readings(View):
 
     def text(self, key: str) -> str | None:
         """A row of the mod's text on the screen."""
-        return self.state()["text"].get(key)
+        return self._part("text").get(key)
 
     def canvas(self, key: str) -> Record | None:
         """A canvas, with `visible` and its `items` by key."""
-        return self.state().get("canvases", {}).get(key)
+        return self._part("canvases").get(key)
 
     def menu_item(self, menu: str, item: str) -> Record | None:
         """An item's `label`, `description`, `parent` and `enabled`."""
-        return self.state().get("menus", {}).get(menu, {}).get("items", {}).get(item)
+        return self._part("menus").get(menu, {}).get("items", {}).get(item)
 
     def body(self, key: str) -> Record | None:
         """A body's `position`, `rotation`, `linvel` and `angvel`."""
-        return self.state()["bodies"].get(key)
+        return self._part("bodies").get(key)
 
     def vehicle(self, key: str) -> Record | None:
         """A vehicle's `position`, `heading`, `speed`, `phase`, `tilt_degrees` and more."""
-        return self.state()["vehicles"].get(key)
+        return self._part("vehicles").get(key)
 
     def player(self) -> Record:
         """The fields of `sdk.player.read()`, as the mod last saw them."""
@@ -58,7 +58,7 @@ class Readings(View):
 
     def published(self, key: str) -> Any:
         """What this player's copy of the mod has published."""
-        return self.state().get("published", {}).get(key)
+        return self._part("published").get(key)
 
     def setting(self, key: str) -> Any:
         """A setting's value."""
@@ -70,11 +70,14 @@ class Readings(View):
         if what not in _COUNTABLE:
             help_text = did_you_mean(what, _COUNTABLE, f"count one of {', '.join(_COUNTABLE)}")
             raise SkatemodError(f"cannot count {what!r}", help_text)
-        return len(self.state().get(what, ()))
+        return len(self._part(what))
 
     def state(self) -> Record:
         """All that the mod holds: its entry under `mods` in `skatemod sim --format json`."""
         return self._game.describe(self._mod)
+
+    def _part(self, name: str) -> Any:
+        return self._game.describe_part(self._mod, name) or {}
 
     def eval(self, expression: str, file: str | None = None) -> Any:
         """A Lua expression's value in the live mod, which also sees `file`'s top-level locals."""

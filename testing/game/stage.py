@@ -222,20 +222,7 @@ class Stage:
             self._unchecked.append(entry)
 
     def _before_command(self, game: SimGame, command: Command) -> None:
-        file, line = game.reporter.locate(command.mod, command.line)
-        self.history.add(
-            "commands",
-            {
-                "tick": game.tick,
-                "peer": game.peer,
-                "mod": command.mod,
-                "kind": command.kind,
-                "callback": command.callback,
-                "fields": command.fields,
-                "file": file,
-                "line": line,
-            },
-        )
+        self.history.add("commands", partial(_command_entry, game, game.tick, command))
         for refusal in self.refusals:
             if refusal.fits(game.peer, command):
                 refusal.left -= 1
@@ -249,3 +236,17 @@ class Stage:
                 f"no game is running for peer {peer}", f"these have one: {', '.join(games)}"
             )
         return games[peer]
+
+
+def _command_entry(game: SimGame, tick: int, command: Command) -> Entry:
+    file, line = game.reporter.locate(command.mod, command.line)
+    return {
+        "tick": tick,
+        "peer": game.peer,
+        "mod": command.mod,
+        "kind": command.kind,
+        "callback": command.callback,
+        "fields": command.fields,
+        "file": file,
+        "line": line,
+    }
