@@ -55,8 +55,8 @@ class _Pattern:
     def matches(self, path: str, is_folder: bool) -> bool:
         if self.folders_only and not is_folder:
             return False
-        names = path.split("/")
-        return len(self.parts) in self._advance(names if self.anchored else names[-1:])
+        names = path.split("/") if self.anchored else [path.rpartition("/")[2]]
+        return len(self.parts) in self._advance(names)
 
     def may_match_inside(self, folder: str) -> bool:
         return self.anchored and bool(self._advance(folder.split("/")) - {len(self.parts)})
@@ -72,7 +72,8 @@ class _Pattern:
                     following |= {index, index + 1}
                 elif index in reached and part and part.match(name):
                     following.add(index + 1)
-            reached = following
+            if not (reached := following):
+                break
         return reached
 
 
@@ -86,12 +87,13 @@ class PatternList:
         self._folders = dict[str, bool]()
 
     def matches(self, path: str, is_folder: bool = False) -> bool:
-        folder, inherited = "", False
-        for name in path.split("/")[:-1]:
-            folder = f"{folder}/{name}" if folder else name
-            if folder not in self._folders:
-                self._folders[folder] = self._decide(folder, True, inherited)
-            inherited = self._folders[folder]
+        folder, undecided = path.rpartition("/")[0], []
+        while folder and folder not in self._folders:
+            undecided.append(folder)
+            folder = folder.rpartition("/")[0]
+        inherited = self._folders.get(folder, False)
+        for folder in reversed(undecided):
+            inherited = self._folders[folder] = self._decide(folder, True, inherited)
         return self._decide(path, is_folder, inherited)
 
     def may_match_inside(self, folder: str, exceptions: bool) -> bool:

@@ -51,7 +51,7 @@ class FolderFiles(PackageFiles):
                         continue
                 if target.is_file():
                     yield name, target.stat().st_size
-                elif target.is_dir() and target not in chain:
+                elif target.is_dir() and not (self.links and target in chain):
                     self.folders.append(name)
                     pending.append((name + "/", (*chain, target)))
 
