@@ -1,6 +1,8 @@
 """glTF meshes as plain triangles."""
 
 import re
+from collections.abc import Iterable, Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -23,31 +25,39 @@ _WIDTHS = {
 _KNOWN = re.compile(r"POSITION|NORMAL|TANGENT|COLOR_0|(TEXCOORD|JOINTS|WEIGHTS)_\d")
 
 
+MeshUse = tuple[int, tuple[float, ...] | None]
+"""A mesh's index, and the morph weights of the node that shows it, if that has its own."""
+
+
 def read_meshes(
-    document: GltfDocument, wanted: set[int], warnings: list[str]
-) -> dict[int, list[Primitive]]:
+    document: GltfDocument, wanted: Iterable[MeshUse], warnings: list[str]
+) -> dict[MeshUse, list[Primitive]]:
     materials = Materials(document, warnings)
-    meshes = {index: item(document.gltf.meshes, index, "mesh") for index in sorted(wanted)}
+    result: dict[MeshUse, list[Primitive]] = {use: [] for use in sorted(wanted, key=itemgetter(0))}
+    meshes = {index: item(document.gltf.meshes, index, "mesh") for index, _ in result}
     unpacked = document.decompress([p for mesh in meshes.values() for p in mesh.primitives])
-    result: dict[int, list[Primitive]] = {index: [] for index in meshes}
-    for index, mesh in meshes.items():
+    for (index, weights), primitives in result.items():
+        mesh = meshes[index]
         for source in mesh.primitives:
             if source.mode < TRIANGLES or "POSITION" not in source.attributes:
                 warnings.append(POINTS_AND_LINES)
                 continue
             try:
                 primitive = _primitive(
-                    document, source, mesh.weights or [], unpacked.get(id(source))
+                    document, source, weights or mesh.weights or (), unpacked.get(id(source))
                 )
             except CorruptModel as fault:
                 raise CorruptModel(f"mesh {index}: {fault}") from fault
             primitive.material = None if source.material is None else materials[source.material]
-            result[index].append(primitive)
+            primitives.append(primitive)
     return result
 
 
 def _primitive(
-    document: GltfDocument, source: GltfPrimitive, weights: list[float], draco: Decompressed | None
+    document: GltfDocument,
+    source: GltfPrimitive,
+    weights: Sequence[float],
+    draco: Decompressed | None,
 ) -> Primitive:
     attributes: dict[str, Array] = {}
     for name, index in source.attributes.items():

@@ -72,6 +72,17 @@ def game_picture(name: str, data: bytes) -> Picture:
     return encode(name, eight_bit(image))
 
 
+def with_alpha(colour: Picture | None, opacity: Picture) -> Picture:
+    """`colour`, or white, with the alpha of `opacity`, or its brightness if it has none."""
+    mask = eight_bit(decode(opacity.data))
+    alpha = mask.getchannel("A") if mask.mode == "RGBA" else None
+    if alpha is None or alpha.getextrema() == (255, 255):
+        alpha = mask.convert("L")
+    image = eight_bit(decode(colour.data)) if colour else Image.new("RGB", mask.size, "white")
+    image.putalpha(alpha.resize(image.size))
+    return encode((colour or opacity).name, image)
+
+
 def halve(picture: Picture) -> tuple[int, int] | None:
     """Shrink `picture` in place and return its new size, unless it is tiny already."""
     image = eight_bit(decode(picture.data))

@@ -31,19 +31,41 @@ def read_gltf(document: GltfDocument, scene_index: int | None = None) -> Scene:
     nodes = _hierarchy(gltf, _reached(gltf, listed))
     scene.roots = _roots([item(nodes, index, "node") for index in listed])
     shown = [(node, gltf.nodes[node.index]) for node in scene.nodes()]
-    wanted = {source.mesh for _, source in shown if source.mesh is not None}
-    meshes = read_meshes(document, wanted, scene.warnings)
+    uses = {
+        node: (source.mesh, tuple(source.weights) if source.weights else None)
+        for node, source in shown
+        if source.mesh is not None
+    }
+    meshes = read_meshes(document, uses.values(), scene.warnings)
+    scene.unread = _unread(document, [source for _, source in shown])
     skins = [_skin(document, skin, nodes) for skin in gltf.skins]
     for node, source in shown:
         if source.mesh is None:
             continue
-        node.primitives = meshes[source.mesh]
+        node.primitives = meshes[uses[node]]
         if source.skin is not None:
             node.skin = item(skins, source.skin, "skin")
             _check_joints(node, node.skin)
         if instancing := member(source.extensions, "EXT_mesh_gpu_instancing", _Instancing):
             _expand_instances(document, node, instancing)
     return scene
+
+
+def _unread(document: GltfDocument, shown: list[GltfNode]) -> list[str]:
+    gltf, json = document.gltf, document.json
+    primitives = [
+        p for node in shown if node.mesh is not None for p in gltf.meshes[node.mesh].primitives
+    ]
+    found = {
+        "animations": json.get("animations"),
+        "cameras": json.get("cameras"),
+        "lights": any("KHR_lights_punctual" in (node.extensions or ()) for node in shown),
+        "other scenes": gltf.scenes[1:],
+        "material variants": "KHR_materials_variants" in str(json.get("extensionsUsed")),
+        "morph targets": any(primitive.targets for primitive in primitives),
+        "further colour layers": any("COLOR_1" in primitive.attributes for primitive in primitives),
+    }
+    return [what for what, present in found.items() if present]
 
 
 def _local_matrix(node: GltfNode) -> Array:

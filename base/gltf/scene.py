@@ -1,7 +1,7 @@
 """A model with all its data decoded, whatever file it came from. Conventions are glTF's."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,9 @@ from ..geometry.transforms import Array, assemble, unit
 
 _NEXT, _LAST = (1, 2, 0), (2, 0, 1)
 Json = dict[str, Any]
+
+HALF_TURN = np.diag([-1.0, 1, -1, 1])
+"""About Y. It is the one rotation that a written node can have."""
 
 POINTS_AND_LINES = "points and lines are left out"
 """A warning: a scene has only triangles."""
@@ -158,6 +161,14 @@ class SceneNode:
         child.parent = self
         self.children.append(child)
 
+    def turned_round(self) -> "SceneNode":
+        """A leaf that looks the same, with its own axes turned half round about Y.
+
+        The game spins a wheel's node backwards about its X, so this makes it roll forwards.
+        """
+        primitives = [transformed(primitive, HALF_TURN) for primitive in self.primitives]
+        return replace(self, matrix=self.matrix @ HALF_TURN, primitives=primitives)
+
     def descendants(self) -> list["SceneNode"]:
         """This node and all below it, parents first."""
         found: list[SceneNode] = [self]
@@ -185,6 +196,8 @@ class Scene:
     up: Array | None = None
     """Where the format says that up is."""
     warnings: list[str] = field(default_factory=list)
+    unread: list[str] = field(default_factory=list)
+    """The kinds of thing in the file that a scene has no place for, such as cameras."""
 
     def nodes(self) -> list[SceneNode]:
         return [node for root in self.roots for node in root.descendants()]

@@ -134,11 +134,9 @@ class TextureUse(Struct, rename="camel"):
     extensions: TextureExtensions | None = None
 
 
-class WeightedTextureUse(Struct, rename="camel"):
+class WeightedTextureUse(TextureUse):
     """The use of a normal map, with its `scale`, or of an occlusion map, with its `strength`."""
 
-    index: Index
-    tex_coord: Index = 0
     scale: float = 1
     strength: float = 1
 
@@ -191,7 +189,7 @@ class GltfMaterial(Struct, rename="camel"):
     alpha_cutoff: float | None = None
     double_sided: bool = False
 
-    def textures(self) -> list[int]:
+    def textures(self) -> list[TextureUse]:
         pbr, extensions = self.pbr_metallic_roughness, self.extensions or MaterialExtensions()
         uses = (
             pbr.base_color_texture,
@@ -202,7 +200,7 @@ class GltfMaterial(Struct, rename="camel"):
             (extensions.transmission or Transmission()).transmission_texture,
             (extensions.volume or GltfVolume()).thickness_texture,
         )
-        return [use.index for use in uses if use]
+        return [use for use in uses if use]
 
 
 class Perspective(Struct, rename="camel"):

@@ -9,7 +9,7 @@ import numpy as np
 import pygltflib
 
 from ..geometry.transforms import Array
-from .scene import Json, Material, Primitive, SceneNode, Texture
+from .scene import HALF_TURN, Json, Material, Primitive, SceneNode, Texture
 from .schema import FLOAT, UNSIGNED_INT, UNSIGNED_SHORT
 
 _VERTEX_DATA, _INDEX_DATA = 34962, 34963
@@ -17,7 +17,7 @@ _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
 
 
 def write_glb(roots: Sequence[SceneNode], asset: Json) -> bytes:
-    """The nodes as a GLB. Of each matrix only the translation is written."""
+    """The nodes as a GLB. Of each matrix only the translation and a `HALF_TURN` are written."""
     writer = GlbWriter()
     return writer.finish([writer.node(root) for root in roots], asset)
 
@@ -84,6 +84,8 @@ class GlbWriter:
         entry: Json = {"name": node.name}
         if node.matrix[:3, 3].any():
             entry["translation"] = node.matrix[:3, 3].tolist()
+        if (node.matrix[:3, :3] == HALF_TURN[:3, :3]).all():
+            entry["rotation"] = [0.0, 1.0, 0.0, 0.0]
         if primitives := [self.primitive(primitive) for primitive in node.primitives]:
             entry["mesh"] = self.add("meshes", {"name": node.mesh_name, "primitives": primitives})
         return self.add("nodes", entry | {"children": [self.node(c) for c in node.children]})

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..gltf.limits import CorruptModel
-from ..gltf.pictures import UnusableImage, decode, game_picture
+from ..gltf.pictures import UnusableImage, decode, game_picture, with_alpha
 from ..gltf.scene import (
     BASE_COLOUR,
     PBR,
@@ -27,6 +27,7 @@ from ..gltf.scene import (
 from ..text import decode_text
 from . import fbx
 from .download import Download, read_image_file, unlinked_colour_map
+from .mtl import apply_texture_options, without_texture_options
 from .native import decode_with_assimp, run_decoder
 
 _DIFFUSE_MAP, _OPACITY_MAP = 1, 8
@@ -36,6 +37,18 @@ _SLOTS: dict[int, Slot] = {
     12: BASE_COLOUR,
     4: ("emissiveTexture",),
     6: ("normalTexture",),
+}
+_UNUSED_MAPS = {
+    2: "specular",
+    3: "ambient",
+    5: "bump",
+    7: "gloss",
+    9: "displacement",
+    10: "light",
+    11: "reflection",
+    15: "metalness",
+    16: "roughness",
+    17: "occlusion",
 }
 _WIDTHS = {"POSITION": 3, "NORMAL": 3, "TEXCOORD_0": 2, "COLOR_0": 4}
 # Assimp's binding refuses a whole file for one point, line or two-cornered face.
@@ -53,6 +66,9 @@ def read_with_assimp(download: Download, name: str) -> Scene:
         files = {"model.fbx": fbx.without_curves(data)}
     else:
         files = _self_contained_obj(download, name, data, scene.warnings)
+    mtl = files.get("model.mtl", b"").decode()
+    if mtl:
+        files["model.mtl"] = without_texture_options(mtl).encode()
     # Assimp opens whatever a file names, so it gets copies that name only each other.
     with tempfile.TemporaryDirectory(prefix="skatemod-") as folder:
         for staged, content in files.items():
@@ -69,6 +85,7 @@ def read_with_assimp(download: Download, name: str) -> Scene:
         if index in mapped:
             textures.link_colour_map(properties, alone=len(mapped) == 1)
     materials = [_material(properties, textures) for properties in found["materials"]]
+    apply_texture_options(mtl, materials, scene.warnings)
     meshes = [_primitive(mesh, materials) for mesh in found["meshes"]]
     nodes: list[SceneNode] = []
     for index, (label, parent, matrix, mesh_indices) in enumerate(found["nodes"]):
@@ -151,6 +168,20 @@ class _TextureFinder:
                 self._warnings.append(f"the texture {name} {problem}, so it is left out")
         return self._pictures[reference]
 
+    def with_opacity(self, colour: Picture | None, reference: str) -> Picture | None:
+        """A colour map whose alpha is an opacity map. glTF has no other place for that."""
+        opacity = self.picture(reference)
+        return colour if opacity is None or opacity is colour else with_alpha(colour, opacity)
+
+    def name_unused_maps(self, linked: dict[int, list[str]]) -> None:
+        used = {paths[0] for kind, paths in linked.items() if paths and kind in _SLOTS}
+        self._warnings += [
+            f"the {_UNUSED_MAPS.get(kind, 'extra')} map {_file_name(path)} is left out"
+            for kind, paths in linked.items()
+            for path in paths
+            if path not in used and kind != _OPACITY_MAP
+        ]
+
     def link_colour_map(self, properties: Json, alone: bool) -> None:
         """Give a material the colour map that lies beside the model, if it names none itself."""
         linked = properties.setdefault("TEXTURES", {})
@@ -191,6 +222,10 @@ def _material(properties: Json, finder: _TextureFinder) -> Material:
     base = textures.get(BASE_COLOUR)
     # In these formats a texture replaces the colour; in glTF it is multiplied by it.
     colour = [1.0] * 3 if base else _colour(properties.get("COLOR_DIFFUSE"), 0.8)
+    finder.name_unused_maps(properties.get("TEXTURES", {}))
+    for path in properties.get("TEXTURES", {}).get(_OPACITY_MAP, [])[:1]:
+        if picture := finder.with_opacity(base and base.picture, path):
+            base = textures[BASE_COLOUR] = Texture(picture)
     # Exporters disagree on which way opacity runs, and write 0 for solid paint.
     opacity = _fraction(properties.get("OPACITY"), 1.0) or 1.0
     shininess = properties.get("SHININESS")

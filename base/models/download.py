@@ -16,6 +16,7 @@ from ..errors import SkatemodError
 from ..gltf.limits import MAX_FILE_BYTES, MAX_FILES, MAX_READ_BYTES, MAX_ZIP_DEPTH, MAX_ZIP_RATIO
 from ..gltf.pictures import UnusableImage
 from ..units import MIB
+from .code_pages import other_spellings
 
 _ZIP_ERRORS = (
     zipfile.BadZipFile,
@@ -28,7 +29,7 @@ _ZIP_ERRORS = (
     OverflowError,
 )
 _UNPACK_IT = "download it again, or unpack it with another program and import the folder"
-_IMAGE_SUFFIXES = (
+IMAGE_SUFFIXES = (
     ".png",
     ".jpg",
     ".jpeg",
@@ -54,6 +55,10 @@ def _folded(name: str) -> list[str]:
     return unicodedata.normalize("NFC", name).casefold().split("/")
 
 
+def _file_key(path: str) -> str:
+    return _folded(path.replace("\\", "/"))[-1].replace(" ", "_")
+
+
 def _shared(a: list[str], b: list[str]) -> int:
     """How many parts two paths start with in common."""
     return len(list(takewhile(bool, map(str.__eq__, a, b))))
@@ -74,6 +79,8 @@ class Download:
         self.is_one_file = not path.is_dir() and not self.is_zip
         self._folder = (path if path.is_dir() else path.parent).resolve()
         self._bytes_read = 0
+        self._as_stored: dict[str, str] = {}
+        """Each ZIP entry's own name. In Japanese, a letter's second byte can be a backslash."""
 
     @property
     def names(self) -> list[str]:
@@ -111,8 +118,12 @@ class Download:
     def _by_file_name(self) -> dict[str, list[str]]:
         index: dict[str, list[str]] = {}
         for name in self.names:
-            index.setdefault(_folded(name)[-1].replace(" ", "_"), []).append(name)
-        return index
+            index.setdefault(_file_key(name), []).append(name)
+        spelt_otherwise: dict[str, list[str]] = {}
+        for name in self.names:
+            for spelling in other_spellings(self._as_stored.get(name, name)):
+                spelt_otherwise.setdefault(_file_key(spelling), []).append(name)
+        return spelt_otherwise | index
 
     def _is_on_disk(self, name: str) -> bool:
         if self.is_zip:
@@ -164,6 +175,7 @@ class Download:
             parts = _entry_name(entry).replace("\\", "/").split("/")
             if parts[-1] and not any(map(_is_clutter, parts)):
                 name = prefix + "/".join(part for part in parts if part not in ("", ".", ".."))
+                self._as_stored[name] = _entry_name(entry)
                 self._add(readers, name, partial(self._read_entry, archive, entry, name), depth)
 
     def _read_entry(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> bytes:
@@ -209,7 +221,7 @@ def _entry_name(entry: zipfile.ZipInfo) -> str:
 
 
 def read_image_file(download: Download, reference: str, beside: str) -> bytes:
-    if name := download.find(reference, beside, _IMAGE_SUFFIXES):
+    if name := download.find(reference, beside, IMAGE_SUFFIXES):
         return download.read(name)
     hint = " (if it is in a folder above, import that folder)" if download.is_one_file else ""
     raise UnusableImage(f"is not in the model's folder{hint}")
@@ -218,5 +230,5 @@ def read_image_file(download: Download, reference: str, beside: str) -> bytes:
 def unlinked_colour_map(download: Download, names: Sequence[str], beside: str) -> str | None:
     """The image file that is named after one of `names` as a colour map would be."""
     spellings = (name + end for name in filter(None, names) for end in _COLOUR_MAP_ENDS)
-    found = (download.find(f"{spelling}.png", beside, _IMAGE_SUFFIXES) for spelling in spellings)
+    found = (download.find(f"{spelling}.png", beside, IMAGE_SUFFIXES) for spelling in spellings)
     return next(filter(None, found), None)

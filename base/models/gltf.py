@@ -22,7 +22,7 @@ _GLTF_1 = "it is glTF 1, and only glTF 2 can be read"
 _FIELDS_READ = {
     "asset": "version copyright extras",
     "scenes": "nodes",
-    "nodes": "name children mesh skin matrix translation rotation scale extensions extras",
+    "nodes": "name children mesh skin matrix translation rotation scale weights extensions extras",
     "meshes": "name primitives weights",
     "skins": "joints inverseBindMatrices",
     "accessors": "componentType count type bufferView byteOffset normalized sparse",

@@ -127,7 +127,12 @@ def _links(gltf: Gltf) -> Iterator[tuple[str, str, Sized, list[int | None] | lis
         yield f"textures[{n}]", "image", gltf.images, [texture.source]
         yield f"textures[{n}]", "sampler", gltf.samplers, [texture.sampler]
     for n, material in enumerate(gltf.materials):
-        yield f"materials[{n}]", "texture", gltf.textures, material.textures()
+        yield (
+            f"materials[{n}]",
+            "texture",
+            gltf.textures,
+            [use.index for use in material.textures()],
+        )
     for n, skin in enumerate(gltf.skins):
         yield f"skins[{n}]", "node", gltf.nodes, [skin.skeleton, *skin.joints]
         yield f"skins[{n}]", "accessor", gltf.accessors, [skin.inverse_bind_matrices]

@@ -80,7 +80,7 @@ def _collider(rig: KartRig, hubs: Array) -> Json:
     overhang = clearance / _RAMP_SLOPE
     rear, front = hubs[:, 2].min() - 0.001, hubs[:, 2].max() + 0.001
     rear, front = np.clip(low[2], rear - overhang, rear), np.clip(high[2], front, front + overhang)
-    half_width = 0.45 * rig.extents[0]
+    half_width = 0.45 * rig.width
     half = np.maximum([half_width, (roof - floor) / 2, (front - rear) / 2], 0.1)
     return {
         "half_extents": half,

@@ -1,10 +1,11 @@
 """Draws a vehicle's preview, with the pivots, collider and seat marked on it."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
-from ...base.geometry.transforms import Array
+from ...base.geometry.transforms import Array, assemble, from_vectors
 from ...base.gltf.placement import world_parts
 from ...base.gltf.scene import Scene
 from ...game.formats.vehicle import VehicleDefinition
@@ -21,6 +22,8 @@ _LEGEND = {
     "centre of mass": _MASS,
     "forward": _FORWARD,
 }
+_TURNED_RAD = 2.3
+"""Enough to move a mudguard or a fork that wrongly turns with its wheel well out of place."""
 
 
 def is_own_preview(data: bytes) -> bool:
@@ -28,7 +31,11 @@ def is_own_preview(data: bytes) -> bool:
 
 
 def draw_preview(rig: KartRig, definition: VehicleDefinition) -> bytes:
-    sheet = PreviewSheet(Surface(world_parts(Scene(rig.nodes))), -RIDE_HEIGHT_M)
+    body, *wheels = rig.nodes
+    spin = assemble(from_vectors([_TURNED_RAD, 0, 0]), (0, 0, 0))
+    turned = [body, *(replace(wheel, matrix=wheel.matrix @ spin) for wheel in wheels)]
+    at_rest, posed = (Surface(world_parts(Scene(nodes))) for nodes in (rig.nodes, turned))
+    sheet = PreviewSheet(at_rest, -RIDE_HEIGHT_M, (", with the wheels turned", posed))
     for view in sheet.views:
         _mark(view, rig, definition, nose=sheet.ground[1] * (0, 1, 1))
     return sheet.png(_LEGEND, GENERATOR)

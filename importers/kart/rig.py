@@ -11,6 +11,7 @@ from .detect.members import DetectedWheel
 from .detect.recognise import Recognised
 from .seat import find_seat
 from .size import choose_scale
+from .tyre_repair import with_whole_tyre
 
 RIDE_HEIGHT_M = 0.5
 """The chassis origin's height over the ground. The game's own tests want 0.2 to 1."""
@@ -38,6 +39,8 @@ class KartRig:
     body_points: Array
     extents: Array
     """Width, height and length, wheels included."""
+    width: float
+    """Without what sticks out on one side only."""
     seat: Array
     scale: float
     on_scale: Decision
@@ -70,9 +73,14 @@ def _cut(found: Recognised, chosen: Array, matrix: Array) -> dict[SceneNode, lis
 
 def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -> KartRig:
     surface, stance = found.surface, found.stance
-    extents = np.ptp(stance.local(surface.points(np.flatnonzero(~found.scenery))), axis=0)
+    points = stance.local(surface.points(np.flatnonzero(~found.scenery)))
+    extents = np.ptp(points, axis=0)
+    # An awning or an open door on one side makes the vehicle no wider.
+    hubs_out = max(abs(stance.local(wheel.disc.centre)[0]) for wheel in found.wheels)
+    width = 2 * max(min(-points[:, 0].min(), points[:, 0].max()), hubs_out)
+    plain_extents = np.array([width, *extents[1:]])
     radii = [wheel.disc.radius for wheel in found.wheels]
-    scale, on_scale = choose_scale(extents, radii, stance.track == 0, unit_m, length_m)
+    scale, on_scale = choose_scale(plain_extents, radii, stance.track == 0, unit_m, length_m)
     feet = [stance.local(wheel.disc.centre)[1] - wheel.disc.radius for wheel in found.wheels]
     origin_height = RIDE_HEIGHT_M + float(np.mean(feet)) * scale
 
@@ -102,7 +110,11 @@ def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -
         straightening = _straightening(stance.frame @ disc.axis)
         pieces = _cut(found, pivot.source.triangles, straightening @ centring)
         primitives = [primitive for each in pieces.values() for primitive in each]
-        nodes.append(SceneNode(pivot.name, assemble(np.eye(3), pivot.hub), primitives))
+        if disc.welded:
+            primitives = with_whole_tyre(primitives, pivot.radius)
+        nodes.append(
+            SceneNode(pivot.name, assemble(np.eye(3), pivot.hub), primitives).turned_round()
+        )
     body_points = to_chassis(surface.sample(np.flatnonzero(found.body), 20_000)[0])
     corners = to_chassis(surface.points(np.flatnonzero(found.body)))
     body_points = np.vstack(
@@ -115,4 +127,6 @@ def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -
         np.array([pivot.hub for pivot in pivots]) + lift,
         None if found.steering_wheel is None else to_chassis(found.steering_wheel) + lift,
     )
-    return KartRig(nodes, pivots, body_points, extents * scale, seat - lift, scale, on_scale)
+    return KartRig(
+        nodes, pivots, body_points, extents * scale, width * scale, seat - lift, scale, on_scale
+    )

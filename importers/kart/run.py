@@ -58,6 +58,10 @@ def import_kart(
         fitted = fit_definition(rig)
         merged, definition = destination.merge(fitted)
         warnings = [*source.warnings, *_doubts(found)]
+        if rig.on_scale.sureness is Sureness.GUESS:
+            warnings.append(
+                f"the size is a guess; if it is not {rig.extents[2]:.1f} m long, add --length M"
+            )
         glb = write_model(rig, source, fitted, VEHICLE_MODEL_BYTES, warnings)
         preview = draw_preview(rig, definition)
     progress(0.75)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.ndimage import grey_opening
 
 from ...base.geometry.transforms import Array
 from ..models.raster import rasterise
@@ -15,6 +16,8 @@ _MIN_COCKPIT_DEPTH_M = 0.1
 _HIPS_TO_STEERING_WHEEL_M = (0, 0.3, 0.45)
 _HIPS_OVER_CUSHION_M = 0.1
 _LOWEST_M = 0.3
+_HIGHEST_SADDLE_M = 1.25
+_HELMET_M, _MIN_HELMET_HEIGHT_M = 0.45, 0.2
 _LOWEST_ROOF_M, _CAB_M, _LORRY_CAB_M = 0.7, 1.2, 1.8
 
 
@@ -26,6 +29,7 @@ class _Outline:
     tops: Array
     """A row for each place, and a column for each strip."""
     floor: float
+    half_width: float
     highest: float
     """The top of any wide triangle, including an upright pane that the height map misses."""
 
@@ -49,7 +53,7 @@ class _Outline:
         underside = heights(-1)[_STEPS // 3 : -_STEPS // 3, _CENTRE]
         tops, wide = heights(1), np.ptp(x[triangles], axis=1) > 0.5 * half_width
         highest = y[triangles[wide]].max(initial=np.median(tops[:, _CENTRE], axis=1).max())
-        return _Outline(places, tops, float(np.median(underside)), float(highest))
+        return _Outline(places, tops, float(np.median(underside)), half_width, float(highest))
 
     @property
     def step(self) -> float:
@@ -58,6 +62,12 @@ class _Outline:
     @property
     def spine(self) -> Array:
         return np.median(self.tops[:, _CENTRE], axis=1)
+
+    @property
+    def deck(self) -> Array:
+        """The spine, without things as narrow as a helmet."""
+        strips = round(_HELMET_M / (2 * self.half_width / _STRIPS)) | 1
+        return np.median(grey_opening(self.tops, (1, strips))[:, _CENTRE], axis=1)
 
 
 def find_seat(
@@ -86,6 +96,8 @@ def _astride(outline: _Outline, place: float) -> Array:
     """The seat of a two-wheeler: on top of the body at z = `place`."""
     near = np.abs(outline.places - place) < max(0.15, outline.step)
     top = outline.tops[near, _CENTRE].max(initial=_LOWEST_M)
+    if top > _HIGHEST_SADDLE_M:  # a modelled rider sits on it
+        return np.array([0, outline.tops.max() - _HEADROOM_M, place])
     return np.array([0, top + _HIPS_OVER_CUSHION_M, place])
 
 
@@ -120,6 +132,10 @@ def _in_cockpit(outline: _Outline, rear: float, front: float) -> Array:
     depths = np.convolve((brim - spine) * between, np.ones(5) / 5, "same")
     if depths.max() > _MIN_COCKPIT_DEPTH_M:
         at = int(np.flatnonzero(depths > 0.9 * depths.max())[-1])
-        return np.array([0, spine[at] + _HIPS_OVER_CUSHION_M, places[at]])
-    at = int(np.abs(places - (rear + 0.45 * (front - rear))).argmin())
-    return np.array([0, spine[at] - 2 * _HIPS_OVER_CUSHION_M, places[at]])
+        height = spine[at] + _HIPS_OVER_CUSHION_M
+    else:
+        at = int(np.abs(places - (rear + 0.45 * (front - rear))).argmin())
+        height = spine[at] - 2 * _HIPS_OVER_CUSHION_M
+    if spine[at] - outline.deck[at] > _MIN_HELMET_HEIGHT_M:  # a modelled driver sits there
+        height = spine[at] - _HEADROOM_M
+    return np.array([0, height, places[at]])

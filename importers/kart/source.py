@@ -13,13 +13,11 @@ from ...base.gltf.placement import Part, world_parts
 from ...base.gltf.scene import Json, Scene
 from ...base.models.download import Download
 from ...base.models.load import UnreadableModel, model_files, named_model_file, read_scene
-from ...base.text import decode_text
+from ..models.licence import find_licence
 from ..models.surface import Surface
+from ..models.texture_mapping import remap_for_the_game
 from .detect.clutter import split_helpers
 from .detect.recognise import is_whole_vehicle
-
-_LICENCE_NAMES = ("license", "licence", "credits", "attribution", "copying")
-_LICENCE_CHARACTERS = 20_000
 
 
 @dataclass(frozen=True)
@@ -86,10 +84,13 @@ def _read_files(download: Download, names: list[str], warnings: list[str]) -> So
         labels = listed([part.node.label for part in helpers])
         warnings.append(f"left out as collision helpers, invisible or coarser copies: {labels}")
     warnings += [warning for name in names for warning in scenes[name].warnings]
+    if unread := [what for name in names for what in scenes[name].unread]:
+        warnings.append(f"left out, as the game has no use for them: {listed(unread, 8)}")
+    shown = remap_for_the_game(shown, warnings)
     first = scenes[names[0]]
     credit = next((scenes[name].credit for name in names if scenes[name].credit), {})
     advice = "if the wheels are in other files, import the folder" if download.is_one_file else ""
-    licence = _licence(download, names[0])
+    licence = find_licence(download, names[0], warnings)
     return SourceModel(
         names, Surface(shown), first.unit_m, first.up, credit, licence, warnings, advice
     )
@@ -124,14 +125,3 @@ def _wraps(outer: Surface, inner: Surface) -> bool:
     middles = [(s.vertices.min(axis=0) + s.vertices.max(axis=0)) / 2 for s in (outer, inner)]
     close = np.linalg.norm(middles[0] - middles[1]) < 0.3 * sizes[1]
     return bool(close and 1.02 * sizes[1] < sizes[0] < 2 * sizes[1])
-
-
-def _licence(download: Download, model: str) -> str:
-    """The text of a licence file that came with the model."""
-    for name in download.names:
-        folder, file = posixpath.split(name)
-        stem, suffix = posixpath.splitext(file.lower())
-        above = not folder or model.startswith(f"{folder}/")
-        if above and stem in _LICENCE_NAMES and suffix in ("", ".txt", ".md"):
-            return decode_text(download.read(name)).text[:_LICENCE_CHARACTERS]
-    return ""

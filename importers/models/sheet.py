@@ -97,14 +97,18 @@ class PreviewView:
 class PreviewSheet:
     """The four views of a surface that stands on the ground at `ground_y`."""
 
-    def __init__(self, surface: Surface, ground_y: float = 0.0) -> None:
+    def __init__(
+        self, surface: Surface, ground_y: float = 0.0, posed: tuple[str, Surface] | None = None
+    ) -> None:
+        """`posed` is a caption and the same triangles in another pose, for the last view."""
         self._surface, painter = surface, Painter(surface)
         box = box_corners(surface.vertices.min(axis=0), surface.vertices.max(axis=0))
         self.ground = np.add(box[[0, 1, 5, 4, 0]] * (1.06, 0, 1.06), (0, ground_y, 0))
         self.views: list[PreviewView] = []
         for title, eye, up, perspective in _VIEWS:
-            camera = PreviewCamera.framing(title, eye, up, box, perspective)
-            self.views.append(PreviewView(shaded(surface, painter, camera), camera))
+            caption, shown = posed if posed and perspective else ("", surface)
+            camera = PreviewCamera.framing(title + caption, eye, up, box, perspective)
+            self.views.append(PreviewView(shaded(shown, painter, camera), camera))
             if not perspective:
                 self.views[-1].line(self.ground, _GROUND, 1)
 

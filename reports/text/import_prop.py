@@ -41,7 +41,8 @@ def print_prop(console: Console, result: PropImport) -> None:
     for warning in result.warnings:
         console.print(Text.assemble(("warning: ", "yellow"), plain(warning)))
     console.print("note: a prop can be ridden, but the game grinds only a map's own rails")
-    console.print(plain(f"\nLook at {result.folder / result.preview}. To place it:"))
+    console.print()
+    console.print(plain(f"Look at {result.folder / result.preview}. To place it:"))
     if result.is_module:
         console.print(f'  local place_{name} = require("props.{name}")')
     else:

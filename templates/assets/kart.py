@@ -31,7 +31,9 @@ def files() -> dict[str, bytes]:
 def _wheel(wheel: dict[str, Any], suspension_length: float) -> SceneNode:
     x, y, z = wheel["position"]
     # The game expects a pivot at the wheel's centre with the suspension fully extended.
-    return painted_node(wheel["node"], wheel_shapes(wheel["radius"]), (x, y - suspension_length, z))
+    return painted_node(
+        wheel["node"], wheel_shapes(wheel["radius"]), (x, y - suspension_length, z)
+    ).turned_round()
 
 
 def _frame() -> list[tuple[Paint, Primitive]]:

@@ -5,7 +5,13 @@ from array import array
 from collections.abc import Iterator
 
 from ...base.gltf.nodes import PlacedNode
-from ...base.gltf.schema import COMPONENT_FORMATS, Accessor
+from ...base.gltf.schema import (
+    COMPONENT_FORMATS,
+    Accessor,
+    GltfMaterial,
+    TextureTransform,
+    TextureUse,
+)
 from ...base.hints import did_you_mean, listing, quote
 from ...base.source import Span
 from ...game.builds import API1, Build
@@ -39,6 +45,14 @@ MODEL_EXTENSION_IGNORED = Group.MODEL.warning(
 
     It loads, but without that feature: a specular-glossiness material turns white, and instances
     vanish. Extensions that only add a sheen or a coat to a material are notes.
+    """,
+)
+MODEL_TEXTURE_MISDRAWN = Group.MODEL.warning(
+    "model-texture-misdrawn",
+    """A material maps a texture in a way that the game draws wrongly.
+
+    The game loads only `TEXCOORD_0` and `TEXCOORD_1`, and applies the base colour's texture
+    transform to all of the material's textures. `import-kart` and `import-prop` mend both.
     """,
 )
 MODEL_JPEG = Group.MODEL.note(
@@ -78,6 +92,10 @@ def check_content(
     if build == API1 and any(image.mime_type == "image/jpeg" for image in gltf.images):
         message = "the model has JPEG textures, which the very first vehicle build cannot decode"
         yield MODEL_JPEG.at(span, message, "use PNG if the mod has to run on that build too")
+    for index, material in enumerate(gltf.materials):
+        if fault := _mapping_fault(material):
+            message = f"the material {quote(material.name or str(index))} {fault}"
+            yield MODEL_TEXTURE_MISDRAWN.at(span, message, "bake the mapping into UV set 0 or 1")
     for fault in _data_faults(glb):
         yield MODEL_ACCESSOR_BOUNDS.at(span, fault, REEXPORT, severity=Severity.WARNING)
 
@@ -101,6 +119,22 @@ def node_missing(
     return MODEL_NODE_MISSING.at(
         span, f"{model} has no node called {quote(name)}", help, (), severity
     )
+
+
+def _mapping_fault(material: GltfMaterial) -> str | None:
+    def transform(use: TextureUse | None) -> TextureTransform:
+        return (use and use.extensions and use.extensions.transform) or TextureTransform()
+
+    drawn = transform(material.pbr_metallic_roughness.base_color_texture)
+    for use in material.textures():
+        own = transform(use)
+        if use.tex_coord > 1:
+            return f"uses UV set {use.tex_coord}, which the game does not load"
+        if own.tex_coord not in (None, use.tex_coord):
+            return "names a UV set in a texture transform, where the game ignores it"
+        if (own.offset, own.rotation, own.scale) != (drawn.offset, drawn.rotation, drawn.scale):
+            return "has texture transforms that differ, but the game uses the base colour's for all"
+    return None
 
 
 def _data_faults(glb: Glb) -> Iterator[str]:

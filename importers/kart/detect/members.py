@@ -1,18 +1,27 @@
 """Which triangles turn with a wheel."""
 
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
+from scipy.ndimage import binary_dilation
 
 from ....base.geometry.transforms import Array
 from ...models.surface import Surface, per_triangle
-from .discs import SECTORS, Disc
+from .discs import SECTORS, Disc, fit_circle, plane_of
 
 _RADIAL_SLACK = 1.04
 _CUT_SLACK = 1.08
 _MIN_TREAD, _MAX_TREAD = 1.005, 1.6
 _MAX_IMBALANCE = 0.12
-"""All of these are distances from the axis, in radii."""
+_TYRE_SLACK = 1.03
+_ON_TYRE = 0.015
+_RING = 0.04
+"""All of these are in radii."""
+_RING_SAMPLES = 20_000
+_BEARINGS = 24
+_MIN_SPOKES = 3
+_MAX_LOPSIDEDNESS = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +35,7 @@ class DetectedWheel:
 
 def gather_wheel(surface: Surface, disc: Disc, free: Array) -> DetectedWheel:
     """Take the wheel's tyre, rim, spokes and nuts from the `free` triangles."""
-    disc = _with_loose_tread(surface, disc)
+    disc = _with_loose_tread(surface, _without_mudguard(surface, disc) if disc.welded else disc)
     along, out = disc.polar(surface.vertices)
     own = np.zeros(len(surface), bool)
     own[disc.triangles] = True
@@ -38,9 +47,64 @@ def gather_wheel(surface: Surface, disc: Disc, free: Array) -> DetectedWheel:
     )
     triangles = own | _turning(surface, disc, enclosed)[patches.of]
     if disc.welded:
-        inside = (out < _CUT_SLACK) & (beside < 0.15 * disc.radius)
-        triangles |= per_triangle(np.logical_and, inside, surface.triangles)
+        inside = (out < _TYRE_SLACK) & (beside < 0.5 * disc.radius)
+        within = np.flatnonzero(per_triangle(np.logical_and, inside, surface.triangles))
+        triangles &= per_triangle(np.maximum, out, surface.triangles) < _TYRE_SLACK
+        triangles[_all_the_way_round(surface, disc, within)] = True
     return DetectedWheel(disc, triangles & free, surface.owner(disc.triangles).label)
+
+
+def _without_mudguard(surface: Surface, disc: Disc) -> Disc:
+    """Fit a welded disc again, since its outline may have taken in a mudguard.
+
+    The tyre is the circle that most of the outline lies on, with none of the outline inside it.
+    """
+    along, out = disc.polar(surface.vertices)
+    near = surface.vertices[(np.abs(along) < disc.width / 2) & (out > 0.5) & (out < _CUT_SLACK)]
+    plane = plane_of(disc.axis)
+    flat = (near - disc.centre) @ plane.T / disc.radius
+    flat = flat[np.argsort(-np.linalg.norm(flat, axis=1))]
+    bearings = np.floor(np.arctan2(*flat.T) / (2 * np.pi) * _BEARINGS)
+    outline = flat[np.unique(bearings, return_index=True)[1]]
+    if len(outline) < SECTORS:
+        return disc
+
+    def misses(points: Array) -> Array:
+        centre = fit_circle(points)
+        return np.linalg.norm(outline - centre, axis=1) / np.linalg.norm(points[0] - centre) - 1
+
+    arcs = product(range(len(outline)), range(2, len(outline) // 3 + 1))
+    tried = (misses(outline.take([n, n + gap, n + 2 * gap], 0, mode="wrap")) for n, gap in arcs)
+    best = max(tried, key=lambda off: np.sum(np.abs(off) < _ON_TYRE) - np.sum(off < -_ON_TYRE))
+    tyre = outline[np.abs(best) < _ON_TYRE]
+    centre = fit_circle(tyre)
+    radius = disc.radius * float(np.linalg.norm(tyre - centre, axis=1).mean())
+    return replace(disc, centre=disc.centre + centre @ plane * disc.radius, radius=radius)
+
+
+def _all_the_way_round(surface: Surface, disc: Disc, within: Array) -> Array:
+    """Those of some triangles whose shape repeats about the axis, as a tyre's or a spoke's does.
+
+    A mudguard, a fork or a chain is on one side of the wheel only.
+    """
+    if not len(within):
+        return within
+
+    def rings(points: Array) -> tuple[Array, Array]:
+        along, out = disc.polar(points)
+        return (np.floor(along / disc.radius / _RING) - first).astype(int), (out / _RING).astype(
+            int
+        )
+
+    first = -np.ceil((disc.width / 2 / disc.radius + 0.5) / _RING) - 1
+    points = np.vstack([surface.centres[within], surface.sample(within, _RING_SAMPLES)[0]])
+    seen = np.zeros((int(-2 * first) + 1, int(_CUT_SLACK / _RING) + 1, SECTORS), bool)
+    seen[*rings(points), disc.sectors(points)] = True
+    seen = binary_dilation(seen, np.ones((3, 3, 1), bool))
+    counts = seen.sum(axis=2)
+    lopsidedness = np.abs(seen @ np.exp(2j * np.pi * np.arange(SECTORS) / SECTORS))
+    repeats = (counts >= _MIN_SPOKES) & (lopsidedness < _MAX_LOPSIDEDNESS * counts)
+    return within[repeats[rings(surface.centres[within])]]
 
 
 def _with_loose_tread(surface: Surface, disc: Disc) -> Disc:
@@ -82,5 +146,9 @@ def _turning(surface: Surface, disc: Disc, enclosed: Array) -> Array:
     small = patches.sizes[aside] < 0.4 * disc.radius
     marking = small & np.isin(parts, surface.part_of[disc.triangles])
     alike = parts * (len(surface) + 1) + patches.counts[aside]
-    turning[aside] = balanced(parts) | balanced(alike) | marking
+    # Spokes reach equally far in and out, however each one was cut into triangles.
+    inner, outer = (
+        np.rint(r[aside] / _RING) for r in patches.bounds(disc.polar(surface.vertices)[1])
+    )
+    turning[aside] = balanced(parts) | balanced(alike) | balanced(inner * 1000 + outer) | marking
     return turning

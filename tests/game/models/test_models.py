@@ -31,6 +31,7 @@ CAMERAS = {"cameras": [{"type": "perspective", "perspective": {"yfov": 1, "znear
 LIGHT = "extensions.KHR_lights_punctual.lights.0"
 MATERIAL = "materials.0.extensions.KHR_materials_"
 TRANSFORM = "materials.0.emissiveTexture.extensions.KHR_texture_transform"
+TILED = {"index": 0, "extensions": {"KHR_texture_transform": {"scale": [8, 8]}}}
 TWO_TEXTURES = {"textures": [{"source": 0}] * 2}
 
 
@@ -119,6 +120,10 @@ def nested(depth):
             ["model-extension-required"],
         ),
         ({"extensionsUsed": ["EXT_mesh_gpu_instancing"]}, ["model-extension-ignored?"]),
+        ({"materials.0.emissiveTexture": {"index": 0, "texCoord": 1}}, []),
+        ({"materials.0.emissiveTexture": {"index": 0, "texCoord": 2}}, ["model-texture-misdrawn?"]),
+        ({"materials.0.occlusionTexture": TILED}, ["model-texture-misdrawn?"]),
+        ({"materials.0.pbrMetallicRoughness.baseColorTexture": TILED}, []),
         ({"images.0.mimeType": ABSENT, **TWO_TEXTURES}, ["model-image"]),
         ({"images.0.mimeType": "image/webp"}, ["model-image"]),
         ({"images.0.mimeType": "image/jpeg"}, ["model-image"]),
