@@ -14,7 +14,7 @@ _Spec = TypeVar("_Spec", bound=Spec)
 _Field = TypeVar("_Field", bound=Field)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Family:
     """What one family adds. A function, command or constant replaces an older one of its name.
 

@@ -8,7 +8,7 @@ from .spec.base import Spec
 from .spec.tables import Field, Table
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Param(Field):
     """A function's parameter. It fills the command's field of the same name.
 
@@ -24,7 +24,7 @@ class Param(Field):
         return table.names if isinstance(table, Table) and table.ignores_unknown else None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class CommandSpec:
     """One kind of command: work that a mod queues and the game carries out after the callback."""
 
@@ -47,7 +47,7 @@ class CommandSpec:
     """It has no effect when queued from another callback."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Queues:
     """The effect of a function that queues a command.
 
@@ -105,7 +105,7 @@ class Local:
     strict: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SdkFunction:
     """One function under `sdk`. With `may_be_nil`, it can return nil instead of `returns`."""
 
@@ -117,7 +117,7 @@ class SdkFunction:
     may_be_nil: bool = False
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Callback:
     """A function that the game calls on the table that the mod returns."""
 
@@ -126,7 +126,7 @@ class Callback:
     argument: Spec | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Event:
     """An event that the game passes to `on_event`."""
 
@@ -135,7 +135,7 @@ class Event:
     fields: tuple[Field, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Api:
     """Everything that one build offers a mod."""
 

@@ -31,7 +31,8 @@ def param(field: Field, **changes: Any) -> Param:
     """`field` as a parameter. The wrappers treat false like nil wherever there is a default."""
     has_default = changes.get("default", field.default) not in (None, REQUIRED)
     adapt = false_as_nil if has_default else field.adapt
-    return replace(Param(**vars(field)), **({"adapt": adapt} | changes))
+    values: dict[str, Any] = {**vars(field), "adapt": adapt, **changes}
+    return Param(**values)
 
 
 def truthy(field: Field) -> Param:

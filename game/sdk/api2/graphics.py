@@ -3,17 +3,25 @@
 import math
 import re
 from dataclasses import replace
-from typing import Any
 
 from ...limits import PATH_BYTES
 from ..common import BOOLEAN, FRACTION, KEY, RGB, TEXT, file_param, within
 from ..model import CommandSpec, Immediate, SdkFunction
-from ..spec.base import Anything, Constraint
+from ..spec.base import Constraint
 from ..spec.lists import ListOf, Vector
 from ..spec.scalars import Choice, Key, Number, Text
 from ..spec.tables import Field, Table, rule
-from ..values import UNKNOWN, OpenTable
-from ..wrappers import command, copied_fields, flattened, forwards, options, param, queues
+from ..wrappers import (
+    command,
+    copied_fields,
+    flattened,
+    forwards,
+    if_filled,
+    options,
+    param,
+    queues,
+    truthy,
+)
 from .mesh_data import APPENDED, WRITTEN, repacked
 from .values import (
     BODY_OR_POSITION,
@@ -160,12 +168,6 @@ _OBJECTS = Table(
 )
 
 
-def _if_filled(value: Any) -> Any:
-    if isinstance(value, OpenTable):
-        return UNKNOWN
-    return value if isinstance(value, list | dict) and value else None
-
-
 def _geometry_function(name: str, target: CommandSpec, table: Table) -> SdkFunction:
     return queues(name, target, "key", param(target.table.fields["data"], spec=repacked(table)))
 
@@ -180,7 +182,7 @@ FUNCTIONS = (
         _MESH,
         "key",
         flattened(
-            _MESH, "options", "MeshOptions", _MESH.table.changed(deform_nodes={"adapt": _if_filled})
+            _MESH, "options", "MeshOptions", _MESH.table.changed(deform_nodes={"adapt": if_filled})
         ),
     ),
     queues(
@@ -195,12 +197,7 @@ FUNCTIONS = (
         "graphics.set_visible",
         _VISIBILITY,
         "key",
-        param(
-            _VISIBILITY.table.fields["visible"],
-            default=False,
-            adapt=lambda value: value is not None and value is not False,
-            written_as=Anything(),
-        ),
+        truthy(_VISIBILITY.table.fields["visible"]),
     ),
     forwards("graphics.remove", _REMOVE),
     queues("graphics.mesh_buffer", _BUFFER, "key", options(copied_fields(_BUFFER_OPTIONS))),

@@ -11,7 +11,7 @@ from ..spec.lists import ListOf, Vector
 from ..spec.scalars import Key, Number, Text
 from ..spec.tables import Field, Table, TableRule, Tagged, rule
 from ..values import bad_value
-from ..wrappers import command, copied_fields, flattened, forwards, param, queues
+from ..wrappers import command, copied_fields, flattened, forwards, is_true, param, queues
 from .body import BODY, HULL_POINT
 from .values import AXIS, BODY_KEY, ORIGIN, ROTATION, WORLD_POSITION
 
@@ -232,6 +232,6 @@ FUNCTIONS = (
     queues(
         "physics.debug_colliders",
         _DEBUG,
-        param(_DEBUG.table.fields["enabled"], default=False, adapt=lambda value: value is True),
+        is_true(_DEBUG.table.fields["enabled"]),
     ),
 )

@@ -22,7 +22,7 @@ from .scalars import Choice, Integer, Number, Text
 REQUIRED: Final = object()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Field:
     """One field of a table. It is optional if it has a `default`, which may be None.
 
@@ -72,7 +72,7 @@ class Field:
         return convert, inner if is_direct else convert
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TableRule:
     """A condition on the fields named in `reads`. `check` takes their values, and may raise.
 
