@@ -28,6 +28,8 @@ def print_profile(out: Console, profile: Mapping[str, Any]) -> None:
         out.print(plain(f"  {figures}  {each['name']} ({place})"))
     if (hidden := len(functions) - _FUNCTIONS_SHOWN) > 0:
         out.print(f"  ... {hidden:,} more; --format json lists them")
+    if profile["calls_estimated"]:
+        out.print("  There were so many calls that their counts are partly estimated.")
     title = f"Worst callback: {worst['callback']} of {worst['mod']} at tick {worst['tick']}"
     out.print(Text(plain(f"{title}, about {worst['instructions']:,} instructions"), style="bold"))
     for line in worst["lines"][:_LINES_SHOWN]:

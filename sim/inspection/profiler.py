@@ -33,15 +33,18 @@ class WorstCallback(NamedTuple):
 
 @dataclass
 class Profile:
-    """Sampled instructions by stack, outermost function first, and exact counts of calls."""
+    """Sampled instructions by stack, outermost function first, and counts of calls."""
 
     stacks: Counter[tuple["SourceFunction", ...]] = field(default_factory=Counter)
     calls: Counter["SourceFunction"] = field(default_factory=Counter)
     worst: WorstCallback | None = None
+    calls_estimated: bool = False
+    """Whether there were too many calls to attribute each one."""
 
     def add(self, other: "Profile") -> None:
         self.stacks.update(other.stacks)
         self.calls.update(other.calls)
+        self.calls_estimated |= other.calls_estimated
         if other.worst and (not self.worst or other.worst.instructions > self.worst.instructions):
             self.worst = other.worst
 
@@ -54,7 +57,8 @@ class Profile:
             {**each._asdict(), "calls": self.calls[each], "self": own[each], "total": total[each]}
             for each in sorted({*self.calls, *total}, key=lambda f: (-own[f], -total[f], f))
         ]
-        return {"functions": functions, "worst": self.worst and self.worst.to_json()}
+        worst = self.worst and self.worst.to_json()
+        return {"functions": functions, "worst": worst, "calls_estimated": self.calls_estimated}
 
 
 class _ModSamples:
@@ -72,6 +76,7 @@ class Profiler:
     def __init__(self) -> None:
         self._mods: dict[str, _ModSamples] = {}
         self._worst: WorstCallback | None = None
+        self._calls_estimated = False
 
     def attach(self, session: "Session") -> None:
         session.for_each_game(self._watch)
@@ -82,7 +87,7 @@ class Profiler:
     def finish(self) -> Profile:
         from ..mods.source_map import SourceMap
 
-        profile = Profile(worst=self._worst)
+        profile = Profile(worst=self._worst, calls_estimated=self._calls_estimated)
         for samples in self._mods.values():
             function = SourceMap(samples.package).function
             for key, cost in samples.stacks.items():
@@ -101,8 +106,9 @@ class Profiler:
         sandbox.load_tool("profiler", {"profiled": partial(self._note_callback, run, samples)})
 
     def _note_callback(
-        self, run: "ModRun", samples: _ModSamples, stacks: bytes, calls: bytes
+        self, run: "ModRun", samples: _ModSamples, stacks: bytes, calls: bytes, estimated: bool
     ) -> None:
+        self._calls_estimated |= estimated
         rows = [(int(row[0]), row[2]) for row in (r.partition(b" ") for r in stacks.splitlines())]
         for cost, key in rows:
             samples.stacks[key] += cost

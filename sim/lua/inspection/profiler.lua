@@ -11,10 +11,16 @@ local MAX_DEPTH = 100
 -- The mean distance between samples follows the cost of recent callbacks, within these limits.
 local MIN_PERIOD, MAX_PERIOD, SAMPLES_PER_CALLBACK = 12, 400, 12
 local SAMPLES_BEFORE_SLOWING = 1000
+-- Finding out which function is called costs several times a small call. So once a mod has made
+-- very many, a callback's calls past its first ones are only counted, and are shared out as they
+-- were in a recent run of that callback.
+local EXACT_CALLS, EXACT_CALLS_PER_CALLBACK, REUSES = 200000, 2000, 15
 
 local thread, running
 -- A tree of this callback's stacks, from the innermost function outwards, under each line.
 local lines, calls, total, samples = {}, {}, 0, 0
+local all_calls, call_count, callback, counted = 0, 0, nil, nil
+local later_calls = {} -- by callback: the `counts` of a recent run, their `number`, and its `reuses`
 local recent_cost, mean_period = 0, MIN_PERIOD
 
 -- The line on which each function begins, or false if it is not the mod's.
@@ -55,6 +61,22 @@ local function random_period()
   return 1 + (seed >> 8) % (2 * mean - 1)
 end
 
+-- The table in which to count the rest of this callback's calls, or nil to estimate them.
+local function counts_for_later_calls()
+  local recent = later_calls[callback or false]
+  if recent and recent.reuses < REUSES and all_calls > EXACT_CALLS then return nil end
+  later_calls[callback or false] = { counts = {}, reuses = 0 }
+  return later_calls[callback or false].counts
+end
+
+local function add_later_calls()
+  local recent, number = later_calls[callback or false], call_count - EXACT_CALLS_PER_CALLBACK
+  if counted then recent.number = number else recent.reuses = recent.reuses + 1 end
+  for first, count in next, recent.counts do
+    calls[first] = (calls[first] or 0) + (2 * count * number + recent.number) // (2 * recent.number)
+  end
+end
+
 local watcher = {}
 
 function watcher.attach(new_thread, to_advance)
@@ -78,8 +100,11 @@ function watcher.attach(new_thread, to_advance)
         period = to_advance < to_sample and to_advance or to_sample
         sethook(thread, hook, MASK, period)
       elseif event ~= "line" then
-        local first = first_lines[getinfo(thread, 1, "f").func]
-        if first then calls[first] = (calls[first] or 0) + 1 end
+        if call_count == EXACT_CALLS_PER_CALLBACK then counted = counts_for_later_calls() end
+        call_count = call_count + 1
+        local first = counted and first_lines[getinfo(thread, 1, "f").func]
+        if first then counted[first] = (counted[first] or 0) + 1 end
+        if first and counted == calls then callback = callback or first end
       elseif line then
         covered[line] = (covered[line] or 0) + 1
       end
@@ -91,6 +116,7 @@ end
 
 function watcher.begin()
   lines, calls, total, samples, running = {}, {}, 0, 0, true
+  call_count, callback, counted = 0, nil, calls
 end
 
 local function list_stacks(rows, node, path)
@@ -104,15 +130,16 @@ local function list_stacks(rows, node, path)
   return rows
 end
 
--- Sends "COST LINE FUNCTION CALLER..." rows, and "FUNCTION CALLS" pairs.
+-- Sends "COST LINE FUNCTION CALLER..." rows, "FUNCTION CALLS" pairs, and if those are estimates.
 function watcher.finish()
-  running = false
+  running, all_calls = false, all_calls + call_count
+  if call_count > EXACT_CALLS_PER_CALLBACK then add_later_calls() end
   recent_cost = 0.98 * recent_cost + 0.02 * total
   local wanted = math.floor(recent_cost / SAMPLES_PER_CALLBACK)
   mean_period = math.max(MIN_PERIOD, math.min(MAX_PERIOD, wanted))
   local counts = {}
   for first, count in next, calls do counts[#counts + 1] = first .. " " .. count end
-  python.profiled(concat(list_stacks({}, lines, ""), "\n"), concat(counts, " "))
+  python.profiled(concat(list_stacks({}, lines, ""), "\n"), concat(counts, " "), not counted)
 end
 
 -- The runtime adds the cost of the game's own code to the meter, and refunds that of ours. Seeing

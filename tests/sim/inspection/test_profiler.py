@@ -87,6 +87,24 @@ def test_what_the_game_charges_for_an_sdk_call_goes_to_its_caller(tmp_path):
     assert by_name(profile)["main.lua", "chatty"]["self"] / 20 > 1000
 
 
+def test_very_many_calls_are_estimated_from_recent_ticks(tmp_path):
+    lua = """local function tiny() end
+    local function last() end
+    local tick = 0
+    return { on_fixed_update = function()
+      tick = tick + 1
+      for _ = 1, 10000 + 10 * tick do tiny() end
+      last()
+    end }"""
+    mod = write_mod(tmp_path, lua)
+
+    short, long = (profiled(mod, ticks)[1] for ticks in (5, 40))
+
+    assert (short["calls_estimated"], by_name(short)["main.lua", "tiny"]["calls"]) == (False, 50150)
+    assert (long["calls_estimated"], by_name(long)["main.lua", "last"]["calls"]) == (True, 40)
+    assert by_name(long)["main.lua", "tiny"]["calls"] == approx(408_200, abs=20)
+
+
 def test_recursion_counts_once_in_the_total(tmp_path):
     lua = """local function fib(n) return n < 2 and n or fib(n - 1) + fib(n - 2) end
     return { on_load = function() fib(15) end }"""
