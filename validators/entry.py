@@ -6,6 +6,7 @@ from dataclasses import replace
 from ..base.source import Edit, Source, Span
 from ..game.codes import Diagnostic, Group, Severity
 from ..game.codes.entry import ENTRY_STALE
+from ..game.codes.package import SPLITS_PLAYERS, SUBFOLDERS_ACROSS_SYSTEMS
 from ..game.formats.entry import is_expression, syntax_problem
 from ..game.formats.manifest import Manifest
 from ..game.limits import ENTRY_BYTES
@@ -15,7 +16,6 @@ from ..game.schema.document import Document
 from ..project.bundle.library import is_library
 from ..project.mod import Mod
 from .findings import EntryScript, LuaFindings, diagnose, refused_at
-from .release.rules import SPLITS_PLAYERS, SUBFOLDERS_ACROSS_SYSTEMS
 
 ENTRY_WITHOUT_RETURN = Group.ENTRY.warning(
     "entry-without-return",

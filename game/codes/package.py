@@ -83,3 +83,14 @@ RAW_FOLDER_REFUSED = Group.PACKAGE.note(
     `skatemod pack` instead of working inside the game's mods folder.
     """,
 )
+SUBFOLDERS_ACROSS_SYSTEMS = Group.RELEASE.warning(
+    "subfolders-across-systems",
+    """An API 2 mod has subfolders.
+
+    API 2 builds hash a path with the system's own separator, so the same ZIP has one fingerprint
+    on Windows and another elsewhere, and those players do not match. Keep every file in the root
+    folder, or silence the rule if the mod is not for multiplayer. `check` reports it too, for a
+    JSON file that is built into the entry and so need not ship.
+    """,
+)
+SPLITS_PLAYERS = "with a subfolder, players on Windows do not match those on other systems"

@@ -8,6 +8,7 @@ from ...base.source import Span
 from ...base.units import MIB
 from ...game.codes import Diagnostic, Group, Severity
 from ...game.codes.files import STAND_IN
+from ...game.codes.package import SPLITS_PLAYERS, SUBFOLDERS_ACROSS_SYSTEMS
 from ...game.paths import resolve
 from ...project.config import CONFIG_FILE
 from ...project.mod import Mod
@@ -21,17 +22,6 @@ LINE_ENDINGS = Group.RELEASE.warning(
     and put `* text=auto eol=lf` in `.gitattributes`, as the templates do.
     """,
 )
-SUBFOLDERS_ACROSS_SYSTEMS = Group.RELEASE.warning(
-    "subfolders-across-systems",
-    """An API 2 mod has subfolders.
-
-    API 2 builds hash a path with the system's own separator, so the same ZIP has one fingerprint
-    on Windows and another elsewhere, and those players do not match. Keep every file in the root
-    folder, or silence the rule if the mod is not for multiplayer. `check` reports it too, for a
-    JSON file that is built into the entry and so need not ship.
-    """,
-)
-SPLITS_PLAYERS = "with a subfolder, players on Windows do not match those on other systems"
 UNPORTABLE_NAME = Group.RELEASE.warning(
     "unportable-name",
     """A file's name will not work for every player.

@@ -110,6 +110,7 @@ class ListOf(Spec):
 
     def converter(self, stage: CheckStage) -> Converter:
         item = self.item.converter(stage)
+        game_type = "a list" if stage.empty_tables_are_lists else "a sequence"
         least = self.least if stage.limits else 0
         most = self.most if stage.limits and self.most is not None else math.inf
 
@@ -129,7 +130,7 @@ class ListOf(Spec):
                 return UNKNOWN
             if not isinstance(value, list | tuple):
                 _convert_items(value.items if isinstance(value, Unknown) else (), item)
-                return self.other_type(value, ("table",), "a sequence")
+                return self.other_type(value, ("table",), game_type)
             if not least <= len(value) <= most:
                 raise self.refuse(f"has {len(value)} entries")
             return _convert_items(value, item)

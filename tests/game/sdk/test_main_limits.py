@@ -232,3 +232,16 @@ def test_an_empty_table_is_a_list_to_which_the_usual_rules_apply():
     assert bound("ui.menu", ["m", {"title": "T", "items": [item]}])
     assert bound("ui.menu", ["m", {"title": "T", "items": [item]}], API2) is None
     assert bound("ui.menu", ["m", {"title": "T", "items": {}}]) is None
+
+
+def test_a_raw_mesh_write_takes_no_empty_uvs():
+    data = {"positions": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "indices": [0, 1, 2]}
+    command = {"kind": "graphics_mesh_buffer_write", "key": "a"}
+
+    assert bound("commands.request", ["r", {**command, "data": data}])
+    assert bound("commands.request", ["r", {**command, "data": {**data, "uvs": {}}}]) is None
+
+
+def test_a_table_with_names_is_refused_as_no_list():
+    with pytest.raises(ArgumentError, match="expected a list"):
+        sdk_for(API2_MAIN).binder("ui.menu")(["m", {"title": "T", "items": {"a": 1}}])

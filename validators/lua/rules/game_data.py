@@ -93,7 +93,11 @@ def _lacks(analysis: Analysis, specs: list[Any], key: Any) -> tuple[str, str] | 
     """What to call the table and what to do instead, if none of `specs` has `key`."""
     if isinstance(key, str) and all(isinstance(s, Table) and key not in s.fields for s in specs):
         names = dict.fromkeys(name for spec in specs for name in spec.fields)
-        help = explain_newer(key, analysis.build, specs[0].name) or did_you_mean(key, names)
+        otherwise = (
+            "the SDK reference lists each event's fields" if specs[0].name == "Event" else None
+        )
+        help = explain_newer(key, analysis.build, specs[0].name)
+        help = help or did_you_mean(key, names, otherwise)
         return f"the game's {specs[0].name} table", help
     if all(isinstance(spec, Vector) for spec in specs):
         places = range(1, max(spec.size for spec in specs) + 1)

@@ -183,10 +183,13 @@ class Triggers(SlotSystem):
     def _volumes_around(self, body: str, cylinder: Cylinder) -> tuple[str, ...]:
         if self._tested.get(body) == cylinder:
             return self.inside[body]
+        centre, reach = cylinder.centre, cylinder.half_height + cylinder.radius
         return tuple(
             id
             for id, box in self._active.items()
-            if cylinder.overlaps_box((box.centre, box.rotation), box.half_extents)
+            # A retail map has many volumes, and most are far away.
+            if math.dist(centre, box.centre) <= reach + math.hypot(*box.half_extents)
+            and cylinder.overlaps_box((box.centre, box.rotation), box.half_extents)
         )
 
     def _note(self, event: str, body: str, ids: Sequence[str], others: Sequence[str]) -> None:
