@@ -121,3 +121,20 @@ def test_air_control_closes_on_a_pitch_rate_within_its_limit(limit, acceleration
     rate = bench.run(1, Controls(pitch=1)).kart.body.state().angvel[0]
 
     assert (rate * (1 + 0.5 * STEP) - 1) / STEP == pytest.approx(acceleration, rel=0.01)
+
+
+@pytest.mark.parametrize(("brake", "pulls"), [(0.009, True), (0.011, False)])
+def test_a_hundredth_of_the_brake_cuts_the_throttle(brake, pulls):
+    kart = airborne().run(1, Controls(throttle=1, brake=brake)).kart
+
+    assert (kart.wheel_speed() > 0) == pulls
+
+
+def test_at_a_standstill_the_slip_angle_is_taken_against_one_metre_a_second():
+    bench = settled(inertia_half_extents=[9, 9, 9])
+    bench.kart.body.set_angvel((0, 0, 0))
+
+    wheel = held_at(bench, (0.1, 0, 0), 1).wheel_states()[0]
+
+    force = abs(wheel.side_impulse) / STEP
+    assert force == pytest.approx(8 * wheel.load * math.atan(0.1), rel=0.03)
