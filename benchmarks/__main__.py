@@ -7,7 +7,7 @@ from pathlib import Path
 
 os.environ["RAYON_NUM_THREADS"] = "1"  # as in sim, and before Rapier's first step
 
-from . import commands, scale, ticks
+from . import commands, maps, scale, ticks
 from .measure import Unavailable
 
 BENCHMARKS = {
@@ -27,6 +27,9 @@ BENCHMARKS = {
     "scale-lua": (scale.lua_lines, 12),
     "scale-mods": (scale.mods, 12),
     "memory": (scale.memory, 1.2),
+    "map-first": (maps.first_load, 12),
+    "map-cached": (maps.cached_load, 3),
+    "map-memory": (maps.memory, 12),
 }
 
 

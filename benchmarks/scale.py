@@ -38,9 +38,11 @@ def memory(scratch: Path) -> Comparison:
     if sys.platform != "linux":
         raise Unavailable("peak memory is measured on Linux only")
     mod = inputs.script_mod(scratch / "churn", inputs.CHURN)
-    command = [sys.executable, "-c", _PEAK, sys.executable, "-m", "skatemod.cli", "sim", mod]
-    hour, minutes = (
-        int(output_of(*command, "--ticks", ticks)) * 1024 / 1e6
-        for ticks in (_TICKS_PER_HOUR, _TICKS_PER_HOUR // 10)
-    )
+    lengths = (_TICKS_PER_HOUR, _TICKS_PER_HOUR // 10)
+    hour, minutes = (peak_megabytes("sim", mod, "--ticks", ticks) for ticks in lengths)
     return Comparison(hour, minutes, "MB")
+
+
+def peak_megabytes(*arguments: object) -> float:
+    command = [sys.executable, "-c", _PEAK, sys.executable, "-m", "skatemod.cli", *arguments]
+    return int(output_of(*command)) * 1024 / 1e6

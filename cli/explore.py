@@ -16,6 +16,9 @@ def explore(
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a replay page for each finding.")
     ] = None,
+    map: Annotated[
+        str | None, typer.Option(metavar="MAP", help="Start every game on this map, as in `sim`.")
+    ] = None,
     jobs: JobsOption = None,
     force: ForceOption = False,
     game: GameOption = None,
@@ -26,7 +29,7 @@ def explore(
     from ..reports.text.tests import print_exploration
     from ..testing.explorer.search import Explorer
 
-    search = Explorer(mod, game, seed, recordings_for(report))
+    search = Explorer(mod, game, seed, recordings_for(report), map)
     with progress("Exploring") as show:
         result = search.run(runs, show, jobs)
     pages = {}

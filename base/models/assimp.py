@@ -101,9 +101,9 @@ def read_with_assimp(download: Download, name: str) -> Scene:
 
 
 def _utf8_lines(data: bytes) -> bytes:
-    """Text in any editor's encoding and line ends, as UTF-8 with LF."""
-    text = decode_text(data).text
-    return re.sub(rb"\r\n?|[\0\f]", b"\n", text.encode("utf-8")).replace(b"\\\n", b" ") + b"\n"
+    """Text in any editor's encoding and line ends, as UTF-8 with LF and no indents."""
+    text = decode_text(data).text.lstrip().encode("utf-8")
+    return re.sub(rb"(?:\r\n?|[\0\f])[ \t]*|\n[ \t]+", b"\n", text).replace(b"\\\n", b" ") + b"\n"
 
 
 def _self_contained_obj(

@@ -1,5 +1,6 @@
 """A large map in square tiles, so that only those near the action need to be built or drawn."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,12 +37,13 @@ class Tiles:
         enters, leaves = np.fmin(*walls).max(axis=1), np.fmax(*walls).min(axis=1)
         return np.flatnonzero(np.maximum(enters, 0) <= np.minimum(leaves, reach)).tolist()
 
-    def faces(self, tile: int) -> np.ndarray:
-        return self.triangles[self.starts[tile] : self.starts[tile + 1]]
+    def faces(self, tiles: Iterable[int]) -> np.ndarray:
+        pieces = (self.triangles[self.starts[tile] : self.starts[tile + 1]] for tile in tiles)
+        return np.vstack([self.triangles[:0], *pieces])
 
-    def mesh(self, tile: int, welded: bool = True) -> TriangleMesh:
-        """One tile, with only its own vertices."""
-        used, faces = np.unique(self.faces(tile), return_inverse=True)
+    def mesh(self, tiles: Iterable[int], welded: bool = True) -> TriangleMesh:
+        """Some tiles as one mesh, with only their own vertices."""
+        used, faces = np.unique(self.faces(tiles), return_inverse=True)
         return TriangleMesh(self.vertices[used], faces.reshape(-1, 3).astype(np.uint32), welded)
 
 

@@ -42,9 +42,9 @@ class TiledWorld:
         self, world: PhysicsWorld, tiles: Tiles, start: Vec3, tag: Any, welded: bool
     ) -> None:
         self._world, self._tiles, self._welded = world, tiles, welded
-        first = tiles.near(start, math.inf)[0]
+        first = tiles.near(start, 3 * _MARGIN_M) or tiles.near(start, math.inf)[:1]
         self.ground = world.add_body(BodySpec("static", (self._collider(first),)), tag)
-        self._loaded = {first}
+        self._loaded = set(first)
         self._covered: set[tuple[float, ...]] = set()
         self._radii: dict[Body, float] = {}
 
@@ -102,12 +102,10 @@ class TiledWorld:
             self._load(self._tiles.near(point, (square[2] + 3) * _MARGIN_M))
 
     def _load(self, tiles: Iterable[int]) -> None:
-        new = [tile for tile in tiles if tile not in self._loaded]
-        for tile in new:
-            self._world.add_collider(self.ground, self._collider(tile))
-        if new:
+        if new := [tile for tile in tiles if tile not in self._loaded]:
+            self._world.add_collider(self.ground, self._collider(new))
             self._loaded.update(new)
             self._world.refresh_queries()
 
-    def _collider(self, tile: int) -> ColliderSpec:
-        return ColliderSpec(self._tiles.mesh(tile, self._welded), friction=1.0)
+    def _collider(self, tiles: list[int]) -> ColliderSpec:
+        return ColliderSpec(self._tiles.mesh(tiles, self._welded), friction=1.0)

@@ -38,7 +38,7 @@ class GroundCapture:
         views = (self._view(tiles, x // TILE_M, z // TILE_M) for x, _, z in places)
         for tile in dict.fromkeys(tile for view in views for tile in view):
             if (tiles, tile) not in self._pieces and self._triangles < self._max_triangles:
-                mesh = tiles.mesh(tile)
+                mesh = tiles.mesh([tile])
                 self._pieces[tiles, tile] = GameMap(ground.name, mesh.vertices, mesh.triangles)
                 self._triangles += len(mesh.triangles)
             if piece := self._pieces.get((tiles, tile)):
@@ -53,5 +53,5 @@ class GroundCapture:
             for tile in tiles.near(((column + 0.5) * TILE_M, 0, (row + 0.5) * TILE_M), _VIEW_M):
                 if count < _MAX_VISIBLE_TRIANGLES:
                     view.append(tile)
-                    count += len(tiles.faces(tile))
+                    count += len(tiles.faces([tile]))
         return self._views[tiles, column, row]

@@ -6,6 +6,7 @@ from random import Random
 from ...base.errors import SkatemodError
 from ...base.worker import job
 from ...game.errors import Refusal
+from ...sim.core.options import GameOptions
 from ..cases import open_once
 from ..failures import GameFailure
 from ..game.api import Game
@@ -29,8 +30,11 @@ class _Run:
         job.on_stuck(self._hung)
 
     def begin(self, playthrough: Playthrough) -> None:
-        self.log.playthrough = Playthrough(playthrough.start)
-        self._game.start(**playthrough.start)
+        start = playthrough.start
+        if self.stage.setup.options.map != GameOptions.map:  # `--map` beats a map chosen at random
+            start = {option: value for option, value in start.items() if option != "map"}
+        self.log.playthrough = Playthrough(start)
+        self._game.start(**start)
         for step in playthrough.steps:
             self.take(step)
 

@@ -90,13 +90,19 @@ class Explorer:
     """Runs `explore` on one mod, and writes a test for each fault that it finds."""
 
     def __init__(
-        self, mod: Path, game: str | None, seed: int, recordings: tuple[Recording, ...] = ()
+        self,
+        mod: Path,
+        game: str | None,
+        seed: int,
+        recordings: tuple[Recording, ...] = (),
+        map: str | None = None,
     ) -> None:
         inspect_package(mod, game)  # raises if this is no mod at all
         self.outcomes: dict[str, Outcome] = {}
         """With recordings, the run of each finding, by its test."""
         self._mod, self._seed, self._recordings = mod, seed, recordings
-        self._setup = Setup((mod,), game)
+        self._setup = Setup((mod,), game, GameOptions(map=map) if map else GameOptions())
+        self._map_option = {"map": _as_a_test_names_it(map, mod)} if map else {}
         self._under_way: deque[_Task] = deque()
         self._random = Random(seed)
         self._memory = Memory()
@@ -104,7 +110,7 @@ class Explorer:
         self._faults: dict[tuple[Any, ...], RunLog] = {}
         self._done = Counter[str]()
         self._approximated: dict[str, None] = {}
-        self._covered = replace(self._setup, options=GameOptions(coverage=True))
+        self._covered = replace(self._setup, options=replace(self._setup.options, coverage=True))
         self._sweeps: Sweeps | None = None
         with suppress(Refusal):  # the first run will report it
             opened = open_mod(mod, game)
@@ -229,6 +235,7 @@ class Explorer:
     def _write_up(self, log: RunLog) -> Finding:
         error, playthrough = log.error, log.playthrough
         assert error is not None
+        playthrough = playthrough._replace(start=playthrough.start | self._map_option)
         test = write_new_test(
             self._mod,
             f"explore_{place_stem(error)}",
@@ -240,6 +247,15 @@ class Explorer:
                 self.outcomes[test] = outcome
         steps = tuple(lua_calls(playthrough))
         return Finding(error["file"], error["line"], error["message"], test, steps, error)
+
+
+def _as_a_test_names_it(map: str, mod: Path) -> str:
+    """A test gives a map file's path from the mod's folder."""
+    if not Path(map).suffix or map.startswith(("ramp:", "game:")):
+        return map
+    with suppress(ValueError):  # on Windows, no path leads from one drive to another
+        return Path(os.path.relpath(map, mod if mod.is_dir() else mod.parent)).as_posix()
+    return Path(map).absolute().as_posix()
 
 
 def write_new_test(mod: Path, stem: str, text: str) -> str:

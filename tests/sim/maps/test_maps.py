@@ -1,5 +1,8 @@
+import json
 import math
+import zipfile
 
+import DracoPy
 import numpy as np
 import pytest
 import trimesh
@@ -10,10 +13,12 @@ from skatemod.base.errors import SkatemodError
 from skatemod.base.geometry.triangles import face_normals
 from skatemod.base.geometry.vectors import DOWN
 from skatemod.sim.maps.catalog import load_map
+from skatemod.sim.maps.files import _upright
 from skatemod.sim.maps.grounds import trial_ramp
 from skatemod.sim.physics.engines import new_world
 from skatemod.sim.physics.world import add_ground
 from support.dynamics import body, stage, warnings
+from support.vehicle_models import model
 
 FLOOR = "v -9 2 -9\nv -9 2 9\nv 9 4 9\nv 9 4 -9\nf 1 2 3 4\n"
 
@@ -175,12 +180,12 @@ def test_a_large_heightmap_is_thinned_and_keeps_its_size(tmp_path):
         ("Parc", None, "did you mean `park`"),
         ("", None, "there is no map"),
         ("gone.glb", None, "there is no map gone.glb"),
-        ("map.fbx", b"x", r"a mesh \(.glb"),
-        ("map.glb", b"not a model", "cannot be read"),
+        ("map.blend", b"x", r"a mesh \(.glb"),
+        ("map.glb", b"not a model", "cannot read map.glb"),
         ("map.png", b"not an image", "cannot be read"),
         ("map.png@big", b"", "hills.png@200x30"),
         ("map.obj@9x9", FLOOR.encode(), "leave out @9x9"),
-        ("map.obj", b"v 0 0\nv 1 0\nv 0 1\nf 1 2 3", "lacks a coordinate"),
+        ("map.obj", b"v 0 0\nv 1 0\nv 0 1\nf 1 2 3", "cannot read map.obj"),
         ("map.obj", b"", "has 0 triangles"),
         ("map.obj", FLOOR.replace("1 2 3 4", "4 3 2 1").encode(), "faces up"),
         ("map.obj", FLOOR.replace("9 4 9", "9 nan 9").encode(), "not within 100000 m"),
@@ -192,3 +197,26 @@ def test_a_map_that_cannot_be_used_says_why(tmp_path, monkeypatch, spec, content
         (tmp_path / spec.partition("@")[0]).write_bytes(content)
     with pytest.raises(SkatemodError, match=words):
         load_map(spec)
+
+
+def test_a_map_is_read_as_import_kart_reads_a_model(tmp_path):
+    """With a byte order mark, in a ZIP, and with Draco's compression."""
+    floor = np.array([[-9, 2, -9], [0, 2, 9], [9, 2, -9]], float), np.array([[0, 1, 2]])
+    file = model(floor)
+    packed = {"bufferView": file.view(DracoPy.encode(*floor)), "attributes": {"POSITION": 0}}
+    file.json["meshes"][0]["primitives"][0]["extensions"] = {"KHR_draco_mesh_compression": packed}
+    data = file.glb()
+    document = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    document["buffers"][0]["uri"] = "floor.bin"
+    with zipfile.ZipFile(tmp_path / "map.zip", "w") as archive:
+        archive.writestr("floor.gltf", json.dumps(document).encode("utf-8-sig"))
+        archive.writestr("floor.bin", bytes(file.binary))
+
+    assert load_map(str(tmp_path / "map.zip")).spawn == approx((0, 2, 0), abs=0.01)
+
+
+@pytest.mark.parametrize("up", [(0, 0, 1), (0, 0, -1), (1, 0, 0), (0, 1, 0), (0, -1, 0)])
+def test_a_files_own_up_axis_becomes_ours(up):
+    turn = _upright(np.array(up, float))
+
+    assert (tuple(turn @ up), np.linalg.det(turn)) == ((0, 1, 0), approx(1))

@@ -19,7 +19,7 @@ def ground_patch(game_map: GameMap, centre: Vec3) -> TriangleMesh | None:
     middle = np.array([centre[0], centre[2]])
     triangles = game_map.triangles
     if tiles := game_map.tiles:
-        triangles = np.vstack([triangles[:0], *map(tiles.faces, tiles.near(centre, PATCH_REACH_M))])
+        triangles = tiles.faces(tiles.near(centre, PATCH_REACH_M))
     corners = game_map.vertices[triangles].astype(np.float64)
     kept = [corners[:0]]
     while len(corners):
