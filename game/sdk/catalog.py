@@ -26,6 +26,8 @@ class Sdk:
         self.snapshot = api.snapshot
         self.first_snapshot = api.first_snapshot
         self._stage = CheckStage(empty_tables_are_lists=api.empty_tables_are_lists)
+        self.strict_stage = replace(self._stage, execution=True)
+        """Makes the checks of the call and those of the execution together."""
         self._binders: dict[str, Binder] = {}
         self._strict_binders: dict[str, Binder] = {}
         self._execution_checks: dict[str, Converter | None] = {}
@@ -46,7 +48,7 @@ class Sdk:
     def strict_binder(self, name: str) -> Binder:
         """A query's binder that makes the checks of `check_execution` too, in the same pass."""
         if name not in self._strict_binders:
-            stage = replace(self._stage, execution=True)
+            stage = self.strict_stage
             self._strict_binders[name] = compile_binder(self.functions[name], None, stage)
         return self._strict_binders[name]
 

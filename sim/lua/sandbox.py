@@ -11,7 +11,7 @@ from lupa.lua54 import LuaRuntime
 
 from . import wire
 
-_MODULES = "wire thread repeatable environment globals snapshot handwritten sdk dispatch"
+_MODULES = "wire thread repeatable environment globals snapshot shortcuts handwritten sdk dispatch"
 _HAND_OVER_MARGIN_BYTES = 16 * 1024
 _TOOL_MEMORY_BYTES = 256 * 1024 * 1024
 _LOADER = b"\nlocal skatemod_modules = {}\nlocal require\n"
@@ -34,6 +34,10 @@ class SandboxHost(Protocol):
 
     def queue(self, function: int, line: int | None, data: bytes) -> int | None: ...
     def query(self, function: int, line: int | None, data: bytes) -> bytes | None: ...
+    def describe_function(self, number: int) -> bytes: ...
+    def shortcut(self, function: int, data: bytes) -> bytes | None: ...
+    def queue_quickly(self, number: int, line: int | None, *values: object) -> bool | None: ...
+    def query_quickly(self, number: int, line: int | None, *values: object) -> object: ...
     def snapshot_field(self, serial: int, key: bytes, part: bytes | None) -> bytes | None: ...
     def snapshot_names(self, serial: int) -> bytes: ...
     def whole_snapshot(self, serial: int) -> bytes: ...
@@ -218,6 +222,10 @@ class Sandbox:
         exports: dict[str, Callable[..., object]] = {
             "queue": self._handing_over(host.queue),
             "query": self._handing_over(host.query),
+            "describe_function": self._handing_over(host.describe_function),
+            "shortcut": self._handing_over(host.shortcut),
+            "queue_quickly": self._handing_over(host.queue_quickly),
+            "query_quickly": self._handing_over(host.query_quickly),
             "snapshot_field": self._handing_over(host.snapshot_field),
             "snapshot_names": self._handing_over(host.snapshot_names),
             "whole_snapshot": self._handing_over(host.whole_snapshot),

@@ -23,7 +23,8 @@ from ..core.host import Host
 from ..core.input import ACTION_INPUTS
 from ..core.system import SnapshotFields
 from ..lua import wire
-from .lua_config import numbered_functions
+from .lua_config import describe_function, numbered_functions
+from .shortcuts import SHORTCUTS, shortcut_for
 from .snapshots import Snapshots
 
 Binder = Callable[[list[Any]], tuple[str, dict[str, Any]]]
@@ -93,6 +94,39 @@ class Bridge:
         site = self.mod, self.callback, line, self.host.tick
         command = Command(*site, kind=kind, fields=fields, in_range=in_range)
         answer = self._handlers[kind](command)
+        return None if answer is None else wire.encode(answer)
+
+    def describe_function(self, number: int) -> bytes:
+        return describe_function(self.host.build, number)
+
+    def shortcut(self, function: int, data: bytes) -> bytes | None:
+        """The Lua half of a shortcut for calls like this one, which has just succeeded."""
+        found = shortcut_for(self.host.sdk, self._functions[function], wire.decode(data))
+        return found and found.lua
+
+    def queue_quickly(self, number: int, line: int | None, *values: object) -> bool | None:
+        """As `queue`, through a shortcut. True declines the call."""
+        shortcut, batch = SHORTCUTS[number], self.batch
+        fields = shortcut.bind(*values)
+        if fields is None or len(batch) == COMMANDS_PER_CALLBACK:
+            return True
+        tick = self.host.tick
+        batch.append(
+            Command(self.mod, self.callback, line, tick, kind=shortcut.kind, fields=fields)
+        )
+        return None
+
+    def query_quickly(self, number: int, line: int | None, *values: object) -> bytes | bool | None:
+        """As `query`, through a shortcut. True declines the call."""
+        shortcut = SHORTCUTS[number]
+        fields = shortcut.bind(*values)
+        if fields is None or self.callback != "on_fixed_update":
+            return True
+        kind, tick = shortcut.kind, self.host.tick
+        query = Command(
+            self.mod, self.callback, line, tick, kind=kind, fields=fields, in_range=True
+        )
+        answer = self._handlers[kind](query)
         return None if answer is None else wire.encode(answer)
 
     def notes(self) -> dict[str, Callable[..., None]]:

@@ -3,8 +3,6 @@
 from functools import cache
 from typing import Any
 
-from msgspec import Raw
-
 from ...game.builds import INSTRUCTIONS_PER_UNIT, MAX_TIMERS, Build
 from ...game.sdk.catalog import Sdk, sdk_for
 from ...game.sdk.inputs import ACTIONS
@@ -77,9 +75,9 @@ def _function(function: SdkFunction, sdk: Sdk) -> dict[str, Any]:
 
 
 @cache
-def _functions(build: Build) -> Raw:
-    functions = numbered_functions(build).values()
-    return Raw(wire.encode([_function(function, sdk_for(build)) for function in functions]))
+def describe_function(build: Build, number: int) -> bytes:
+    """What Lua needs to build one function, at its first call."""
+    return wire.encode(_function(numbered_functions(build)[number], sdk_for(build)))
 
 
 def lua_config(build: Build, options: GameOptions, mod_id: str, entry: str, stream: int) -> bytes:
@@ -94,7 +92,7 @@ def lua_config(build: Build, options: GameOptions, mod_id: str, entry: str, stre
             "api": build.api,
             "mod_id": mod_id,
             "chunk_name": f"@{mod_id}/{entry}",
-            "functions": _functions(build),
+            "functions": list(sdk_for(build).functions),
             "callbacks": list(numbered_callbacks(build)),
             "constants": constants,
             "globals": sorted(KEPT_GLOBALS),

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...game.sdk.catalog import Sdk
-from ...game.sdk.model import Immediate, Queues, SdkFunction
+from ...game.sdk.model import Queues, SdkFunction
 from ...game.sdk.spec.base import CheckedAtExecution, Constraint, Spec
 from ...game.sdk.spec.lists import Vector
 from ...game.sdk.spec.scalars import Number
@@ -92,7 +92,6 @@ class _Compiler:
                 raise _TooGeneral
         if len(self._numbers) + len(self._others) > _MAX_VALUES:
             raise _TooGeneral
-        assert isinstance(effect, Queues | Immediate)
         number = len(SHORTCUTS)
         SHORTCUTS.append(Shortcut(number, self._lua_half(number), kind, self._python_half(fields)))
         return SHORTCUTS[-1]
@@ -138,7 +137,7 @@ class _Compiler:
 
     def _field(self, field: Field, lua: str, example: Any) -> str:
         """The Python expression for a field's value, which Lua has in the expression `lua`."""
-        if field.sources or field.written_as:
+        if field.written_as:
             raise _TooGeneral
         if example is None:
             self._expect(f"{lua} == nil")
@@ -181,7 +180,7 @@ class _Compiler:
     def _table(self, table: Table, lua: str, example: Any) -> dict[str, str]:
         if not isinstance(example, dict) or not example.keys() <= table.fields.keys():
             raise _TooGeneral
-        if None in example.values():
+        if None in example.values() or any(field.sources for field in table.fields.values()):
             raise _TooGeneral
         self._expect(f"is_record({lua}, {len(example)})")
         if table.ignores_unknown:

@@ -111,6 +111,7 @@ class Filter(NamedTuple):
 
 
 EVERYTHING = Filter()
+STATIC = Filter(static_only=True)
 SOLIDS = Filter(sensors=False)
 
 

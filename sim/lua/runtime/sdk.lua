@@ -93,9 +93,10 @@ runtime.latest_tokens = latest_tokens
 local builders = {}
 
 function builders.command(id, spec)
-  local arity, encode_arguments, queue = spec.arity, argument_encoder(id, spec), host.queue
+  local encode_arguments = argument_encoder(id, spec)
+  local send = runtime.sender(id, spec.arity, encode_arguments, host.queue, host.queue_quickly)
   return function(a, b, c, d, e, f)
-    local token = queue(id, current_line(), encode_arguments(arity, a, b, c, d, e, f))
+    local token = send(a, b, c, d, e, f)
     if token == false then error(runtime.HOST_ERROR) end
     if token then
       latest_tokens[a] = token
@@ -105,14 +106,15 @@ function builders.command(id, spec)
 end
 
 function builders.query(id, spec)
-  local arity, encode_arguments, query = spec.arity, argument_encoder(id, spec), host.query
+  local arity, encode_arguments = spec.arity, argument_encoder(id, spec)
+  local send = runtime.sender(id, arity, encode_arguments, host.query, host.query_quickly)
   local decode = spec.marked and runtime.decode_marked or runtime.decode_plain
   local default_cost = spec.default_cost
   return function(a, b, c)
     if default_cost and not (arity == 2 and b or c) then
       meter.refunded = meter.refunded - default_cost
     end
-    local data, cap_lifted = query(id, current_line(), encode_arguments(arity, a, b, c))
+    local data, cap_lifted = send(a, b, c)
     if cap_lifted or data == false then receive(data, cap_lifted) end
     if data then return decode(data) end
     return nil
@@ -170,14 +172,31 @@ local function forwarding(spec, body)
   end
 end
 
+local function build(id, spec)
+  local make, body = runtime.handwritten[spec.name], nil
+  if spec.effect ~= "local" then body = builders[spec.effect](id, spec) end
+  if make then body = make(spec.extra, body) end
+  assert(body, "handwritten.lua lacks sdk." .. spec.name)
+  if spec.effect == "command" and (spec.calls or runtime.forwards[spec.name]) then
+    return forwarding(spec, body)
+  end
+  return body
+end
+
 -- Charges what the game's wrapper costs, and fails where it would on a global of the mod's.
 local function wrapped(spec, body)
   local cost, uses, name = spec.cost, spec.uses, "sdk." .. spec.name
   assert(#uses <= 3)
   local first, second, third = uses[1], uses[2], uses[3]
+  if not first then
+    return function(a, b, c, d, e, f)
+      meter.refunded = meter.refunded - cost
+      return body(a, b, c, d, e, f)
+    end
+  end
   return function(a, b, c, d, e, f)
     meter.refunded = meter.refunded - cost
-    if first and env[first] ~= standard[first] or second and env[second] ~= standard[second]
+    if env[first] ~= standard[first] or second and env[second] ~= standard[second]
       or third and env[third] ~= standard[third] then
       for index = 1, #uses do
         if not use_global(name, uses[index]) and spec.returns then return copy(spec.fallback) end
@@ -187,17 +206,19 @@ local function wrapped(spec, body)
   end
 end
 
-for id, spec in ipairs(config.functions) do
-  local make, body = runtime.handwritten[spec.name], nil
-  if spec.effect ~= "local" then body = builders[spec.effect](id, spec) end
-  if make then body = make(spec.extra, body) end
-  assert(body, "handwritten.lua lacks sdk." .. spec.name)
-  if spec.effect == "command" and (spec.calls or runtime.forwards[spec.name]) then
-    body = forwarding(spec, body)
-  end
-  body = wrapped(spec, body)
-  runtime.bodies[spec.name] = body
-  runtime.natives[spec.name] = spec.arity <= 4 and runtime.native4(body) or native(body)
-  define(spec.name, runtime.natives[spec.name])
+-- A mod uses few of the functions, so each is built at its first call.
+local bodies, ids = runtime.bodies, {}
+setmetatable(bodies, {
+  __index = function(_, name)
+    local spec = runtime.decode_plain(receive(host.describe_function(ids[name])))
+    bodies[name] = wrapped(spec, build(ids[name], spec))
+    return bodies[name]
+  end,
+})
+
+for id, name in ipairs(config.functions) do
+  ids[name] = id
+  runtime.natives[name] = runtime.sdk_native(bodies, name)
+  define(name, runtime.natives[name])
 end
 for name, value in next, config.constants do define(name, value) end

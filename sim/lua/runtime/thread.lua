@@ -12,6 +12,8 @@ local byte, getlocal, unpack = string.byte, debug.getlocal, table.unpack
 local UNIT = config.unit
 local ALLOWED = (config.units + 1) * UNIT
 local LINE_NOTE_PERIOD = 4 * UNIT
+-- Samples matter only in a callback that nears its budget, so the first 2% go without.
+local FIRST_LINE_NOTE = math.max(LINE_NOTE_PERIOD, ALLOWED // 50)
 local MAX_FRAMES = 100
 
 -- Refunds have their own field, because the hook can fire in the middle of adding one.
@@ -92,6 +94,13 @@ end
 function runtime.native4(body)
   return start(function(a, b, c, d)
     while true do a, b, c, d = yield(body(a, b, c, d)) end
+  end)
+end
+
+-- As `native4`, for the body `bodies[name]` with up to six arguments.
+function runtime.sdk_native(bodies, name)
+  return start(function(a, b, c, d, e, f)
+    while true do a, b, c, d, e, f = yield(bodies[name](a, b, c, d, e, f)) end
   end)
 end
 
@@ -261,7 +270,7 @@ function runtime.run(job, first, second)
     thread = create(work)
     set_hook()
   end
-  meter.spent, meter.refunded, lines_run, next_note = 0, 0, 0, LINE_NOTE_PERIOD
+  meter.spent, meter.refunded, lines_run, next_note = 0, 0, 0, FIRST_LINE_NOTE
   local watcher = runtime.watcher
   if watcher then watcher.begin() end
   local ok, result = resume(thread, job, first, second)

@@ -12,7 +12,7 @@ import rapier3d as rp
 from ....base.geometry.shapes import Shape
 from ....base.geometry.vectors import Pose, Vec3, lerp, scale
 from ..specs import BodySpec, ColliderSpec, ContactPoint, JointSpec
-from ..world import EVERYTHING, Body, Collider, Contact, Filter, Hit, PhysicsJoint
+from ..world import EVERYTHING, STATIC, Body, Collider, Contact, Filter, Hit, PhysicsJoint
 from .bodies import RapierBody, RapierCollider, RapierJoint
 from .shapes import clear_panics, collider_builder, is_panic, panic_error, shared_shape
 
@@ -26,6 +26,7 @@ _BUILDERS = {
 }
 _LOADED_POINT_GAP_M = 0.02
 _colliders_of = attrgetter("collider1", "collider2")
+_ONLY_FIXED = rp.QueryFilter.only_fixed()
 _query_shape = lru_cache(maxsize=64)(shared_shape)
 
 
@@ -134,6 +135,8 @@ class RapierWorld:
     def query_filter(self, only: Filter) -> rp.QueryFilter | None:
         if only is EVERYTHING:
             return None
+        if only is STATIC:
+            return _ONLY_FIXED
         result = rp.QueryFilter.only_fixed() if only.static_only else rp.QueryFilter()
         if not only.sensors:
             result = result.exclude_sensors()

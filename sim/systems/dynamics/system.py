@@ -11,14 +11,13 @@ from ...core.host import Host
 from ...core.system import SnapshotFields, System
 from ...physics.specs import BodySpec, BodyState, ColliderSpec
 from ...physics.tiled_world import world_with_ground
-from ...physics.world import Body, Filter, Hit, PhysicsWorld, substep_count
+from ...physics.world import STATIC, Body, Filter, Hit, PhysicsWorld, substep_count
 from .impacts import ImpactTracker
 from .mod_body import ModBody, Replica
 from .physics_field import GROUND, Pairs, PhysicsField
 from .remote_skaters import RemoteSkaters, SkaterRecords
 
 _MAX_GLIDE_M = 5.0
-_STATIC = Filter(static_only=True)
 
 
 class Dynamics(System):
@@ -69,8 +68,9 @@ class Dynamics(System):
 
     def ground_ray(self, origin: Vec3, direction: Vec3, reach: float) -> Hit | None:
         """The nearest hit on the map alone, along a unit `direction`."""
-        world, ground = self.world, self.ground
-        hit = world.cast_ray(origin, direction, reach, _STATIC)
+        scene = self.scene
+        world, ground = scene.world, scene.ground
+        hit = world.cast_ray(origin, direction, reach, STATIC)
         if hit is None or hit.collider.body is ground:
             return hit
         only_ground = Filter(static_only=True, accept=lambda collider: collider.body is ground)
