@@ -6,21 +6,22 @@ local config, meter, covered, advance = runtime.config, runtime.meter, runtime.c
   runtime.advance
 local getinfo, sethook, yield, concat = debug.getinfo, debug.sethook, coroutine.yield, table.concat
 
-local MASK = config.coverage and "cl" or "c"
+local MASK, MASK_WITHOUT_CALLS = config.coverage and "cl" or "c", config.coverage and "l" or ""
 local MAX_DEPTH = 100
 -- The mean distance between samples follows the cost of recent callbacks, within these limits.
 local MIN_PERIOD, MAX_PERIOD, SAMPLES_PER_CALLBACK = 12, 400, 12
 local SAMPLES_BEFORE_SLOWING = 1000
--- Finding out which function is called costs several times a small call. So once a mod has made
--- very many, a callback's calls past its first ones are only counted, and are shared out as they
--- were in a recent run of that callback.
-local EXACT_CALLS, EXACT_CALLS_PER_CALLBACK, REUSES = 200000, 2000, 15
+-- The call hook costs several times a small call. So once a mod has made very many, a callback's
+-- calls past its first ones are estimated from a recent run of it, in proportion to instructions.
+local EXACT_CALLS, EXACT_CALLS_PER_CALLBACK, REUSES = 200000, 1000, 15
+local MARGIN_INSTRUCTIONS = 4 * MAX_PERIOD
 
 local thread, running
 -- A tree of this callback's stacks, from the innermost function outwards, under each line.
 local lines, calls, total, samples = {}, {}, 0, 0
 local all_calls, call_count, callback, counted = 0, 0, nil, nil
-local later_calls = {} -- by callback: the `counts` of a recent run, their `number`, and its `reuses`
+local later_calls = {} -- by callback: a recent run's `counts` and `instructions`, and its `reuses`
+local later_from, unhooked_until = 0, math.mininteger
 local recent_cost, mean_period = 0, MIN_PERIOD
 
 -- The line on which each function begins, or false if it is not the mod's.
@@ -61,19 +62,25 @@ local function random_period()
   return 1 + (seed >> 8) % (2 * mean - 1)
 end
 
--- The table in which to count the rest of this callback's calls, or nil to estimate them.
-local function counts_for_later_calls()
+local function begin_later_calls()
   local recent = later_calls[callback or false]
-  if recent and recent.reuses < REUSES and all_calls > EXACT_CALLS then return nil end
-  later_calls[callback or false] = { counts = {}, reuses = 0 }
-  return later_calls[callback or false].counts
+  later_from = total
+  if recent and recent.reuses < REUSES and all_calls > EXACT_CALLS then
+    -- The call hook can only be set again at a count event, which has to come before the end.
+    counted, unhooked_until = nil, total + recent.instructions - MARGIN_INSTRUCTIONS
+  else
+    counted = {}
+    later_calls[callback or false] = { counts = counted, reuses = 0 }
+  end
 end
 
 local function add_later_calls()
-  local recent, number = later_calls[callback or false], call_count - EXACT_CALLS_PER_CALLBACK
-  if counted then recent.number = number else recent.reuses = recent.reuses + 1 end
+  local recent, instructions = later_calls[callback or false], total - later_from
+  if counted then recent.instructions = instructions else recent.reuses = recent.reuses + 1 end
+  local alike = math.abs(instructions - recent.instructions) < MARGIN_INSTRUCTIONS
+  local scale = alike and 1 or instructions / math.max(recent.instructions, 1)
   for first, count in next, recent.counts do
-    calls[first] = (calls[first] or 0) + (2 * count * number + recent.number) // (2 * recent.number)
+    calls[first] = (calls[first] or 0) + math.floor(count * scale + 0.5)
   end
 end
 
@@ -98,9 +105,9 @@ function watcher.attach(new_thread, to_advance)
           running = true
         end
         period = to_advance < to_sample and to_advance or to_sample
-        sethook(thread, hook, MASK, period)
+        sethook(thread, hook, total < unhooked_until and MASK_WITHOUT_CALLS or MASK, period)
       elseif event ~= "line" then
-        if call_count == EXACT_CALLS_PER_CALLBACK then counted = counts_for_later_calls() end
+        if call_count == EXACT_CALLS_PER_CALLBACK then begin_later_calls() end
         call_count = call_count + 1
         local first = counted and first_lines[getinfo(thread, 1, "f").func]
         if first then counted[first] = (counted[first] or 0) + 1 end
@@ -116,7 +123,7 @@ end
 
 function watcher.begin()
   lines, calls, total, samples, running = {}, {}, 0, 0, true
-  call_count, callback, counted = 0, nil, calls
+  call_count, callback, counted, unhooked_until = 0, nil, calls, math.mininteger
 end
 
 local function list_stacks(rows, node, path)

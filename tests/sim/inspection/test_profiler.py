@@ -102,7 +102,7 @@ def test_very_many_calls_are_estimated_from_recent_ticks(tmp_path):
 
     assert (short["calls_estimated"], by_name(short)["main.lua", "tiny"]["calls"]) == (False, 50150)
     assert (long["calls_estimated"], by_name(long)["main.lua", "last"]["calls"]) == (True, 40)
-    assert by_name(long)["main.lua", "tiny"]["calls"] == approx(408_200, abs=20)
+    assert by_name(long)["main.lua", "tiny"]["calls"] == approx(408_200, rel=0.01)
 
 
 def test_recursion_counts_once_in_the_total(tmp_path):
