@@ -123,7 +123,13 @@ def nested(depth):
         ({"materials.0.emissiveTexture": {"index": 0, "texCoord": 1}}, []),
         ({"materials.0.emissiveTexture": {"index": 0, "texCoord": 2}}, ["model-texture-misdrawn?"]),
         ({"materials.0.occlusionTexture": TILED}, ["model-texture-misdrawn?"]),
-        ({"materials.0.pbrMetallicRoughness.baseColorTexture": TILED}, []),
+        (
+            {
+                "materials.0.pbrMetallicRoughness.baseColorTexture": TILED,
+                "materials.0.emissiveTexture": TILED,
+            },
+            [],
+        ),
         ({"images.0.mimeType": ABSENT, **TWO_TEXTURES}, ["model-image"]),
         ({"images.0.mimeType": "image/webp"}, ["model-image"]),
         ({"images.0.mimeType": "image/jpeg"}, ["model-image"]),
@@ -171,7 +177,7 @@ def animation(interpolation):
         (f"{MATERIAL}transmission.transmissionTexture.index", 0, 1),
         (f"{MATERIAL}volume.attenuationDistance", 1, None),
         (f"{MATERIAL}emissive_strength.emissiveStrength", 2, "2"),
-        (f"{TRANSFORM}.scale", [2, 2], 2),
+        (f"{TRANSFORM}.scale", [1, 1], 2),
     ],
     ids=lambda value: str(value)[-30:],
 )
