@@ -46,7 +46,7 @@ def check_assets(mod: Mod, lua: LuaFindings, cache: AssetCache) -> list[Diagnost
         found += assets.check_audio_content()
         named |= {path for path, _ in assets.audio_content().files}
     spawned = {resolve(r.path) for r in lua.references if r.kind == "vehicle"}
-    for path in mod.vehicle_definitions():
+    for path in assets.once("vehicles", "", mod.vehicle_definitions):
         if path not in spawned:
             # A file that the Lua only reads as text may be data that resembles a definition.
             only_data = mod.build.api == 1 and path in named and "vehicle" not in lua.computed
@@ -55,7 +55,7 @@ def check_assets(mod: Mod, lua: LuaFindings, cache: AssetCache) -> list[Diagnost
     if mod.build.api == 1:
         # A broken definition may have been meant to name the clip file.
         certain = all(other.severity != Severity.ERROR for other in found)
-        for path in find_clip_files(mod.files):
+        for path in assets.once("clip files", "", lambda: find_clip_files(mod.files)):
             if path not in named and not assets.has_read_clips(path):
                 found += as_warnings(_unnamed_clips(assets, path, lua, certain))
     # Lua can compute a name, so a file that it does not name outright may still be used.
@@ -123,7 +123,7 @@ class _Assets:
         from ..game.formats.audio_content import read_audio_content
 
         mod = self.mod
-        return self._once("audio", AUDIO_FILE, lambda: read_audio_content(mod.files, mod.build))
+        return self.once("audio", AUDIO_FILE, lambda: read_audio_content(mod.files, mod.build))
 
     def check_audio_content(self) -> Iterator[Diagnostic]:
         content = self.audio_content()
@@ -134,7 +134,7 @@ class _Assets:
                 message = f"the game parses {quote(path)}, and skatemod tests only its size"
                 yield NOT_CHECKED.at(span, message, "run the game's check_mod on the mod")
 
-    def _once(self, kind: str, path: str, read: Callable[[], T]) -> T:
+    def once(self, kind: str, path: str, read: Callable[[], T]) -> T:
         if (kind, path) not in self._results:
             try:
                 self._results[kind, path] = read()
@@ -156,11 +156,11 @@ class _Assets:
             "wav": lambda: load_wav(files, path).seconds,
             "png": lambda: load_png(files, path),
         }
-        self._once(reference.kind, path, readers[reference.kind])
+        self.once(reference.kind, path, readers[reference.kind])
         yield from ()  # such a file is either fine or refused
 
     def _vehicle(self, reference: FileReference) -> Iterator[Diagnostic]:
-        yield from self._once(
+        yield from self.once(
             f"vehicle for {self.mod.build.name}",
             reference.path,
             lambda: self._definition(reference.path),
@@ -200,7 +200,7 @@ class _Assets:
         from ..game.formats.rider import read_clips
 
         files, bones = self.mod.files, self.mod.config.bones
-        return self._once(
+        return self.once(
             "rider", path, lambda: read_clips(files.read(path, limits.RIDER_BYTES), path, bones)
         )
 
@@ -229,7 +229,7 @@ class _Assets:
             found = list(check_api2_model(model, reference, files))
             yield from found
             if (shape := reference.shape) and not found:
-                refusal = self._once(str(shape), path, lambda: collider_refusal(files, path, shape))
+                refusal = self.once(str(shape), path, lambda: collider_refusal(files, path, shape))
                 if refusal:
                     # Without the scale, a refusal for the shape's size is not certain.
                     severity = None if shape.scale else Severity.WARNING
@@ -241,4 +241,4 @@ class _Assets:
         from .models.checked import check_model
 
         files, build = self.mod.files, self.mod.build
-        return self._once("model", path, lambda: check_model(files.read(path, limit), path, build))
+        return self.once("model", path, lambda: check_model(files.read(path, limit), path, build))
