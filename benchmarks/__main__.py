@@ -7,7 +7,7 @@ from pathlib import Path
 
 os.environ["RAYON_NUM_THREADS"] = "1"  # as in sim, and before Rapier's first step
 
-from . import commands, maps, scale, ticks
+from . import commands, maps, play, scale, ticks
 from .measure import Unavailable
 
 BENCHMARKS = {
@@ -22,6 +22,9 @@ BENCHMARKS = {
     "profile-loops": (commands.profiled_loops, 3),
     "profile-calls": (commands.profiled_calls, 3),
     "profile-car": (commands.profiled_car, 3),
+    "play-delay": (play.key_latency, 3),
+    "play-load": (play.processor_share, 0.25),
+    "play-memory": (play.memory_in_an_hour, 1),
     "scale-ticks": (scale.ticks, 12),
     "scale-triangles": (scale.triangles, 12),
     "scale-lua": (scale.lua_lines, 12),

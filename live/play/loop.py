@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec import json
@@ -36,6 +37,18 @@ _MAX_LATE_SECONDS = 0.1
 """A loop that falls further behind slows the game down, and does not rush to catch up."""
 _IDLE_SECONDS = 0.1
 _MAX_WAITING_STEPS = 200
+MAX_UNSEEN_FRAMES = 30
+"""A page that is slower than the game gets fewer frames, and not ever later ones."""
+
+
+@dataclass
+class _TabState:
+    """What a tab plots, and how far behind it is."""
+
+    expressions: tuple[tuple[str, str], ...] = ()
+    sent_frames: int = 0
+    seen_frames: int = 0
+    missed_a_frame: bool = False
 
 
 def peer_ids(options: GameOptions) -> list[str]:
@@ -50,8 +63,7 @@ class GameLoop:
         self.simulation = Simulation(options, self._show_progress)
         self._step_peers = dict(zip(peer_ids(options), step_peers(options), strict=True))
         self._controls = {id: PlayerControls(peer) for id, peer in self._step_peers.items()}
-        self._tabs: dict[Tab, tuple[tuple[str, str], ...]] = {}
-        """Each with the expressions that it plots."""
+        self._tabs: dict[Tab, _TabState] = {}
         self._versions: Mapping[Path, Version] = {}
         """The mods on disk, as last seen."""
         self._new_files: list[GameCall] = []
@@ -136,7 +148,7 @@ class GameLoop:
         tab, message = event
         try:
             if message == "opened":
-                self._tabs[tab], self._status = (), b""
+                self._tabs[tab], self._status = _TabState(), b""
                 self._show()
             elif message == "closed":
                 del self._tabs[tab]
@@ -168,6 +180,10 @@ class GameLoop:
         match message:
             case messages.Inputs(changes):
                 self._controls[tab.peer].change(changes, keep_taps=self._running)
+            case messages.Seen(frames):
+                self._tabs[tab].seen_frames = frames
+                if self._tabs[tab].missed_a_frame and not self._running:
+                    self._show()
             case messages.Click(mod, menu, item):
                 self._queue(self._step("click", mod, menu, item, tab=tab))
             case messages.Set(mod, key, value):
@@ -194,7 +210,7 @@ class GameLoop:
             case messages.Evaluate(mod, expression):
                 self._evaluate(tab, mod, expression)
             case messages.Watch(expressions):
-                self._tabs[tab] = tuple(expressions)
+                self._tabs[tab].expressions = tuple(expressions)
 
     @property
     def _first_mod(self) -> str:
@@ -288,7 +304,7 @@ class GameLoop:
         paths = list(simulation.first_versions)
         script = playthrough_of(history, paths, simulation.options)
         digest = None if of_error else simulation.call("digest")
-        writer = self._writer = SessionSaver(paths, self._game, self._first_mod)
+        writer = self._writer = SessionSaver(paths[0], self._game, self._first_mod)
 
         def write() -> None:
             try:
@@ -321,7 +337,12 @@ class GameLoop:
 
     def _views(self) -> dict[int, TabView]:
         return {
-            tab.id: TabView(tab.peer, plots, not tab.is_behind) for tab, plots in self._tabs.items()
+            tab.id: TabView(
+                tab.peer,
+                state.expressions,
+                state.sent_frames - state.seen_frames < MAX_UNSEEN_FRAMES,
+            )
+            for tab, state in self._tabs.items()
         }
 
     def _show(self) -> None:
@@ -330,8 +351,10 @@ class GameLoop:
             self._deliver(self.simulation.call("show", views))
 
     def _deliver(self, by_tab: Mapping[int, bytes]) -> None:
-        for tab in self._tabs:
+        for tab, state in self._tabs.items():
+            state.missed_a_frame = tab.id not in by_tab
             if tab.id in by_tab:
+                state.sent_frames += 1
                 tab.send(by_tab[tab.id])
 
     def _show_progress(self, share: float) -> None:

@@ -20,6 +20,12 @@ class Inputs(_Message):
     changes: dict[Name, Level]
 
 
+class Seen(_Message):
+    """How many frames the page has taken in since it opened."""
+
+    frames: Tick
+
+
 class Click(_Message):
     """A click on an item of a mod's menu."""
 
@@ -100,7 +106,7 @@ class Watch(_Message):
 
 
 Message = (
-    Inputs | Click | Set | Tune | SaveTuning | PauseScreen | Run | Advance | Rewind | Reload
-    | SaveTest | Evaluate | Watch
+    Inputs | Seen | Click | Set | Tune | SaveTuning | PauseScreen | Run | Advance | Rewind
+    | Reload | SaveTest | Evaluate | Watch
 )  # fmt: skip
 read_message = json.Decoder(Message).decode

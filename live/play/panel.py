@@ -46,6 +46,7 @@ class Panel:
             "mods": mods,
             "keys": [name for name in inputs if name in KEY_NAMES],
             "pad": [name for name in inputs if name in PAD_INPUTS],
+            "readsWholePad": "pad" in game.reads.fields,
             "skaterKeys": SKATER_KEYS,
             "pauseScreen": game.paused,
             "stops": _stops(game),

@@ -101,10 +101,10 @@ class SavedTest:
 class SessionSaver:
     """Plays scripts on the mods as they are on disk, in a worker of its own, and writes tests."""
 
-    def __init__(self, mods: Sequence[Path], game: str | None, first_mod: str) -> None:
+    def __init__(self, mod: Path, game: str | None, mod_id: str) -> None:
         self.worker = ModWorker()
-        self._setup = Setup(tuple(mods), game)
-        self._mod = first_mod
+        self._setup = Setup((mod,), game)
+        self._mod = mod_id
 
     def save(self, script: Playthrough, live_digest: str | None) -> SavedTest:
         """Write a test that passes, or a shrunk one that fails if the script stops a mod.

@@ -26,7 +26,6 @@ MAX_MESSAGE_BYTES = 16_384
 MAX_MESSAGES_PER_SECOND = 500
 MAX_TABS = 20
 _BURST_SECONDS = 4
-_MAX_WAITING_MESSAGES = 30
 _PAGE_HEADERS = {
     "Content-Type": "text/html; charset=utf-8",
     "Cache-Control": "no-store",
@@ -37,18 +36,13 @@ _PAGE_HEADERS = {
 
 
 class Tab:
-    """One open page. Its methods can be called from any thread."""
+    """One open page. `send` can be called from any thread."""
 
     def __init__(self, id: int, peer: str) -> None:
         self.id = id
         self.peer = peer
         self.outbox: asyncio.Queue[bytes | str] = asyncio.Queue()
         self._loop = asyncio.get_running_loop()
-
-    @property
-    def is_behind(self) -> bool:
-        """Whether the browser has stopped reading, so that frames should be left out."""
-        return self.outbox.qsize() > _MAX_WAITING_MESSAGES
 
     def send(self, data: bytes | str) -> None:
         self._loop.call_soon_threadsafe(self.outbox.put_nowait, data)

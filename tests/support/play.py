@@ -6,7 +6,7 @@ from itertools import count
 
 from skatemod.live.play import hosted
 from skatemod.live.play.loop import GameLoop, peer_ids
-from skatemod.live.play.messages import read_message
+from skatemod.live.play.messages import Seen, read_message
 from skatemod.live.play.saved_mods import SavedMods
 from skatemod.live.play.views import in_session
 from skatemod.sim.core.options import GameOptions
@@ -20,12 +20,11 @@ def unpacked(data):
 
 
 class FakeTab:
-    is_behind = False
-
     def __init__(self, peer):
         self.id, self.peer = next(_tab_ids), peer
         self.nodes, self.hud, self.meshes, self.latest = {}, {}, {}, {}
         self.rows, self.sounds = [], []
+        self.frames, self.keeps_up = 0, True
 
     def send(self, data):
         if isinstance(data, str):
@@ -33,7 +32,7 @@ class FakeTab:
             self.latest[message["type"]] = message
             return
         self.frame, binary = unpacked(data)
-        frame = self.frame
+        frame, self.frames = self.frame, self.frames + 1
         if frame.get("isFirst"):
             self.nodes, self.hud = {}, {}
         if frame.get("hasJumped"):
@@ -89,6 +88,8 @@ class Play:
     def run(self, ticks):
         for _ in range(ticks):
             self.loop.tick()
+            for tab in (tab for tab in self.tabs if tab.keeps_up):
+                self.loop.handle((tab, Seen(tab.frames)))
         self.loop.send_status()
 
     def press(self, name, ticks=1, tab=None):

@@ -1,13 +1,19 @@
 // The socket to `skatemod play`, and the clock that follows it.
 
+const FRAMES_PER_RECEIPT = 10;
+
 class Connection {
   /** `handlers` has a function for `frame`, for `closed`, and for each type of text message. */
   constructor(handlers) {
     this.socket = new WebSocket(`ws://${location.host}${location.pathname}${location.search}`);
+    let frames = 0;
     this.socket.binaryType = "arraybuffer";
     this.socket.addEventListener("close", handlers.closed);
     this.socket.addEventListener("message", ({ data }) => {
-      if (typeof data !== "string") return handlers.frame(unpack(data));
+      if (typeof data !== "string") {
+        if (++frames % FRAMES_PER_RECEIPT === 0) this.send("seen", { frames });
+        return handlers.frame(unpack(data));
+      }
       const message = JSON.parse(data);
       handlers[message.type](message);
     });

@@ -7,10 +7,10 @@ class Panel {
     Object.assign(this, { send, shapes: new Map(), controls: new Map(), unsaved: [] });
   }
 
-  show({ mods, keys, pad, skaterKeys }) {
+  show({ mods, keys, pad, readsWholePad, skaterKeys }) {
     const owner = (mod) => (mods.length > 1 ? ` of ${mod.name}` : "");
-    this.fill("keys", [keys, pad, skaterKeys], () => [
-      section("The mod reads", keyList([...keys, ...pad], keys.length + pad.length ? "" : "No keys so far.")),
+    this.fill("keys", [keys, pad, readsWholePad], () => [
+      section("The mod reads", keyList([...keys, ...pad], readsWholePad ? "the gamepad" : keys.length + pad.length ? "" : "No keys so far.")),
       element("details", "", element("summary", "", "The skater's keys"), ...Object.entries(skaterKeys).map(([use, names]) => keyList(names, use))),
     ]);
     this.fill("menus", mods.map(({ menus }) => menus), () => mods.flatMap((mod) => mod.menus.map(([key, menu]) => this.menu(mod, key, menu))));

@@ -5,8 +5,11 @@ import math
 import numpy as np
 import pytest
 
+from skatemod.base.geometry.vectors import UP, rotate
+from skatemod.game.rider.skeleton import STAND_IN
+from skatemod.live.play.loop import MAX_UNSEEN_FRAMES
 from skatemod.templates.scaffold import create_mod
-from support.karts import RIDER_SLOTS, write_kart_mod
+from support.karts import RIDER_SLOTS, kart_files
 from support.mods import write_mod
 from support.replays import DRIVE, at_ticks, green_sign
 
@@ -81,18 +84,18 @@ def test_the_cars_camera_wheels_hud_and_engine_are_streamed(start, tmp_path):
 
 def test_a_still_scene_sends_no_changes_and_a_late_or_slow_tab_gets_all(start, tmp_path):
     lua = at_ticks(
-        t2='sdk.graphics.mesh("sign", { path = "sign.glb", position = { 0, 0, 2 } })',
-        t3='sdk.graphics.node_transform("sign", "face", { position = { 1, 2, 3 } })',
-        t4='sdk.graphics.light("lamp", { position = { 0, 2, 0 }, range = 7 })',
-        t20='sdk.graphics.reset_node("sign", "face")',
+        t42='sdk.graphics.mesh("sign", { path = "sign.glb", position = { 0, 0, 2 } })',
+        t43='sdk.graphics.node_transform("sign", "face", { position = { 1, 2, 3 } })',
+        t44='sdk.graphics.light("lamp", { position = { 0, 2, 0 }, range = 7 })',
+        t55='sdk.graphics.reset_node("sign", "face")',
     )
     files = {"sign.glb": green_sign(name="face", translation=[0, 0, 1])}
     play = start(write_mod(tmp_path / "mod", lua, files=files))
 
-    play.tab.is_behind = True
-    play.run(10)
-    assert play.tab.frame["tick"] == 0
-    play.tab.is_behind = False
+    play.tab.keeps_up = False
+    play.run(50)
+    assert play.tab.frame["tick"] == MAX_UNSEEN_FRAMES - 1
+    play.send("seen", frames=play.tab.frames)
     late = play.open("0")
     play.run(1)
 
@@ -127,14 +130,23 @@ def test_a_buffer_is_sent_again_as_it_grows_or_is_rewritten_and_old_ones_are_fre
     assert len(play.tab.frame["inUse"]) < 30
 
 
-def test_the_streamed_rider_is_where_the_seat_is(start, tmp_path):
-    play = start(write_kart_mod(tmp_path / "mod", DRIVE, animations=RIDER_SLOTS))
+def test_the_streamed_rider_follows_the_clip(start, tmp_path):
+    files = kart_files(animations=RIDER_SLOTS)
+    clips = {}
+    for name in ("enter", "exit", "drive", "steer_left", "steer_right"):
+        pose = STAND_IN.rest.copy()
+        pose[:, 0, 3] += 0.6 if name == "enter" else 0
+        clips[name] = {"fps": 30, "frames": [pose.transpose(0, 2, 1).reshape(-1, 16).tolist()] * 9}
+    files["rider.json"] = {"version": 1, "bone_names": list(STAND_IN.index), "clips": clips}
+    play = start(write_mod(tmp_path / "mod", DRIVE, api=1, files=files))
 
     play.run(130)
 
-    (head,), (shin,) = play.tab.shown("head"), play.tab.shown("LEFTFOOT")
-    assert head["translation"][1] > shin["translation"][1] + 0.3
-    assert np.linalg.norm(shin["rotation"]) == pytest.approx(1)
+    knee, ankle = (STAND_IN.rest[STAND_IN.index[bone], :3, 3] for bone in ("LEFTLEG", "LEFTFOOT"))
+    (shin,) = play.tab.shown("LEFTFOOT")
+    assert shin["translation"] == pytest.approx((knee + ankle) / 2, abs=0.01)
+    along = np.array(rotate(shin["rotation"], UP))
+    assert along == pytest.approx((knee - ankle) / math.dist(knee, ankle), abs=0.02)
     assert not play.tab.shown("skater")
 
 

@@ -12,6 +12,7 @@ from skatemod.sim.recording.frame import MeshBuffer, ModelFile
 from skatemod.sim.recording.tracks import Peaks, Samples, Track
 from skatemod.sim.run.job import SimJob, run_job
 from skatemod.sim.run.timeline import Timeline
+from skatemod.sim.systems.skater.player import Player
 from skatemod.templates.scaffold import create_mod
 from support.karts import RIDER_SLOTS, write_kart_mod
 from support.mods import write_mod
@@ -152,3 +153,17 @@ def test_each_trial_shows_its_own_mods_model_with_turning_wheels(tmp_path):
     wheel = accelerate.definition.wheels[0]
     spin = ramps(models[1].wheels[wheel.node], 1).values[-1, 2]
     assert spin * wheel.radius == pytest.approx(travelled, rel=0.05)
+
+
+def test_a_guests_bail_is_recorded_and_its_impacts_are_contacts(tmp_path):
+    session, tape = recording(write_mod(tmp_path, "return {}"), peers=2)
+    session.games["2"].system(Player).eject((3.0, 2.0, 0.0), 0.0, (0.0, 0.0, 6.0), (0.0, 0.0, 0.0))
+
+    session.run(60)
+
+    limbs = [actor for actor in tape.finish().run.actors.values() if actor.name == "HEAD"]
+    assert [limb.peer for limb in limbs] == ["2"]
+    first = session.journal.contacts[0]
+    assert (first.phase, first.a, first.peer) == ("begin", "ground", "2")
+    assert first.b.startswith("player ")
+    assert first.closing_speed == pytest.approx((2 * 9.81 * 2) ** 0.5, rel=0.1)
