@@ -1,8 +1,8 @@
 """Choosing the game for a set of mods."""
 
-import dataclasses
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...base.errors import SkatemodError
 from ...game.builds import BUILDS
@@ -32,7 +32,8 @@ def on_one_build(mods: Sequence[Mod]) -> list[Mod]:
                 f"{newest.build.api} mod",
                 "no game build runs both; simulate them apart",
             )
-    return [dataclasses.replace(mod, build=newest.build) for mod in mods]
+    # A copy would have to build its entry file again.
+    return [m if m.build == newest.build else replace(m, build=newest.build) for m in mods]
 
 
 def new_game(

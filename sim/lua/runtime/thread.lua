@@ -12,7 +12,7 @@ local byte, getlocal, unpack = string.byte, debug.getlocal, table.unpack
 local UNIT = config.unit
 local ALLOWED = (config.units + 1) * UNIT
 local LINE_NOTE_PERIOD = 4 * UNIT
--- Samples matter only in a callback that nears its budget, so the first 2% go without.
+-- Samples matter only in a callback that nears its budget, so one stands for the first 2%.
 local FIRST_LINE_NOTE = math.max(LINE_NOTE_PERIOD, ALLOWED // 50)
 local MAX_FRAMES = 100
 
@@ -106,7 +106,13 @@ end
 
 local BUDGET, HOST_ERROR = {}, {}
 runtime.HOST_ERROR = HOST_ERROR -- the host has turned a call down, and knows why
-local next_note = 0
+local next_note, periods_unsampled = 0, 1
+
+local function note_stack()
+  local lines = stack_lines()
+  for _ = 1, periods_unsampled do host.note_stack(unpack(lines)) end
+  periods_unsampled = 1
+end
 
 local function count()
   meter.spent = meter.spent + UNIT
@@ -164,7 +170,7 @@ local function advance()
     period = steps_to_loader > 0 and 1 or rest_of_unit
   else
     period = rest_of_unit
-    host.note_stack(unpack(stack_lines()))
+    note_stack()
   end
   return period
 end
@@ -184,7 +190,7 @@ local function count_and_cover(event, line)
     if lines_run >= ALLOWED then error(BUDGET) end
     if steps_to_loader > 0 then look_for_loader() end
   elseif event == "count" then
-    if count() then host.note_stack(unpack(stack_lines())) end
+    if count() then note_stack() end
     firings = firings + 1
     return sethook(count_and_cover, "l", PRIMES[firings % #PRIMES + 1])
   end
@@ -271,6 +277,7 @@ function runtime.run(job, first, second)
     set_hook()
   end
   meter.spent, meter.refunded, lines_run, next_note = 0, 0, 0, FIRST_LINE_NOTE
+  periods_unsampled = FIRST_LINE_NOTE // LINE_NOTE_PERIOD
   local watcher = runtime.watcher
   if watcher then watcher.begin() end
   local ok, result = resume(thread, job, first, second)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from .....base.geometry.vectors import IDENTITY, ZERO, Pose, compose, to_world, unit_quat
@@ -140,11 +141,6 @@ class Meshes(SlotSystem):
 
 def _read_node_names(host: Host, command: Command, path: str) -> Counter[str]:
     """How many things each name matches in the model. Only a missing file is refused."""
-    # Imported here, as most mods draw no model and glTF's types take a while to build.
-    from .....game.models.glb import parse_glb
-    from .....game.models.scene import scene_nodes, spawned_names
-    from .....game.models.scene_load import load_problems
-
     files = host.packages[command.mod].files
     try:
         name = files.find(path)
@@ -153,11 +149,22 @@ def _read_node_names(host: Host, command: Command, path: str) -> Counter[str]:
         text = "GLB escapes its package" if escapes else f"GLB {path}: {refusal.text}"
         raise Refusal(text, refusal.help) from refusal
     try:
-        glb = parse_glb(files.read(name, files.size(name)), path)
-        raise_first(load_problems(glb, path))
+        return _node_names_in(files.read(name, files.size(name)), path)
     except Refusal as refusal:
         message = f"the game accepts {path} but will draw nothing: {refusal}"
         host.reporter.warn(MODEL_NOT_LOADED, message, command)
         return Counter()
+
+
+@lru_cache(maxsize=4)
+def _node_names_in(data: bytes, path: str) -> Counter[str]:
+    """Cached across games, as each test of a mod starts a new one."""
+    # Imported here, as most mods draw no model and glTF's types take a while to build.
+    from .....game.models.glb import parse_glb
+    from .....game.models.scene import scene_nodes, spawned_names
+    from .....game.models.scene_load import load_problems
+
+    glb = parse_glb(data, path)
+    raise_first(load_problems(glb, path))
     names = spawned_names(glb.gltf, scene_nodes(glb.gltf))
     return Counter({name: len(matches) for name, matches in names.items()})
