@@ -51,6 +51,8 @@ class Bridge:
         self.give_up = give_up
         self._handlers = handlers
         self.callback = "load"
+        self.fixed_update: tuple[int, SnapshotFields] = (-1, {})
+        """The tick and the snapshot of the last `on_fixed_update`."""
         self.batch: list[Command] = []
         """The commands of the callback that is running."""
         self.missing_names: dict[str, int | None] = {}
@@ -143,15 +145,22 @@ class Bridge:
         }
 
     @contextmanager
-    def without_effects(self, latest: SnapshotFields) -> Iterator[int]:
-        """Let Lua call `sdk` with no trace in the run. Gives the serial of a snapshot to read."""
+    def without_effects(self, latest: SnapshotFields | None) -> Iterator[int]:
+        """Let Lua call `sdk` with no trace in the run. Gives the serial of a snapshot to read.
+
+        Between ticks, `latest` is the game's snapshot. Lua then sees what `on_fixed_update` would,
+        since only there does the physics answer.
+        """
+        callback, (tick, fixed) = self.callback, self.fixed_update
+        if latest is not None:
+            self.callback, latest = "on_fixed_update", fixed if tick == self.host.tick else latest
         commands, token, polled = len(self.batch), self._token, dict(self.host.input.polled)
         self.host.reporter.muted = True
         try:
             with self.snapshots.looking(latest) as serial:
                 yield serial
         finally:
-            self.host.reporter.muted = False
+            self.host.reporter.muted, self.callback = False, callback
             del self.batch[commands:]
             self._token, self.host.input.polled = token, polled
 

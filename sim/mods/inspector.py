@@ -110,7 +110,7 @@ class Inspector:
         form: str,
         latest: SnapshotFields | None = None,
     ) -> Any:
-        with self._bridge.without_effects(latest or {}) as serial:
+        with self._bridge.without_effects(latest) as serial:
             answer = self._request(
                 "evaluate", expression, self.find_file(file), frame, form, serial
             )

@@ -125,6 +125,8 @@ class ModRun:
         if sandbox is None:
             return
         bridge.callback = callback
+        if callback == "on_fixed_update":
+            bridge.fixed_update = self.host.tick, snapshot
         serial = bridge.snapshots.issue(snapshot)
         failure = sandbox.invoke(self._callbacks[callback], serial, self.elapsed, dt, paused)
         if sandbox.spent > self.peak_instructions:

@@ -32,17 +32,14 @@ class Snapshots:
         return serial
 
     def keep_only(self, serials: list[int]) -> None:
-        recent = range(max(1, self._serial - 2), self._serial + 1)  # for `looking`
-        self._kept = {serial: self._kept[serial] for serial in (*serials, *recent)}
+        self._kept = {serial: self._kept[serial] for serial in (*serials, self._serial)}
         self.crowded, self._crowded_at = False, self._serial + len(serials) + _SPARE_SNAPSHOTS
 
     @contextmanager
-    def looking(self, latest: SnapshotFields) -> Iterator[int]:
-        """Serve an expression a copy of the last tick's fields, with `latest` over them."""
+    def looking(self, shown: SnapshotFields | None) -> Iterator[int]:
+        """Serve an expression a copy of `shown`, or else of the latest snapshot."""
         serial, kept, names = self._serial, self._kept[self._serial], dict(self._names)
-        # Of a tick's three callbacks, only on_fixed_update's snapshot has the mod's own fields.
-        earlier = self._kept.get(serial - 2, {}) | self._kept.get(serial - 1, {})
-        self._kept[serial] = earlier | kept | latest
+        self._kept[serial] = dict(shown or kept)
         try:
             yield serial
         finally:

@@ -8,8 +8,8 @@ local getinfo, sethook, yield, concat = debug.getinfo, debug.sethook, coroutine.
 
 local MASK, MASK_WITHOUT_CALLS = config.coverage and "cl" or "c", config.coverage and "l" or ""
 local MAX_DEPTH = 100
--- The mean distance between samples follows the cost of recent callbacks, within these limits.
-local MIN_PERIOD, MAX_PERIOD, SAMPLES_PER_CALLBACK = 12, 400, 12
+-- The mean distance between samples grows with the cost of recent callbacks, within these limits.
+local MIN_PERIOD, MAX_PERIOD = 12, 400
 local SAMPLES_BEFORE_SLOWING = 1000
 -- The call hook costs several times a small call. So once a mod has made very many, a callback's
 -- calls past its first ones are estimated from a recent run of it, in proportion to instructions.
@@ -142,7 +142,7 @@ function watcher.finish()
   running, all_calls = false, all_calls + call_count
   if call_count > EXACT_CALLS_PER_CALLBACK then add_later_calls() end
   recent_cost = 0.98 * recent_cost + 0.02 * total
-  local wanted = math.floor(recent_cost / SAMPLES_PER_CALLBACK)
+  local wanted = math.floor(1.5 * math.sqrt(math.max(recent_cost, 0)))
   mean_period = math.max(MIN_PERIOD, math.min(MAX_PERIOD, wanted))
   local counts = {}
   for first, count in next, calls do counts[#counts + 1] = first .. " " .. count end

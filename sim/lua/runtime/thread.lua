@@ -14,7 +14,7 @@ local ALLOWED = (config.units + 1) * UNIT
 local LINE_NOTE_PERIOD = 4 * UNIT
 -- Samples matter only in a callback that nears its budget, so one stands for the first 2%.
 local FIRST_LINE_NOTE = math.max(LINE_NOTE_PERIOD, ALLOWED // 50)
-local MAX_FRAMES = 100
+local MAX_FRAMES, MAX_STACK_LINES = 100, 32
 
 -- Refunds have their own field, because the hook can fire in the middle of adding one.
 local meter = { spent = 0, refunded = 0 }
@@ -34,9 +34,9 @@ runtime.current_line = current_line
 
 local function stack_lines()
   local lines = {}
-  for level = 0, 32 do
+  for level = 0, MAX_FRAMES do
     local frame = getinfo(thread, level, "l")
-    if not frame then break end
+    if not frame or #lines == MAX_STACK_LINES then break end
     if frame.currentline > 0 then lines[#lines + 1] = frame.currentline end
   end
   return lines

@@ -136,6 +136,28 @@ def test_tracing_a_template_leaves_its_run_as_it_is(tmp_path):
     assert without_memory(result) == without_memory(run(tmp_path, 30, press=["F10@5"])[0])
 
 
+def test_between_ticks_the_physics_answers_as_in_on_fixed_update(tmp_path):
+    lua = """return { on_update = function() end, on_fixed_update = function()
+      seen = sdk.physics.read("ball")
+      if not seen then
+        sdk.physics.spawn("ball", { shape = { type = "sphere", radius = 0.5 },
+          body_type = "dynamic", position = { 5, 3, 0 } })
+      end
+    end }"""
+    mod, ray = write_mod(tmp_path, lua), "sdk.physics.raycast({ 5, 9, 0 }, { 0, -1, 0 }).point[2]"
+    heights = [
+        f"({body} or {{ position = {{}} }}).position[2]"
+        for body in ("seen", "sdk.physics.read('ball')")
+    ]
+
+    result, traces = run(mod, 6, Tracer([*heights, ray]))
+
+    assert len(traces[heights[0]]) == 6
+    assert traces[heights[1]] == traces[heights[0]]
+    assert traces[ray][-1] == {"tick": 6, "value": pytest.approx(3.5, abs=0.1)}
+    assert without_memory(result) == without_memory(run(mod, 6)[0])
+
+
 def test_an_error_has_the_failing_function_s_locals(mod):
     (error,) = run(mod, 3, press=["KeyE@2"])[0].errors
 
