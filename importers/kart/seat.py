@@ -16,7 +16,7 @@ _MIN_COCKPIT_DEPTH_M = 0.1
 _HIPS_TO_STEERING_WHEEL_M = (0, 0.3, 0.45)
 _HIPS_OVER_CUSHION_M = 0.1
 _LOWEST_M = 0.3
-_HIGHEST_SADDLE_M = 1.25
+_USUAL_SADDLE_M, _HIGHEST_SADDLE_M = 0.8, 1.25
 _HELMET_M, _MIN_HELMET_HEIGHT_M = 0.45, 0.2
 _LOWEST_ROOF_M, _CAB_M, _LORRY_CAB_M = 0.7, 1.2, 1.8
 
@@ -97,7 +97,13 @@ def _astride(outline: _Outline, place: float) -> Array:
     near = np.abs(outline.places - place) < max(0.15, outline.step)
     top = outline.tops[near, _CENTRE].max(initial=_LOWEST_M)
     if top > _HIGHEST_SADDLE_M:  # a modelled rider sits on it
-        return np.array([0, outline.tops.max() - _HEADROOM_M, place])
+        return np.array(
+            [
+                0,
+                max(outline.tops.max() - _HEADROOM_M, _USUAL_SADDLE_M + _HIPS_OVER_CUSHION_M),
+                place,
+            ]
+        )
     return np.array([0, top + _HIPS_OVER_CUSHION_M, place])
 
 

@@ -26,9 +26,11 @@ class _Size(NamedTuple):
 
 _TWO_WHEELER = (_Size(0, 0.6, 1.2, 0.1), _Size(1.6, 2.3, 3, 0.45))
 _ON_MORE_WHEELS = (
-    (_Size(0.95, 0.35, 1.3, 0.1), _Size(1.7, 2.1, 2.6, 0.45)),  # karts, quads and tricycles
-    (_Size(1.25, 0.85, 2.3, 0.19), _Size(2.7, 3.2, 7.5, 0.6)),  # cars and vans
-    (_Size(2, 2.5, 4, 0.35), _Size(3.4, 4.5, 19, 1.05)),  # lorries, buses and tractors
+    (_Size(0.95, 0.35, 1.3, 0.1), _Size(1.6, 1.3, 2.15, 0.35)),  # karts and quads
+    (_Size(1, 1.3, 1.8, 0.15), _Size(1.6, 2.1, 3.2, 0.35)),  # golf carts and rickshaws
+    (_Size(1.4, 0.9, 2.5, 0.22), _Size(2.7, 3.2, 7.5, 0.6)),  # cars and vans
+    (_Size(2, 2.5, 5, 0.35), _Size(3.1, 4.5, 19, 0.65)),  # lorries and buses
+    (_Size(1.8, 2.2, 3.2, 0.6), _Size(3.8, 3.8, 7, 1.05)),  # tractors and monster trucks
 )
 """The least and the greatest size of each kind of real vehicle, in metres."""
 _USUAL_TWO_WHEELER = _Size(0.75, 1.15, 2, 0.32)

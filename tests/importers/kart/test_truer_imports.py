@@ -44,6 +44,7 @@ SALOON, KART, BUS = (1.8, 1.4, 4.4, 0.32), (1.3, 0.6, 1.8, 0.13), (2.55, 3.1, 12
         (SALOON, 1 / 0.0254, None, 4.4, "likely"),
         (BUS, 100, 1.0, 12.5, "likely"),
         (SALOON, 0.36, 1.0, 4.66, "a guess"),
+        (SALOON, 0.6, 1.0, 4.66, "a guess"),
         (SALOON, 1.7, 1.0, 4.66, "a guess"),
         (BUS, 7, 1.0, 12.62, "a guess"),
     ],
@@ -124,7 +125,7 @@ def test_wheel_pivots_are_turned_round_so_that_the_game_rolls_them_forwards(run,
         (
             2,
             join(box((-0.2, 0.2, -1), (0.2, 0.8, 1)), box((-0.2, 0.8, -0.6), (0.2, 1.7, -0.2))),
-            0.85,
+            0.9,
         ),
     ],
 )

@@ -66,7 +66,7 @@ def test_pivots_sit_at_the_hubs_and_the_vehicle_drives(
     middle = (hubs(count)[0, 2] + hubs(count)[-1, 2]) / 2
     for wheel, hub in zip(definition["wheels"], hubs(count), strict=True):
         node = roots[wheel["node"]]
-        assert node.keys() == {"name", "translation", "mesh"}
+        assert node.keys() == {"name", "translation", "rotation", "mesh"}
         assert node["translation"] == pytest.approx(hub - (0, 0.5, middle), abs=1e-3)
         assert np.subtract(wheel["position"], node["translation"]) == pytest.approx(
             [0, definition["suspension_length"], 0]
@@ -126,7 +126,7 @@ def test_materials_images_samplers_uvs_and_credit_are_kept(run, mod, assert_vali
         material.update(
             name="paint",
             pbrMetallicRoughness={"baseColorTexture": base, "roughnessFactor": 0.123},
-            normalTexture={**file.texture(jpeg), "scale": 2},
+            normalTexture={**file.texture(jpeg), "scale": 2, "extensions": base["extensions"]},
             doubleSided=True,
             extensions={"KHR_materials_emissive_strength": {"emissiveStrength": 3}},
         )
@@ -286,8 +286,8 @@ def test_geometry_that_cannot_fit_is_an_error(run, mod, monkeypatch):
         (100, 1.0, None, 0.01),
         (1000, None, None, 0.001),
         (39.37, 0.0254, None, 0.0254),
-        (0.1, 1.0, None, 10),
-        (7, 1.0, None, 1 / 7),
+        (0.1, 1.0, None, 10.63492),
+        (7, 1.0, None, 1.063492 / 7),
         (1, 1.0, 2.0, 0.5),
     ],
 )
@@ -330,7 +330,8 @@ def test_the_text_says_what_was_decided_and_what_to_do_next(cli, tmp_path, mod):
     assert "forward -Z given by --forward" in rows
     assert any(row.startswith("up +Y sure") for row in rows)
     assert any(row.startswith("size 3.00 m long") for row in rows)
-    assert rows[-1].startswith("skatemod sim ")
+    assert any(row.startswith("skatemod sim ") for row in rows[-4:])
+    assert rows[-1].endswith("with --api 2.")
     assert "\x1b" not in done.out
 
 
