@@ -1,11 +1,15 @@
 """`skatemod build`."""
 
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from .options import Format, FormatOption, finish
+from ..base.errors import SkatemodError
+from ..game.errors import Refusal
+from .options import Format, FormatOption, WatchOption, finish, keep_watching, refresh_editors
 
 
 def build(
@@ -16,13 +20,25 @@ def build(
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing; exit with 1 if it is not up to date.")
     ] = False,
+    watch: WatchOption = False,
     output: FormatOption = Format.TEXT,
 ) -> None:
     """Join the modules under src/ into the one Lua file that the game loads."""
-    from ..base.errors import SkatemodError
-    from ..game.errors import Refusal
+    run = partial(_build_once, mod, force, check, output)
+    if watch and force:
+        raise SkatemodError("--watch does not go with --force", "force one build, then watch")
+    if watch:
+        from ..project.mod import open_mod
+
+        entry = []
+        with suppress(Refusal, SkatemodError):  # the first build reports it
+            entry = [] if check else [mod / open_mod(mod).manifest.entry]
+        keep_watching([mod], output, run, ignore=entry)
+    finish(run())
+
+
+def _build_once(mod: Path, force: bool, check: bool, output: Format) -> bool:
     from ..project.build import build_mod
-    from ..project.editor import add_modules_to_editor
     from ..project.mod import open_mod
     from ..reports.text.build import print_build, print_build_json
 
@@ -30,7 +46,7 @@ def build(
         result = build_mod(open_mod(mod), force=force, write=not check)
     except Refusal as refusal:
         raise SkatemodError(refusal.text, refusal.help) from refusal
-    if result.written:
-        add_modules_to_editor(mod)
+    if not check:
+        refresh_editors([mod], thoroughly=True)
     (print_build_json if output is Format.JSON else print_build)(result)
-    finish(not result.problems)
+    return not result.problems

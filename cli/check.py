@@ -11,7 +11,14 @@ import typer
 
 from ..base.errors import SkatemodError
 from ..reports.terminal import count, json_text, plain, print_json
-from .options import ExitCode, GameOption, ModsArgument, StrictOption, keep_watching
+from .options import (
+    ExitCode,
+    GameOption,
+    ModsArgument,
+    StrictOption,
+    keep_watching,
+    refresh_editors,
+)
 from .streams import current_output
 
 
@@ -42,7 +49,7 @@ def check(
     MOD can also be a folder of mods. `skatemod explain CODE` says more about a finding.
     """
     paths = mods or [Path()]
-    run = partial(_check_once, paths, game, strict, output, fix, diff)
+    run = partial(_check_once, paths, game, strict, output, fix, diff, watch)
     if watch and fix:
         raise SkatemodError("--watch does not go with --fix", "leave one of them out")
     if watch:
@@ -51,13 +58,23 @@ def check(
 
 
 def _check_once(
-    paths: list[Path], game: str | None, strict: bool, output: CheckFormat, fix: bool, diff: bool
+    paths: list[Path],
+    game: str | None,
+    strict: bool,
+    output: CheckFormat,
+    fix: bool,
+    diff: bool,
+    watch: bool,
 ) -> ExitCode:
     from ..reports.check import data, text
     from ..validators.mods_folder import check_mods
 
     changes = _repair(paths, game, save=not diff) if fix or diff else []
     reports, failures = check_mods(paths, game)
+    if watch:
+        reports = [report.excusing_stale_entry() for report in reports]
+    if not diff:
+        refresh_editors([r.path for r in reports], [] if game else [r.game for r in reports])
     unchecked = list(dict.fromkeys(map(str, failures)))
     if not reports:
         raise failures[0] if len(unchecked) == 1 else SkatemodError("\n".join(unchecked))

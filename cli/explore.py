@@ -19,6 +19,13 @@ def explore(
     map: Annotated[
         str | None, typer.Option(metavar="MAP", help="Start every game on this map, as in `sim`.")
     ] = None,
+    from_test: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="FILE", help="Start each game where this test ends."),
+    ] = None,
+    keyword: Annotated[
+        str | None, typer.Option("-k", metavar="TEXT", help="Which of that file's tests.")
+    ] = None,
     jobs: JobsOption = None,
     force: ForceOption = False,
     game: GameOption = None,
@@ -29,7 +36,7 @@ def explore(
     from ..reports.text.tests import print_exploration
     from ..testing.explorer.search import Explorer
 
-    search = Explorer(mod, game, seed, recordings_for(report), map)
+    search = Explorer(mod, game, seed, recordings_for(report), map, from_test, keyword)
     with progress("Exploring") as show:
         result = search.run(runs, show, jobs)
     pages = {}

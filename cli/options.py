@@ -1,7 +1,10 @@
 """Arguments, options and exit codes that several commands share."""
 
+import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from enum import IntEnum, StrEnum
+from itertools import zip_longest
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
@@ -44,6 +47,9 @@ JobsOption = Annotated[
     int | None,
     typer.Option(metavar="N", help="Processes to use; by default one for each core, up to 4."),
 ]
+WatchOption = Annotated[
+    bool, typer.Option("--watch", help="Run again after every save, until Ctrl-C.")
+]
 GameOption = Annotated[
     str | None,
     typer.Option(
@@ -58,6 +64,21 @@ GameOption = Annotated[
 def option(flag: str, metavar: str | None, text: str, panel: str | None = None) -> Any:
     """An option under the heading `panel` of the help page."""
     return typer.Option(flag, metavar=metavar, help=text, rich_help_panel=panel)
+
+
+def refresh_editors(
+    mods: Sequence[Path], builds: Sequence[str] = (), thoroughly: bool = False
+) -> None:
+    """Bring each mod's editor files up to date, and say so. `builds` are theirs, if known."""
+    from ..project.editor import refresh_editor
+
+    for mod, build in zip_longest(mods, builds):
+        with suppress(SkatemodError, OSError):  # the command itself must not fail on these
+            if refresh_editor(mod, build, thoroughly):
+                print(
+                    plain(f"note: updated the editor's files in {mod / '.skatemod'}"),
+                    file=sys.stderr,
+                )
 
 
 def keep_watching(

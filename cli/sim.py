@@ -8,7 +8,19 @@ import typer
 
 from ..reports.terminal import print_json, progress
 from . import run_options as flags
-from .options import ForceOption, Format, FormatOption, GameOption, ModsArgument, finish, option
+from .options import (
+    ForceOption,
+    Format,
+    FormatOption,
+    GameOption,
+    ModsArgument,
+    StrictOption,
+    WatchOption,
+    finish,
+    keep_watching,
+    option,
+    refresh_editors,
+)
 
 _TRIALS, _OUTPUT, _INSIDE = "Vehicle trials", "Output", "Inside the mod"
 
@@ -63,6 +75,8 @@ def sim(
         list[str] | None,
         flags.repeatable("--trace", "[FILE:]EXPR", "Follow a Lua expression's value.", _INSIDE),
     ] = None,
+    strict: StrictOption = False,
+    watch: WatchOption = False,
     force: ForceOption = False,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,
@@ -90,29 +104,39 @@ def sim(
         engine=engine,
         game=game,
     )
-    work = request.job(mods or [Path()])
-    tools = (*([Profiler()] if profile or flame else []), *([Tracer(trace)] if trace else []))
-    files = RunFiles(report, replay, audio, force, flame)
-    with files.recording(request.length) as recordings, progress("Simulating") as show:
-        inclines = tuple(incline) if incline else None
-        work = replace(
-            work,
-            trials=not (no_trials or recording),
-            inclines=inclines,
-            recordings=(*recordings, *tools),
-        )
-        if scenario:
-            from ..testing.scenario import run_scenario
+    paths = mods or [Path()]
 
-            result, recorded = run_scenario(work, scenario, keyword)
+    def run() -> bool:
+        refresh_editors(paths)
+        work = request.job(paths)
+        tools = (*([Profiler()] if profile or flame else []), *([Tracer(trace)] if trace else []))
+        files = RunFiles(report, replay, audio, force, flame)
+        with files.recording(request.length) as recordings, progress("Simulating") as show:
+            inclines = tuple(incline) if incline else None
+            work = replace(
+                work,
+                trials=not (no_trials or recording),
+                inclines=inclines,
+                recordings=(*recordings, *tools),
+            )
+            if scenario:
+                from ..testing.scenario import run_scenario
+
+                result, recorded = run_scenario(work, scenario, keyword)
+            else:
+                result, recorded = run_in_worker(work, show)
+        add_to_result(result, recorded)
+        written = files.write(result, recorded)
+        if output is Format.JSON:
+            print_json(result.passes(strict), result.to_json() | sound_json(recorded))
         else:
-            result, recorded = run_in_worker(work, show)
-    add_to_result(result, recorded)
-    written = files.write(result, recorded)
-    if output is Format.JSON:
-        print_json(result.ok, result.to_json() | sound_json(recorded))
-    else:
-        from ..reports.text.sim import print_simulation
+            from ..reports.text.sim import print_simulation
 
-        print_simulation(result, bool(press or click or scenario or recording), written)
-    finish(result.ok)
+            print_simulation(result, bool(press or click or scenario or recording), written, strict)
+        return result.passes(strict)
+
+    if watch:
+        inputs = [p for p in (scenario, recording, map and Path(map)) if p and p.is_file()]
+        outputs = [path for path in (report, replay, audio, flame) if path]
+        keep_watching([*paths, *inputs], output, run, ignore=outputs)
+    finish(run())

@@ -14,8 +14,11 @@ from .options import (
     GameOption,
     JobsOption,
     ModsArgument,
+    StrictOption,
+    WatchOption,
     finish,
     keep_watching,
+    refresh_editors,
 )
 
 if TYPE_CHECKING:
@@ -35,6 +38,7 @@ class _Outputs:
     report: Path | None
     min_coverage: float
     force: bool
+    strict: bool
 
 
 def test(
@@ -62,15 +66,20 @@ def test(
         str | None, typer.Option(metavar="I/N", help="Run the I-th of N parts, for a CI matrix.")
     ] = None,
     timeout: Annotated[
-        float, typer.Option(metavar="SECONDS", help="The processor time that one test may take.")
-    ] = 30,
+        float | None,
+        typer.Option(
+            metavar="SECONDS",
+            help="The processor time for one test. Default: from skatemod.toml, else 120.",
+        ),
+    ] = None,
+    strict: StrictOption = False,
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a replay page for each failure.")
     ] = None,
     profile: Annotated[
         bool, typer.Option("--profile", help="Show which functions run the most instructions.")
     ] = False,
-    watch: Annotated[bool, typer.Option("--watch", help="Run again after every save.")] = False,
+    watch: WatchOption = False,
     force: ForceOption = False,
     game: GameOption = None,
     output: FormatOption = Format.TEXT,
@@ -94,7 +103,7 @@ def test(
         recordings=recordings_for(report),
         profile=profile,
     )
-    outputs = _Outputs(output, junit, lcov, report, min_coverage or 0, force)
+    outputs = _Outputs(output, junit, lcov, report, min_coverage or 0, force, strict)
     if watch:
         written = [path for path in (junit, lcov, report) if path]
         keep_watching(mods, output, lambda: _run(plan, outputs), ignore=written)
@@ -122,6 +131,7 @@ def _run(plan: "Plan", outputs: _Outputs) -> bool:
 
     junit_file = outputs.junit and Output(outputs.junit, JUNIT, outputs.force)
     lcov_file = outputs.lcov and Output(outputs.lcov, LCOV, outputs.force)
+    refresh_editors(plan.mods)
     out = console()
     if outputs.format is Format.JSON:
         with progress("Testing") as show:
@@ -136,6 +146,8 @@ def _run(plan: "Plan", outputs: _Outputs) -> bool:
     shortfall = None
     if result.coverage and result.coverage.percent < outputs.min_coverage:
         shortfall = f"coverage is below {outputs.min_coverage:g}%"
+    if outputs.strict and result.warnings:
+        shortfall = shortfall or "--strict allows none"
     ok = result.ok and not shortfall
     if outputs.format is Format.JSON:
         print_json(ok, result.to_json())

@@ -13,6 +13,7 @@ from ..game.limits import CONFIG_BYTES, size_text
 
 CONFIG_FILE = "skatemod.toml"
 CONFIG_VERSION = 1
+DEFAULT_TEST_SECONDS = 120
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Config:
     game: str | None = None
     inclines: tuple[float, ...] = (20, 30, 40)
     build: bool = False
+    timeout: float = DEFAULT_TEST_SECONDS
     bones: tuple[str, ...] | None = None
     stand_ins: Mapping[str, str] = field(default_factory=dict)
     ignore: tuple[str, ...] = ()
@@ -52,6 +54,10 @@ _GLOBS = (_is_strings, 'a list of paths or patterns, such as ["art/", "*.blend"]
 _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "game": (lambda value: value in list(BUILDS), f"one of {', '.join(BUILDS)}, in quotes"),
     "trials.inclines": (_is_inclines, "a list of degrees between 0 and 90, such as [20, 30]"),
+    "test.timeout": (
+        lambda value: type(value) in (int, float) and 0 < value < 1e9,
+        "the seconds of processor time that one test may take, such as 300",
+    ),
     "rider.bones": (lambda value: _is_strings(value) and bool(value), "a list of bone names"),
     "stand_ins": (
         _is_table_of(lambda value: isinstance(value, str)),

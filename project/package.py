@@ -75,11 +75,17 @@ def _config_name(names: Iterable[str], package: Path) -> str | None:
     return found[0] if found else None
 
 
+def read_config(folder: Path) -> Config:
+    """The settings of a mod's folder, or the defaults if it has none."""
+    name = _config_name((child.name for child in folder.iterdir()), folder)
+    if name is None or not (folder / name).is_file():
+        return Config()
+    with (folder / name).open("rb") as stream:
+        return parse_config(stream.read(CONFIG_BYTES + 1), str(folder / name))
+
+
 def _inspect_folder(path: Path, asked: Build | None, unsaved: Mapping[str, bytes]) -> Package:
-    config = Config()
-    if (name := _config_name([c.name for c in path.iterdir()], path)) and (path / name).is_file():
-        with (path / name).open("rb") as stream:
-            config = parse_config(stream.read(CONFIG_BYTES + 1), str(path / name))
+    config = read_config(path)
     # The entry always ships, so mod.json has to be read before the folder can be listed.
     root = manifest_tree(only_file(path, MANIFEST_FILE).with_overlay(unsaved))
     entry = root.get("entry") if root else None

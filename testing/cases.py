@@ -3,17 +3,19 @@
 import time
 from collections import Counter
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, partial
 
 from ..base.errors import SkatemodError
+from ..base.hints import did_you_mean
 from ..base.worker import job
-from ..sim.run.opening import open_for_play
+from ..sim.core.journal import Entry
+from ..sim.run.opening import Opener, open_for_play
 from .failures import GameFailure, log_rows, mod_stopped
 from .game.stage import Stage
 from .lua.script import CaseVerdict, LuaTestFile
 from .results import CaseResult
 from .setup import Setup
-from .suite import UNLOADED, Case, Played
+from .suite import UNLOADED, Case, Played, lua_text, read_sources
 
 _PLACES_SHOWN = 4
 open_once = cache(open_for_play)
@@ -31,11 +33,43 @@ def list_cases(setup: Setup, file: str, sources: Mapping[str, str]) -> list[Case
     ]
 
 
+def new_stage(setup: Setup, opener: Opener = open_once) -> Stage:
+    """A stage on which `game:play_test` works."""
+    stage = Stage(setup, opener)
+    stage.play_test = partial(_play_within, stage, [])
+    return stage
+
+
+def _play_within(stage: Stage, playing: list[object], file: str, name: str | None) -> None:
+    sources = read_sources(stage.setup.mods[0], stage.setup.game)
+    if file not in sources and stage.resolve(file).is_file():
+        sources[file] = lua_text(file, stage.resolve(file).read_bytes())
+    if file not in sources:
+        raise SkatemodError(f"there is no test file {file}", did_you_mean(file, sources))
+    if (file, name) in playing:
+        raise SkatemodError(f"a test of {file} plays itself", "name another test")
+    script = LuaTestFile(file, sources, stage)
+    verdict = script.load()
+    if verdict.status == "passed":
+        names = [declared for declared, _ in script.tests]
+        if name not in names and (name is not None or len(names) != 1):
+            problem = f"has no test {name!r}" if name else f"holds {len(names)} tests"
+            raise SkatemodError(f"{file} {problem}", did_you_mean(name or "", names))
+        playing.append((file, name))
+        try:
+            verdict = script.run(0 if name is None else names.index(name))
+        finally:
+            playing.pop()
+    if verdict.status != "passed":
+        place = next(iter(verdict.places), file)
+        raise stage.failure or GameFailure(f"{place}: {verdict.message or 'the test is pending'}")
+
+
 class CaseRun:
     """One run of one test, in a fresh Lua state and a fresh game."""
 
     def __init__(self, setup: Setup, case: Case, sources: Mapping[str, str]) -> None:
-        self.stage = Stage(setup, open_once)
+        self.stage = new_stage(setup)
         self._case, self._sources = case, sources
         self._script = LuaTestFile(case.file, sources, self.stage)
         self._began = time.perf_counter()
@@ -61,6 +95,10 @@ class CaseRun:
     def printed(self) -> list[str]:
         return list(self._script.printed)
 
+    def typos(self) -> list[Entry]:
+        """The warnings about the test itself."""
+        return self._script.typos.warnings()
+
     def hung(self) -> CaseVerdict:
         """The verdict when a mod hangs. It must not call into Lua, which is still running."""
         failure = self.stage.failure = mod_stopped(self.stage.entries("errors")[-1])
@@ -81,7 +119,7 @@ class CaseRun:
             tick=stage.tick,
             error=stage.failure.error if stage.failure else None,
             output=tuple(self._script.printed),
-            warnings=tuple(stage.entries("warnings")),
+            warnings=(*stage.entries("warnings"), *self.typos()),
             approximated=tuple(stage.approximated()),
             seconds=time.perf_counter() - self._began,
         )

@@ -47,5 +47,12 @@ def log_rows(entries: Sequence[Entry]) -> list[str]:
     ]
 
 
-def out_of_time(cpu_seconds: float) -> str:
-    return f"the test is stuck: it has not ended after {cpu_seconds:g} s (--timeout allows more)"
+def out_of_time(cpu_seconds: float, advancing_at: int | None = None) -> str:
+    """The message for a test that is stuck, or that was still advancing at a tick."""
+    if advancing_at is None:
+        return f"the test is stuck: it has not ended after {cpu_seconds:g} s"
+    return (
+        f"the test is too slow: after {cpu_seconds:g} s of processor time it was at tick "
+        f"{advancing_at:,}, and still advancing\n"
+        "help: if it is meant to be this long, raise `timeout` under [test] in skatemod.toml"
+    )

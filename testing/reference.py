@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from .game.api import SECTIONS, Game, ScriptedPlayer
 from .game.calls import methods_of, signature_of, usage
+from .game.fields import VEHICLE_FIELDS
 
 _SIMPLE_TYPES = {
     str: "string",
@@ -128,4 +129,7 @@ def reference_page() -> str:
         for name, method in vars(section).items():
             if inspect.isfunction(method) and not name.startswith("_"):
                 rows.append(f"| `{usage(method)}` | {method.__doc__} |")
+    rows += ["", "## A vehicle's fields", "", "| Field | API | Is |", "|---|---|---|"]
+    for name, (apis, meaning) in VEHICLE_FIELDS.items():
+        rows.append(f"| `{name}` | {', '.join(map(str, apis))} | {meaning} |")
     return "\n".join(rows) + "\n"

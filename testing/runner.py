@@ -12,6 +12,7 @@ from typing import Any
 
 from ..base.errors import SkatemodError
 from ..base.worker.pool import WorkerPool, cores, result_of
+from ..project.package import inspect_package
 from ..sim.core.options import GameOptions
 from ..sim.inspection.profiler import Profile, Profiler
 from ..sim.lua.worker import ModStuck, ModWorker
@@ -32,7 +33,6 @@ from .suite import (
     shard_of,
 )
 
-DEFAULT_TIMEOUT = 30.0
 _GRACE_SECONDS = 2
 """Added to the worker's limit, so that a slow test first ends itself and says where it was."""
 
@@ -76,18 +76,19 @@ class Plan:
     jobs: int | None = 1
     """None is one for each core."""
     game: str | None = None
-    timeout: float = DEFAULT_TIMEOUT
+    timeout: float | None = None
     options: GameOptions = field(default_factory=GameOptions)
     recordings: tuple[Recording, ...] = ()
     profile: bool = False
 
     def setup(self, mod: Path) -> Setup:
+        seconds = self.timeout or inspect_package(mod, self.game).config.timeout
         watchers = (Profiler(),) if self.profile else ()
-        return Setup((mod,), self.game, self.options, watchers=watchers, cpu_seconds=self.timeout)
+        return Setup((mod,), self.game, self.options, watchers=watchers, cpu_seconds=seconds)
 
 
 def _check(plan: Plan) -> None:
-    if not (math.isfinite(plan.timeout) and plan.timeout > 0):
+    if plan.timeout is not None and not (math.isfinite(plan.timeout) and plan.timeout > 0):
         raise SkatemodError(f"the timeout cannot be {plan.timeout:g}", "give seconds above 0")
 
 
@@ -98,12 +99,13 @@ def run_plan(
     _check(plan)
     shard = parse_shard(plan.shard) if plan.shard is not None else (1, 1)
     sources = {mod: read_sources(mod, plan.game) for mod in plan.mods}
+    setups = {mod: plan.setup(mod) for mod in sources}
     results: list[CaseResult] = []
     profile = Profile()
     hits: dict[Path, Counter[int]] = {mod: Counter() for mod in sources}
 
     def play(worker: ModWorker, case: Case) -> Played:
-        setup, texts = plan.setup(case.mod), sources[case.mod]
+        setup, texts = setups[case.mod], sources[case.mod]
         played = play_case(worker, setup, case, texts)
         if plan.recordings and not played.result.ok:  # recording is slow, and a test repeats
             again = play_case(worker, replace(setup, recordings=plan.recordings), case, texts)
@@ -117,7 +119,7 @@ def run_plan(
         cases: list[Case] = []
         for mod, texts in sources.items():
             files = files_with_tests(texts)
-            found = [c for f in files for c in list_file(workers[0], plan.setup(mod), f, texts)]
+            found = [c for f in files for c in list_file(workers[0], setups[mod], f, texts)]
             if not found:
                 raise no_tests(mod, texts)
             cases += found
@@ -149,7 +151,7 @@ def run_tests(
     jobs: int = 1,
     shard: str | None = None,
     game: str | None = None,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float | None = None,
 ) -> SuiteResult:
     """Run each mod's `tests/*_test.lua`, as `skatemod test` does.
 

@@ -9,15 +9,16 @@ from ..base.errors import SkatemodError
 from ..base.hints import listing
 from ..base.worker import job
 from ..game.limits import SOURCE_BYTES, size_text
+from ..project.config import DEFAULT_TEST_SECONDS
 from ..sim.core.entries import ModError
 from ..sim.lua.worker import ModStuck, ModWorker
 from ..sim.run.job import Outcome, Recording, SimJob, add_trials
 from .failures import out_of_time
-from .runner import DEFAULT_TIMEOUT, in_worker, list_file
+from .runner import in_worker, list_file
 from .setup import Setup
 from .suite import FOLDER, Case, lua_text, matching, read_sources
 
-_CPU_SECONDS = 10 * DEFAULT_TIMEOUT
+_CPU_SECONDS = 5 * DEFAULT_TEST_SECONDS
 """A scenario may be a long run, and is recorded as it goes."""
 
 
@@ -41,6 +42,7 @@ def play_scenario(
         stage.session.host.try_unloading()
     result = stage.summary()
     result.output = run.printed
+    result.warnings += run.typos()
     if verdict.status == "failed" and not (stage.failure and stage.failure.error):
         message = "; ".join(" ".join(row.split()) for row in verdict.message.split("\n"))
         place = next(iter(verdict.places), (case.file, case.line))

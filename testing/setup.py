@@ -17,5 +17,7 @@ class Setup:
     options: GameOptions = field(default_factory=GameOptions)
     recordings: tuple[Recording, ...] = ()
     cpu_seconds: float = math.inf
+    first_test: tuple[str, str] | None = None
+    """For `explore --from`: the file and the name of the test that each run begins with."""
     watchers: tuple[Recording, ...] = ()
     """These see every game that the test starts; the recordings begin afresh with each."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from ..base.source import Source, Span
 from ..game.builds import BUILDS, Build, builds_of
 from ..game.codes import Diagnostic, Excerpt, Group, Severity
+from ..game.codes.entry import ENTRY_STALE
 from ..game.codes.package import TOO_LARGE_TO_CHECK, WRAPPING_FOLDER
 from ..game.formats.detection import declared_api
 from ..game.formats.manifest import MANIFEST, MANIFEST_FILE, Manifest, read_manifest
@@ -71,6 +72,18 @@ class CheckReport:
         """Its errors on another build, at places that have none on its own."""
         places = {found.span for found in self.errors_on(self.game)}
         return [found for found in self.errors_on(game) if found.span not in places]
+
+    def excusing_stale_entry(self) -> "CheckReport":
+        """The report with `entry-stale` as a note: under `--watch`, each save would cause it."""
+        diagnostics = (
+            replace(found, severity=Severity.NOTE) if found.code == ENTRY_STALE else found
+            for found in self.diagnostics
+        )
+        errors = {
+            game: tuple(found for found in errors if found.code != ENTRY_STALE)
+            for game, errors in self.errors_by_build.items()
+        }
+        return replace(self, diagnostics=tuple(diagnostics), errors_by_build=errors)
 
     def count(self, severity: Severity) -> int:
         return sum(found.severity == severity for found in self.diagnostics)

@@ -102,7 +102,8 @@ def _in_sources(findings: LuaFindings, mod: Mod) -> LuaFindings:
             continue
         edits = [Edit(moved(edit.span), edit.text) for edit in found.edits]
         editable = all(edit.span.end_line and not is_library(edit.span.file) for edit in edits)
-        diagnostics.append(replace(found, span=span, edits=tuple(edits) if editable else ()))
+        found = replace(found, span=span, call=found.call and moved(found.call))
+        diagnostics.append(replace(found, edits=tuple(edits) if editable else ()))
     references = [
         reference._replace(
             span=moved(reference.span),

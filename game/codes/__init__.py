@@ -42,6 +42,8 @@ class Diagnostic:
     help: str
     edits: tuple[Edit, ...] = field(default=(), compare=False)
     excerpt: Excerpt | None = field(default=None, compare=False, repr=False)
+    call: Span | None = field(default=None, compare=False)
+    """For an argument whose value is written elsewhere, the call that it is passed to."""
 
     @property
     def file(self) -> str:
@@ -109,6 +111,7 @@ class Group(StrEnum):
     DRIVING = "Running vehicles"
     MULTIPLAYER = "Running multiplayer"
     TRIALS = "Vehicle trials"
+    TESTS = "A mod's tests"
 
     def error(self, name: str, doc: str) -> Code:
         return Code.declare(name, Severity.ERROR, self, doc)

@@ -199,3 +199,18 @@ SESSION_TELEPORT_DROPPED = Group.MULTIPLAYER.warning(
     "session-teleport-dropped",
     "A session teleport was lost, because an earlier one was still waiting.",
 )
+TEST_UNKNOWN_FIELD = Group.TESTS.warning(
+    "test-unknown-field",
+    """A test reads a field that this table of the game never has, as in `player().bailling`.
+
+    The value is always nil, so `assert.falsy` or `assert.is_nil` on it checks nothing.
+    """,
+)
+TEST_UNKNOWN_TEXT = Group.TESTS.warning(
+    "test-unknown-text",
+    """A test reads a row of text that the mod never writes.
+
+    The mod did not write the key during the test, and no string in its Lua is that key or starts
+    it. `game:text` can then only give nil.
+    """,
+)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
+from ...base.source import Span
 from ...game.builds import BUILDS
 from ...game.codes import Diagnostic, Severity
 from ...game.package.folder import WHOLE_PACKAGE
@@ -33,6 +34,7 @@ def json_fields(reports: Sequence[CheckReport], strict: bool) -> dict[str, objec
                 "column": found.column,
                 "message": found.message,
                 "help": found.help,
+                **({"call": _place(found.call)} if found.call else {}),
                 "mod": report.path.as_posix(),
                 "fixable": bool(found.edits),
             }
@@ -62,6 +64,10 @@ def json_fields(reports: Sequence[CheckReport], strict: bool) -> dict[str, objec
             for report in reports
         ],
     }
+
+
+def _place(span: Span) -> dict[str, object]:
+    return {"file": span.file, "line": span.line, "column": span.column}
 
 
 def annotation(level: str, message: str, **properties: object) -> str:
@@ -133,7 +139,8 @@ def _located(report: CheckReport, found: Diagnostic) -> tuple[Path, str, dict[st
     """The file as CI names it, from the working folder; the full message; and the region."""
     root, here = report.path.resolve(), Path.cwd().resolve()
     path = root.relative_to(here) if root.is_relative_to(here) else root
-    message = f"{plain(found.message)}\nhelp: {plain(found.help)}"
+    call = f"\nnote: it is passed to the call at {plain(str(found.call))}" if found.call else ""
+    message = f"{plain(found.message)}{call}\nhelp: {plain(found.help)}"
     if not root.is_dir():
         inside = "" if found.span == WHOLE_PACKAGE else f"{plain(str(found.span))}: "
         return path, inside + message, {}

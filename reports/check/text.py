@@ -85,6 +85,9 @@ def _diagnostic_lines(found: Diagnostic, prefix: str) -> Iterator[Line]:
         yield [(f"{found.line} | ", _MARGIN), (before + marked + after, "")]
         carets = " " * _width(before) + "^" * max(1, _width(marked))
         yield [(f"{margin} | ", _MARGIN), (carets, colour)]
+    if found.call:
+        call = plain(f"it is passed to the call at {prefix}{found.call}")
+        yield [(f"{margin} = ", _MARGIN), ("note: ", "bold"), (call, "")]
     if found.help:
         yield [(f"{margin} = ", _MARGIN), ("help: ", "bold"), (plain(found.help), "")]
 

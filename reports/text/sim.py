@@ -177,20 +177,22 @@ def _hint_rows(result: SimResult, had_input: bool) -> list[str]:
     return rows
 
 
-def _verdict(result: SimResult) -> Text:
+def _verdict(result: SimResult, ok: bool) -> Text:
     failed = sum(not trial.ok for trial in result.trials)
-    warnings = len(result.warnings) + sum(bool(trial.warnings) for trial in result.trials)
     parts = [count(len(result.errors), "error")] if result.errors else []
     if result.trials:
         parts.append(
             f"{len(result.trials) - failed} of {count(len(result.trials), 'trial')} passed"
         )
-    parts += [count(warnings, "warning")] if warnings else []
-    word = ("OK", "bold green") if result.ok else ("FAILED", "bold red")
+    parts += [count(result.warning_count, "warning")] if result.warning_count else []
+    parts += ["--strict allows none"] if result.ok and not ok else []
+    word = ("OK", "bold green") if ok else ("FAILED", "bold red")
     return Text.assemble(word, ": " if parts else "", ", ".join(parts))
 
 
-def print_simulation(result: SimResult, had_input: bool, written: Sequence[str]) -> None:
+def print_simulation(
+    result: SimResult, had_input: bool, written: Sequence[str], strict: bool = False
+) -> None:
     """Print a run. `written` are lines about the files that it made."""
     out = console()
     if result.mods and result.game:
@@ -226,4 +228,4 @@ def print_simulation(result: SimResult, had_input: bool, written: Sequence[str])
         print_problem(out, ("error", "bold red"), error)
     for line in written:
         out.print(line)
-    out.print(_verdict(result))
+    out.print(_verdict(result, result.passes(strict)))

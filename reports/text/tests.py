@@ -51,7 +51,7 @@ class CasePrinter:
 
 
 def print_summary(out: Console, result: SuiteResult, shortfall: str | None) -> None:
-    """Print the totals. `shortfall` is the message if the coverage is too low."""
+    """Print the totals. `shortfall` is why the run fails although its tests may pass."""
     print_approximated(out, result.approximated)
     for warning in result.warnings[:_WARNINGS_SHOWN]:
         print_problem(out, (f"warning[{warning['code']}]", "bold yellow"), warning)

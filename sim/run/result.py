@@ -58,6 +58,15 @@ class SimResult:
         differs = self.comparison and self.comparison["first_difference"]
         return not self.errors and not differs and all(trial.ok for trial in self.trials)
 
+    @property
+    def warning_count(self) -> int:
+        """The run's warnings, and the trials that have any."""
+        return len(self.warnings) + sum(bool(trial.warnings) for trial in self.trials)
+
+    def passes(self, strict: bool) -> bool:
+        """Whether it is `ok`, and with `strict` has no warning either."""
+        return self.ok and not (strict and self.warning_count)
+
     def to_json(self) -> dict[str, Any]:
         names = ("ticks", "game", "engine", "digest", *LISTS, "mods")
         fields = {name: getattr(self, name) for name in names}

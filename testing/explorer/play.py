@@ -7,11 +7,10 @@ from ...base.errors import SkatemodError
 from ...base.worker import job
 from ...game.errors import Refusal
 from ...sim.core.options import GameOptions
-from ..cases import open_once
+from ..cases import new_stage, open_once
 from ..failures import GameFailure
 from ..game.api import Game
 from ..game.calls import call, method_named
-from ..game.stage import Stage
 from ..setup import Setup
 from .moves import Chooser
 from .steps import GameCall, Memory, Playthrough, RunLog
@@ -23,19 +22,24 @@ _FIRST_RUN_IDLE_TICKS = 3600
 
 class _Run:
     def __init__(self, setup: Setup) -> None:
-        self.stage = Stage(setup, open_once)
+        self.stage = new_stage(setup)
         self.log = RunLog(Playthrough({}))
         self._game = Game(self.stage)
         self._recorded = bool(setup.recordings)
         job.on_stuck(self._hung)
 
     def begin(self, playthrough: Playthrough) -> None:
-        start = playthrough.start
+        start, steps = playthrough
         if self.stage.setup.options.map != GameOptions.map:  # `--map` beats a map chosen at random
             start = {option: value for option, value in start.items() if option != "map"}
-        self.log.playthrough = Playthrough(start)
-        self._game.start(**start)
-        for step in playthrough.steps:
+        if test := self.stage.setup.first_test:
+            # The test chooses the game's options. Settings can still be changed after it.
+            self._game.play_test(*test)
+            steps = (*(GameCall("set", item) for item in start.get("settings", {}).items()), *steps)
+        else:
+            self.log.playthrough = Playthrough(start)
+            self._game.start(**start)
+        for step in steps:
             self.take(step)
 
     def take(self, step: GameCall) -> None:

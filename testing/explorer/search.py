@@ -22,9 +22,11 @@ from ...project.writing import write_files
 from ...sim.core.journal import Entry
 from ...sim.core.options import GameOptions
 from ...sim.lua.worker import ModStuck, ModWorker
-from ...sim.run.job import Outcome, Recording
+from ...sim.run.job import Outcome, Recording, SimJob
+from ...sim.run.timeline import Timeline
 from ..failures import place_of
-from ..runner import coverage_of, in_worker
+from ..runner import coverage_of, in_worker, play_case
+from ..scenario import choose_case
 from ..setup import Setup
 from ..suite import FOLDER, SUFFIX
 from .findings import Exploration, Finding
@@ -86,6 +88,25 @@ def _play(function: str, arguments: tuple[object, ...], worker: ModWorker) -> Ru
         return stuck.rescued
 
 
+def _first_test(
+    mod: Path, game: str | None, file: Path | None, keyword: str | None
+) -> tuple[str, str] | None:
+    """The test that `--from` and `-k` choose. It has to pass, or there is no end to start from."""
+    if file is None:
+        if keyword is not None:
+            raise SkatemodError("-k chooses among the tests of --from", "add --from FILE")
+        return None
+    with ModWorker() as worker:
+        case, sources = choose_case(worker, SimJob((mod,), Timeline(0), game), file, keyword)
+        seconds = inspect_package(mod, game).config.timeout
+        result = play_case(worker, Setup((mod,), game, cpu_seconds=seconds), case, sources).result
+    if not result.ok or result.skipped:
+        message = f"cannot start from the test {case.name!r}: {result.message or 'it is pending'}"
+        raise SkatemodError(message, "choose one that passes")
+    is_in_mod = file.resolve().is_relative_to(mod.resolve())
+    return case.file if is_in_mod else file.resolve().as_posix(), case.name
+
+
 class Explorer:
     """Runs `explore` on one mod, and writes a test for each fault that it finds."""
 
@@ -96,12 +117,18 @@ class Explorer:
         seed: int,
         recordings: tuple[Recording, ...] = (),
         map: str | None = None,
+        from_test: Path | None = None,
+        keyword: str | None = None,
     ) -> None:
+        if map and from_test:
+            raise SkatemodError("--map does not go with --from", "let the test choose the map")
         inspect_package(mod, game)  # raises if this is no mod at all
         self.outcomes: dict[str, Outcome] = {}
         """With recordings, the run of each finding, by its test."""
         self._mod, self._seed, self._recordings = mod, seed, recordings
-        self._setup = Setup((mod,), game, GameOptions(map=map) if map else GameOptions())
+        options = GameOptions(map=map) if map else GameOptions()
+        first_test = _first_test(mod, game, from_test, keyword)
+        self._setup = Setup((mod,), game, options, first_test=first_test)
         self._map_option = {"map": _as_a_test_names_it(map, mod)} if map else {}
         self._under_way: deque[_Task] = deque()
         self._random = Random(seed)
@@ -235,17 +262,19 @@ class Explorer:
     def _write_up(self, log: RunLog) -> Finding:
         error, playthrough = log.error, log.playthrough
         assert error is not None
-        playthrough = playthrough._replace(start=playthrough.start | self._map_option)
+        shown = playthrough = playthrough._replace(start=playthrough.start | self._map_option)
+        if first := self._setup.first_test:
+            shown = Playthrough({}, (GameCall("play_test", first), *playthrough.steps))
         test = write_new_test(
             self._mod,
             f"explore_{place_stem(error)}",
-            lua_test(playthrough, f"does not stop at {place_of(error)}", error["message"]),
+            lua_test(shown, f"does not stop at {place_of(error)}", error["message"]),
         )
         if self._recordings:
             recorded = replace(self._setup, recordings=self._recordings)
             if outcome := self._play("replay", recorded, playthrough).outcome:
                 self.outcomes[test] = outcome
-        steps = tuple(lua_calls(playthrough))
+        steps = tuple(lua_calls(shown))
         return Finding(error["file"], error["line"], error["message"], test, steps, error)
 
 
@@ -287,6 +316,10 @@ def explore(
     runs: int = DEFAULT_RUNS,
     seed: int = 0,
     game: str | None = None,
+    from_test: str | os.PathLike[str] | None = None,
+    keyword: str | None = None,
 ) -> Exploration:
     """Play a mod without a script, as `skatemod explore` does. Each finding writes a test."""
-    return Explorer(Path(mod), game, seed).run(runs, lambda done: None)
+    file = Path(from_test) if from_test else None
+    explorer = Explorer(Path(mod), game, seed, from_test=file, keyword=keyword)
+    return explorer.run(runs, lambda done: None)

@@ -11,6 +11,7 @@ from ...base.errors import SkatemodError
 from ...base.hints import did_you_mean
 from ...sim.core.options import SettingValue
 from .controls import TimeAndInput
+from .driving import Driving
 from .main_build import MainBuild
 from .own_systems import OwnSystems
 from .readings import Past, Readings
@@ -68,6 +69,11 @@ class WorldAndMod(View):
         stage.start(recording=str(path), map=stage.map_spec(map) if map else "", peers=1)
         stage.run(read_log(path, self._mod).playing_ticks)
         return self._game.comparison() or {}
+
+    def play_test(self, file: str, name: str | None = None) -> None:
+        """Play a test of a file such as `tests/a_test.lua` in this game, to go on from its end."""
+        assert self._stage.play_test is not None
+        self._stage.play_test(file, name)
 
     def change_map(self, name: str) -> None:
         """Take every player to another map, named as for `sim --map`."""
@@ -228,7 +234,7 @@ class Others(View):
 
 
 class Game(
-    TimeAndInput,
+    Driving,
     MainBuild,
     OwnSystems,
     Skating,
@@ -247,6 +253,7 @@ class Game(
 
 SECTIONS = (
     TimeAndInput,
+    Driving,
     Skating,
     WorldAndMod,
     Readings,

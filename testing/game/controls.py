@@ -1,15 +1,21 @@
 """Time, keys, the pad, menus and settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...base.errors import SkatemodError
+from ...base.geometry.vectors import Vec3
 from ...game.builds import TICKS_PER_SECOND
 from ...sim.core.input import check_input
 from ...sim.core.options import SettingValue
+from ...sim.games.game import SimGame
 from ...sim.run.timeline import menus_of
 from ..failures import GameFailure
 from .view import Count, Seconds, View, calls_back
+
+
+def point_text(position: Vec3) -> str:
+    return "(" + ", ".join(f"{round(part, 1) + 0.0:g}" for part in position) + ")"
 
 
 class TimeAndInput(View):
@@ -32,7 +38,23 @@ class TimeAndInput(View):
             self.run(1)
         if value := condition():
             return value
-        raise GameFailure(f"the condition was still not met after {seconds:g} s")
+        message = f"the condition was still not met after {seconds:g} s"
+        raise GameFailure("\n".join([message, *self.where()]))
+
+    def where(self) -> list[str]:
+        """A line on where each player and each vehicle is."""
+        return [line for game in self._stage.session.games.values() for line in self._places(game)]
+
+    def _places(self, game: SimGame) -> Iterator[str]:
+        from ...sim.systems.skater.player import Player
+
+        who = f"player {game.peer}" if len(self._stage.session.games) > 1 else "the player"
+        yield f"{who} is at {point_text(game.system(Player).record()['position'])}"
+        for mod in game.mods:
+            for key, vehicle in game.describe(mod)["vehicles"].items():
+                state = [vehicle["phase"], f"{abs(vehicle['speed']):.1f} m/s"]
+                state += [f"tilted {t:.0f}°"] if (t := vehicle["tilt_degrees"]) > 30 else []
+                yield f"{who}'s {key!r} is at {point_text(vehicle['position'])}: {', '.join(state)}"
 
     def press(self, key: str, *more: str) -> None:
         """Hold keys or pad inputs together for one tick, after a tick up if one was just down."""

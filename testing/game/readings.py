@@ -43,8 +43,12 @@ class Readings(View):
         return self._part("bodies").get(key)
 
     def vehicle(self, key: str) -> Record | None:
-        """A vehicle's `position`, `heading`, `speed`, `phase`, `tilt_degrees` and more."""
+        """A vehicle's `position`, `speed`, `phase` and [other fields](#a-vehicles-fields)."""
         return self._part("vehicles").get(key)
+
+    def mesh(self, key: str) -> Record | None:
+        """A mesh: the options of `sdk.graphics.mesh` as they are now, and its changed `nodes`."""
+        return self._part("meshes").get(key)
 
     def player(self) -> Record:
         """The fields of `sdk.player.read()`, as the mod last saw them."""

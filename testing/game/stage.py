@@ -3,7 +3,7 @@
 import copy
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -59,6 +59,12 @@ class Stage:
         """By peer, what is held now."""
         self.were_down: dict[str, set[str]] = {}
         """By peer, what was released since the last tick."""
+        self.last_steered: dict[str, tuple[int, float, float, float, tuple[float, float]]] = {}
+        """By peer, the tick, x, z, heading and motion at the last `steer_to`."""
+        self.text_keys: set[str] = set()
+        """The keys of all the text that the mods have written."""
+        self.play_test: Callable[[str, str | None], None] | None = None
+        """Plays a Lua test in this game. It is set by the code that can run Lua tests."""
         self.failure: GameFailure | None = None
         """The first failure that the test cannot recover from."""
         self.mods: list[Mod] = []
@@ -97,6 +103,14 @@ class Stage:
             return {}
         return bundle.sources if bundle and not bundle.problems else {}
 
+    def load_problem(self) -> str | None:
+        """Why the mod under test cannot be opened or built, if it cannot."""
+        try:
+            self._open(self.setup.mods[0], self.setup.game)[0].entry_source()
+        except Refusal as refusal:
+            return f"the mod cannot be loaded: {refusal}"
+        return None
+
     def map_spec(self, name: str) -> str:
         is_file = bool(Path(name).suffix) and not name.startswith(("ramp:", "game:"))
         return str(self.resolve(name)) if is_file else name
@@ -107,7 +121,7 @@ class Stage:
         self._settle()
         self._session, self._refused = None, None
         self.history.clear()
-        self.keys_down, self.were_down = {}, {}
+        self.keys_down, self.were_down, self.last_steered = {}, {}, {}
         self.mods = []
         options["settings"] = {**self.setup.options.settings, **options.get("settings", {})}
         paths = (*self.setup.mods, *map(self.resolve, mods))
@@ -155,9 +169,10 @@ class Stage:
             else:
                 raise self._fail(mod_stopped(error.to_dict()))
 
-    def check_time(self) -> None:
+    def check_time(self, advancing: bool = True) -> None:
         if time.process_time() > self._deadline:
-            raise self._fail(GameFailure(out_of_time(self.setup.cpu_seconds)))
+            message = out_of_time(self.setup.cpu_seconds, self.tick if advancing else None)
+            raise self._fail(GameFailure(message))
 
     def finish(self) -> None:
         """End the test. Fails if an expected stop or refusal never happened."""
@@ -222,6 +237,8 @@ class Stage:
             self._unchecked.append(entry)
 
     def _before_command(self, game: SimGame, command: Command) -> None:
+        if command.kind == "overlay":
+            self.text_keys.add(command.fields["key"])
         self.history.add("commands", partial(_command_entry, game, game.tick, command))
         for refusal in self.refusals:
             if refusal.fits(game.peer, command):

@@ -149,11 +149,21 @@ local function words(name)
   return joined:gmatch("[^_]+")
 end
 
+-- `assert:truthy(false)` passes `assert` itself first, which must not be the value checked.
+local function without_self(self, action)
+  return function(...)
+    if rawequal((...), self) then return action(select(2, ...)) end
+    return action(...)
+  end
+end
+
 local function chain(negated, message, call)
   return setmetatable({}, {
     __call = call,
-    __index = function(_, name)
-      if name == "message" then return function(text) return chain(negated, text) end end
+    __index = function(self, name)
+      if name == "message" then
+        return without_self(self, function(text) return chain(negated, text) end)
+      end
       local negation, check = negated, nil
       for word in words(name) do
         if check or NEGATES[word] == nil and not checks[word] then
@@ -163,7 +173,7 @@ local function chain(negated, message, call)
         negation, check = negation ~= (NEGATES[word] or false), checks[word]
       end
       if not check then return chain(negation, message) end
-      return function(...) run(check, negation, message, ...) end
+      return without_self(self, function(...) run(check, negation, message, ...) end)
     end,
   })
 end

@@ -16,12 +16,18 @@ math.randomseed(0)
 
 function load(chunk, name, _, ...) return stock_load(chunk, name, "t", ...) end
 
+-- The metatable of the game's records, which notices a test that reads a field that they lack.
+local RECORD, readings = {}, setmetatable({}, { __mode = "k" })
+
+local function is_data(value)
+  return type(value) == "table" and (getmetatable(value) or RECORD) == RECORD
+end
+
 function print(...)
   local parts = pack(...)
   for index = 1, parts.n do
     local value = parts[index]
-    local is_data = type(value) == "table" and getmetatable(value) == nil
-    parts[index] = is_data and shown(value) or tostring(value)
+    parts[index] = is_data(value) and shown(value) or tostring(value)
   end
   host.print(concat(parts, "\t"))
 end
@@ -55,6 +61,17 @@ local function stack()
     end
   end
   return concat(rows, "\n")
+end
+
+function RECORD.__index(record, name)
+  if readings[record] and type(name) == "string" and getinfo(2, "S").source:sub(1, 1) == "@" then
+    host.absent(readings[record], name, stack())
+  end
+end
+
+local function mark_record(record, reading)
+  readings[record] = reading
+  setmetatable(record, RECORD)
 end
 
 local function compile(file, text)
@@ -183,8 +200,7 @@ end
 local function verdict()
   if not failed then return "passed" end
   if failed[1] == SKIP then return "skipped" end
-  local is_data = type(failed[1]) == "table" and getmetatable(failed[1]) == nil
-  local ok, text = xpcall(is_data and shown or tostring, tostring, failed[1])
+  local ok, text = xpcall(is_data(failed[1]) and shown or tostring, tostring, failed[1])
   return "failed", ok and text or "an error that cannot be shown", failed[2]
 end
 
@@ -224,4 +240,4 @@ local function run_test(index)
   return verdict()
 end
 
-return load_file, run_test
+return load_file, run_test, mark_record

@@ -19,9 +19,11 @@ from ...sim.lua.sandbox import new_runtime
 from ..failures import GameFailure
 from ..game.api import Game
 from ..game.calls import call, method_named, options_of, plain_data, signature_of
+from ..game.fields import Shape, shape_of
 from ..game.stage import Stage
 from ..game.view import Handle
 from ..results import Place
+from .typos import Typos
 from .values import CallbackFailed, from_lua, text_of, to_lua
 
 MEMORY_BYTES = 256 * MIB
@@ -78,13 +80,18 @@ class LuaTestFile:
         self.tests: list[tuple[str, Place]] = []
         self.printed: deque[str] = deque(maxlen=_PRINTS_KEPT)
         self._file, self._sources, self._stage = file, sources, stage
+        self.typos = Typos(stage)
         self._handles: list[Handle] = [Game(stage)]
         self._stack = b""
         self._blamed: bytes | None = None
         self._crash: BaseException | None = None
         self._last_tick = (0, time.process_time())
+        self._readings: dict[tuple[str, frozenset[str]], int] = {}
+        """A number for each kind of record that the test has been given: its name and fields."""
+        self._shapes: dict[str, Shape | None] = {}
         lua = self._lua = new_runtime()
         host = {
+            b"absent": self._absent_field,
             b"call": self._call,
             b"blame": self._blame,
             b"found": self._found,
@@ -94,7 +101,9 @@ class LuaTestFile:
         }
         run = lua.eval("function(code, ...) return assert(load(code, '=skatemod'))(...) end")
         asserts = run(_module("asserts"))
-        self._load, self._run = run(_module("framework"), lua.table_from(host), *asserts)
+        self._load, self._run, self._mark_record = run(
+            _module("framework"), lua.table_from(host), *asserts
+        )
         lua.set_max_memory(MEMORY_BYTES)
 
     @property
@@ -130,7 +139,7 @@ class LuaTestFile:
         return CaseVerdict(status, message, places)
 
     def _found(self, name: bytes, stack: bytes) -> None:
-        self.tests.append((text_of(name), next(iter(_places(stack)), Place(self._file, 1))))
+        self.tests.append((text_of(name), self._place(stack)))
 
     def _blame(self, stack: bytes) -> None:
         self._blamed = stack
@@ -143,6 +152,8 @@ class LuaTestFile:
                 return file.encode(), self._sources[file].encode()
         if module := self._module_of_the_mod(name):
             return module[0].encode(), module[1].encode()
+        if problem := self._stage.load_problem():
+            return None, problem.encode()
         known = [f.removeprefix("tests/").removesuffix(".lua") for f in self._sources]
         help_text = did_you_mean(path, known, _REQUIRABLE)
         return None, f"there is no module {name!r} ({help_text})".encode()
@@ -157,15 +168,46 @@ class LuaTestFile:
                 return file, json_as_lua(source) if file.endswith(".json") else source.text
         return None
 
+    def _reading(self, method: str, data: Any, arguments: tuple[Any, ...]) -> Any:
+        """A method's result for Lua, watched for names that can only give nil."""
+        if method == "text" and data is None:
+            self.typos.note_absent_text(text_of(arguments[0]), self._place(self._stack))
+        value = to_lua(self._lua, data)
+        if data and isinstance(data, dict | list):
+            if method not in self._shapes:
+                self._shapes[method] = shape_of(method, self._stage.session.host.sdk)
+            self._watch(f"game:{method}()", data, value, self._shapes[method])
+        return value
+
+    def _watch(self, name: str, data: Any, table: Any, shape: Shape | None) -> None:
+        if shape is not None and isinstance(data, list):
+            for number, item in enumerate(data, 1):
+                self._watch(f"an item of {name}", item, table[number], shape)
+        elif shape is not None and isinstance(data, dict):
+            kind = name, frozenset((*data, *shape))
+            self._mark_record(table, self._readings.setdefault(kind, len(self._readings)))
+            for field, inner in shape.items():
+                if inner and data.get(field):
+                    self._watch(f"{name}.{field}", data[field], table[field.encode()], inner)
+
+    def _absent_field(self, reading: int, raw: bytes, stack: bytes) -> None:
+        name, known = list(self._readings)[reading]
+        if text_of(raw) not in known:
+            self.typos.note_field(name, text_of(raw), known, self._place(stack))
+
+    def _place(self, stack: bytes) -> Place:
+        return next(iter(_places(stack)), Place(self._file, 1))
+
     def _stuck(self) -> bytes | None:
-        try:
-            self._stage.check_time()
-        except GameFailure as failure:
-            return str(failure).encode()
         ticks, now = self._stage.ticks_run, time.process_time()
         if ticks != self._last_tick[0]:
             self._last_tick = (ticks, now)
-        if now - self._last_tick[1] <= IDLE_CPU_SECONDS:
+        idle = now - self._last_tick[1]
+        try:
+            self._stage.check_time(advancing=ticks > 0 and idle < self._stage.setup.cpu_seconds / 2)
+        except GameFailure as failure:
+            return str(failure).encode()
+        if idle <= IDLE_CPU_SECONDS:
             return None
         return (
             f"the test is stuck: it has run no tick for {IDLE_CPU_SECONDS} s "
@@ -183,7 +225,7 @@ class LuaTestFile:
             if isinstance(result, Handle):
                 self._handles.append(result)
                 return b"handle", len(self._handles) - 1
-            return b"value", to_lua(self._lua, plain_data(result))
+            return b"value", self._reading(text_of(name), plain_data(result), arguments)
         except (GameFailure, SkatemodError, CallbackFailed) as failure:
             return b"failed", str(failure).encode(errors="replace")
         except BaseException as crash:

@@ -4,6 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from ...base.worker import job
+from ...sim.run.opening import open_for_play
+from ..cases import new_stage
 from ..failures import GameFailure, log_rows
 from ..game.api import Game
 from ..game.calls import call, method_named, plain_data
@@ -16,7 +18,7 @@ _games: dict[int, tuple[Stage, list[Handle]]] = {}
 
 
 def begin(game: int, setup: Setup) -> None:
-    stage = Stage(setup)
+    stage = new_stage(setup, open_for_play)
     _games[game] = (stage, [Game(stage)])
 
 

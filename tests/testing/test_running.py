@@ -177,7 +177,10 @@ def test_stuck_tests_fail_and_the_rest_still_run(tmp_path):
     results = outcomes(mod_with_tests(tmp_path, tests), timeout=0.7, jobs=2)
 
     assert [test.ok for test in results.values()] == [False, False, False, True]
-    assert all("the test is stuck" in test.message for test in results.values() if not test.ok)
+    verdicts = [
+        test.message.partition(":")[0].removeprefix("the test is ") for test in results.values()
+    ]
+    assert verdicts == ["stuck", "too slow", "stuck", ""]
     assert [test.line for test in results.values()] == [2, 5, 7, 10]
 
 

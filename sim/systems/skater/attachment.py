@@ -70,6 +70,11 @@ class Attachment(System):
         return {"player_attach": self._attach, "player_detach": self._detach}
 
     @property
+    def carrier(self) -> ModBody | None:
+        """The body that the player is attached to."""
+        return self._hold.body if self._hold else None
+
+    @property
     def dynamics(self) -> Dynamics:
         if self._dynamics is None:
             self._dynamics = self.host.system(Dynamics)

@@ -69,6 +69,15 @@ def test_the_language_server_reads_the_sources_and_libraries_of_a_built_mod(tmp_
     assert language_server_findings(folder, tmp_path) == [("main.lua", 2, "param-type-mismatch")]
 
 
+def test_the_language_server_reads_the_tests(tmp_path):
+    test = 'local help = require("help")\nit("a", function(game)\n  game:pres(help)\nend)'
+    files = {"tests/a_test.lua": test, "tests/help.lua": "return 1"}
+    folder = write_mod(tmp_path / "demo", files=files)
+    write_files(folder, editor_files(API2))
+
+    assert language_server_findings(folder, tmp_path) == [("a_test.lua", 3, "undefined-field")]
+
+
 def test_schemas_are_linked_from_the_settings_and_nothing_ships(tmp_path):
     folder = write_mod(tmp_path, api=1)
     write_files(folder, editor_files(API1))

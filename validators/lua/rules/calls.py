@@ -1,7 +1,7 @@
 """The arguments of SDK calls, put through the checks that `sim` makes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -52,12 +52,19 @@ def check_calls(analysis: Analysis) -> Iterator[Diagnostic]:
             )
             yield rules.ARGUMENT_TYPE.at(analysis.span(node.callee), message, "call it with '.'")
             continue
-        yield from _surplus(analysis, call)
-        yield from _ignored_options(analysis, call)
-        yield from _key_fragments(analysis, call)
-        settled: Changes = {}
-        yield from _check(analysis, call, settled)
-        yield from _alternatives(analysis, call, settled)
+        for found in _check_arguments(analysis, call):
+            whole = analysis.span(node)
+            is_inside = whole.line <= found.line <= whole.end_line
+            yield found if is_inside else replace(found, call=analysis.span(node.callee))
+
+
+def _check_arguments(analysis: Analysis, call: SdkCall) -> Iterator[Diagnostic]:
+    yield from _surplus(analysis, call)
+    yield from _ignored_options(analysis, call)
+    yield from _key_fragments(analysis, call)
+    settled: Changes = {}
+    yield from _check(analysis, call, settled)
+    yield from _alternatives(analysis, call, settled)
 
 
 def _alternatives(analysis: Analysis, call: SdkCall, settled: Changes) -> Iterator[Diagnostic]:

@@ -29,8 +29,8 @@ jobs:
           fi
           python -m pip install "$SKATEMOD_SOURCE"
       - run: skatemod check --strict --format github
-      - run: skatemod sim
-      - run: skatemod test --coverage
+      - run: skatemod sim --strict
+      - run: skatemod test --strict --coverage
       - run: skatemod pack
       - uses: actions/upload-artifact@v7
         with:
