@@ -164,5 +164,5 @@ def _decode_vertices(
     vertices[near] = np.minimum(bases + _gather(data, at[near], ">u2", 3), 2**31 - 1)
     vertices[whole] = _gather(data, at[whole], ">i4", 3)
     vertices[~floats] *= owners["granularity"][~floats, None]
-    check(meshes, ~np.isfinite(vertices).all(axis=1), "Non-finite RWCM vertex")
+    check(meshes.repeat(3), ~np.isfinite(vertices.ravel()), "Non-finite RWCM vertex")
     return vertices

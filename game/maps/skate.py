@@ -98,7 +98,8 @@ def read_skate_map(data: Any, rules: MapRules) -> SkateMap:
     schema, triggers = extensions.get(b"TVOL", [(1, None)])[0]
     require(schema == 1, f"TVOL schema {schema} is not supported")
     lines = [line for _, lines in rails for line in lines]
-    return SkateMap(name, (x, y, z), heading, ground, lines, triggers and bytes(triggers))
+    volumes = None if triggers is None else bytes(triggers)
+    return SkateMap(name, (x, y, z), heading, ground, lines, volumes)
 
 
 def _check_material(file: ByteCursor, version: int, textures: int) -> None:

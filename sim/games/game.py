@@ -79,6 +79,7 @@ class SimGame(ABC):
         self._queued_events: list[tuple[str | None, dict[str, Any]]] = []
         self._next_map = None
         self._frame_dt = f32(min(1 / options.fps, _MAX_FRAME_SECONDS))
+        self._tick_dt = TICK_SECONDS
         self._frames = 0
         self._in_frame = False
         self.systems: list[System] = []
@@ -314,7 +315,7 @@ class SimGame(ABC):
                 fields = dict(self.snapshot) if self._mod_snapshot else self.snapshot
                 for add_fields in self._mod_snapshot:
                     add_fields(run.id, fields)
-                run.invoke("on_fixed_update", fields, TICK_SECONDS)
+                run.invoke("on_fixed_update", fields, self._tick_dt)
         for hook in self._before_apply:
             hook()
         self._apply()

@@ -114,7 +114,7 @@ class RecordedGame(SimGame):
         self._commands: list[Command] = []
         self._answers: deque[RecordedCall] = deque()
         self._incomplete: set[str] = set()
-        self._usual_frame_dt = self._frame_dt
+        self._usual_dts = self._tick_dt, self._frame_dt
         for key, value in log.header.settings.items():
             if (setting := mod.manifest.settings.get(key)) and setting.accepts(value):
                 self._run.settings[key] = value
@@ -127,10 +127,6 @@ class RecordedGame(SimGame):
             self._note(note)
         if own != log.header.capabilities:
             self._note(f"the game's capabilities are not those of {self.build.name}")
-
-    @property
-    def is_playing(self) -> bool:
-        return self._playing is not None
 
     @abstractmethod
     def _recorded_bodies(self, roots: dict[str, Any]) -> dict[str, Any]: ...
@@ -188,6 +184,7 @@ class RecordedGame(SimGame):
         self._commands, self._answers = [], deque(callback.queries)
         already_pending = len(self._run.pending)
         if callback.name == TICK:
+            self._tick_dt = argument["dt"]
             self._take_input(callback.roots)
             self._compare_bodies(callback)
             self._fixed_tick()
@@ -270,8 +267,8 @@ class RecordedGame(SimGame):
         return fields
 
     def _show_recorded_physics(self, mod: str, fields: SnapshotFields) -> None:
-        callback, own = self._playing, fields["physics"]
-        if callback is None or not self._comparison.same_calls:
+        callback, own = self._playing, fields.get("physics")
+        if callback is None or own is None or not self._comparison.same_calls:
             return
         physics = {**callback.roots.get("physics", {}), "bodies": callback.roots.get("bodies", {})}
         if callback.incomplete & {"physics", "bodies"}:
@@ -317,7 +314,8 @@ class RecordedGame(SimGame):
             return
         recorded, own = self._recorded_bodies(callback.roots), self._own_bodies()
         game = {key: _typed(body, RecordedBody) for key, body in recorded.items()}
-        all_known = not callback.incomplete & {"bodies", "vehicles"}
+        # The game may apply the commands of `on_load` only within the first tick.
+        all_known = self.tick > 1 and not callback.incomplete & {"bodies", "vehicles"}
         for key in sorted({*game, *(own if all_known else ())}):
             comparison.check_body(key, game.get(key), own.get(key))
         if self.tick % TICKS_PER_SECOND:
@@ -341,6 +339,18 @@ class RecordedGame(SimGame):
                 comparison.differs(
                     "an error", (comparison.game_error or {}).get("message", "?"), None
                 )
+        self._note_gaps()
+        self._playing = None
+        self._frames = self._frame_of(self.tick)
+        self._tick_dt, self._frame_dt = self._usual_dts
+
+    def settle(self) -> None:
+        super().settle()
+        if self._playing is not None:
+            self._note_gaps()
+
+    def _note_gaps(self) -> None:
+        comparison = self._comparison
         if self._incomplete:
             roots = ", ".join(sorted(self._incomplete))
             self._note(f"the recorder left out part of {roots}; ours was used")
@@ -352,8 +362,6 @@ class RecordedGame(SimGame):
             self._note(
                 "since its calls first differed, the mod has seen our bodies, not the game's"
             )
-        self._playing = None
-        self._frames, self._frame_dt = self._frame_of(self.tick), self._usual_frame_dt
 
     def _guess_last_tick(self) -> None:
         """A refused command takes the rest of its batch with it, the recorder's lines included."""

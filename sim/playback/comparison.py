@@ -4,12 +4,14 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import msgspec
 
 from ...base.geometry.vectors import ZERO, Quat, Vec3, compose, inverse, rotation_vector, sub
 from ...game.sdk.catalog import Sdk
+from ...game.sdk.model import Queues
 from ...game.sdk.values import ArgumentError
 from ...project.mod import Mod
 from ..core.commands import Command
@@ -65,16 +67,15 @@ class Comparison:
         self.first = self.first or Difference(self.ticks, what, game, sim)
 
     def check_commands(self, game: Sequence[RecordedCall], ours: Sequence[Command]) -> None:
-        for number in range(max(len(game), len(ours))):
-            theirs, mine = (each[number] if number < len(each) else None for each in (game, ours))
-            self.check_call(f"command {number + 1}", theirs, mine)
+        for number, (theirs, mine) in enumerate(zip_longest(game, ours), start=1):
+            self.check_call(f"command {number}", theirs, mine)
 
     def check_call(self, label: str, game: RecordedCall | None, ours: Command | None) -> None:
         """Compare two calls as the game would carry them out, with their defaults filled in."""
         if not self.same_calls:
             return
         expected = game and self._bound(game)
-        if game and ours and not expected:
+        if game and ours and not expected and self._may_send(game.function, ours.kind):
             self.left_out += 1
             return
         if expected and ours and expected[0] == ours.kind:
@@ -90,9 +91,13 @@ class Comparison:
         self.differs(f"{label}: {what}", theirs, mine)
 
     def check_ray(self, game: Any, ours: Any) -> None:
-        distances = [hit.get("toi") if isinstance(hit, Mapping) else None for hit in (game, ours)]
-        theirs, mine = distances
-        error = 0.0 if theirs == mine else math.inf if None in distances else abs(theirs - mine)
+        theirs, mine = (
+            hit.get("toi") if isinstance(hit, Mapping) else None for hit in (game, ours)
+        )
+        if theirs is None or mine is None:
+            error = 0.0 if theirs is mine else math.inf
+        else:
+            error = abs(theirs - mine)
         self._ray_errors.append(error)
         if error > TOLERANCE_M:
             self.differs("the distance of a raycast's hit", theirs, mine)
@@ -138,6 +143,13 @@ class Comparison:
             },
             "game_error": self.game_error,
         }
+
+    def _may_send(self, function: str, kind: str) -> bool:
+        """Whether a call whose arguments are unknown can have been a command of that kind."""
+        effect = self._sdk.functions[function].effect if function in self._sdk.functions else None
+        if not isinstance(effect, Queues):
+            return kind == function
+        return bool(effect.requested or effect.for_mod_body) or kind == effect.kind
 
     def _bound(self, call: RecordedCall) -> tuple[str, dict[str, Any]] | None:
         function = self._sdk.functions.get(call.function)

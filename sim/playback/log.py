@@ -234,7 +234,10 @@ def _session(path: Path, seed: int, lines: dict[int, str], text: str) -> GameLog
 def _game_error(text: str, mod: str, seed: int) -> str | None:
     """The failure that ended this session. Unlike a log line, it has no time in front."""
     name = re.escape(f"Lua [{mod}]")
-    pattern = rf"^(?:\S+\.exe : )?{name}(?: load)?: (?!@)(.*(?:\n(?:\t|stack traceback).*)*)"
+    # If a tool has taken the times away, only the callback's name tells the two apart.
+    untimed = re.search(rf"^{name}: @skatemod:", text, re.MULTILINE)
+    cause = r"(?=on_\w+: )" if untimed else ""
+    pattern = rf"^(?:\S+\.exe : )?{name}(?: load: |: {cause})(.*(?:\n(?:\t|stack traceback).*)*)"
     # It stands just before the last of the session's lines, which it carries, or after them.
     last_line = text.rfind(f"@skatemod:{FORMAT_VERSION}:{seed}:")
     start = max(text.rfind(f"Lua [{mod}]", 0, last_line), 0)

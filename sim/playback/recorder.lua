@@ -4,7 +4,7 @@
 -- record comes first, then what belongs to it: the changes of the snapshot, and the mod's calls.
 local concat, sort, pack = table.concat, table.sort, table.pack
 local find, format, gmatch, gsub, sub = string.find, string.format, string.gmatch, string.gsub, string.sub
-local number_type, random, randomseed = math.type, math.random, math.randomseed
+local math_max, number_type, random, randomseed = math.max, math.type, math.random, math.randomseed
 local codepoint, utf8_length = utf8.codepoint, utf8.len
 local error, getmetatable, next, rawget, rawlen = error, getmetatable, next, rawget, rawlen
 local rawset, stock_pairs, tostring, type = rawset, pairs, tostring, type
@@ -233,12 +233,13 @@ local function leave(...)
   return ...
 end
 
+-- One call may take three quarters of what is left, so that a mesh leaves room for the calls after.
 local function arguments_json(...)
-  allowance, is_argument = call_allowance, true
-  too_much = false
+  local share = call_allowance * 3 // 4
+  allowance, is_argument, too_much = share, true, false
   local list = pack(...)
   for index = 1, list.n do list[index] = encode(list[index], 1) end
-  call_allowance = allowance - list.n
+  call_allowance = call_allowance - (share - math_max(allowance, 0))
   if not too_much then return "[" .. concat(list, ",") .. "]" end
 end
 

@@ -4,6 +4,8 @@ import pytest
 from pytest import approx
 
 from skatemod.base.errors import SkatemodError
+from skatemod.project.mod import open_mod
+from skatemod.sim.systems.dynamics.system import Dynamics
 from skatemod.sim.systems.skater.player import Player
 from support.mods import write_mod
 from support.recordings import logged, play, record
@@ -117,7 +119,6 @@ def test_bodies_are_put_back_each_second_to_measure_the_drift(tmp_path):
 
     def blow(session):
         """A wind that only the game has: 0.6 m/s² along X."""
-        from skatemod.sim.systems.dynamics.system import Dynamics
 
         def push():
             body = session.host.system(Dynamics).require("demo", "ball").edit()
@@ -173,6 +174,42 @@ def test_frames_timers_settings_events_and_maps_are_the_games(tmp_path, fps):
     assert logged(result) == expected[: len(result.log)]
     words = {text.split()[0] for text in logged(result)}
     assert {"timer", "level", "menu_action", "world_changed"} <= words
+
+
+def test_the_mod_gets_the_games_own_time_step(tmp_path):
+    lua = "return { on_fixed_update = function(tick) sdk.log(tostring(tick.dt)) end }"
+    mod = write_mod(tmp_path / "mod", lua)
+
+    def slow_motion(session):
+        session.host._tick_dt = 0.05
+
+    assert logged(play(mod, record(mod, ticks=2, prepare=slow_motion))) == ["0.05", "0.05"]
+
+
+def test_without_its_time_a_log_line_is_not_taken_for_an_error(tmp_path):
+    mod = write_mod(tmp_path / "mod", 'return { on_update = function() sdk.log("hello") end }')
+    log = record(mod, ticks=3)
+    log.write_text(re.sub(r"(?m)^.*?(?=Lua \[)", "", log.read_text("utf-8")), encoding="utf-8")
+
+    comparison = play(mod, log).comparison
+
+    assert (comparison["game_error"], comparison["first_difference"]) == (None, None)
+
+
+def test_an_error_in_an_sdk_call_is_located_by_its_traceback(tmp_path):
+    mod = crashing_project(tmp_path, "sdk.log(5)")
+    line = open_mod(mod).entry_source().splitlines().index("sdk.log(5)") + 1
+    log = record(mod, ticks=3)
+    error = (
+        "Lua [demo]: on_fixed_update: runtime error: deserialize error: invalid type\n"
+        "stack traceback:\n\t[C]: in upvalue 'submit'\n\tskate-sdk-2:9: in upvalue 'call'\n"
+        f"\tdemo/main.lua:9999: in field 'log'\n\tdemo/main.lua:{line}: in local 'own'\n"
+    )
+    log.write_text(log.read_text("utf-8") + error, encoding="utf-8")
+
+    found = play(mod, log).comparison["game_error"]
+
+    assert (found["file"], found["line"]) == ("src/jump.lua", 3)
 
 
 def crashing_project(folder, line):

@@ -59,7 +59,8 @@ def test_a_recorder_without_room_stops_and_says_so(tmp_path):
 def test_a_call_too_large_to_record_is_left_out_and_named(tmp_path):
     before = "local points = {} for i = 1, 900 do points[i] = { i, i % 7, 0 } end"
     body = """sdk.graphics.mesh_buffer("m")
-    sdk.graphics.mesh_buffer_write("m", { positions = points, indices = { 0, 1, 2 } })"""
+    sdk.graphics.mesh_buffer_write("m", { positions = points, indices = { 0, 1, 2 } })
+    sdk.log("still recorded")"""
     mod = each_tick(tmp_path, body, before)
 
     result = play(mod, record(mod, ticks=2))

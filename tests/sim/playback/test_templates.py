@@ -34,7 +34,7 @@ def test_a_templates_recording_plays_back_with_no_difference(tmp_path, template)
 
     assert result.comparison["first_difference"] is None
     assert (result.comparison["ticks"], result.errors) == (_MAX_TICKS, [])
-    assert [note for note in result.approximated if note.startswith("recording")] == []
+    assert result.comparison["same_calls"]
     state = original.host.describe(template)
     for part in ("bodies", "vehicles", "text"):
         assert result.mods[template][part] == state[part]
