@@ -35,7 +35,13 @@ def import_rider(
     ] = None,
     reference: Annotated[
         Path | None,
-        option("--reference", "FILE", "The game's skater.glb. Without it, clips are for preview."),
+        option(
+            "--reference", "FILE", "API 1: the game's skater.glb. Without it, clips are previews."
+        ),
+    ] = None,
+    figure: Annotated[
+        Path | None,
+        option("--figure", "FILE", "API 2: a humanoid GLB to show as the rider. Default: our own."),
     ] = None,
     fps: Annotated[float, option("--fps", "N", "Frames a second.")] = 30,
     vehicle: Annotated[
@@ -148,6 +154,7 @@ def import_rider(
         vehicle=vehicle,
         game=game,
         force=force,
+        figure=figure,
     )
     if output is Format.JSON:
         print_json(result.check.ok(), rider_json(result))

@@ -22,6 +22,7 @@ COMMANDS = (
     "import-kart",
     "import-rider",
     "import-prop",
+    "port",
     "tune",
     "sim",
     "play",

@@ -1,6 +1,8 @@
 from .kart.result import ImportedWheel as ImportedWheel
 from .kart.result import KartImport as KartImport
 from .kart.run import import_kart as import_kart
+from .port.result import Port as Port
+from .port.run import port_mod as port_mod
 from .rider.choices import Anchor as Anchor
 from .rider.choices import ClipEdit as ClipEdit
 from .rider.choices import Hold as Hold

@@ -22,7 +22,11 @@ class Config:
 
     game: str | None = None
     inclines: tuple[float, ...] = (20, 30, 40)
+    start: tuple[str, ...] = ()
+    """The inputs that spawn a vehicle and get in, for trials on the mod's own Lua."""
     build: bool = False
+    written_for: str | None = None
+    """The API 1 build that the sources of a ported mod were written for."""
     timeout: float = DEFAULT_TEST_SECONDS
     bones: tuple[str, ...] | None = None
     stand_ins: Mapping[str, str] = field(default_factory=dict)
@@ -50,10 +54,13 @@ _COMMON_MISTAKES = {
     "```": "remove the Markdown code fence",
     r"\\": "write paths with forward slashes",
 }
+_API1 = [name for name, build in BUILDS.items() if build.api == 1]
 _GLOBS = (_is_strings, 'a list of paths or patterns, such as ["art/", "*.blend"]')
 _KEYS: dict[str, tuple[Callable[[Any], bool], str]] = {
     "game": (lambda value: value in list(BUILDS), f"one of {', '.join(BUILDS)}, in quotes"),
     "trials.inclines": (_is_inclines, "a list of degrees between 0 and 90, such as [20, 30]"),
+    "trials.start": (_is_strings, 'a list of keys or pad buttons, such as ["F10", "KeyE"]'),
+    "build.written_for": (lambda value: value in _API1, f"one of {', '.join(_API1)}, in quotes"),
     "test.timeout": (
         lambda value: type(value) in (int, float) and 0 < value < 1e9,
         "the seconds of processor time that one test may take, such as 300",

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..base.source import Source
-from ..game.builds import Build
+from ..game.builds import BUILDS, Build
 from ..game.formats.detection import find_vehicles
 from ..game.formats.manifest import Manifest
 from ..game.limits import ENTRY_BYTES, SOURCE_BYTES
@@ -17,7 +17,7 @@ from ..game.package.fingerprint import fingerprint
 from ..game.package.folder import only_file
 from ..game.paths import resolve
 from ..game.problems import encoding_problems, raise_first
-from .bundle.library import VEHICLE_MARK
+from .bundle.library import has_vehicle_library, ported_from
 from .config import Config
 from .package import Package, inspect_package
 from .shipping import Shipping
@@ -46,7 +46,7 @@ class Mod:
             return None
         from .bundle.bundler import bundle
 
-        return bundle(self._read_source)
+        return bundle(self._read_source, written_for=self.config.written_for)
 
     def with_files(self, files: PackageFiles) -> "Mod":
         """The mod with other files, and the entry that is built already."""
@@ -75,13 +75,25 @@ class Mod:
         """The game's fingerprint, on a system that joins paths with `separator`."""
         return fingerprint(self.files, self.build.api, separator)
 
+    @cached_property
+    def _entry_head(self) -> bytes:
+        entry = resolve(self.manifest.entry) or ""
+        return self.files.head(entry, ENTRY_BYTES) if entry in self.files else b""
+
+    @cached_property
+    def ported_from(self) -> Build | None:
+        """The API 1 build that the mod's own Lua was written for, if the mod is a port."""
+        return BUILDS.get(ported_from(self._entry_head) or "")
+
+    @property
+    def vehicle_build(self) -> Build:
+        """The build that decides the fields and defaults of the vehicle definitions."""
+        return self.ported_from or self.build
+
     def vehicle_definitions(self) -> list[str]:
         """The paths of the vehicle definitions. In API 2 they count only with our Lua car."""
-        if self.build.api == 2:
-            entry = resolve(self.manifest.entry) or ""
-            lua = self.files.head(entry, ENTRY_BYTES) if entry in self.files else b""
-            if VEHICLE_MARK.encode() not in lua:
-                return []
+        if self.build.api == 2 and not (self.ported_from or has_vehicle_library(self._entry_head)):
+            return []
         return list(find_vehicles(self.files))
 
     def would_ship(self, path: Path) -> bool:

@@ -16,6 +16,7 @@ from ..game.codes.rider import CLIPS_UNUSED
 from ..game.formats.detection import find_clip_files
 from ..game.paths import AUDIO_FILE, resolve
 from ..game.problems import FileRefusal
+from ..project.bundle.library import API1_SOUND
 from ..project.mod import Mod
 from .findings import AssetKind, FileReference, LuaFindings, as_warnings, diagnose, refused_at
 
@@ -49,7 +50,9 @@ def check_assets(mod: Mod, lua: LuaFindings, cache: AssetCache) -> list[Diagnost
     for path in assets.once("vehicles", "", mod.vehicle_definitions):
         if path not in spawned:
             # A file that the Lua only reads as text may be data that resembles a definition.
-            only_data = mod.build.api == 1 and path in named and "vehicle" not in lua.computed
+            only_data = (
+                mod.vehicle_build.api == 1 and path in named and "vehicle" not in lua.computed
+            )
             diagnostics = assets.check(FileReference("vehicle", path, Span(path)))
             found += as_warnings(diagnostics) if only_data else diagnostics
     if mod.build.api == 1:
@@ -171,11 +174,13 @@ class _Assets:
         from .vehicle import check_driving
 
         document = read_vehicle(
-            self.mod.files.read(path, limits.VEHICLE_BYTES), self.mod.build, path
+            self.mod.files.read(path, limits.VEHICLE_BYTES), self.mod.vehicle_build, path
         )
         found = [*diagnose(document.problems), *check_driving(document)]
         if document.is_valid("model"):
             found += self._guarded(self._vehicle_model(document), document.span("model"))
+        if self.mod.ported_from and document.value.engine_audio.enabled:
+            found += self.check(FileReference("wav", API1_SOUND, document.span("engine_audio")))
         file = document.value.animations.file
         if file is not None and document.is_valid("animations", "file"):
             found += self._guarded(self._rider(document, file), document.span("animations", "file"))
@@ -191,10 +196,23 @@ class _Assets:
             yield from check_wheel_nodes(document, model.glb, model.placed)
 
     def _rider(self, document: "VehicleDocument", path: str) -> Iterator[Diagnostic]:
+        from ..game.formats.poses import is_pose_file
         from ..game.formats.spawn import slot_problems
 
+        if self.mod.build.api == 2 and is_pose_file(path):
+            yield from self._figure(document, path)
+            return
         rider = self._read_rider(path)
         yield from diagnose([*rider.problems, *slot_problems(document, rider)])
+
+    def _figure(self, document: "VehicleDocument", path: str) -> Iterator[Diagnostic]:
+        from ..game.formats.poses import load_poses
+        from ..game.formats.spawn import missing_clips
+
+        poses, span = load_poses(self.mod.files, path), Span(path)
+        yield from diagnose(missing_clips(document, poses.clips, path))
+        nodes = tuple((node, span) for node in poses.nodes)
+        yield from self.check(FileReference("glb", poses.model, span, nodes))
 
     def _read_rider(self, path: str) -> "ClipDocument":
         from ..game.formats.rider import read_clips

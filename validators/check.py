@@ -33,8 +33,7 @@ API1_MOD = Group.MANIFEST.note(
     "api1-mod",
     """The mod is for API 1, which today's builds of the game refuse.
 
-    It needs an API 1 build. For a vehicle on today's builds, start from
-    `skatemod new --template car` or `skatemod import-kart --api 2`.
+    It needs an API 1 build. `skatemod port` makes a version for today's builds from it.
     """,
 )
 

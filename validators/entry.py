@@ -24,6 +24,9 @@ ENTRY_WITHOUT_RETURN = Group.ENTRY.warning(
     The game runs it, but its own `check_mod` tool and your editor call it a syntax error.
     """,
 )
+PORT_NEEDS_API2 = Group.ENTRY.error(
+    "port-needs-api2", "skatemod.toml has `written_for`, which only a mod for API 2 can have."
+)
 
 
 def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
@@ -40,6 +43,8 @@ def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
     problem = syntax_problem(source)
     if problem and not is_expression(source):
         findings = LuaFindings(diagnose([problem]))
+    elif mod.bundle and mod.config.written_for and manifest:
+        return _check_ported(mod, manifest, source)
     elif manifest and manifest.is_valid("api"):  # for the wrong API, most calls would be reported
         from .lua.run import check_lua
 
@@ -55,6 +60,25 @@ def check_entry(mod: Mod, manifest: Document[Manifest] | None) -> LuaFindings:
         findings.diagnostics += _compared_with_disk(source, mod)
         findings.diagnostics += _shipped_from_subfolders(mod, mod.bundle.sources)
     findings.diagnostics += diagnose(encoding_problems(source))
+    return findings
+
+
+def _check_ported(mod: Mod, manifest: Document[Manifest], built: Source) -> LuaFindings:
+    """Check the author's sources without their wrapping, as the API 1 Lua that they are."""
+    from .lua.run import check_lua
+    from .ported import check_not_ported, without_wrapping
+
+    original = without_wrapping(mod)
+    source = Source(built.file, original.entry_source())
+    settings = mod.manifest.settings if manifest.readable("settings", -1) else None
+    script = EntryScript(source, original.build, settings, mod.files)
+    findings = _in_sources(check_lua(script, [check_not_ported]), original)
+    findings.references = [each for each in findings.references if each.kind != "animation"]
+    findings.diagnostics += _compared_with_disk(built, mod)
+    if mod.build.api != 2:
+        message = "`written_for` wraps the Lua for API 2, and this mod is not for API 2"
+        help = 'set "api": 2, or remove written_for from skatemod.toml'
+        findings.diagnostics.append(PORT_NEEDS_API2.at(manifest.span("api"), message, help))
     return findings
 
 

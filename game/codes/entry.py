@@ -51,3 +51,11 @@ LUA_SYNTAX = Group.ENTRY.error(
     that starts with `#!`, and precompiled Lua. The other Lua rules run once the file compiles.
     """,
 )
+NOT_PORTED = Group.ENTRY.warning(
+    "not-ported",
+    """A ported mod uses something of API 1 that API 2 has no counterpart for.
+
+    `sdk.trainer.apply` and `sdk.animation.replace` do nothing there, and `sdk.animation.info` is
+    empty. Remove the call, or silence this rule if the mod is of use without it.
+    """,
+)

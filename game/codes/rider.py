@@ -80,3 +80,10 @@ CLIP_NOT_REPLACEABLE = Group.RIDER.error(
     Only seven ollie, shuvit and 360 flip clips can; the message lists them.
     """,
 )
+POSES_INVALID = Group.RIDER.error(
+    "poses-invalid",
+    """A `.poses.json` file is damaged, or does not fit its figure.
+
+    `skatemod.vehicle` plays it on the rider of an API 2 vehicle. `skatemod import-rider` writes it.
+    """,
+)

@@ -181,6 +181,20 @@ VEHICLE_FELL = Group.DRIVING.warning(
 VEHICLE_UNSTABLE = Group.DRIVING.warning(
     "vehicle-unstable", "A vehicle's motion overflowed, and the engine froze it."
 )
+ENGINE_WITHOUT_SOUND = Group.DRIVING.warning(
+    "engine-without-sound",
+    """`engine_audio` is enabled, but `vehicle.new` was given no sound to play.
+
+    API 2 has no built-in engine sound. Pass `{ sound = "engine.wav" }`.
+    """,
+)
+WHEELS_IGNORE_BODY = Group.DRIVING.warning(
+    "wheels-ignore-body",
+    """A car's chassis ran onto a body, such as a ramp, that its wheels passed through.
+
+    The wheels of `skatemod.vehicle` ride on the map alone, unless it has `{ on_bodies = true }`.
+    """,
+)
 PEER_MOD_DIFFERS = Group.MULTIPLAYER.warning(
     "peer-mod-differs",
     "Two players' copies of a mod differ, if only by a line end, so they share nothing.",

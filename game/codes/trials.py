@@ -37,9 +37,19 @@ REAR_STEERING = _failure(
     "rear-steering", "The steering wheels are at the back, so it turns the wrong way."
 )
 SINGLE_TRACK = _failure(
-    "single-track", "The wheels stand in one line, and only `api1-bikes` balances a two-wheeler."
+    "single-track", "The wheels stand in one line, and nothing in this build balances them."
 )
 NEVER_MOVED = _failure("never-moved", "It never got going, so the trial could not take place.")
 RAN_OUT_OF_GROUND = _failure(
     "ran-out-of-ground", "It ran off the test ground before the trial ended."
+)
+ON_ITS_SIDE = _failure(
+    "on-its-side",
+    """An API 2 vehicle ended the trial tilted by over 60° from the ground.
+
+    The game's own tests pass that, so for API 1 it is only the warning `tips` or `overturns`.
+    """,
+)
+FELL_SHORT = _failure(
+    "fell-short", "Played with the mod's own Lua (`[trials] start`), it missed the trial's mark."
 )

@@ -1,6 +1,6 @@
 """Everything that the game reads when a vehicle spawns, in its order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -60,11 +60,14 @@ def read_model(data: bytes, path: str) -> VehicleModel:
 
 
 def slot_problems(vehicle: VehicleDocument, rider: ClipDocument) -> Iterator[Problem]:
-    if not rider.readable("clips", -1):
-        return
-    clips = rider.value.clips
+    if rider.readable("clips", -1):
+        yield from missing_clips(vehicle, rider.value.clips, rider.source.file)
+
+
+def missing_clips(vehicle: VehicleDocument, clips: Collection[str], file: str) -> Iterator[Problem]:
+    """A problem for each slot that names none of the `clips` of `file`."""
     for place, clip in vehicle.value.animations.clips_named().items():
         if vehicle.is_valid(*place) and clip not in clips:
-            message = f"{name_of(place)} names {quote(clip)}, which {rider.source.file} lacks"
+            message = f"{name_of(place)} names {quote(clip)}, which {file} lacks"
             help = did_you_mean(clip, clips, f"its clips are: {listing(clips)}")
             yield Problem(CLIP_MISSING, vehicle.span(*place), message, help)

@@ -25,6 +25,7 @@ from ..schema.shapes import (
 )
 
 Vector = tuple[float, float, float]
+_MAX_SINGLE_TRACK_M = 0.1
 GRAVITY = 9.81
 MIN_WHEELS, MAX_WHEELS = 2, 8
 _ORIGIN = (0.0, 0.0, 0.0)
@@ -197,6 +198,13 @@ class VehicleDefinition:
     parked_nodes: tuple[str, ...] = described(
         Items(_NAME, "node names", 0, 16), "Model nodes hidden while ridden.", (), "bikes"
     )
+
+    @property
+    def is_two_wheeler(self) -> bool:
+        """Whether the wheels stand one behind the other, so that `skatemod.vehicle` balances it."""
+        (x, _, z), *others = (wheel.position for wheel in self.wheels)
+        in_line = all(abs(other[0] - x) <= _MAX_SINGLE_TRACK_M for other in others)
+        return in_line and any(abs(other[2] - z) > _MAX_SINGLE_TRACK_M for other in others)
 
 
 VEHICLE = JsonRecord(VehicleDefinition)

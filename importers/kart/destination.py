@@ -2,26 +2,34 @@
 
 import json
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from ...base.errors import SkatemodError
 from ...base.gltf.scene import Json
+from ...base.json_edit import with_value
 from ...game.builds import API1, API1_BIKES, API2_MAIN, Build
 from ...game.errors import Refusal
 from ...game.formats.vehicle import VehicleDefinition, parse_vehicle
 from ...project.build import update_mod
 from ...project.bundle.bundler import with_built_entry
+from ...project.bundle.modules import ROOT_SOURCE
+from ...project.config import CONFIG_FILE
 from ...project.mod import open_mod
 from ...project.user_settings import linked_game
 from ...project.writing import read_files, recover, write_files
+from ...templates.assets.sounds import freewheel
 from ...templates.scaffold import refuse_overwriting, template_files
 from .definition import DEFINITION, Merged, merge_definition
 from .model_file import recorded_fit
 from .preview import is_own_preview
+from .two_wheeler import VehicleKind
 
 PREVIEW = "preview.png"
-_TEMPLATES = {API1.api: "kart", API2_MAIN.api: "car"}
+_TEMPLATES = {API1.api: ("kart",), API2_MAIN.api: ("car", "bike")}
+"""For each API, the template for a car, and last that for a two-wheeler."""
+_BICYCLE_INCLINES = b"inclines = [5, 10, 15]"
 _ANY_FIELDS: Build = API1_BIKES
 """The build that accepts every field. `check` reports fields that the mod's own build lacks."""
 
@@ -37,6 +45,7 @@ class KartDestination:
     force: bool
     seen: dict[str, bytes]
     """The files that the import may replace, as they were when it began."""
+    api: int
 
     def merge(self, fitted: Json) -> tuple[Merged, VehicleDefinition]:
         try:
@@ -50,9 +59,9 @@ class KartDestination:
                 "check the wheels, or give a smaller --length",
             ) from refusal
 
-    def write(self, model: bytes, definition: bytes, preview: bytes) -> list[str]:
-        files = self.new_files | {self.model: model, DEFINITION: definition, PREVIEW: preview}
-        if "src/main.lua" in files:
+    def write(self, made: dict[str, bytes]) -> list[str]:
+        files = self.new_files | made
+        if ROOT_SOURCE in files:
             files = with_built_entry(files)
         if self.new_files:
             write_files(self.folder, files, self.seen)
@@ -61,7 +70,9 @@ class KartDestination:
         return sorted(files)
 
 
-def open_destination(folder: Path, api: int | None, force: bool) -> KartDestination:
+def open_destination(
+    folder: Path, api: int | None, force: bool, kind: VehicleKind = VehicleKind.CAR
+) -> KartDestination:
     """Inspect the target folder, and raise if an import would overwrite the user's work."""
     if api not in (None, *_TEMPLATES):
         raise SkatemodError(f"there is no API {api}", "use --api 1 or --api 2")
@@ -69,9 +80,10 @@ def open_destination(folder: Path, api: int | None, force: bool) -> KartDestinat
     recover(folder)
     if (folder / "mod.json").is_file():
         return _existing_mod(folder, title, api, force)
-    files = template_files(
-        _TEMPLATES[api or (linked.api if (linked := linked_game()) else API1.api)], title
-    )
+    api = api or (linked.api if (linked := linked_game()) else API1.api)
+    files = template_files(_TEMPLATES[api][0 if kind is VehicleKind.CAR else -1], title)
+    if kind is VehicleKind.BICYCLE:
+        _make_a_bicycle(files, api)
     try:
         refuse_overwriting(folder, [] if force else [*files, PREVIEW])
     except SkatemodError as obstacle:
@@ -82,8 +94,21 @@ def open_destination(folder: Path, api: int | None, force: bool) -> KartDestinat
     template = json.loads(files[DEFINITION])
     seen = read_files(folder, [*files, PREVIEW]) if force else {}
     return KartDestination(
-        folder, files, template["model"], files[DEFINITION], template, force, seen
+        folder, files, template["model"], files[DEFINITION], template, force, seen, api
     )
+
+
+def _make_a_bicycle(files: dict[str, bytes], api: int) -> None:
+    """Give a template gentler slopes to climb, and a freewheel's sound or none."""
+    files[CONFIG_FILE] = re.sub(rb"inclines = .*", _BICYCLE_INCLINES, files[CONFIG_FILE])
+    if api == API1.api:
+        text = with_value(files[DEFINITION].decode(), ["engine_audio", "enabled"], "false")
+        files[DEFINITION] = text.encode()
+    else:
+        del files["engine.wav"]
+        files["freewheel.wav"] = freewheel()
+        option = b'sound = "engine.wav"', b'rolling_sound = "freewheel.wav"'
+        files[ROOT_SOURCE] = files[ROOT_SOURCE].replace(*option)
 
 
 def _existing_mod(folder: Path, title: str, api: int | None, force: bool) -> KartDestination:
@@ -95,7 +120,7 @@ def _existing_mod(folder: Path, title: str, api: int | None, force: bool) -> Kar
     definition = (folder / DEFINITION).read_bytes()
     try:
         own_api = open_mod(folder).build.api
-        model = parse_vehicle(definition, _ANY_FIELDS).model
+        vehicle = parse_vehicle(definition, _ANY_FIELDS)
     except Refusal as refusal:
         raise SkatemodError(
             f"cannot import into {folder}, which has a fault: {refusal.text}",
@@ -106,15 +131,12 @@ def _existing_mod(folder: Path, title: str, api: int | None, force: bool) -> Kar
             f"{folder} is a mod for API {own_api}, and its Lua would not run on API {api}",
             "import into a new folder",
         )
-    template = template_files(_TEMPLATES[own_api], title)
-    previous = json.loads(template[DEFINITION])
-    seen = read_files(folder, [model, PREVIEW]) | {DEFINITION: definition}
-    foreign = []
+    model, rider = vehicle.model, vehicle.animations.file
+    seen = read_files(folder, filter(None, (model, PREVIEW, rider))) | {DEFINITION: definition}
+    previous, foreign = None, []
     if (old := seen.get(model)) is not None:
-        if old != template[previous["model"]] and (previous := recorded_fit(old)) is None:
-            foreign.append(model)
-    else:
-        previous = None
+        previous = recorded_fit(old) or _template_fit(old, own_api, title)
+        foreign += [] if previous else [model]
     if PREVIEW in seen and not is_own_preview(seen[PREVIEW]):
         foreign.append(PREVIEW)
     if foreign and not force:
@@ -122,4 +144,14 @@ def _existing_mod(folder: Path, title: str, api: int | None, force: bool) -> Kar
             f"{folder} has your own {' and '.join(foreign)}; nothing was written",
             "use --force to replace only that; your Lua and handling are kept",
         )
-    return KartDestination(folder, {}, model, definition, previous, force, seen)
+    return KartDestination(folder, {}, model, definition, previous, force, seen, own_api)
+
+
+def _template_fit(model: bytes, api: int, title: str) -> Json | None:
+    """The definition of the template whose model this is, if any."""
+    for name in _TEMPLATES[api]:
+        files = template_files(name, title)
+        definition = json.loads(files[DEFINITION])
+        if files[definition["model"]] == model:
+            return definition
+    return None

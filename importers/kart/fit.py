@@ -1,7 +1,7 @@
 """Computes a vehicle definition that fits a rigged model and drives well untuned."""
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,17 +9,31 @@ from ...base.geometry.transforms import Array
 from ...base.gltf.scene import Json
 from ...game.formats.vehicle import GRAVITY, field_range
 from .rig import RIDE_HEIGHT_M, KartRig
+from .two_wheeler import VehicleKind
 
 _GROUND = -RIDE_HEIGHT_M
-_MASS_KG = 300
 _SUSPENSION_M = 0.25
 _SAG_M = 0.035
 """How far the body sinks on its springs. Little, so that it rests about as it was modelled."""
 _DAMPING_RATIO = 0.7
-_ACCELERATION = 8.5
-_DECELERATION = 10
 _SUBSTEPS_PER_SECOND = 120
 _RAMP_SLOPE = math.tan(math.radians(42))
+
+
+class _Performance(NamedTuple):
+    mass_kg: float
+    """With the rider."""
+    acceleration: float
+    deceleration: float
+    top_speed: float
+    tyre_grip: float
+
+
+_PERFORMANCE = {
+    VehicleKind.CAR: _Performance(300, 8.5, 10, 25, 3),
+    VehicleKind.MOTORBIKE: _Performance(260, 8, 10, 30, 3),
+    VehicleKind.BICYCLE: _Performance(90, 3, 6, 10, 1.5),
+}
 
 
 def _field(name: str, value: Any) -> Any:
@@ -41,14 +55,17 @@ def fit_definition(rig: KartRig) -> Json:
     middle = hubs.mean(axis=0)
     low_enough = min(0.12 * wheelbase, 0.24 * track) or 0.12 * max(wheelbase, track)
     width, height, length = rig.extents.tolist()
+    mass, acceleration, deceleration, top_speed, tyre_grip = _PERFORMANCE[rig.kind]
     numbers = {
         **_collider(rig, hubs),
         "chassis_friction": 0.05,
-        "mass": _MASS_KG,
+        "mass": mass,
         "center_of_mass": [middle[0], _GROUND + _SAG_M + min(low_enough, height / 2), middle[2]],
         "inertia_half_extents": [max(0.625 * track, 0.3), 0.3, max(0.75 * wheelbase, 0.3)],
-        "engine_force": _ACCELERATION * _MASS_KG,
-        "brake_impulse": _MASS_KG * _DECELERATION / (_SUBSTEPS_PER_SECOND * count),
+        "engine_force": acceleration * mass,
+        "max_speed": top_speed,
+        "brake_impulse": mass * deceleration / (_SUBSTEPS_PER_SECOND * count),
+        "tire_grip": tyre_grip,
         "suspension_length": _SUSPENSION_M,
         "suspension_stiffness": round(stiffness),
         "suspension_damping": round(2 * _DAMPING_RATIO * math.sqrt(stiffness / count), 1),
@@ -81,6 +98,8 @@ def _collider(rig: KartRig, hubs: Array) -> Json:
     rear, front = hubs[:, 2].min() - 0.001, hubs[:, 2].max() + 0.001
     rear, front = np.clip(low[2], rear - overhang, rear), np.clip(high[2], front, front + overhang)
     half_width = 0.45 * rig.width
+    if rig.kind is not VehicleKind.CAR:  # as wide as its handlebar, it would scrape in a lean
+        half_width = min(half_width, 0.7 * clearance)
     half = np.maximum([half_width, (roof - floor) / 2, (front - rear) / 2], 0.1)
     return {
         "half_extents": half,

@@ -40,6 +40,9 @@ class KartImport:
     warnings: tuple[str, ...]
     check: CheckReport
     trials: tuple[TrialResult, ...]
+    kind: str = "car"
+    """`car`, `motorbike` or `bicycle`, which decides the mass, the speed and the sound."""
+    api: int = 1
 
     @property
     def ok(self) -> bool:
@@ -48,4 +51,4 @@ class KartImport:
         An API 1 two-wheeler cannot stand whatever its numbers, so its trials do not count.
         """
         drives = bool(self.trials) and all(trial.ok for trial in self.trials)
-        return self.check.ok() and (drives or len(self.wheels) == 2)
+        return self.check.ok() and (drives or (len(self.wheels) == 2 and self.api == 1))

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...base.geometry.transforms import Array, assemble, compose
+from ...base.geometry.vectors import Vec3
 from ...base.gltf.scene import Primitive, SceneNode, transformed
 from .choices import Decision
 from .detect.members import DetectedWheel
 from .detect.recognise import Recognised
 from .seat import find_seat
 from .size import choose_scale
+from .two_wheeler import VehicleKind, find_grip, two_wheeler_kind
 from .tyre_repair import with_whole_tyre
 
 RIDE_HEIGHT_M = 0.5
@@ -44,6 +46,9 @@ class KartRig:
     seat: Array
     scale: float
     on_scale: Decision
+    kind: VehicleKind
+    grip: Vec3 | None
+    """The rider's left wrist, from the seat, if the model shows where."""
 
 
 def _pivot_names(axles: list[list[DetectedWheel]]) -> list[list[str]]:
@@ -121,12 +126,23 @@ def build_rig(found: Recognised, unit_m: float | None, length_m: float | None) -
         [body_points, corners[corners.argmin(axis=0)], corners[corners.argmax(axis=0)]]
     )
     lift = np.array([0, RIDE_HEIGHT_M, 0])
-    seat = find_seat(
-        to_chassis(surface.vertices) + lift,
-        surface.triangles[found.body],
-        np.array([pivot.hub for pivot in pivots]) + lift,
-        None if found.steering_wheel is None else to_chassis(found.steering_wheel) + lift,
-    )
+    vertices, triangles = to_chassis(surface.vertices) + lift, surface.triangles[found.body]
+    hubs = np.array([pivot.hub for pivot in pivots]) + lift
+    steering = None if found.steering_wheel is None else to_chassis(found.steering_wheel) + lift
+    seat = find_seat(vertices, triangles, hubs, steering) - lift
+    kind, grip = VehicleKind.CAR, None
+    if stance.track == 0:
+        kind = two_wheeler_kind(vertices, triangles, hubs, stance.radius * scale)
+        grip = find_grip(body_points, seat)
     return KartRig(
-        nodes, pivots, body_points, extents * scale, width * scale, seat - lift, scale, on_scale
+        nodes,
+        pivots,
+        body_points,
+        extents * scale,
+        width * scale,
+        seat,
+        scale,
+        on_scale,
+        kind,
+        grip,
     )

@@ -25,6 +25,7 @@ from .preview import draw_preview
 from .result import ImportedWheel, KartImport
 from .rig import build_rig
 from .source import listed, read_source
+from .two_wheeler import VehicleKind
 
 
 def import_kart(
@@ -55,9 +56,11 @@ def import_kart(
         found = recognise(source.surface, choices, source.up, source.advice)
         progress(0.5)
         rig = build_rig(found, source.unit_m, length)
+        if destination.new_files and rig.kind is not VehicleKind.CAR:
+            destination = open_destination(Path(folder), api, force, rig.kind)
         fitted = fit_definition(rig)
         merged, definition = destination.merge(fitted)
-        warnings = [*source.warnings, *_doubts(found)]
+        warnings = [*source.warnings, *_doubts(found, destination.api)]
         if rig.on_scale.sureness is Sureness.GUESS:
             warnings.append(
                 f"the size is a guess; if it is not {rig.extents[2]:.1f} m long, add --length M"
@@ -65,7 +68,12 @@ def import_kart(
         glb = write_model(rig, source, fitted, VEHICLE_MODEL_BYTES, warnings)
         preview = draw_preview(rig, definition)
     progress(0.75)
-    written = destination.write(glb, merged.data, preview)
+    files = {destination.model: glb, DEFINITION: merged.data, PREVIEW: preview}
+    if destination.api == 2:
+        from .rider import rider_files  # it needs SciPy's rotations, which are slow to import
+
+        files |= rider_files(destination, rig, definition, merged.data, warnings)
+    written = destination.write(files)
     if merged.stale:
         warnings.append(
             f"your own {', '.join(merged.stale)} in {DEFINITION} may not suit this model; "
@@ -98,10 +106,12 @@ def import_kart(
         trials=tuple(_trials(destination.folder, warnings) if report.ok(False) else ()),
         warnings=tuple(dict.fromkeys(warnings)),
         check=report,
+        kind=str(rig.kind),
+        api=destination.api,
     )
 
 
-def _doubts(found: Recognised) -> list[str]:
+def _doubts(found: Recognised, api: int) -> list[str]:
     """Warnings about uncertain decisions, each with the flag that overrides it."""
     warnings = list(found.warnings)
     if found.scenery.any():
@@ -116,10 +126,10 @@ def _doubts(found: Recognised) -> list[str]:
         if found.decisions[name].sureness in (Sureness.GUESS, Sureness.LIKELY):
             other = axis_name(-found.stance.frame[row])
             warnings.append(f"if the vehicle {fault} in {PREVIEW}, add --{name} {other}")
-    if len(found.wheels) == 2:
+    if len(found.wheels) == 2 and api == 1:
         warnings.append(
-            "on two wheels it will fall over: the vehicle host has nothing that balances it, "
-            "except in the game's later builds with bikes"
+            "on two wheels it will fall over, as API 1's vehicle host has nothing that balances "
+            "it; with --api 2 it stands and leans"
         )
     return warnings
 

@@ -1,7 +1,8 @@
 """Reads and edits a vehicle's definition and clip file, keeping the author's formatting."""
 
 import json
-from collections.abc import Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 
@@ -19,36 +20,47 @@ from ...game.paths import resolve
 from ...game.rider.bones import BONES
 from ...project.build import update_mod
 from ...project.mod import Mod, open_mod
+from ...project.writing import read_files
 
 USUAL_FILE = "rider.json"
 _DECIMALS = 5
 
 
-class RiderDestination:
+class RiderVehicle:
+    """The vehicle of a mod that gets the rider."""
+
     def __init__(self, folder: Path, vehicle: str | None, game: str | None) -> None:
         if folder.is_file():
             raise SkatemodError(f"cannot write into {folder}", "give the mod's folder")
         try:
             self.mod = open_mod(folder, game)
-            self.vehicle_file = _vehicle_file(self.mod, vehicle)
-            self._vehicle_data = self.mod.files.read(self.vehicle_file, VEHICLE_BYTES)
-            self._vehicle = read_vehicle(self._vehicle_data, self.mod.build, self.vehicle_file)
-            self.definition = self._vehicle.accepted()
+            self.file = _vehicle_file(self.mod, vehicle)
+            self.data = self.mod.files.read(self.file, VEHICLE_BYTES)
+            self.document = read_vehicle(self.data, self.mod.vehicle_build, self.file)
+            self.definition = self.document.accepted()
         except Refusal as refusal:
             help = f"{refusal.help}; `skatemod check` lists all problems".removeprefix("; ")
             raise SkatemodError(
                 f"the game would refuse this mod: {refusal.text}", help
             ) from refusal
-        self.bones = tuple(self.mod.config.bones or BONES)
+
+
+class RiderDestination(ABC):
+    """A vehicle's slots and its file of clips, which a subclass reads into `clips`."""
+
+    has_new_figure = False
+
+    def __init__(self, vehicle: RiderVehicle, file: str, bones: Sequence[str]) -> None:
+        self._vehicle, self.mod, self.definition = vehicle, vehicle.mod, vehicle.definition
+        self.vehicle_file, self.file, self.bones = vehicle.file, file, tuple(bones)
         self.slots = self.definition.animations.slots()
-        self.file = resolve(self.definition.animations.file or USUAL_FILE) or USUAL_FILE
-        self._clip_data = self._read_clip_file()
-        self._clip_file = read_clips(self._clip_data or self._empty_file(), self.file, self.bones)
-        try:
-            self.clips = clips_of(self._clip_file)
-        except Refusal as refusal:
-            help = f"correct it, or move {self.file} out of the mod to start afresh"
-            raise SkatemodError(f"cannot add to {self.file}: {refusal.text}", help) from refusal
+        self.clips: dict[str, Clip] = {}
+        self._seen = read_files(self.mod.path, [file]) | {vehicle.file: vehicle.data}
+        self._clip_data = self._seen.get(file)
+
+    @abstractmethod
+    def _files_with(self, clips: Mapping[str, Clip]) -> dict[str, bytes]:
+        """The files that hold the old clips and these."""
 
     def check_slot(self, slot: str) -> None:
         schema = VEHICLE.schema(self.mod.build)["properties"]["animations"]["properties"]
@@ -67,24 +79,38 @@ class RiderDestination:
         return None
 
     def write(self, clips: Mapping[str, Clip], slots: Mapping[str, str]) -> None:
-        files = {self.file: self._with_clips(clips), self.vehicle_file: self._with_slots(slots)}
-        seen = {self.vehicle_file: self._vehicle_data}
-        if self._clip_data is not None:
-            seen[self.file] = self._clip_data
-        update_mod(self.mod, files, seen)
+        files = self._files_with(clips) | {self.vehicle_file: self._with_slots(slots)}
+        update_mod(self.mod, files, self._seen)
 
-    def _read_clip_file(self) -> bytes | None:
-        path = self.mod.path / self.file
+    def _with_slots(self, slots: Mapping[str, str]) -> bytes:
+        named, text = self.definition.animations.file, self._vehicle.document.source.text
+        is_same_file = named is not None and resolve(named) == self.file
+        members = {"file": named if is_same_file else self.file, **slots}
+        if self._vehicle.document.node("animations") is None or (named and not is_same_file):
+            return with_value(text, ["animations"], json.dumps(members, indent=2)).encode()
+        for name, value in members.items():
+            text = with_value(text, ["animations", name], json.dumps(value))
+        return text.encode()
+
+
+class SkaterDestination(RiderDestination):
+    """The rider of an API 1 vehicle, which is the game's own skater."""
+
+    def __init__(self, vehicle: RiderVehicle) -> None:
+        file = resolve(vehicle.definition.animations.file or USUAL_FILE) or USUAL_FILE
+        super().__init__(vehicle, file, vehicle.mod.config.bones or BONES)
+        self._clip_file = read_clips(self._clip_data or self._empty_file(), self.file, self.bones)
         try:
-            return path.read_bytes() if path.exists() else None
-        except OSError as error:
-            raise SkatemodError(f"cannot read {path}: {error.strerror}") from error
+            self.clips = clips_of(self._clip_file)
+        except Refusal as refusal:
+            help = f"correct it, or move {self.file} out of the mod to start afresh"
+            raise SkatemodError(f"cannot add to {self.file}: {refusal.text}", help) from refusal
 
     def _empty_file(self) -> bytes:
         names = json.dumps(self.bones)
         return f'{{\n  "version": 1,\n  "bone_names": {names},\n  "clips": {{}}\n}}\n'.encode()
 
-    def _with_clips(self, clips: Mapping[str, Clip]) -> bytes:
+    def _files_with(self, clips: Mapping[str, Clip]) -> dict[str, bytes]:
         if len(self.clips.keys() | clips.keys()) > MAX_CLIPS:
             raise SkatemodError(
                 f"{self.file} would have more than the {MAX_CLIPS} clips that the game allows",
@@ -103,23 +129,10 @@ class RiderDestination:
         if problem := next((p for p in document.problems if p.refused), None):
             help = "a rider has to stay within 20 m of the seat: trim it, or change --anchor"
             raise SkatemodError(f"the game would refuse the result: {problem.message}", help)
-        return data
-
-    def _with_slots(self, slots: Mapping[str, str]) -> bytes:
-        members = {"file": self.definition.animations.file or self.file, **slots}
-        text = self._vehicle.source.text
-        if self._vehicle.node("animations") is None:
-            return with_value(text, ["animations"], json.dumps(members, indent=2)).encode()
-        for name, value in members.items():
-            text = with_value(text, ["animations", name], json.dumps(value))
-        return text.encode()
+        return {self.file: data}
 
 
 def _vehicle_file(mod: Mod, wanted: str | None) -> str:
-    if mod.build.api != 1:
-        raise SkatemodError(
-            f"{mod.path} is an API {mod.build.api} mod, and only API 1 vehicles play rider clips"
-        )
     found = mod.vehicle_definitions()
     if wanted is None and len(found) == 1:
         return found[0]

@@ -8,7 +8,6 @@ from ...base.geometry.transforms import Array, assemble, mix, smoothstep
 from ...base.geometry.vectors import LEFT, UP
 from ...game.rider.skeleton import Skeleton
 from .choices import Anchor
-from .cockpit import PEDAL_PITCH_DEGREES
 from .posing import LEGS, Limb, about, positions, reach, turn_branch
 
 _TAKING_HOLD_S = 0.4
@@ -55,10 +54,12 @@ def hold_weights(slot: str, times: Array) -> Array:
     return 1 - smoothstep(from_seated / _TAKING_HOLD_S)
 
 
-def holding(skeleton: Skeleton, poses: Array, targets: dict[Limb, Array], weights: Array) -> Array:
+def holding(
+    skeleton: Skeleton, poses: Array, targets: dict[Limb, Array], weights: Array, foot_pitch: float
+) -> Array:
     held = poses.copy()
     for limb, target in targets.items():
         reach(skeleton, held, limb, target)
         if limb in LEGS:
-            turn_branch(skeleton, held, limb.end, about(LEFT, PEDAL_PITCH_DEGREES))
+            turn_branch(skeleton, held, limb.end, about(LEFT, foot_pitch))
     return layered(skeleton, poses, held, weights, (), additive=False)

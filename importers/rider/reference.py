@@ -45,11 +45,12 @@ def read_reference(path: Path, clip_bones: Sequence[str]) -> ReferenceSkeleton:
                 f"its legs are {leg_m:.3g} m long", "give the game's skater.glb, which is in metres"
             )
         others = [bone for bone in (*PARENTS, *map(str.upper, clip_bones)) if bone not in MAPPABLE]
-        skeleton = _skeleton(body, {bone: named[bone] for bone in others if bone in named})
+        skeleton = skeleton_of(body, {bone: named[bone] for bone in others if bone in named})
     return ReferenceSkeleton(skeleton, is_skater, warnings)
 
 
-def _skeleton(body: Humanoid, others: dict[str, int]) -> Skeleton:
+def skeleton_of(body: Humanoid, others: dict[str, int]) -> Skeleton:
+    """The body in metres, with the `others` of its nodes as further bones."""
     rig, rest, parents = body.rig, dict(body.rest), dict(PARENTS)
     bone_of = {node: bone for bone, node in (body.bones | others).items()}
     for bone, node in sorted(others.items(), key=lambda pair: len(rig.lineage(pair[1]))):

@@ -1,18 +1,21 @@
 """Retargets a rig's animation to the skater, by each bone's rotation from its rest pose."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from ...base.geometry.transforms import Array, transposed
+from ...base.geometry.vectors import LEFT
 from ...base.hints import quote
-from ...game.rider.skeleton import Skeleton
+from ...game.rider.skeleton import STAND_IN, Skeleton
 from .humanoid import Humanoid, leg_length, rigid
 from .names import ARM, LEG, SIDES
-from .posing import posed, shortest_turn
+from .posing import ARMS, LEGS, frame, posed, positions, reach, shortest_turn, turn_branch
 from .sources.rig import SourceAnimation
 
 _SAME_PLACE_M = 0.0005
+_BEND_HINT_M = 0.01
 
 
 def retarget(source: Humanoid, take: SourceAnimation, times: Array, skeleton: Skeleton) -> Array:
@@ -57,3 +60,37 @@ def _matching_turns(source: dict[str, Array], target: dict[str, Array]) -> dict[
                 turn = turns[bone] = shortest_turn(turn @ own, wanted) @ turn
         turns[side + "HAND"] = turns[side + "FOREARM"]
     return turns
+
+
+def following(skeleton: Skeleton, others: Array) -> Array:
+    """Poses that put the hips, wrists and ankles where they are in the poses of another body.
+
+    Only the joints' positions are read, so the other body's bone axes need not be known.
+    """
+
+    def at(bone: str) -> Array:
+        # A trace of the rest pose gives directions to a body whose joints all coincide.
+        return positions(STAND_IN, others, bone) + 1e-5 * skeleton.rest_at(bone)
+
+    def turn(low: str, high: str, part: str) -> Array:
+        """The rotation from rest of the trunk between two bones, with a pair of limbs across it."""
+        axes = [
+            frame(place(high) - place(low), place(f"LEFT{part}") - place(f"RIGHT{part}"))
+            for place in (at, skeleton.rest_at)
+        ]
+        return axes[0] @ transposed(axes[1])
+
+    chest = turn("HIPS", "NECK", "ARM")
+    turns = {"HIPS": turn("HIPS", "NECK", "UPLEG"), "SPINE1": chest, "SPINE3": chest}
+    poses = posed(skeleton, at("HIPS"), turns | {"NECK": turn("NECK", "HEAD", "ARM")})
+    for limb in (*ARMS, *LEGS):
+        bend = at(limb.lower) - (at(limb.upper) + at(limb.end)) / 2
+        # A straight limb shows no direction of bending, so the usual one settles it.
+        pointing = replace(limb, points=bend + _BEND_HINT_M * np.array(limb.points))
+        reach(skeleton, poses, pointing, at(limb.end))
+    for side, leg in zip(SIDES, LEGS, strict=True):
+        toes, rest = (place(f"{side}TOEBASE") - place(leg.end) for place in (at, skeleton.rest_at))
+        if rest.any():
+            across = at("LEFTUPLEG") - at("RIGHTUPLEG")
+            turn_branch(skeleton, poses, leg.end, frame(toes, across) @ frame(rest, LEFT).T)
+    return poses

@@ -17,7 +17,8 @@ from . import layers
 from .bones import map_bones
 from .choices import Anchor, ClipEdit, Hold, check_control, check_range
 from .cockpit import cockpit_of
-from .destination import RiderDestination
+from .destination import RiderDestination, RiderVehicle, SkaterDestination
+from .figure_destination import FigureDestination
 from .humanoid import find_humanoid
 from .posing import ARMS, LEGS, Limb, miss_m
 from .reference import read_reference
@@ -55,11 +56,12 @@ def import_rider(
     vehicle: str | None = None,
     game: str | None = None,
     force: bool = False,
+    figure: str | os.PathLike[str] | None = None,
 ) -> RiderImport:
     """Write clips into a mod's folder and set their slots, as `skatemod import-rider` does.
 
-    With None for `animation`, it makes the seated clips. `SkatemodError` means that nothing
-    was written.
+    With None for `animation`, it makes the seated clips. On API 2, `figure` is a GLB to show as
+    the rider. `SkatemodError` means that nothing was written.
     """
     edit = edit or ClipEdit()
     check_range("--fps", fps, 1, 120)
@@ -67,9 +69,23 @@ def import_rider(
     check_control("--pedals", pedals)
     if name is not None and not (name.isprintable() and 0 < len(name.encode()) <= _MAX_NAME_BYTES):
         raise SkatemodError(f"a clip cannot be called {quote(name)}", "use 1 to 128 plain letters")
-    if animation is None and (flags := edit.flags_given()):
+    names_the_figures_bones = figure is not None and animation is None
+    flags = [f for f in edit.flags_given() if f != "--bone" or not names_the_figures_bones]
+    if animation is None and flags:
         raise SkatemodError(f"{flags[0]} is for an animation, not for --seated", "leave it out")
-    work = _Import(RiderDestination(Path(mod), vehicle, game), reference, grips, pedals, fps, force)
+    target = RiderVehicle(Path(mod), vehicle, game)
+    if target.mod.build.api == 1:
+        if figure is not None:
+            raise SkatemodError("--figure is for API 2; API 1 shows the skater", "leave it out")
+        destination = SkaterDestination(target)
+    elif reference is not None:
+        help = "leave it out, or show a model of your own with --figure"
+        raise SkatemodError("--reference is for API 1; API 2 hides the skater", help)
+    else:
+        bones = edit.given_bones() if names_the_figures_bones else {}
+        model = None if figure is None else Path(figure)
+        destination = FigureDestination(target, model, bones, (grips, pedals), force)
+    work = _Import(destination, reference, grips, pedals, fps, force)
     if animation is None:
         work.add_seated(slot, name)
     else:
@@ -90,7 +106,11 @@ class _Import:
         self._to, self._fps, self._force = destination, fps, force
         self._skeleton, self._is_skater, self._warnings = STAND_IN, False, list[str]()
         made_on = "a stand-in skeleton"
-        if reference is not None:
+        self._controls_given = {Hold.HANDS: grips is not None, Hold.FEET: pedals is not None}
+        if isinstance(destination, FigureDestination):
+            figure, grips, pedals = destination.figure, destination.grips, destination.pedals
+            self._skeleton, self._is_skater, self._warnings = figure.skeleton, True, figure.warnings
+        elif reference is not None:
             path = Path(reference)
             self._skeleton, self._is_skater, self._warnings = read_reference(
                 path, destination.bones
@@ -101,7 +121,6 @@ class _Import:
         leg_m = LEGS[0].length(self._skeleton)
         self._cockpit = cockpit_of(destination.definition, leg_m, grips, pedals)
         self._driver = SeatedPoser(self._skeleton, self._cockpit)
-        self._controls_given = {Hold.HANDS: grips is not None, Hold.FEET: pedals is not None}
         self._made: dict[str, tuple[str, Array]] = {}
         """The name and the poses of each slot's new clip."""
         self._kept: list[str] = []
@@ -119,7 +138,7 @@ class _Import:
                 self._kept.append(slot)
             else:
                 self._made[slot] = (name or slot, self._driver.clip(slot, self._fps))
-        if not self._made:
+        if not self._made and not self._to.has_new_figure:
             self._claim(self._kept[0], name or self._kept[0])
         for slot, (_, poses) in self._made.items():
             seated = poses[:1] if slot == "exit" else poses[-1:]
@@ -187,7 +206,7 @@ class _Import:
                 limbs += pair
         if targets := self._targets(slot, tuple(limbs)):
             weights = layers.hold_weights(slot, times)
-            poses = layers.holding(skeleton, poses, targets, weights)
+            poses = layers.holding(skeleton, poses, targets, weights, self._cockpit.pedal_pitch)
             self._warn_of_misses(poses[weights == 1], targets)
         return poses
 

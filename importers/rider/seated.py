@@ -10,7 +10,7 @@ from scipy.interpolate import PchipInterpolator
 from ...base.geometry.transforms import Array
 from ...base.geometry.vectors import FORWARD, LEFT, UP
 from ...game.rider.skeleton import Skeleton
-from .cockpit import PEDAL_PITCH_DEGREES, Cockpit
+from .cockpit import Cockpit
 from .posing import ARMS, LEGS, about, posed, positions, reach, turn_branch
 
 STEERING = {"drive": 0.0, "steer_left": 1.0, "steer_right": -1.0}
@@ -48,7 +48,7 @@ class SeatedPoser:
     def __init__(self, skeleton: Skeleton, cockpit: Cockpit) -> None:
         self._skeleton, self._cockpit = skeleton, cockpit
         left, right = (leg.mirrored(cockpit.pedal) for leg in LEGS)
-        self._seated = _Key(np.zeros(3), left, right, self._easy_lean(), 1.0, PEDAL_PITCH_DEGREES)
+        self._seated = _Key(np.zeros(3), left, right, self._easy_lean(), 1.0, cockpit.pedal_pitch)
 
     def clip(self, slot: str, fps: float) -> Array:
         """The poses for one of `SEATED_SLOTS`."""
@@ -111,7 +111,7 @@ class SeatedPoser:
         side = 1 if cockpit.exit[0] >= 0 else -1
         ankle_y = cockpit.ground_y + _ANKLE_HEIGHT * LEGS[0].length(skeleton)
         flank_x = cockpit.flanks_x[side > 0] + side * _CLEAR_OF_FLANK_M
-        beside = np.array([flank_x, ankle_y, 0.2])
+        beside = np.array([flank_x, ankle_y, 0.0 if cockpit.is_astride else 0.2])
         walk = (cockpit.exit - beside) * (1, 0, 1)
         distance = float(np.linalg.norm(walk))
         walk *= _MAX_WALK_M / max(distance, _MAX_WALK_M)
@@ -121,7 +121,8 @@ class SeatedPoser:
         stance = np.array([leg.mirrored((_STANCE_M, 0, 0)) for leg in LEGS])
         feet = beside + walk + stance
         keys = [(0.0, self._standing(feet.copy()))]
-        for spot, seconds, lift, lean in (*strides, (aboard, _CLIMB_S, 0.2, 20)):
+        climb = [] if cockpit.is_astride else [(aboard, _CLIMB_S, 0.2, 20)]
+        for spot, seconds, lift, lean in (*strides, *climb):
             for foot in (1, 0)[::side]:  # the one nearer to the vehicle leads
                 start, end = feet[foot].copy(), spot + stance[foot]
                 feet[foot] = (start + end) / 2
@@ -129,7 +130,30 @@ class SeatedPoser:
                 keys.append((seconds / 2, self._standing(feet.copy(), 1 - foot, lean)))
                 feet[foot] = end
                 keys.append((seconds / 2, self._standing(feet.copy(), None, lean)))
+        if cockpit.is_astride:
+            return [*keys, *self._swing_over(feet, side)]
         left, right = (feet + np.array([self._seated.left_foot, self._seated.right_foot])) / 2
         crouched = _Key((0, max(aboard[1] + 0.3, 0.1), 0), feet[0], feet[1], 28, 1.0)
         landed = _Key((0, 0.01, 0), left, right, np.add(self._seated.lean, 12), 1.0, -20)
         return [*keys, (_SIT_S * 1.3, crouched), (_SIT_S, landed), (_SIT_S, self._seated)]
+
+    def _swing_over(self, feet: Array, side: int) -> list[tuple[float, _Key]]:
+        """The last keys of mounting: take the bars, swing the inner leg over the tail, and sit."""
+        inner = int(side > 0)
+        rests = np.array([self._seated.left_foot, self._seated.right_foot])
+        lean, standing = float(np.asarray(self._seated.lean)), self._standing(feet.copy())
+        x, y, _ = np.asarray(standing.hips)
+        keys = [(_CLIMB_S, standing._replace(lean=lean + 10, holding=0.6))]
+        for hips, foot, bow in (
+            ((0.8 * x, y, 0), (0.6 * x, -0.25, -0.55), 25),
+            ((0.5 * x, max(y, -0.03), 0), (0, 0.05, -0.7), 25),
+            ((0.2 * x, max(y, 0), 0), (-side * 0.35, -0.3, -0.4), 12),
+        ):
+            feet[inner] = foot
+            keys.append((_SIT_S, _Key(hips, feet[0].copy(), feet[1].copy(), lean + bow, 1.0)))
+        feet[inner] = rests[inner]
+        return [
+            *keys,
+            (_SIT_S, _Key((0, 0, 0), feet[0], feet[1], lean, 1.0)),
+            (_SIT_S, self._seated),
+        ]

@@ -65,10 +65,12 @@ def _emergency_stop(driver: Driver, upright: float) -> float:
 
 
 def _full_lock(driver: Driver, upright: float) -> float:
-    return sum(_lean(manoeuvres.full_lock_tilt(driver, side), upright) for side in (1, -1))
+    upright = manoeuvres.LEAN_DEGREES if driver.balances else upright
+    return sum(_lean(manoeuvres.full_lock(driver, side).tilt, upright) for side in (1, -1))
 
 
 def _turns(driver: Driver, upright: float) -> float:
+    upright = manoeuvres.LEAN_DEGREES if driver.balances else upright
     turns = [manoeuvres.swerve(driver, side) for side in (1, -1)]
     missed = sum(1 - turn.left * turn.side for turn in turns if not turn.passes)
     return missed + sum(_lean(turn.tilt, upright) for turn in turns)

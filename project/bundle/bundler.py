@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ...base.source import Source
+from ...game.builds import BUILDS, Build
 from ...game.problems import Problem, raise_first
-from .data import lua_string
+from .data import lua_string, lua_value
 from .entry import STAMP_LINES, stamped
-from .library import LIBRARY_PREFIX
+from .library import API1_LIBRARY, LIBRARY_PREFIX, is_library
 from .modules import ROOT_SOURCE, Module, Reader, collect_modules
 
 Place = tuple[str, int]
@@ -31,6 +32,10 @@ do
     return loaded[name]
   end
 end"""
+_AS_API1 = """
+local skatemod_api1 = require("{library}")
+skatemod_api1.start({start}) -- {build}
+local sdk = skatemod_api1.sdk"""
 
 
 @dataclass(frozen=True)
@@ -61,28 +66,57 @@ def _own_lines(module: Module) -> Iterator[tuple[str, Place]]:
         yield line, (module.file, 1 if module.is_data else number)
 
 
+def _module_lines(
+    module: Module, is_root: bool = False, has_loader: bool = True
+) -> Iterator[tuple[str, Place]]:
+    yield from _glue(f"\n{f'-- {module.file} ':-<80}")
+    # In standard Lua each file has an _ENV of its own, so assigning to it affects no other.
+    own_globals = _glue("local _ENV = _ENV;") if _SETS_ENV.search(module.lua) else ()
+    if is_root:
+        yield from own_globals if has_loader else ()
+        yield from _own_lines(module)
+    else:
+        dots = "..." if "..." in module.lua else ""  # editors warn of an unused `...`
+        yield from _glue(f"skatemod_modules[{lua_string(module.name)}] = function({dots})")
+        yield from own_globals
+        yield from _own_lines(module)
+        yield from _glue("end")
+
+
 def _lines(modules: list[Module]) -> Iterator[tuple[str, Place]]:
     if len(modules) > 1:
         yield from _glue(_LOADER)
     for module in modules:
-        yield from _glue(f"\n{f'-- {module.file} ':-<80}")
-        # In standard Lua each file has an _ENV of its own, so assigning to it affects no other.
-        own_globals = _glue("local _ENV = _ENV;") if _SETS_ENV.search(module.lua) else ()
-        if module is modules[-1]:
-            yield from own_globals if len(modules) > 1 else ()
-            yield from _own_lines(module)
-        else:
-            dots = "..." if "..." in module.lua else ""  # editors warn of an unused `...`
-            yield from _glue(f"skatemod_modules[{lua_string(module.name)}] = function({dots})")
-            yield from own_globals
-            yield from _own_lines(module)
-            yield from _glue("end")
+        yield from _module_lines(module, module is modules[-1], len(modules) > 1)
 
 
-def bundle(read: Reader, root: str = ROOT_SOURCE) -> Bundle:
-    """Bundle `root` with all that it requires. Errors in the sources come back as `problems`."""
-    graph = collect_modules(read, root)
-    lines = list(_lines(graph.modules))
+def _handling_of(build: Build) -> str:
+    return f"{API1_LIBRARY}.{'bikes' if build.bikes else 'tyres' if build.tyres else 'arcade'}"
+
+
+def _ported_lines(modules: list[Module], build: Build) -> Iterator[tuple[str, Place]]:
+    """The libraries, which see the game's `sdk`, and then the author's Lua, which sees API 1's."""
+    yield from _glue(_LOADER)
+    for module in modules:
+        if is_library(module.file):
+            yield from _module_lines(module)
+    features = {name: getattr(build, name) for name in ("rider_safety", "tyres", "bikes")}
+    start = f'{lua_value(features)}, require("{_handling_of(build)}")'
+    yield from _glue(_AS_API1.format(library=API1_LIBRARY, start=start, build=build.name))
+    for module in modules:
+        if not is_library(module.file):
+            yield from _module_lines(module)
+    yield from _glue('\nreturn skatemod_api1.callbacks(require(""))')
+
+
+def bundle(read: Reader, root: str = ROOT_SOURCE, written_for: str | None = None) -> Bundle:
+    """Bundle `root` with all that it requires. Errors in the sources come back as `problems`.
+
+    With `written_for`, the sources are for that API 1 build, and are wrapped to run on API 2.
+    """
+    old = BUILDS[written_for] if written_for else None
+    graph = collect_modules(read, root, [API1_LIBRARY, _handling_of(old)] if old else ())
+    lines = list(_ported_lines(graph.modules, old) if old else _lines(graph.modules))
     return Bundle(
         text=stamped("".join(f"{text}\n" for text, _ in lines)),
         problems=tuple(graph.problems),
@@ -92,8 +126,10 @@ def bundle(read: Reader, root: str = ROOT_SOURCE) -> Bundle:
     )
 
 
-def with_built_entry(files: Mapping[str, bytes], entry: str = "main.lua") -> dict[str, bytes]:
+def with_built_entry(
+    files: Mapping[str, bytes], entry: str = "main.lua", written_for: str | None = None
+) -> dict[str, bytes]:
     """Return a new mod's `files` together with the entry file that is built from them."""
-    built = bundle(files.get)
+    built = bundle(files.get, written_for=written_for)
     raise_first(built.problems)
     return {**files, entry: built.text.encode()}

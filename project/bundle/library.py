@@ -1,5 +1,6 @@
 """The Lua libraries that come with skatemod."""
 
+import re
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -8,8 +9,11 @@ NAMESPACE = "skatemod"
 LIBRARY_PREFIX = f"<{NAMESPACE}>/"
 """Starts the reported name of a library file. No file of a mod can be named so on Windows."""
 
-VEHICLE_MARK = f'skatemod_modules["{NAMESPACE}.vehicle"]'
-"""An entry file that holds this text has the Lua car built in."""
+API1_LIBRARY = f"{NAMESPACE}.api1"
+API1_SOUND = "api1-engine.wav"
+"""The file that the library plays in place of API 1's built-in engine."""
+_VEHICLE_MARK = f'skatemod_modules["{NAMESPACE}.vehicle"]'.encode()
+_API1_MARK = re.compile(rb"^skatemod_api1.start\(.*\) -- (\S+)", re.MULTILINE)
 
 _FOLDER = Path(__file__).parents[1] / "libraries"
 
@@ -24,7 +28,7 @@ def library_files() -> Mapping[str, bytes]:
 def library_names() -> list[str]:
     """The libraries that authors are meant to require."""
     tops = {path.split("/")[1].removesuffix(".lua") for path in library_files()}
-    return [f"{NAMESPACE}.{top}" for top in sorted(tops - {"internal"})]
+    return [f"{NAMESPACE}.{top}" for top in sorted(tops - {"internal", "api1"})]
 
 
 def read_library(file: str) -> bytes | None:
@@ -39,3 +43,13 @@ def library_path(file: str) -> Path:
 def is_library(file: str) -> bool:
     """Whether `file`, as a source map names it, is one of our libraries."""
     return file.startswith(LIBRARY_PREFIX)
+
+
+def has_vehicle_library(entry: bytes) -> bool:
+    return _VEHICLE_MARK in entry
+
+
+def ported_from(entry: bytes) -> str | None:
+    """The API 1 build that a built entry file imitates, if it is that of a ported mod."""
+    found = _API1_MARK.search(entry)
+    return found[1].decode("ascii", "replace") if found else None

@@ -1,7 +1,7 @@
 """Follows `require` from the root source to every module that the mod uses."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from ...base.source import Source, Span
@@ -95,11 +95,17 @@ class _Walk:
         # An explicit stack, as a chain of modules may be longer than Python's recursion allows.
         self._open: list[tuple[Module, Iterator[Require]]] = []
 
-    def run(self, root: str) -> None:
+    def run(self, root: str, libraries: Sequence[str]) -> None:
+        for name in libraries:
+            self._enter(name, candidate_files(name))
+            self._finish()
         if not self._enter("", [root]):
             message = f"{root} is missing, and [build] in skatemod.toml starts from it"
             help_text = f"move the mod's Lua to {root}, or remove [build]"
             self.graph.problems.append(Problem(REQUIRE_MISSING, Span(root), message, help_text))
+        self._finish()
+
+    def _finish(self) -> None:
         while self._open:
             if require := next(self._open[-1][1], None):
                 self._follow(require)
@@ -148,7 +154,8 @@ class _Walk:
             report(REQUIRE_MISSING, f'there is no module "{name}"', _help_for_missing(name))
 
 
-def collect_modules(read: Reader, root: str) -> ModuleGraph:
+def collect_modules(read: Reader, root: str, libraries: Sequence[str] = ()) -> ModuleGraph:
+    """The modules that `root` requires, after the `libraries` that it gets unasked."""
     walk = _Walk(read)
-    walk.run(root)
+    walk.run(root, libraries)
     return walk.graph

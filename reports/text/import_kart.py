@@ -33,6 +33,7 @@ def import_json(result: KartImport) -> dict[str, Any]:
         "wheels": [asdict(wheel) for wheel in result.wheels],
         "warnings": result.warnings,
         "decisions": {name: asdict(decision) for name, decision in result.decisions.items()},
+        "kind": result.kind,
         "size": result.size,
         "triangles": result.triangles,
         "sources": result.sources,
@@ -63,6 +64,8 @@ def print_import(console: Console, result: KartImport, *, api_given: bool = True
     width, height, length = result.size
     size = f"{length:.2f} m long, {width:.2f} wide, {height:.2f} high"
     console.print(f"  size     {size}; {count(result.triangles, 'triangle')}")
+    if result.kind != "car":
+        console.print(f"  kind     a {result.kind}, with the mass, speed and sound of one")
     if result.credit:
         console.print(plain(f"  credit   {result.credit}"))
     if not result.created:

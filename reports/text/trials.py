@@ -14,7 +14,8 @@ _NAME_WIDTH = 13
 
 def figures_text(name: str, figures: Mapping[str, float]) -> str:
     if name == "settle":
-        return f"rests {figures['height']:.2f} m high on {figures['wheels_down']} wheels"
+        wheels = f" on {figures['wheels_down']} wheels" if "wheels_down" in figures else ""
+        return f"rests {figures['height']:.2f} m high{wheels}"
     if name == "accelerate":
         return f"{figures['speed']:.1f} m/s and {figures['distance']:.1f} m in 3 s"
     if "top_seconds" in figures:

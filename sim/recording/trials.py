@@ -61,4 +61,4 @@ def _definitions(mods: Sequence[Mod]) -> Iterator[tuple[str, str, VehicleDefinit
         with suppress(Refusal):
             for path in mod.vehicle_definitions():
                 data = mod.files.read(path, VEHICLE_BYTES)
-                yield mod.manifest.id, path, parse_vehicle(data, mod.build, path)
+                yield mod.manifest.id, path, parse_vehicle(data, mod.vehicle_build, path)

@@ -54,13 +54,25 @@ class Run(Protocol):
     def close(self) -> None: ...
 
 
-class Driver(Protocol):
+class Starter(Protocol):
     """Starts runs of one vehicle. The same steps must always give the same run."""
 
     @property
-    def definition(self) -> VehicleDefinition: ...
+    def api(self) -> int: ...
+
+    @property
+    def balances(self) -> bool:
+        """Whether it is a two-wheeler that is kept up, and so leans into its turns."""
+        ...
 
     def start(self, ground: GameMap, position: Vec3, heading_rad: float) -> Run: ...
+
+
+class Driver(Starter, Protocol):
+    """A `Starter` whose handling follows from a definition."""
+
+    @property
+    def definition(self) -> VehicleDefinition: ...
 
     def changed(self, fields: Mapping[str, Any]) -> "Driver":
         """The same vehicle with other numbers or vectors in some top-level fields."""

@@ -54,6 +54,8 @@ class HostDriver:
     definition: VehicleDefinition
     build: Build
     engine: str = "rapier"
+    api = 1
+    balances = False
 
     def start(self, ground: GameMap, position: Vec3, heading_rad: float) -> HostRun:
         simulation = Simulation(self.build, ground, self.engine)

@@ -1,4 +1,4 @@
-"""Trials on the car of `skatemod.vehicle`: its real Lua, in an API 2 game of its own."""
+"""Trials on a definition in our Lua libraries: `skatemod.vehicle`, or that of a ported mod."""
 
 import copy
 import json
@@ -30,8 +30,9 @@ from ..systems.network.published import Published
 from .driver import WheelPose, WheelReading
 from .host_driver import HostDriver
 
-_HARNESS = Path(__file__).with_suffix(".lua")
+_LUA = Path(__file__).parent
 _ACTIONS = {"throttle": 64, "steering": 65, "brake": 70, "handbrake": 81}
+_RECORDING_ACTION = 78
 _KEY = "car"
 
 
@@ -43,11 +44,13 @@ class LuaRun:
     def __init__(self, game: SimGame, mod: str) -> None:
         self._game = game
         self._mod = mod
+        self._is_recorded = False
         self._dynamics = game.system(Dynamics)
 
     def step(self, controls: Controls) -> Pose:
         game = self._game
         game.input.overrides = {id: float(getattr(controls, name)) for name, id in _ACTIONS.items()}
+        game.input.overrides[_RECORDING_ACTION] = float(self._is_recorded)
         game.step()
         if game.journal.errors:
             message = game.journal.errors[0].message
@@ -63,10 +66,8 @@ class LuaRun:
         ]
 
     def wheel_poses(self) -> list[WheelPose]:
-        poses = [WheelPose(*pose) for key, pose in self._published().items() if "pose" in key]
-        if not poses:  # publishing them slows every step, so it starts only when they are wanted
-            self._game.send_event("record")
-        return poses
+        self._is_recorded = True  # publishing slows every step, so it starts only when wanted
+        return [WheelPose(*pose) for key, pose in self._published().items() if "pose" in key]
 
     def touches(self) -> list[Vec3]:
         return pressed_points(self._dynamics.world, self._dynamics.require(self._mod, _KEY).body)
@@ -82,22 +83,31 @@ class LuaRun:
 class LuaCar:
     """A `Driver` of the Lua car."""
 
+    api = 2
+
     def __init__(self, package: Mod, path: str, engine: str = "rapier") -> None:
         data = package.files.read(path, VEHICLE_BYTES)
-        self.definition = parse_vehicle(data, package.build, path)
+        self.definition = parse_vehicle(data, package.vehicle_build, path)
         self._package = package
         self._engine = engine
 
+    @property
+    def balances(self) -> bool:
+        is_balanced = self.definition.bike.enabled or not self._package.ported_from
+        return is_balanced and self.definition.is_two_wheeler
+
     def start(self, ground: GameMap, position: Vec3, heading_rad: float) -> LuaRun:
-        setup = {
-            "definition": {**asdict(self.definition), "model": ""},
-            "position": position,
-            "heading": heading_rad,
-            "actions": _ACTIONS,
+        package, old = self._package, self._package.ported_from
+        unseen = {"model": "", "animations": {}, "engine_audio": {}}
+        setup = {"position": position, "heading": heading_rad, "actions": _ACTIONS}
+        sources = {
+            ROOT_SOURCE: (_LUA / ("ported_car.lua" if old else "lua_car.lua")).read_bytes(),
+            "src/report.lua": (_LUA / "report.lua").read_bytes(),
+            "setup.json": json.dumps(setup).encode(),
+            "car.json": json.dumps(asdict(self.definition) | unseen).encode(),
         }
-        package = self._package
-        sources = {ROOT_SOURCE: _HARNESS.read_bytes(), "setup.json": json.dumps(setup).encode()}
-        files = PackageFiles({}).with_overlay(with_built_entry(sources, package.manifest.entry))
+        built = with_built_entry(sources, package.manifest.entry, old.name if old else None)
+        files = PackageFiles({}).with_overlay(built)
         harness = Mod(package.path, package.build, package.manifest, Config(), files)
         # The car has no use for rendered frames, so it gets the fewest.
         game = new_game([harness], GameOptions(engine=self._engine, fps=1), Journal())

@@ -6,13 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
-from ...base.geometry.vectors import IDENTITY, Pose, Vec3, tilt_degrees
+from ...base.geometry.vectors import IDENTITY, UP, Pose, Vec3, dot, rotate, tilt_degrees
 from ..maps.game_map import GameMap
 from ..maps.grounds import RAMP_RUN_M, RAMP_START_Z, flat, trial_ramp
 from ..systems.api1.vehicles.controls import FULL_BRAKE, RELEASED, Controls
-from .driver import Driver, Run
+from .driver import Run, Starter
 
 UPRIGHT_DEGREES = 15.0
+LEAN_DEGREES = 50.0
+"""The most that counts as a two-wheeler's lean into a turn."""
+DOWN_DEGREES = 60.0
 OVERTURNED_DEGREES = 90.0
 FLAT_HALF_SIZE_M = 100.0
 RAMP_TOP_Z = RAMP_START_Z + RAMP_RUN_M
@@ -45,7 +48,7 @@ class Course:
 
     def __init__(self, run: Run, ground: GameMap, position: Vec3, watcher: Watcher | None) -> None:
         self.run = run
-        self.position = position
+        self.position, self.rotation = position, IDENTITY
         self._ground = ground
         self.watcher = watcher
         self._steps = 0
@@ -54,11 +57,16 @@ class Course:
         run = self.run
         for _ in range(round(seconds / run.step_seconds)):
             pose = run.step(controls)
-            self.position = pose[0]
+            self.position, self.rotation = pose
             self._steps += 1
             if self.watcher:
                 self.watcher(trial, self._ground, self._steps * run.step_seconds, pose, run)
             yield pose
+
+    @property
+    def is_down(self) -> bool:
+        """Whether the vehicle lies on its side or its roof, on level ground."""
+        return tilt_degrees(self.rotation) > DOWN_DEGREES
 
     def hold(self, controls: Controls, seconds: float, trial: str = "") -> float:
         """Keep the controls for a while, and return the worst tilt in degrees."""
@@ -69,7 +77,7 @@ class Course:
 
 @contextmanager
 def course(
-    driver: Driver,
+    driver: Starter,
     ground: GameMap,
     position: Vec3,
     heading_rad: float = 0.0,
@@ -92,6 +100,10 @@ class Rest:
     tilt: float
 
     @property
+    def is_down(self) -> bool:
+        return self.tilt > DOWN_DEGREES
+
+    @property
     def stands(self) -> bool:
         return all(self.wheels_down)
 
@@ -108,6 +120,7 @@ class Leg:
     distance: float
     tilt: float
     left_ground: bool
+    ends_down: bool
 
 
 @dataclass(frozen=True)
@@ -127,7 +140,7 @@ class Straight:
         return abs(self.stop.speed) < MAX_SPEED_AFTER_BRAKING * self.launch.speed
 
 
-def drive_straight(driver: Driver, watcher: Watcher | None = None) -> Straight:
+def drive_straight(driver: Starter, watcher: Watcher | None = None) -> Straight:
     """Drop, accelerate and brake, in one run."""
     with course(driver, flat(FLAT_HALF_SIZE_M), DROP_POINT, watcher=watcher) as track:
         *_, (position, rotation) = track.poses(RELEASED, SETTLE_SECONDS, "settle")
@@ -141,7 +154,8 @@ def drive_straight(driver: Driver, watcher: Watcher | None = None) -> Straight:
 def _leg(track: Course, controls: Controls, seconds: float, trial: str, from_z: float) -> Leg:
     tilt = track.hold(controls, seconds, trial)
     x, _, z = track.position
-    return Leg(track.run.speed(), z - from_z, tilt, max(abs(x), abs(z)) > FLAT_HALF_SIZE_M)
+    left_ground = max(abs(x), abs(z)) > FLAT_HALF_SIZE_M
+    return Leg(track.run.speed(), z - from_z, tilt, left_ground, track.is_down and not left_ground)
 
 
 @dataclass(frozen=True)
@@ -152,6 +166,7 @@ class Swerve:
     """1 is left and -1 right."""
     left: float
     tilt: float
+    ends_down: bool
 
     @property
     def passes(self) -> bool:
@@ -162,7 +177,7 @@ def steer_name(side: int) -> str:
     return "steer-left" if side > 0 else "steer-right"
 
 
-def swerve(driver: Driver, side: int, watcher: Watcher | None = None) -> Swerve:
+def swerve(driver: Starter, side: int, watcher: Watcher | None = None) -> Swerve:
     """Pull away at half lock, facing +Z and again facing +X. Returns the first that fails."""
     first = _swerve(driver, side, 0.0, watcher)
     if not first.passes:
@@ -171,23 +186,24 @@ def swerve(driver: Driver, side: int, watcher: Watcher | None = None) -> Swerve:
     return first if second.passes else second
 
 
-def _swerve(driver: Driver, side: int, heading: float, watcher: Watcher | None) -> Swerve:
+def _swerve(driver: Starter, side: int, heading: float, watcher: Watcher | None) -> Swerve:
     with course(driver, flat(FLAT_HALF_SIZE_M), _STEER_START, heading, watcher) as track:
         track.hold(RELEASED, 1.0, steer_name(side))
         tilt = track.hold(Controls(throttle=1.0, steering=side / 2), 1.5, steer_name(side))
         x, _, z = track.position
-    return Swerve(side, x * math.cos(heading) - z * math.sin(heading), tilt)
+    return Swerve(side, x * math.cos(heading) - z * math.sin(heading), tilt, track.is_down)
 
 
-def full_lock_tilt(driver: Driver, side: int) -> float:
-    """The worst tilt under full steering at speed, which the game's tests never try."""
+def full_lock(driver: Starter, side: int) -> Swerve:
+    """Full steering at speed, which the game's tests never try."""
     with course(driver, flat(_OPEN_HALF_SIZE_M), _STEER_START) as track:
         track.hold(RELEASED, 1.0)
         track.hold(FULL_THROTTLE, ACCELERATE_SECONDS)
-        return track.hold(Controls(throttle=1.0, steering=side), 2.0)
+        tilt = track.hold(Controls(throttle=1.0, steering=side), 2.0)
+    return Swerve(side, track.position[0], tilt, track.is_down)
 
 
-def emergency_stop_tilt(driver: Driver) -> float:
+def emergency_stop_tilt(driver: Starter) -> float:
     """The worst tilt under full brake after a longer run-up than the brake trial's."""
     with course(driver, flat(_OPEN_HALF_SIZE_M), _STEER_START) as track:
         track.hold(RELEASED, 1.0)
@@ -206,6 +222,9 @@ class Climb:
     """The worst tilt before it left the ramp."""
     top_seconds: float | None
     """How long it took from the start of the throttle to the top, if it got there."""
+
+    ends_down: bool
+    """Whether it was on its side or its roof when it was last on the ground or the ramp."""
 
     @property
     def passes(self) -> bool:
@@ -226,7 +245,7 @@ def climb_mark_y(degrees: float) -> float:
 
 
 def climb(
-    driver: Driver,
+    driver: Starter,
     degrees: float,
     watcher: Watcher | None = None,
     until: Literal["mark", "top", "end"] = "end",
@@ -241,6 +260,7 @@ def climb(
     max_y = max_z = -math.inf
     top_seconds = None
     worst, worst_lean = IDENTITY, 0.0
+    last = RAMP_FOOT[2], IDENTITY
     with course(driver, trial_ramp(degrees), RAMP_FOOT, watcher=watcher) as track:
         track.hold(RELEASED, SETTLE_SECONDS, name)
         poses = track.poses(FULL_THROTTLE, CLIMB_SECONDS, name)
@@ -255,6 +275,11 @@ def climb(
             lean = rotation[0] * rotation[0] + rotation[2] * rotation[2]
             if lean > worst_lean and max_z < RAMP_TOP_Z and y > 0:
                 worst, worst_lean = rotation, lean
+            if max_z < RAMP_TOP_Z and y > 0:
+                last = z, rotation
             if max_y > enough_y and max_z > enough_z:
                 break
-    return Climb(degrees, max_y, max_z, tilt_degrees(worst), top_seconds)
+    slope = math.radians(degrees) if last[0] > RAMP_START_Z else 0.0
+    standing = dot(rotate(last[1], UP), (0.0, math.cos(slope), -math.sin(slope)))
+    ends_down = standing < math.cos(math.radians(DOWN_DEGREES))
+    return Climb(degrees, max_y, max_z, tilt_degrees(worst), top_seconds, ends_down)

@@ -19,7 +19,7 @@ FALLS_OVER = Finding(
     "its wheels stand in one line, and nothing in this build balances a two-wheeler, "
     "so it falls over",
     "give it a pair of wheels side by side at one end (wheels with no `node` are invisible); "
-    "only the game's bike build, api1-bikes, balances two wheels",
+    "on API 2, skatemod.vehicle balances two wheels that are one behind the other",
     ("wheels",),
 )
 

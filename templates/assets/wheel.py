@@ -9,9 +9,12 @@ RUBBER = Paint("rubber", (0.014, 0.014, 0.016), roughness=0.95)
 GOLD = Paint("gold", (0.95, 0.55, 0.04), roughness=0.35, metallic=0.4)
 
 
-def wheel_shapes(radius: float) -> dict[Paint, list[Primitive]]:
-    """A wheel's solids, centred on the origin, with its axle along X."""
-    half, rim = 0.48 * radius, 0.6 * radius
+def wheel_shapes(radius: float, half_width: float = 0.48) -> dict[Paint, list[Primitive]]:
+    """A wheel's solids, centred on the origin, with its axle along X.
+
+    `half_width` is a share of the radius.
+    """
+    half, rim = half_width * radius, 0.6 * radius
     wall = [(0.8 * half, rim), (half, 0.74 * radius), (half, 0.88 * radius), (0.72 * half, radius)]
     tyre = [*wall, *((-x, r) for x, r in reversed(wall)), wall[0]]
     inner, outer = 0.86 * rim, 1.04 * rim

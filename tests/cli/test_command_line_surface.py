@@ -12,6 +12,7 @@ FLAGS = {
     "explain": "",
     "import-kart": "--api --length --up --forward --force --format",
     "import-rider": "--clip --seated --reference --format",
+    "port": "--game --no-rider --no-trials",
     "tune": "--incline --write --format",
     "sim": "--ticks --press --click --set --map --peers --fps --seed --incline --no-trials "
     "--engine --report --replay --audio --scenario --change-map --reload --game --format",

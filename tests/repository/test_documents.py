@@ -62,6 +62,8 @@ def test_the_tutorial_ends_in_a_tested_and_installed_zip(cli, tmp_path, monkeypa
         "engine.wav",
         "main.lua",
         "mod.json",
+        "rider.glb",
+        "rider.poses.json",
         "vehicle.json",
     }
     assert files_in(tmp_path / "game/mods/my-truck") == shipped

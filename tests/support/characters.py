@@ -76,6 +76,7 @@ class Character:
         file.add("skins", joints=joints, inverseBindMatrices=file.accessor(binds))
         mesh = file.mesh((np.eye(3), [(0, 1, 2)]), WEIGHTS_0=[(1, 0, 0, 0)] * 3)
         attributes = file.json["meshes"][mesh]["primitives"][0]["attributes"]
+        file.json["accessors"][attributes["POSITION"]] |= {"min": [0] * 3, "max": [1] * 3}
         attributes["JOINTS_0"] = file.accessor(np.zeros((3, 4)), "u1")
         file.node(name="Body", mesh=mesh, skin=0)
 

@@ -2,12 +2,12 @@
 
 import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import get_args
 
 from ...base.source import Span
-from ...game.codes import Group, Severity
+from ...game.codes import Diagnostic, Group, Severity
 from ..findings import AssetKind, EntryScript, LuaFindings
 from .analysis import Analysis
 from .other_builds import differing_builds
@@ -33,6 +33,7 @@ LUA_NOT_ANALYSED = Group.LUA.warning(
     on tests for what is left.
     """,
 )
+LuaRule = Callable[[Analysis], Iterable[Diagnostic]]
 _CHECKS = (
     check_globals,
     check_libraries,
@@ -70,14 +71,15 @@ def _room_to_work() -> Iterator[None]:
 
 
 @_room_to_work()
-def check_lua(script: EntryScript) -> LuaFindings:
+def check_lua(script: EntryScript, more: Sequence[LuaRule] = ()) -> LuaFindings:
     chunk = parse(script.source.text.encode())
     whole_file, help = Span(script.source.file), "test it with `skatemod sim`"
     if chunk is None:
         skipped = LUA_NOT_ANALYSED.at(whole_file, "the Lua rules could not read this file", help)
         return LuaFindings([skipped], [], frozenset(get_args(AssetKind)))
     analysis = Analysis(script, chunk)
-    diagnostics = list(dict.fromkeys(found for check in _CHECKS for found in check(analysis)))
+    checks = (*_CHECKS, *more)
+    diagnostics = list(dict.fromkeys(found for check in checks for found in check(analysis)))
     if analysis.is_incomplete:
         message = "the Lua rules did not follow every value in this file"
         diagnostics.append(LUA_NOT_ANALYSED.at(whole_file, message, help, severity=Severity.NOTE))

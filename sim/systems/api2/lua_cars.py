@@ -4,15 +4,21 @@ The game knows nothing of them. The library publishes each car's phase and drive
 `sdk.net`; all else is read from its body.
 """
 
+from collections.abc import Iterator
 from typing import Any
 
 from ....base.geometry.vectors import FORWARD, dot, heading_of, rotate, tilt_degrees
+from ....game.codes.sim import ENGINE_WITHOUT_SOUND, WHEELS_IGNORE_BODY
+from ...core.commands import CallSite
+from ...core.host import Host
 from ...core.system import System
 from ..dynamics.mod_body import ModBody
 from ..dynamics.system import Dynamics
 from ..network.published import Published
 
 _PUBLISHED_AS = "vehicle."
+_MIN_RIDEABLE_Y = 0.7
+"""Of a surface's normal: a slope of 45°."""
 
 
 def forward_speed(body: ModBody) -> float:
@@ -34,11 +40,45 @@ def _describe_car(body: ModBody, record: dict[str, Any]) -> dict[str, Any]:
 
 
 class LuaCars(System):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self._published, self._dynamics = host.system(Published), host.system(Dynamics)
+
+    def _cars(self, mod: str) -> Iterator[tuple[ModBody, dict[str, Any]]]:
+        for name, record in self._published.values_of(mod).items():
+            is_car = (
+                name.startswith(_PUBLISHED_AS) and isinstance(record, dict) and "phase" in record
+            )
+            if is_car and (body := self._dynamics.find(mod, name.removeprefix(_PUBLISHED_AS))):
+                yield body, record
+
+    def after_step(self, dt: float) -> None:
+        if not self._dynamics.moving:
+            return
+        for mod in self.host.packages:
+            for car, record in self._cars(mod):
+                lacks = str(record.get("lacks"))
+                if "sound" in lacks:
+                    message = f"{car.key!r} has `engine_audio` enabled, but no `sound` to play"
+                    self.reporter.warn(ENGINE_WITHOUT_SOUND, message, CallSite(mod))
+                if "on_bodies" in lacks and len(self._dynamics.bodies) > 1:
+                    self._warn_of_ramps(car)
+
+    def _warn_of_ramps(self, car: ModBody) -> None:
+        """A body that presses the chassis upwards is one that the wheels could have ridden on."""
+        for contact in self._dynamics.world.contacts(car.body.colliders[0]):
+            other = contact.b.body.tag
+            pressed_up = (
+                at.impulse > 0 and -at.normal[1] > _MIN_RIDEABLE_Y for at in contact.points
+            )
+            if isinstance(other, ModBody) and any(pressed_up):
+                message = (
+                    f"the chassis of {car.key!r} hit the body {other.key!r}, which its wheels pass "
+                    "through; give vehicle.new the option `on_bodies = true` to ride on it"
+                )
+                self.reporter.warn(WHEELS_IGNORE_BODY, message, CallSite(car.mod))
+
     def describe(self, mod: str) -> dict[str, Any]:
-        cars = {}
-        for name, record in self.host.system(Published).describe(mod)["published"].items():
-            if name.startswith(_PUBLISHED_AS) and isinstance(record, dict) and "phase" in record:
-                key = name.removeprefix(_PUBLISHED_AS)
-                if body := self.host.system(Dynamics).find(mod, key):
-                    cars[key] = _describe_car(body, record)
-        return {"vehicles": cars}
+        return {
+            "vehicles": {car.key: _describe_car(car, record) for car, record in self._cars(mod)}
+        }

@@ -43,6 +43,10 @@ class Published(PeerSystem):
         self._own = {**self._own, command.mod: values}
         self._changed()
 
+    def values_of(self, mod: str) -> Mapping[str, Any]:
+        """What a mod has published in this game."""
+        return self._own.get(mod, {})
+
     def _admit(self, command: Command) -> None:
         key, value = command.fields["key"], command.fields["value"]
         if value is None or key in self._own.get(command.mod, {}):

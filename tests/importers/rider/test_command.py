@@ -6,7 +6,6 @@ import pytest
 
 from skatemod.base.errors import SkatemodError
 from skatemod.importers.rider.run import import_rider
-from skatemod.templates.scaffold import create_mod
 from support.characters import PARENT, Character, fbx_text
 from support.mutation import mutate_glb
 
@@ -174,12 +173,6 @@ def test_a_broken_clip_file_is_left_for_its_author(cli, kart):
     (kart / "rider.json").write_text('{"version": 1, "clips": {', encoding="utf-8")
 
     assert "cannot add to rider.json" in refusal(cli, kart, "--seated", "--force")
-
-
-def test_only_an_api_1_vehicle_takes_clips(cli, tmp_path):
-    create_mod(tmp_path / "car", "car")
-
-    assert "only API 1 vehicles" in refusal(cli, tmp_path / "car", "--seated")
 
 
 def test_random_damage_is_imported_soundly_or_refused_clearly(kart, tmp_path):

@@ -29,7 +29,11 @@ def car_mod(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def definition():
-    return {**json.loads(template_files("car", "car")["vehicle.json"]), "model": ""}
+    return {
+        **json.loads(template_files("car", "car")["vehicle.json"]),
+        "model": "",
+        "animations": {},
+    }
 
 
 def hold(clock, key, ticks=1, game=None):
@@ -69,13 +73,22 @@ def test_defaults_and_ranges_are_those_of_the_vehicle_sdk():
     defaults, _ = read("version", 1)
     known = asdict(VehicleDefinition())
     known["inertia_half_extents"] = known["half_extents"]
-    for name in set(defaults) - {"wheels", "engine_audio"}:
+    for name in set(defaults) - {"wheels", "engine_audio", "animations", "balances"}:
         listed = isinstance(known[name], tuple)
         assert (numbers(defaults[name]) if listed else defaults[name]) == pytest.approx(known[name])
         if isinstance(known[name], float) and name != "model_yaw":
             low, high = field_range(name)
             accepted = [read(name, v)[1] is None for v in (low - 1e-3, low, high, high + 1e-3)]
             assert accepted == [False, True, True, False], name
+
+
+def test_a_car_is_in_the_games_vehicle_contact_group(car_mod):
+    game, sent = play_mods([car_mod]), []
+    game.before_command.append(lambda command: sent.append(command.fields))
+
+    hold(game, "F10", 3)
+
+    assert "'contact_group': 8" in str(sent)
 
 
 def test_the_template_passes_every_trial_upright(car_mod):

@@ -4,6 +4,7 @@ local definition = require("skatemod.vehicle.definition")
 local effects = require("skatemod.vehicle.effects")
 local handling = require("skatemod.vehicle.handling")
 local maths = require("skatemod.math")
+local rider = require("skatemod.vehicle.rider")
 
 local vec = maths.vec
 local TIMEOUT_TICKS = 60 -- to wait for the receipt
@@ -27,8 +28,9 @@ local function caster(key)
 end
 
 ---A chassis. Its `state` is "absent", "spawning" or "there".
-function chassis.new(key, on_bodies)
-  return { key = key, state = "absent", cast = on_bodies and caster(key) or cast_at_ground }
+function chassis.new(key, on_bodies, figure)
+  local cast = on_bodies and caster(key) or cast_at_ground
+  return { key = key, state = "absent", cast = cast, figure = figure }
 end
 
 ---A place on the ground in front of the player, and their heading.
@@ -78,6 +80,9 @@ function chassis.read(self, car)
     if receipt and receipt.ok and body then
       self.state = "there"
       effects.show(self.key, car)
+      if self.figure then
+        rider.show(self.figure, self.key .. ".rider", self.key)
+      end
     elseif receipt and not receipt.ok or self.ticks > TIMEOUT_TICKS then
       self.state = "absent"
       return nil, "The game refused the car: " .. (receipt and receipt.error or "no answer")

@@ -1,8 +1,11 @@
 -- The numbers of a vehicle.json, with the defaults and ranges of the game's Vehicle SDK, and the
 -- rigid body that they describe. Fields that this car has no use for are ignored.
 
+local balance = require("skatemod.vehicle.balance")
 local check = require("skatemod.internal.check")
 local vec = require("skatemod.math").vec
+
+local VEHICLE_CONTACT_GROUP = 8 -- a skater who is hit by it bails as from traffic
 
 local function field(default, rule)
   return { default = default, rule = check.optional(rule) }
@@ -50,6 +53,7 @@ local FIELDS = {
   camera_distance = number(5, 2, 30),
   camera_height = number(2, 0.5, 15),
   engine_audio = field({}, check.table),
+  animations = field({}, check.table),
   wheels = {
     rule = check.rule("2 to 8 wheels, each with a position and a radius", function(wheels)
       return check.is_list(wheels, 2, 8, is_wheel)
@@ -71,7 +75,9 @@ function definition.read(data)
     end
   end
   full.inertia_half_extents = full.inertia_half_extents or full.half_extents
-  return full, (check.problem(full, rules))
+  local problem = check.problem(full, rules)
+  full.balances = not problem and balance.is_single_track(full.wheels)
+  return full, problem
 end
 
 ---Bodies have no rounded box, so a convex hull with seven points per corner approximates it.
@@ -107,6 +113,7 @@ function definition.body(car, position, heading)
     linear_damping = 0.08,
     angular_damping = 0.5,
     ccd = true,
+    contact_group = VEHICLE_CONTACT_GROUP,
   }
 end
 

@@ -7,14 +7,15 @@ local quat, clamp = maths.quat, maths.clamp
 local effects = {}
 
 ---Draws the car. Without a model, the collider is drawn as a box.
-function effects.show(key, car)
+---@param body? string by default the body with the mesh's key
+function effects.show(key, car, body)
   local scale = car.model_scale
   sdk.graphics.mesh(key, car.model == "" and {
-    body = key,
+    body = body or key,
     position = car.collider_offset,
     scale = maths.vec.scale(car.half_extents, 2),
   } or {
-    body = key,
+    body = body or key,
     path = car.model,
     position = car.model_offset,
     rotation = quat.from_heading(car.model_yaw),
@@ -57,6 +58,9 @@ function effects.sound(voice, car, body, speed, throttle, dt)
     local effort, pace = math.abs(throttle), math.min(math.abs(speed) / car.max_speed, 1)
     local loudest = (audio.volume or 0.45) * (car.engine_volume or 1)
     local volume = loudest * (0.25 + 0.6 * effort + 0.15 * pace)
+    if voice.is_rolling then
+      effort, volume = pace, loudest * math.sqrt(pace)
+    end
     local follow = 1 - math.exp(-8 * dt)
     voice.pitch = maths.lerp(voice.pitch, maths.lerp(idle, top, 0.7 * pace + 0.3 * effort), follow)
     voice.volume = maths.lerp(voice.volume, volume, follow)

@@ -4,10 +4,13 @@
 -- slopes. So this predicts the velocity at the end of the tick, gravity included, and solves the
 -- tyres against that. Everything is in chassis space, where inertia is diagonal.
 
+local balance = require("skatemod.vehicle.balance")
 local maths = require("skatemod.math")
+local rigid = require("skatemod.vehicle.rigid")
 
 local vec, quat, clamp = maths.vec, maths.quat, maths.clamp
 local dot, cross, rotate = vec.dot, vec.cross, quat.rotate
+local axis_of, speed_along, set_impulse = rigid.axis_of, rigid.speed_along, rigid.set_impulse
 
 local GRAVITY = 9.81
 local PASSES = 4
@@ -15,6 +18,7 @@ local BRAKE_RATE = 120 -- `brake_impulse` is per 1/120 s
 local ROLLING_RESISTANCE = 0.015
 local ROLL_INFLUENCE = 0.1 -- where side forces act: 0 at the centre of mass, 1 at the ground
 local FRONT_STIFFNESS, REAR_STIFFNESS = 20, 35 -- loads per radian of slip; a stiffer rear is stable
+local PADDLING_SPEED = 2.5 -- m/s: a two-wheeler is only walked backwards
 local HANDBRAKE_GRIP = 0.35
 local STEERING_RATE = 3 -- radians a second, which smooths steering with keys
 
@@ -46,49 +50,6 @@ function handling.wheels_at_rest(car)
   return wheels
 end
 
-local function chassis_of(car, body)
-  local x, y, z = table.unpack(car.inertia_half_extents)
-  local inverse, per_mass = quat.inverse(body.rotation), 1 / car.mass
-  return {
-    inverse = inverse,
-    per_mass = per_mass,
-    per_inertia = {
-      3 * per_mass / (y * y + z * z),
-      3 * per_mass / (x * x + z * z),
-      3 * per_mass / (x * x + y * y),
-    },
-    linvel = rotate(inverse, body.linvel),
-    angvel = rotate(inverse, body.angvel),
-  }
-end
-
----One direction at one point, along which a wheel can push the chassis.
-local function axis_of(chassis, arm, direction)
-  local moment, yield = cross(arm, direction), chassis.per_inertia
-  local turn = { moment[1] * yield[1], moment[2] * yield[2], moment[3] * yield[3] }
-  return {
-    direction = direction,
-    moment = moment,
-    turn = turn,
-    per_mass = chassis.per_mass + dot(moment, turn),
-    impulse = 0,
-  }
-end
-
-local function speed_along(chassis, axis)
-  local v, w, d, m = chassis.linvel, chassis.angvel, axis.direction, axis.moment
-  return v[1] * d[1] + v[2] * d[2] + v[3] * d[3] + w[1] * m[1] + w[2] * m[2] + w[3] * m[3]
-end
-
-local function set_impulse(chassis, axis, impulse)
-  local change = impulse - axis.impulse
-  local v, w, d, turn, dv = chassis.linvel, chassis.angvel, axis.direction, axis.turn,
-    change * chassis.per_mass
-  v[1], v[2], v[3] = v[1] + d[1] * dv, v[2] + d[2] * dv, v[3] + d[3] * dv
-  w[1], w[2], w[3] = w[1] + turn[1] * change, w[2] + turn[2] * change, w[3] + turn[3] * change
-  axis.impulse = impulse
-end
-
 ---The steering angle: less at speed, and never much more than the tyres could follow.
 local function steering_of(car, steering, speed)
   local front, rear = -math.huge, math.huge
@@ -96,7 +57,11 @@ local function steering_of(car, steering, speed)
     front, rear = math.max(front, wheel.position[3]), math.min(rear, wheel.position[3])
   end
   local lock = car.steering_angle / (1 + 0.025 * math.abs(speed))
-  local followed = math.atan(0.75 * car.tire_grip * GRAVITY * (front - rear), speed * speed) + 0.03
+  local grip, slip = 0.75 * car.tire_grip, 0.03
+  if car.balances then -- it can turn no harder than it can lean
+    grip, slip = math.min(grip, 0.7 * math.tan(balance.MAX_LEAN)), 0.005
+  end
+  local followed = math.atan(grip * GRAVITY * (front - rear), speed * speed) + slip
   return steering * math.min(lock, followed)
 end
 
@@ -139,7 +104,8 @@ local function drive_force(car, controls, speed)
   for _, spec in ipairs(car.wheels) do
     driven = driven + (spec.driven and 1 or 0)
   end
-  local has_room = math.abs(speed) < car.max_speed or controls.throttle * speed < 0
+  local top = math.min(car.max_speed, car.balances and speed < 0 and PADDLING_SPEED or math.huge)
+  local has_room = math.abs(speed) < top or controls.throttle * speed < 0
   return has_room and controls.throttle * car.engine_force / math.max(driven, 1) or 0
 end
 
@@ -172,8 +138,13 @@ end
 ---@param wheels skatemod.Wheel[]
 ---@param cast fun(origin: skatemod.Vec, direction: skatemod.Vec, reach: number): table?
 function handling.step(car, wheels, body, controls, cast, dt)
-  local chassis, tyres = chassis_of(car, body), {}
-  local speed = chassis.linvel[3]
+  local chassis, tyres = rigid.chassis_of(car, body), {}
+  local speed, per_inertia = chassis.linvel[3], chassis.per_inertia
+  local turning = vec.scale(chassis.angvel, 1)
+  local roll_rate = car.balances and balance.roll_rate(chassis, body, speed, dt)
+  if roll_rate then -- the rider sets the roll, and the tyres cannot change it
+    chassis.angvel[3], chassis.per_inertia = roll_rate, { per_inertia[1], per_inertia[2], 0 }
+  end
   local steering, turn = steering_of(car, controls.steering, speed), STEERING_RATE * dt
   for index, spec in ipairs(car.wheels) do
     local wheel = wheels[index]
@@ -186,7 +157,7 @@ function handling.step(car, wheels, body, controls, cast, dt)
   end
 
   chassis.linvel = vec.add(chassis.linvel, rotate(chassis.inverse, { 0, -GRAVITY * dt, 0 }))
-  local falling, turning = vec.scale(chassis.linvel, 1), vec.scale(chassis.angvel, 1)
+  local falling = vec.scale(chassis.linvel, 1)
   local drive = drive_force(car, controls, speed)
   for _, tyre in ipairs(tyres) do
     load_tyre(car, chassis, tyre, controls, drive, dt)
@@ -206,7 +177,7 @@ function handling.step(car, wheels, body, controls, cast, dt)
   local force = vec.scale(vec.sub(chassis.linvel, falling), car.mass / dt)
   local torque = vec.sub(chassis.angvel, turning)
   for axis = 1, 3 do
-    torque[axis] = torque[axis] / (chassis.per_inertia[axis] * dt)
+    torque[axis] = torque[axis] / (per_inertia[axis] * dt)
   end
   return rotate(body.rotation, force), rotate(body.rotation, torque)
 end

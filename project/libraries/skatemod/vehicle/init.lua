@@ -1,4 +1,4 @@
--- A raycast car for API 2, from the numbers of a vehicle.json.
+-- A raycast car or two-wheeler for API 2, from the numbers of a vehicle.json.
 --
 -- `spawn`, `enter` and the like only queue a request; `update` runs it. So they may be called
 -- from any callback, and no command is ever sent to a body that is removed in that tick.
@@ -11,6 +11,7 @@ local effects = require("skatemod.vehicle.effects")
 local handling = require("skatemod.vehicle.handling")
 local maths = require("skatemod.math")
 local ride = require("skatemod.vehicle.ride")
+local rider = require("skatemod.vehicle.rider")
 local seat = require("skatemod.vehicle.seat")
 local sharing = require("skatemod.vehicle.sharing")
 local signal = require("skatemod.internal.signal")
@@ -33,6 +34,8 @@ local RESET_LIFT = 1
 ---@field package tuned table
 ---@field package on_bodies boolean
 ---@field package sound? string
+---@field package is_rolling_sound boolean
+---@field package figure? table
 ---@field package wishes table
 ---@field package world? integer
 ---@field package chassis table
@@ -45,9 +48,11 @@ Car.__index = Car
 
 ---@param self skatemod.Car
 local function forget_world(self)
-  self.chassis, self.seat = chassis.new(self.key, self.on_bodies), seat.new()
-  self.link, self.ride = sharing.new(self.key), nil
-  self.voice = { key = self.key, path = self.sound }
+  self.chassis, self.seat = chassis.new(self.key, self.on_bodies, self.figure), seat.new()
+  local is_mute = self.base.engine_audio.enabled and not self.sound
+  local lacks = (self.on_bodies and "" or "on_bodies ") .. (is_mute and "sound" or "")
+  self.link, self.ride = sharing.new(self.key, lacks:match(".*%S")), nil
+  self.voice = { key = self.key, path = self.sound, is_rolling = self.is_rolling_sound }
   self.wheels = handling.wheels_at_rest(self.base)
 end
 
@@ -148,7 +153,7 @@ local function get_in(self, body)
   elseif nearest.owner then
     self.ride = ride.new(self.key, nearest.owner)
   else
-    seat.enter(self.seat, self.key, self.base)
+    seat.enter(self.seat, self.key, self.base, rider.duration(self.figure, "enter"))
   end
 end
 
@@ -162,7 +167,7 @@ local function change_seat(self, wish, body)
     if car and vec.length(car.linvel) > WALKING_PACE then
       return "Slow down to get out"
     end
-    seat.exit(self.seat, self.base)
+    seat.exit(self.seat, self.base, not self.ride and rider.duration(self.figure, "exit") or 0)
   end
 end
 
@@ -199,7 +204,8 @@ local function settle_driver(self, body, given)
   if guest then
     return controls.complete(theirs)
   end
-  return controls.complete(not self.ride and given or nil)
+  local is_climbing = self.figure and seated and self.seat.state ~= "driving"
+  return controls.complete(not (self.ride or is_climbing) and given or nil)
 end
 
 local DT = check.between(1e-6, 1)
@@ -224,7 +230,7 @@ function Car:update(dt, given)
   end
   local body, problem = chassis.read(self.chassis, self.base)
   refusals[#refusals + 1] = problem
-  refusals[#refusals + 1] = seat.update(self.seat, self.base)
+  refusals[#refusals + 1] = seat.update(self.seat, self.base, dt)
   if wishes.body then
     place(self, wishes.body, body)
   end
@@ -244,6 +250,9 @@ function Car:update(dt, given)
   if body and not wishes.body then
     chassis.push(self.chassis, self.tuned, self.wheels, body, applied, dt)
   end
+  if body and self.figure then
+    rider.update(self.figure, self.phase, applied, self.speed, dt)
+  end
   sharing.publish_car(self.link, self.phase, self.driver, body)
   local source, speed, throttle = self.driver and self.key, self.speed, applied.throttle
   if self.ride and self.seat.state == "driving" then
@@ -255,12 +264,17 @@ function Car:update(dt, given)
   end
 end
 
-local OPTIONS = { sound = check.optional(check.string), on_bodies = check.optional(check.boolean) }
+local OPTIONS = {
+  sound = check.optional(check.string),
+  rolling_sound = check.optional(check.string),
+  on_bodies = check.optional(check.boolean),
+}
 
 local vehicle = { input = controls.read }
 
 ---@class skatemod.CarOptions
 ---@field sound? string a WAV of the idling engine that loops cleanly
+---@field rolling_sound? string a WAV in its place that follows the speed alone, as of a bicycle
 ---@field on_bodies? boolean the wheels also ride on bodies, sensors included, not only on the map
 
 ---@param key string of its body, mesh, voice and receipt
@@ -283,7 +297,9 @@ function vehicle.new(key, data, options)
     key = key,
     base = base,
     tuned = base,
-    sound = options.sound,
+    sound = options.sound or options.rolling_sound,
+    is_rolling_sound = not options.sound,
+    figure = rider.new(base),
     on_bodies = options.on_bodies == true,
     wishes = {},
   }, Car)

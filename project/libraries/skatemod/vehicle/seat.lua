@@ -17,17 +17,26 @@ function seat.is_player_free()
   return not (sdk.player.attached() or sdk.player.detaching() or player.bailing or player.suspended)
 end
 
-function seat.enter(self, body, car)
-  self.state, self.body, self.ticks = "entering", body, 0
+---@param seconds? number how long getting in takes
+function seat.enter(self, body, car, seconds)
+  self.state, self.body, self.ticks, self.wait = "entering", body, 0, seconds or 0
+  self.has_camera = false
   sdk.commands.request("skatemod.seat", { kind = "player_attach", body = body, offset = car.seat })
 end
 
-function seat.exit(self, car)
+local function detach(car)
   local x, y, z = table.unpack(car.exit)
   local beyond, middle = car.half_extents[3] + 1, car.collider_offset[3]
   local behind, ahead = { 0, y, middle - beyond }, { 0, y, middle + beyond }
-  self.state = "exiting"
   sdk.player.detach({ candidates = { { x, y, z }, { -x, y, z }, behind, ahead } })
+end
+
+---@param seconds? number how long getting out takes
+function seat.exit(self, car, seconds)
+  self.state, self.wait = "exiting", seconds or 0
+  if self.wait == 0 then
+    detach(car)
+  end
 end
 
 local function follow_with_camera(body, car)
@@ -44,21 +53,29 @@ end
 
 ---Reads what became of the last `enter` or `exit`. Returns why it failed, if it did.
 ---@return string?
-function seat.update(self, car)
+function seat.update(self, car, dt)
   local attach = sdk.snapshot.attach
   local held = attach and attach.owner == sdk.mod_id and attach.body == self.body
   if self.state == "entering" then
     self.ticks = self.ticks + 1
     local receipt = sdk.commands.result("skatemod.seat")
     if held then
-      self.state = "driving"
-      follow_with_camera(self.body, car)
+      if not self.has_camera then
+        follow_with_camera(self.body, car)
+      end
+      self.has_camera, self.wait = true, self.wait - dt
+      self.state = self.wait > 0 and "entering" or "driving"
     elseif receipt and not receipt.ok or self.ticks > TIMEOUT_TICKS then
       self.state = "out"
       return "The player is busy"
     end
   elseif not held then
     self.state = "out"
+  elseif self.state == "exiting" and self.wait > 0 then
+    self.wait = self.wait - dt
+    if self.wait <= 0 then
+      detach(car)
+    end
   elseif self.state == "exiting" and not sdk.player.detaching() then
     self.state = "driving"
     return "No room to get out"

@@ -1,7 +1,7 @@
 -- The driver's seat in a multiplayer session. Only its owner simulates a car, so the owner
 -- publishes who has the seat, and a guest publishes a claim that carries their controls.
 --
---   vehicle.<key>        { phase, driver, position, rotation, velocity }  (motion only online)
+--   vehicle.<key>        { phase, driver, lacks, position, rotation, velocity }  (motion: online)
 --   vehicle.<key>.claim  { owner, beat, throttle, steering, brake, handbrake }
 
 local check = require("skatemod.internal.check")
@@ -11,8 +11,10 @@ local SILENCE = 30 -- ticks without an update after which a guest's controls are
 
 local sharing = {}
 
-function sharing.new(key)
-  return { car_key = "vehicle." .. key, claim_key = "vehicle." .. key .. ".claim", beat = 0 }
+---@param lacks? string the options that the car was made without, for `skatemod sim` to judge
+function sharing.new(key, lacks)
+  local car_key = "vehicle." .. key
+  return { car_key = car_key, claim_key = car_key .. ".claim", beat = 0, lacks = lacks }
 end
 
 function sharing.me()
@@ -35,6 +37,7 @@ function sharing.publish_car(self, phase, driver, body)
     sdk.net.publish(self.car_key, body and {
       phase = phase,
       driver = driver,
+      lacks = self.lacks,
       position = online and rounded(body.position) or nil,
       rotation = online and rounded(body.rotation) or nil,
       velocity = online and rounded(body.linvel) or nil,

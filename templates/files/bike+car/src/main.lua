@@ -1,4 +1,4 @@
--- A drivable car. Its shape and handling are in vehicle.json, and skatemod.vehicle makes it
+-- A drivable @@template@@. Its shape and handling are in vehicle.json, and skatemod.vehicle makes it
 -- drive. This file connects it to the player: the keys, the settings and the HUD.
 --
 -- on_load sends no command, because the game drops those on a reload.
@@ -10,7 +10,7 @@ local vehicle = require("skatemod.vehicle")
 local NAME = "@@name@@"
 local WARNING_SECONDS = 2
 
-local car = vehicle.new("car", require("vehicle.json"), { sound = "engine.wav" })
+local car = vehicle.new("@@template@@", require("vehicle.json"), { sound = "engine.wav" })
 
 -- Settings are percentages of the numbers in vehicle.json, so that the file stays the one place
 -- where handling is set.

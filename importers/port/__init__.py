@@ -1,0 +1,1 @@
+"""Turning an API 1 mod into one for API 2, around its own Lua."""
