@@ -5,6 +5,7 @@ header. It lets no refusal out, so any exception is a bug.
 """
 
 import json
+import runpy
 import struct
 import tempfile
 from collections.abc import Callable
@@ -12,6 +13,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+
+import numpy as np
 
 from skatemod.base.errors import SkatemodError
 from skatemod.base.gltf.limits import CorruptModel
@@ -23,11 +26,14 @@ from skatemod.base.models.meshopt import Meshopt, decode_view
 from skatemod.base.source import Source
 from skatemod.game.builds import API1_BIKES, API2, BUILDS
 from skatemod.game.errors import Refusal
+from skatemod.game.formats.audio_content import read_audio_content
 from skatemod.game.formats.entry import syntax_problem
 from skatemod.game.formats.manifest import read_manifest
 from skatemod.game.formats.rider import read_clips
 from skatemod.game.formats.vehicle import read_vehicle
 from skatemod.game.formats.wav import parse_wav
+from skatemod.game.maps import skate
+from skatemod.game.maps.storage import ByteCursor
 from skatemod.game.models.glb import parse_glb, read_json_chunk
 from skatemod.game.models.png import load_png
 from skatemod.game.models.scene_load import load_problems
@@ -39,15 +45,18 @@ from skatemod.game.sdk.values import ArgumentError
 from skatemod.project.bundle.bundler import bundle
 from skatemod.project.config import parse_config
 from skatemod.project.shipping import Shipping
+from skatemod.sim.playback import log
 from skatemod.sim.run.timeline import Timeline, split_settings
 from skatemod.validators.findings import EntryScript
 from skatemod.validators.lua.run import check_lua
-from support import packages
+from support import packages, skate_maps
 from support.characters import fbx_text
 from support.mods import write_mod
+from support.recordings import record
 from support.sdk_cases import API2_CASES
 from support.sdk_fuzz import lua
 from support.sdk_limits import arguments
+from support.shared import REPOSITORY
 from support.sim import play
 
 REFUSALS = (Refusal, SkatemodError, CorruptModel)
@@ -253,6 +262,50 @@ def fbx_files():
 @target("binary", fbx_files)
 def read_fbx(data):
     fbx.read_facts(fbx.without_curves(data))
+
+
+def map_files():
+    rail = skate_maps.point_rail(15, [(0, 1, 0), (0, 1, 4)])
+    steps, triangle = [(0, 0, 0), (100, 0, 0), (0, 0, 100)], [(0, 1, 2)]
+    clusters = [skate_maps.cluster(steps, np.array(triangle), form) for form in range(3)]
+    stored = skate_maps.extension(b"RWCM", skate_maps.retail_archive(clusters), method=0)
+    return [
+        *(skate_maps.skate_map(version) for version in (1, 8, 12)),
+        skate_maps.skate_map(15, rails=[rail]),
+        skate_maps.skate_map(14, skate_maps.FLOOR[:0], extensions=[stored]),
+    ]
+
+
+@target("binary", map_files)
+def read_skate_map(data):
+    skate.read_header(ByteCursor(data))
+    with suppress(Refusal):
+        skate.read_skate_map(data, skate.MapRules(trigger_volumes=True))
+
+
+@cache
+def audio_example():
+    """The tests' audio.json that uses every field, and the files that it names."""
+    names = runpy.run_path(str(REPOSITORY / "tests/game/formats/test_audio_content.py"))
+    return names["FULL"], names["FILES"]
+
+
+@target("json", lambda: as_json(audio_example()[0]))
+def read_audio_json(data):
+    files = PackageFiles({}).with_overlay({"audio.json": data, **audio_example()[1]})
+    problems = read_audio_content(files, LATEST).problems
+    return "json-syntax" not in [problem.code for problem in problems]
+
+
+def recorded_logs():
+    lua = 'return { on_update = function() sdk.log(tostring(sdk.input.down("KeyW"))) end }'
+    return [record(write_mod(scratch() / "recorded", lua), ticks=3).read_bytes()]
+
+
+@target("binary", recorded_logs)
+def read_recording(data):
+    log._read_log.cache_clear()  # it goes by the file's time and size, which inputs may share
+    log.read_log(saved("a.log", data))
 
 
 SCRIPT = b"""local speed, names = 2.5, { "a", "b", [3] = 0x10 }

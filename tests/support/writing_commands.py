@@ -9,6 +9,7 @@ from skatemod.importers.kart import run as importing
 from skatemod.importers.tuning import mod as tuning
 from support.karts import write_kart_mod
 from support.mods import write_mod
+from support.skate_maps import game_download
 from support.vehicle_models import car
 
 READ_ONLY = {"explain", "debug", "doctor"}
@@ -34,6 +35,7 @@ def prepared(command, cli, tmp_path, monkeypatch):
     work = tmp_path / "work"
     work.mkdir()
     monkeypatch.chdir(work)
+    monkeypatch.setenv("SKATEMOD_HOME", str(work / "home"))
     monkeypatch.setattr(importing, "run_trials", lambda *_: [])  # slow, and they write nothing
     monkeypatch.setattr(tuning, "tune_mod", only_once(tuning.tune_mod))
     return work, command(cli)
@@ -159,3 +161,24 @@ def import_prop(cli):
 @separate_outputs
 def dap(cli):
     return "dap", "--pack-extension", "a.vsix"
+
+
+@writing
+def link(cli):
+    for name in ("old", "new"):
+        game_download(Path(name))
+    cli("link", "old")
+    return "link", "new"
+
+
+@writing
+def record(cli):
+    cli("record", write_mod(Path("mod")), "-o", "copy")
+    write_mod(Path("mod"), "-- two\nreturn {}", files={"more.txt": "more"})
+    return "record", "mod", "-o", "copy"
+
+
+@writing
+def port(cli):
+    cli("new", "old", "--template", "kart")
+    return "port", "old", "mod"
