@@ -12,6 +12,7 @@ from .engines import new_world
 from .specs import BodySpec, ColliderSpec
 from .world import EVERYTHING, Body, Collider, Filter, Hit, PhysicsWorld, add_ground
 
+TILES_NOTE = "map: it is built in tiles, and a fast body can catch on a seam that the game lacks"
 _MARGIN_M = 16.0
 """Further than a body travels in one step, or a wheel reaches."""
 

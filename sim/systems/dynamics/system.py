@@ -10,7 +10,7 @@ from ...core.commands import Command
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
 from ...physics.specs import BodySpec, BodyState, ColliderSpec
-from ...physics.tiled_world import world_with_ground
+from ...physics.tiled_world import TILES_NOTE, world_with_ground
 from ...physics.world import STATIC, Body, Filter, Hit, PhysicsWorld, substep_count
 from .impacts import ImpactTracker
 from .mod_body import ModBody, Replica
@@ -203,6 +203,8 @@ class _Scene:
 
     def __init__(self, host: Host, skaters: SkaterRecords) -> None:
         self.world, self.ground = world_with_ground(host.options.engine, host.map, GROUND)
+        if host.map.tiles:
+            host.reporter.approximate(TILES_NOTE)
         self.impacts = ImpactTracker(self.world, host.map, host.reporter.add, _involves_a_mod)
         self._skaters = RemoteSkaters(self.world)
         self.place_skaters(skaters)

@@ -18,6 +18,7 @@ from skatemod.sim.maps.catalog import load_map
 from skatemod.sim.maps.game_map import Rail
 from skatemod.sim.recording.capture import FrameCapture
 from skatemod.sim.systems.dynamics.system import Dynamics
+from skatemod.sim.systems.skater.player import Player
 from skatemod.templates.scaffold import create_mod
 from support.mods import write_mod
 from support.skate_maps import FLOOR, extension, point_rail, retail_city, skate_map
@@ -64,6 +65,17 @@ def test_a_mod_finds_the_maps_name_spawn_heading_ground_and_volumes(park, tmp_pa
         session.host.describe("demo")["text"]["seen"] == "Test Park 10.0 5.0 -20.0 1.57 4.0 start"
     )
     assert session.host.map.rails == (Rail("rail", ((0, 6, 0), (0, 6, 8))),)
+
+
+def test_the_skater_rides_on_a_floor_that_faces_down_as_some_retail_ones_do(tmp_path):
+    (path := tmp_path / "down.skate").write_bytes(skate_map(corners=FLOOR[:, ::-1]))
+
+    session = game_output(
+        write_mod(tmp_path / "mod"), map=str(path), ticks=90, press=["PadA@1-90"]
+    )[1]
+
+    _, y, z = session.host.system(Player).position
+    assert (y, z > 1) == (approx(0, abs=0.05), True)
 
 
 def test_the_volumes_beside_a_map_replace_its_own(park):
@@ -165,6 +177,7 @@ def test_bodies_rays_and_the_skater_meet_a_large_map_anywhere(city, tmp_path, en
     assert [entry.text for entry in session.journal.log] == ["8.00 200.0", "-2.0"]
     assert game.describe("demo")["bodies"]["far"]["position"] == approx([192, 2.42, -192], abs=0.03)
     built = sum(len(each.spec.shape.triangles) for each in game.system(Dynamics).ground.colliders)
+    assert any("built in tiles" in note for note in session.journal.approximated)
     assert built < len(game.map.triangles) / 4
 
 

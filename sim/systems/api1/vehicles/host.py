@@ -13,6 +13,7 @@ from ....core.commands import Command, Handler
 from ....core.host import Host
 from ....core.system import SnapshotFields, System
 from ....physics.specs import BodyState
+from ....physics.tiled_world import TILES_NOTE
 from ....physics.world import Body
 from ...dynamics.impacts import ImpactTracker
 from ...network.records import MAX_SHARED_RECORDS, SharedRecords
@@ -168,6 +169,8 @@ class VehicleHost(System):
     def _simulation(self) -> Simulation:
         if self._physics is None:
             host = self.host
+            if host.map.tiles:
+                host.reporter.approximate(TILES_NOTE)
             simulation = Simulation(host.build, host.map, host.options.engine)
             impacts = ImpactTracker(simulation.world, host.map, host.reporter.add)
             simulation.after_substep = partial(impacts.after_step, self._state_before)
