@@ -4,10 +4,31 @@
 ---@class skatemod.Game
 local Game = {}
 
+---Give the map a trigger volume, as a retail map has. It lasts until the map changes.
+---@param id string
+---@param center number[]
+---@param half_extents number[]
+---@param options? { name?: string }
+function Game:add_map_trigger(id, center, half_extents, options) end
+
+---Set the player's Challenges opt-in, which the career needs too. It starts on.
+---@param allowed? boolean
+function Game:allow_challenges(allowed) end
+
 ---Pop into a trick without landing it. With `converts`, it replaces the open one.
 ---@param name string
 ---@param options? { base?: string, spin?: number, points?: number, converts?: boolean }
 function Game:announce(name, options) end
+
+---Choose an answer of the mod's popup, from 0. With none, cancel it.
+---@param key string
+---@param choice? number
+function Game:answer_popup(key, choice) end
+
+---Have the game make a sound at the player, such as a `footstep`. Runs two ticks.
+---@param tag string
+---@param fields? table<string, any>
+function Game:audio_event(tag, fields) end
 
 ---Fall off. With `recover` false, the player stays down until `recover`.
 ---@param options? { velocity?: number[], recover?: boolean }
@@ -47,6 +68,11 @@ function Game:click(menu, item) end
 ---@return table<string, any>[]
 function Game:commands(kind) end
 
+---Plug in a typical controller of a family, such as `playstation5` or `switch_pro`.
+---@param family? string
+---@param options? { slot?: number }
+function Game:connect_controller(family, options) end
+
 ---Report a contact of a limb with the map, in m/s and N·s, that lasts `ticks`.
 ---@param limb string|number
 ---@param closing_speed number
@@ -74,8 +100,20 @@ function Game:digest() end
 ---Turn the mod off in the menu.
 function Game:disable() end
 
+---Unplug the controller in a slot.
+---@param slot? number
+function Game:disconnect_controller(slot) end
+
+---Drive the player's vehicle to a point, at up to `speed` m/s, and let go of the pad.
+---@param position number[]
+---@param options? { speed?: number, within?: number, seconds?: number }
+function Game:drive_to(position, options) end
+
 ---Stop grinding.
 function Game:end_grind() end
+
+---Let the music's track come to its end. Runs two ticks.
+function Game:end_track() end
 
 ---Why the mod stopped: `tick`, `callback`, `file`, `line`, `field` and `message`.
 ---@return table<string, any>[]
@@ -96,6 +134,10 @@ function Game:events(name) end
 ---@param text? string
 function Game:expect_stop(text) end
 
+---End the running challenge with that score. 1,000 owns it and 5,000 kills it.
+---@param points number
+function Game:finish_challenge(points) end
+
 ---Go to each point in turn. With `wait` false, this only sets off.
 ---@param points number[][]
 ---@param options? { speed?: number, wait?: boolean }
@@ -105,6 +147,16 @@ function Game:follow(points, options) end
 ---@param name string
 ---@param kind? number|"boardslide"|"50-50"|"tipslide"|"5-0"|"backslash"|"darkslide"
 function Game:grind(name, kind) end
+
+---What the mod has set up in `world_audio`, `audio_posts`, `music`, `career` and so on.
+---@param section string
+---@return table<string, any>
+function Game:held(section) end
+
+---Move onto a retail menu entry. `entry` is its kind, if several have the id.
+---@param id string
+---@param options? { entry?: string }
+function Game:highlight_entry(id, options) end
 
 ---Keep a key or a pad input down. A trigger takes 0 to 1, a stick -1 to 1. Runs no tick.
 ---@param key string
@@ -133,11 +185,21 @@ function Game:leave() end
 ---@return string[]
 function Game:log() end
 
+---A retail menu entry that the mod touched: its options, `value`, `visible`, `enabled`.
+---@param id string
+---@return table<string, any>
+function Game:menu_entry(id) end
+
 ---An item's `label`, `description`, `parent` and `enabled`.
 ---@param menu string
 ---@param item string
 ---@return table<string, any>
 function Game:menu_item(menu, item) end
+
+---A mesh: the options of `sdk.graphics.mesh` as they are now, and its changed `nodes`.
+---@param key string
+---@return table<string, any>
+function Game:mesh(key) end
 
 ---This game as it concerns another mod, one of the `mods` given to `start`.
 ---@param id string
@@ -176,6 +238,17 @@ function Game:place(position, heading, options) end
 ---@param body string
 ---@param offset number[]
 function Game:place_near(body, offset) end
+
+---Begin a new game and play a log of `skatemod record`. Returns `sim`'s `comparison`.
+---@param file string
+---@param options? { map?: string }
+---@return table<string, any>
+function Game:play_recording(file, options) end
+
+---Play a test of a file such as `tests/a_test.lua` in this game, to go on from its end.
+---@param file string
+---@param name? string
+function Game:play_test(file, name) end
 
 ---The fields of `sdk.player.read()`, as the mod last saw them.
 ---@return table<string, any>
@@ -226,19 +299,46 @@ function Game:run(ticks) end
 ---@return boolean
 function Game:running() end
 
+---Choose a retail menu entry, answering any question with `confirm`. Fails if disabled.
+---@param id string
+---@param options? { entry?: string, confirm?: boolean }
+function Game:select_entry(id, options) end
+
 ---Call the mod's `on_event` with an event that nothing in the game has caused.
 ---@param name string
 ---@param fields? table<string, any>
 function Game:send_event(name, fields) end
+
+---Use the session marker. `returned` takes the player to where it was `placed`.
+---@param action "opened"|"placed"|"refused"|"returned"
+function Game:session_marker(action) end
 
 ---Change a setting as the game's menu does, which makes every number a float.
 ---@param key string
 ---@param value boolean|number|string
 function Game:set(key, value) end
 
+---Change the player's own Camera Angle setting.
+---@param angle "low"|"high"
+function Game:set_camera_angle(angle) end
+
 ---Start the counters above 0, as if the player had skated before. Runs no tick.
 ---@param options? { tricks?: number, landings?: number, bails?: number }
 function Game:set_counters(options) end
+
+---Change a row of Game Settings, as the player. Fails if it is missing or disabled.
+---@param id string
+---@param value boolean|number
+function Game:set_entry(id, value) end
+
+---Show these fields in `sdk.snapshot.frame` from now on. `{}` ends that.
+---@param figures table<string, boolean|number>
+function Game:set_frame_stats(figures) end
+
+---Set the game mode, such as `Career`, and the facts that the menus' conditions read.
+---@param mode string
+---@param facts? table<string, number>
+function Game:set_menu_mode(mode, facts) end
 
 ---Rename the player.
 ---@param name string
@@ -266,9 +366,19 @@ function Game:setting(key) end
 ---@param options? { map?: string, settings?: table<string, boolean|number|string>, mods?: string[], peers?: number, peer_ids?: string[], net_delay?: number, fps?: number, seed?: number, pairs_order?: number, capabilities?: table<string, number> }
 function Game:start(options) end
 
+---Sign the player up for a challenge. Any id is taken to exist.
+---@param id string
+function Game:start_challenge(id) end
+
 ---All that the mod holds: its entry under `mods` in `skatemod sim --format json`.
 ---@return table<string, any>
 function Game:state() end
+
+---Set the pad to head for a point, and return the distance on the level. Runs no tick.
+---@param position number[]
+---@param options? { speed?: number }
+---@return number
+function Game:steer_to(position, options) end
 
 ---Use the game's own teleport, which mods can see.
 ---@param position number[]
@@ -291,7 +401,23 @@ function Game:throw(key, position, options) end
 ---@return number
 function Game:tick() end
 
----A vehicle's `position`, `heading`, `speed`, `phase`, `tilt_degrees` and more.
+---One of the mod's trigger volumes, as `sdk.triggers.get` gives it.
+---@param key string
+---@return table<string, any>
+function Game:trigger(key) end
+
+---Change a number of `vehicle.json`, such as `mass` or `seat.1`, as `play`'s sliders do.
+---@param field string
+---@param value number
+---@param file? string
+function Game:tune(field, value, file) end
+
+---Take an exit, counted from 1, of the mod's teleporter in which the player stands.
+---@param key string
+---@param exit? number
+function Game:use_teleporter(key, exit) end
+
+---A vehicle's `position`, `speed`, `phase` and [other fields](#a-vehicles-fields).
 ---@param key string
 ---@return table<string, any>
 function Game:vehicle(key) end
@@ -309,6 +435,10 @@ function Game:wait_until(condition, seconds) end
 ---What `skatemod sim` would warn of: `tick`, `code`, `file`, `line` and `message`.
 ---@return table<string, any>[]
 function Game:warnings() end
+
+---A line on where each player and each vehicle is.
+---@return string[]
+function Game:where() end
 
 ---@class skatemod.ScriptedPlayer
 local ScriptedPlayer = {}
