@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from skatemod.templates.scaffold import create_mod
 from support.shared import REPOSITORY, shared_model
 from support.vehicle_models import car
@@ -24,19 +26,14 @@ def made_in_code(folder):
     return folder
 
 
-def test_the_tutorial_imports_and_drives_a_real_download(cli, tmp_path, monkeypatch):
+def really_downloaded(folder):
+    return shared_model("kenney-truck")
+
+
+@pytest.mark.parametrize("model", [made_in_code, really_downloaded])
+def test_the_tutorial_ends_in_a_tested_and_installed_zip(cli, tmp_path, monkeypatch, model):
     monkeypatch.chdir(tmp_path)
-    shutil.make_archive("truck", "zip", shared_model("kenney-truck"))
-    (_, first), (_, second), *_ = code_blocks("tutorial.md")
-
-    assert cli(*shlex.split(first.splitlines()[0])[1:]).code == 0
-    monkeypatch.chdir("my-truck")
-    assert "vehicle car: driving" in cli(*shlex.split(second)[1:], "--no-trials").out
-
-
-def test_the_tutorial_ends_in_a_tested_and_installed_zip(cli, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shutil.make_archive("truck", "zip", made_in_code(tmp_path / "download"))
+    shutil.make_archive("truck", "zip", model(tmp_path / "download"))
     printed = {}
 
     for language, code in code_blocks("tutorial.md"):
