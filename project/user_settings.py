@@ -40,6 +40,8 @@ def linked_game() -> InstalledGame | None:
     folder = named or _read_settings().get("game")
     try:
         return find_game(Path(folder)) if folder else None
+    except ValueError as error:  # a name that this system cannot spell
+        raise SkatemodError(f"cannot look for the game in {folder!a}: {error}") from None
     except SkatemodError as error:
         if named:
             raise SkatemodError(f"{GAME_VARIABLE}: {error.message}", error.help) from None
