@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import time
@@ -17,31 +18,52 @@ class Unavailable(Exception):
 
 
 class Comparison(NamedTuple):
+    """The medians of two sides."""
+
     ours: float
     other: float
     unit: str
+    spread: tuple[float, float] | None = None
+    """The lower and upper quartile of the ratios of single rounds, if there were several."""
 
 
-def _best(ours: Work, other: Work, rounds: int, clock: Callable[[], float]) -> list[float]:
-    """Alternating runs, so that both meet the same machine. The first round only warms up."""
-    times: list[list[float]] = [[], []]
-    for _ in range(rounds + 1):
-        for work, taken in zip((ours, other), times, strict=True):
-            start = clock()
-            work()
-            taken.append(clock() - start)
-    return [min(taken[1:]) for taken in times]
+def in_turns(
+    ours: Callable[[], float],
+    other: Callable[[], float],
+    unit: str,
+    rounds: int,
+    warms_up: bool = True,
+) -> Comparison:
+    """Compare what two functions measure. They take turns, so that both meet the same machine."""
+    if warms_up:
+        ours()
+        other()
+    pairs = [(ours(), other()) for _ in range(rounds)]
+    first, second = map(statistics.median, zip(*pairs, strict=True))
+    if rounds == 1:
+        return Comparison(first, second, unit)
+    lower, _, upper = statistics.quantiles((a / b for a, b in pairs), method="inclusive")
+    return Comparison(first, second, unit, (lower, upper))
 
 
-def per_tick(ours: Work, other: Work, ticks: int, rounds: int = 300) -> Comparison:
-    """Each call runs `ticks` ticks in this process. Many rounds outlast a busy spell."""
-    first, second = _best(ours, other, rounds, time.process_time)
-    return Comparison(first / ticks * 1e6, second / ticks * 1e6, "µs")
+def timed(work: Work, clock: Callable[[], float], scale: float = 1) -> Callable[[], float]:
+    def measure() -> float:
+        start = clock()
+        work()
+        return (clock() - start) * scale
+
+    return measure
 
 
-def whole_processes(ours: Work, other: Work, rounds: int = 5) -> Comparison:
-    first, second = _best(ours, other, rounds, time.perf_counter)
-    return Comparison(first, second, "s")
+def per_tick(ours: Work, other: Work, ticks: int, rounds: int = 101) -> Comparison:
+    """Processor time in this process, where each call runs `ticks` ticks."""
+    first, second = (timed(work, time.process_time, 1e6 / ticks) for work in (ours, other))
+    return in_turns(first, second, "µs", rounds)
+
+
+def whole_processes(ours: Work, other: Work, rounds: int = 5, warms_up: bool = True) -> Comparison:
+    first, second = (timed(work, time.perf_counter) for work in (ours, other))
+    return in_turns(first, second, "s", rounds, warms_up)
 
 
 def output_of(*command: object) -> str:

@@ -6,17 +6,16 @@ twice, and reads the same poses and velocities.
 
 import itertools
 import json
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import rapier3d as rp
 
-from skatemod.project.mod import open_mod
-from skatemod.sim.core.options import GameOptions
 from skatemod.sim.maps.catalog import load_map
-from skatemod.sim.run.session import Session
 
 from . import inputs
+from .circling import circling
 from .measure import Comparison, per_tick
 
 _SUBSTEP = 1 / 120
@@ -36,12 +35,28 @@ return {{ on_fixed_update = function()
     sdk.physics.impulse(keys[(tick * {_PUSHED} + n) % {_BODIES}], {{ 0, 0, tick % 2 - 0.5 }})
   end
 end }}"""
-
-
-def _session(mod: Path) -> Session:
-    session = Session([open_mod(mod)], GameOptions())
-    session.start()
-    return session
+# Notes what each `sdk` function returns. Its result then makes them return that and do nothing.
+_REMEMBER_ANSWERS = b"""local runtime = ...
+local answers = {}
+local function replace(name, with)
+  local group, member = name:match("^(.-)%.(.*)$")
+  if group then runtime.sdk[group][member] = with else runtime.sdk[name] = with end
+end
+for name, real in pairs(runtime.natives) do
+  answers[name] = {}
+  replace(name, function(first, ...)
+    local answer = real(first, ...)
+    answers[name][type(first) == "string" and first or 1] = answer
+    return answer
+  end)
+end
+return function()
+  for name, known in pairs(answers) do
+    replace(name, function(first) return known[first] or known[1] end)
+  end
+  local snapshot = runtime.sdk.snapshot
+  runtime.new_snapshot = function() return snapshot end
+end"""
 
 
 def _bare_world(*mesh_flags: Any) -> Any:
@@ -90,13 +105,7 @@ def _bare_kart(world: Any, kart: dict[str, Any]) -> tuple[Any, Any]:
 def driven_kart(scratch: Path) -> Comparison:
     """The kart template circles at full throttle."""
     mod, ticks = inputs.template(scratch / "kart", "kart"), 300
-    session = _session(mod)
-    for key in ("F10", "KeyE"):
-        session.host.input.hold(key)
-        session.run(90)
-        session.host.input.release(key)
-    for key in ("KeyW", "KeyA"):
-        session.host.input.hold(key)
+    session = circling(mod)
     kart, world = json.loads((mod / "vehicle.json").read_bytes()), _bare_world()
     body, controller = _bare_kart(world, kart)
     scene = world.rigid_bodies, world.colliders, world.query_pipeline
@@ -119,8 +128,43 @@ def driven_kart(scratch: Path) -> Comparison:
     return result
 
 
+def _lua_alone(mod: Path) -> Callable[[], object]:
+    """The mod's `on_fixed_update`, with an `sdk` that only repeats its last answers."""
+    session = circling(mod)
+    run = session.host.mods[mod.name]
+    sandbox, callback = run.sandbox, run._callbacks["on_fixed_update"]
+    sandbox._lift_cap()
+    repeat_answers = sandbox._lua.execute(_REMEMBER_ANSWERS, sandbox._runtime)
+    session.run(2)
+    repeat_answers()
+    return lambda: sandbox.invoke(callback, 1, run.elapsed, 2 * _SUBSTEP)
+
+
+def car_beside_its_floor(scratch: Path) -> Comparison:
+    """The floor is the car's own Lua, and a box that Rapier carries on four rays."""
+    mod, ticks = inputs.template(scratch / "car", "car"), 60
+    session, lua = circling(mod), _lua_alone(mod)
+    world = _bare_world(rp.TriMeshFlags.FIX_INTERNAL_EDGES)
+    builder = rp.RigidBody.dynamic().translation((0, 0.6, 0)).gravity_scale(0).ccd_enabled(True)
+    body = world.rigid_bodies[world.add_body(builder, [rp.Collider.cuboid(0.8, 0.3, 2).mass(900)])]
+    rays = [rp.Ray((x, 0.25, z), (0, -1, 0)) for x in (-0.8, 0.8) for z in (-1.3, 1.3)]
+
+    def floor() -> None:
+        for _ in range(ticks):
+            _read(body)
+            for ray in rays:
+                world.query_pipeline.cast_ray_and_get_normal(ray, 1, True)
+            assert lua() is None
+            for push in (1, -1, 1, -1):
+                body.apply_impulse((0, push, 0))
+            world.step()
+            world.step()
+
+    return per_tick(lambda: session.run(ticks), floor, ticks)
+
+
 def pushed_bodies(scratch: Path) -> Comparison:
-    session, ticks = _session(inputs.script_mod(scratch / "boxes", _PUSHING)), 40
+    session, ticks = circling(inputs.script_mod(scratch / "boxes", _PUSHING)), 40
     world, clock = _bare_world(rp.TriMeshFlags.FIX_INTERNAL_EDGES), itertools.count(1)
     bodies = []
     for n in range(_BODIES):

@@ -235,6 +235,8 @@ class Explorer:
             if (shrunk := self._shrunk(log, identity)) is None:
                 return
             self._faults[identity] = shrunk
+        elif len(playthrough.steps) < len(self._faults[identity].playthrough.steps):
+            self._faults[identity] = self._shrunk(log, identity) or self._faults[identity]
         cause = self._faults[identity].playthrough
         if self._sweeps:
             self._sweeps.note_fault(cause)

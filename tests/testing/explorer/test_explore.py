@@ -1,6 +1,7 @@
 import pytest
 
 from skatemod.testing import explore, run_tests
+from skatemod.testing.explorer.search import Explorer
 from skatemod.testing.explorer.shrink import shrink
 from skatemod.testing.explorer.steps import GameCall, Playthrough
 from support.lua_tests import AMOUNT, COUNTER, setting
@@ -127,7 +128,7 @@ def test_it_says_how_many_combinations_are_left(cli, tmp_path):
     mod = write_mod(tmp_path, lua, settings={"amount": AMOUNT})
 
     assert "a larger --runs tries the other" in cli("explore", mod, "--runs", 1).out
-    assert explore(mod, runs=10).untried == 0
+    assert explore(mod, runs=12).untried == 0
 
 
 def test_a_seed_repeats_and_no_file_is_overwritten(cli, tmp_path):
@@ -223,6 +224,15 @@ def test_a_shrunk_run_has_no_more_peers_than_it_needs():
     shrunk = shrink(Playthrough({}, steps), attempt, 400)
 
     assert shrunk.steps == (GameCall("join"), GameCall("become_host", (), "1"))
+
+
+def test_the_result_does_not_depend_on_the_number_of_processes(tmp_path):
+    mod = write_mod(tmp_path, PLANTED, settings={"amount": AMOUNT})
+
+    alone, shared = (Explorer(mod, None, 3).run(3, lambda done: None, jobs) for jobs in (1, 3))
+
+    assert alone.findings
+    assert alone == shared
 
 
 def test_sweeps_cut_into_what_a_key_began_and_try_other_orders(tmp_path):
