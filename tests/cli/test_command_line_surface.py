@@ -18,6 +18,8 @@ FLAGS = {
     "--engine --report --replay --audio --scenario --change-map --reload --game --format",
     "test": "-k --junit --coverage --jobs --shard --watch --format",
     "explore": "--runs --seed --format",
+    "debug": "--break --ticks --press --scenario --recording",
+    "dap": "--pack-extension",
     "build": "",
     "pack": "-o --format",
     "install": "--to --watch",
