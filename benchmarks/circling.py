@@ -15,7 +15,7 @@ from skatemod.project.mod import open_mod
 
 def circling(mod: Path, players: int = 1) -> Any:
     """A session in which the template's vehicle, if it has one, circles at full throttle."""
-    is_release = find_spec("skatemod.sim.run") is None
+    is_release = find_spec("skatemod.sim.session") is not None
     sessions = import_module("skatemod.sim.session" if is_release else "skatemod.sim.run.session")
     session = sessions.Session([open_mod(mod)], sessions.GameOptions(peers=players))
     session.start()

@@ -75,12 +75,15 @@ def summarise(session: "Session") -> SimResult:
 
 def add_trials(result: SimResult, mods: list[Mod], work: SimJob) -> None:
     from ..mods.faults import refusal_error
-    from ..trials.run import run_trials
 
     record = next(filter(None, (each.trial_hook() for each in work.recordings)), None)
     for mod in mods:
         try:
-            result.trials += run_trials(mod, work.inclines, work.options.engine, record=record)
+            if work.inclines or mod.config.start or mod.vehicle_definitions():
+                from ..trials.run import run_trials
+
+                engine = work.options.engine
+                result.trials += run_trials(mod, work.inclines, engine, record=record)
         except Refusal as refusal:
             if not any(refusal.text in error["message"] for error in result.errors):
                 result.errors.append(refusal_error(refusal, mod.manifest.id, "trials").to_dict())

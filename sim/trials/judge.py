@@ -15,11 +15,8 @@ from .manoeuvres import (
     Climb,
     Straight,
     Swerve,
-    Watcher,
-    full_lock,
     incline_name,
     steer_name,
-    swerve,
 )
 from .result import Finding, TrialResult
 from .stance import FALLS_OVER, height_problem, support_problem, tilt_problem
@@ -160,12 +157,12 @@ class Judge:
             [self._why.tilt(leg.tilt, "brake") if was_on_its_wheels else None],
         )
 
-    def steer(self, side: int, watcher: Watcher | None) -> TrialResult:
-        turn, hard = swerve(self._starter, side, watcher), full_lock(self._starter, side)
+    def steer(self, turn: Swerve, hard: Swerve) -> TrialResult:
+        """`turn` is at half lock, and `hard` at full lock."""
         tilt = max(turn.tilt, hard.tilt)
         is_a_lean = self._starter.balances and tilt <= LEAN_DEGREES
         return self._result(
-            steer_name(side),
+            steer_name(turn.side),
             {"left": turn.left, "max_tilt_degrees": tilt},
             None if turn.passes else partial(self._why.steer, turn),
             turn.ends_down or hard.ends_down,

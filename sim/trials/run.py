@@ -4,19 +4,22 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from ...base.errors import SkatemodError
 from ...base.geometry.vectors import Pose
+from ...base.worker.pool import WorkerPool, cores, result_of
 from ...game.formats.vehicle import parse_vehicle
 from ...game.limits import VEHICLE_BYTES
 from ...project.mod import Mod
 from ...project.suppression import Suppressions
+from ..lua.worker import ModWorker
 from ..maps.catalog import STEEPEST_RAMP_DEGREES
 from ..maps.game_map import GameMap
 from .driver import Driver, Run, Starter
 from .host_driver import HostDriver
 from .judge import Causes, Judge, PlayedCauses
-from .manoeuvres import Climb, Watcher, climb, drive_straight
+from .manoeuvres import Climb, Straight, Swerve, Watcher, climb, drive_straight, full_lock, swerve
 from .result import TrialResult
 
 TrialHook = Callable[[str, str, GameMap, float, Pose, Run], None]
@@ -68,9 +71,9 @@ def _played_trials(
     name = paths[0] if driver else package.manifest.entry
     played = PlayedMod(package, engine, bool(driver and driver.balances))
     watcher = partial(record, name) if record and driver else None
-    straight = drive_straight(played, watcher)
-    judge = Judge(played, name, straight, PlayedCauses(straight))
-    results = _all_trials(played, judge, inclines, steepest, watcher)
+    measured = _measure(played, inclines, steepest, watcher)
+    judge = Judge(played, name, measured.straight, PlayedCauses(measured.straight))
+    results = _verdicts(judge, measured)
     if driver is None or all(result.ok for result in results):
         return results
     alone = run_vehicle_trials(driver, name, inclines, steepest=False)
@@ -110,23 +113,59 @@ def run_vehicle_trials(
 ) -> list[TrialResult]:
     """The trials of one vehicle. `steepest` adds the steepest passed incline to their figures."""
     watcher = partial(record, vehicle) if record else None
+    # Only a car in Lua takes long enough to be worth starting a process.
+    if driver.api == 2 and steepest and inclines and watcher is None and cores() > 1:
+        measured = _measure_in_two_processes(driver, inclines)
+    else:
+        measured = _measure(driver, inclines, steepest, watcher)
+    judge = Judge(driver, vehicle, measured.straight, Causes(driver, measured.straight))
+    return _verdicts(judge, measured)
+
+
+class _Measurements(NamedTuple):
+    straight: Straight
+    turns: list[tuple[Swerve, Swerve]]
+    """For each side, at half lock and at full lock."""
+    climbs: list[Climb]
+    steepest_degrees: int | None
+
+
+def _measure(
+    driver: Starter, inclines: Sequence[float], steepest: bool, watcher: Watcher | None
+) -> _Measurements:
     straight = drive_straight(driver, watcher)
-    judge = Judge(driver, vehicle, straight, Causes(driver, straight))
-    return _all_trials(driver, judge, inclines, steepest, watcher)
-
-
-def _all_trials(
-    driver: Starter,
-    judge: Judge,
-    inclines: Sequence[float],
-    steepest: bool,
-    watcher: Watcher | None,
-) -> list[TrialResult]:
-    results = [judge.settle(), judge.accelerate(), judge.brake()]
-    results += [judge.steer(side, watcher) for side in (1, -1)]
+    turns = [(swerve(driver, side, watcher), full_lock(driver, side)) for side in (1, -1)]
     climbs = [climb(driver, degrees, watcher) for degrees in inclines]
-    limit = {"steepest_degrees": steepest_incline(driver, climbs)} if steepest and climbs else {}
-    return results + [judge.incline(attempt, limit) for attempt in climbs]
+    limit = steepest_incline(driver, climbs) if steepest and climbs else None
+    return _Measurements(straight, turns, climbs, limit)
+
+
+def _measure_in_two_processes(driver: Starter, inclines: Sequence[float]) -> _Measurements:
+    """Search for the steepest incline here, while a worker drives the other manoeuvres."""
+    gentler = list(inclines)
+    place = gentler.index(max(gentler))
+    hardest = gentler.pop(place)
+    with WorkerPool(ModWorker, 1) as pool:
+        others = pool.submit(lambda worker: worker.call(_measure, driver, gentler, False, None))
+        attempt = climb(driver, hardest)
+        # The search starts from the steepest pass, so after one the gentler climbs do not matter.
+        known = [] if attempt.passes else result_of(others).climbs
+        limit = steepest_incline(driver, [attempt, *known])
+        measured = result_of(others)
+    measured.climbs.insert(place, attempt)
+    return measured._replace(steepest_degrees=limit)
+
+
+def _verdicts(judge: Judge, measured: _Measurements) -> list[TrialResult]:
+    limit = measured.steepest_degrees
+    more_figures = {} if limit is None else {"steepest_degrees": limit}
+    return [
+        judge.settle(),
+        judge.accelerate(),
+        judge.brake(),
+        *(judge.steer(*turns) for turns in measured.turns),
+        *(judge.incline(attempt, more_figures) for attempt in measured.climbs),
+    ]
 
 
 def steepest_incline(driver: Starter, known: Sequence[Climb] = ()) -> int:

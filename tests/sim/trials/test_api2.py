@@ -137,3 +137,21 @@ def test_a_ramp_that_the_wheels_pass_through_is_reported(tmp_path, options, top_
     game = drive_at(tmp_path, options, ramp)
 
     assert warning_codes(game) == expected
+
+
+def test_trials_give_the_same_results_on_one_core_and_on_two(tmp_path, monkeypatch):
+    inclines = [60, 20]  # the first is too steep, so the search needs the other process's climb
+    create_mod(tmp_path / "car", "car")
+    results, searched_from = [], []
+
+    def quick_search(driver, known):
+        searched_from.append(max(attempt.degrees for attempt in known if attempt.passes))
+        return 1
+
+    monkeypatch.setattr("skatemod.sim.trials.run.steepest_incline", quick_search)
+    for count in (1, 2):
+        monkeypatch.setattr("skatemod.sim.trials.run.cores", lambda count=count: count)
+        results.append(run_trials(open_mod(tmp_path / "car"), inclines))
+
+    assert results[0] == results[1]
+    assert searched_from == [20, 20]
