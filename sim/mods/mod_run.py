@@ -9,6 +9,7 @@ from typing import Any
 from ...game.builds import COMMANDS_PER_CALLBACK, INSTRUCTIONS_PER_UNIT
 from ...game.codes.sim import COMMAND_IN_UNLOAD, UNLOAD_FAILS
 from ...game.errors import Refusal
+from ...game.sdk.catalog import Sdk
 from ...project.mod import Mod
 from ..core.commands import CallSite, Command, Handler, only_clears
 from ..core.entries import ModError
@@ -33,6 +34,18 @@ _ESTIMATED_BUDGETS = (
 def random_stream(mod: str, peer: str = "0", earlier_starts: int = 0) -> int:
     """The second seed of `math.random`, which differs for each mod, player and restart."""
     return zlib.crc32(f"{mod}/{peer}/{earlier_starts}".encode())
+
+
+def _tidies(command: Command, sdk: Sdk) -> bool:
+    """Whether a command may only undo something that the game releases with the mod anyway."""
+    spec = sdk.commands[command.kind]
+    if spec.outlasts_mod:
+        return False
+    return (
+        only_clears(command, sdk)
+        or spec.may_restore
+        or any(value is False for value in command.fields.values())
+    )
 
 
 class ModRun:
@@ -173,13 +186,13 @@ class ModRun:
         self.pending = []
         self.invoke("on_unload", snapshot)
         dropped, self.pending = self.pending, []
-        if dropped:
+        if missed := [command for command in dropped if not _tidies(command, self.host.sdk)]:
             kinds = ", ".join(dict.fromkeys(command.kind for command in dropped))
             self.host.reporter.warn(
                 COMMAND_IN_UNLOAD,
                 f"the game drops every command of on_unload ({kinds}); "
                 "it releases what a mod owns by itself",
-                min(dropped, key=lambda c: only_clears(c, self.host.sdk)),
+                missed[0],
             )
 
     def _new_bridge(self) -> Bridge:

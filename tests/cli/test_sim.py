@@ -189,7 +189,7 @@ def test_a_long_log_loses_its_middle_and_says_so(cli, tmp_path):
 def test_a_plain_run_tries_on_unload_and_keeps_the_final_state(tmp_path):
     talks = """return { on_update = function() sdk.ui.text("a", "shown") end,
       on_unload = function()
-        sdk.ui.text("a", "")
+        sdk.ui.text("a", "bye")
       end }"""
     fails = "return { on_unload = function()\n error('no') end }"
 
