@@ -181,4 +181,4 @@ def record(cli):
 @writing
 def port(cli):
     cli("new", "old", "--template", "kart")
-    return "port", "old", "mod"
+    return "port", "old", "mod", "--no-trials"
