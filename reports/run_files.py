@@ -133,13 +133,13 @@ def write_page(
     folder: Path, origin: str, title: str, message: str, outcome: Outcome, force: bool = False
 ) -> Path:
     """Write the page of a failed test or a finding. `origin` tells equal titles apart."""
+    from ..sim.recording.replay import Replay
     from .html.content import Failure
     from .html.page import REPORT, write_report
 
     stem = re.sub(r"[\W_]+", "-", title.lower(), flags=re.ASCII).strip("-")[:_MAX_STEM_LENGTH]
     path = folder / f"{stem}-{zlib.crc32(ascii((origin, title)).encode()):08x}.html".lstrip("-")
     result, recorded = outcome
-    write_report(
-        Output(path, REPORT, force), result, next(iter(recorded), None), Failure(title, message)
-    )
+    replay = next((made for made in recorded if isinstance(made, Replay)), None)
+    write_report(Output(path, REPORT, force), result, replay, Failure(title, message))
     return path

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...base.errors import SkatemodError
-from ...base.geometry.vectors import Vec3
+from ...base.geometry.vectors import Pose, Vec3
 from ...game.builds import TICKS_PER_SECOND
 from ...sim.core.input import check_input
 from ...sim.core.options import SettingValue
@@ -16,6 +16,22 @@ from .view import Count, Seconds, View, calls_back
 
 def point_text(position: Vec3) -> str:
     return "(" + ", ".join(f"{round(part, 1) + 0.0:g}" for part in position) + ")"
+
+
+def _vehicles(game: SimGame, mod: str) -> dict[str, Any]:
+    return game.describe_part(mod, "vehicles") or {}
+
+
+def ridden_pose(game: SimGame) -> Pose | None:
+    """The pose of the vehicle that the player drives, or of the body that carries them."""
+    if game.build.api == 1:
+        vehicles = (v for mod in game.mods for v in _vehicles(game, mod).values())
+        driven = next((v for v in vehicles if v["occupied"]), None)
+        return driven and (tuple(driven["position"]), tuple(driven["rotation"]))
+    from ...sim.systems.skater.attachment import Attachment
+
+    body = game.system(Attachment).carrier
+    return body and (body.position, body.rotation)
 
 
 class TimeAndInput(View):
@@ -49,9 +65,12 @@ class TimeAndInput(View):
         from ...sim.systems.skater.player import Player
 
         who = f"player {game.peer}" if len(self._stage.session.games) > 1 else "the player"
-        yield f"{who} is at {point_text(game.system(Player).record()['position'])}"
+        if pose := ridden_pose(game):
+            yield f"{who} is riding at {point_text(pose[0])}"
+        else:
+            yield f"{who} is at {point_text(game.system(Player).record()['position'])}"
         for mod in game.mods:
-            for key, vehicle in game.describe(mod)["vehicles"].items():
+            for key, vehicle in _vehicles(game, mod).items():
                 state = [vehicle["phase"], f"{abs(vehicle['speed']):.1f} m/s"]
                 state += [f"tilted {t:.0f}°"] if (t := vehicle["tilt_degrees"]) > 30 else []
                 yield f"{who}'s {key!r} is at {point_text(vehicle['position'])}: {', '.join(state)}"

@@ -7,9 +7,8 @@ from msgspec import Meta
 
 from ...base.geometry.vectors import Pose, heading_of
 from ...game.builds import TICKS_PER_SECOND
-from ...sim.games.game import SimGame
 from ..failures import GameFailure
-from .controls import TimeAndInput, point_text
+from .controls import TimeAndInput, point_text, ridden_pose
 from .view import Seconds, Vector, vec3
 
 Speed = Annotated[float, Meta(gt=0, le=200)]
@@ -34,18 +33,6 @@ def _wrapped(angle: float) -> float:
 
 def _clamped(value: float) -> float:
     return max(-1.0, min(1.0, value))
-
-
-def _ridden_pose(game: SimGame) -> Pose | None:
-    """The pose of the vehicle that the player drives, or of the body that carries them."""
-    if game.build.api == 1:
-        vehicles = (v for mod in game.mods for v in game.describe(mod)["vehicles"].values())
-        driven = next((v for v in vehicles if v["occupied"]), None)
-        return driven and (tuple(driven["position"]), tuple(driven["rotation"]))
-    from ...sim.systems.skater.attachment import Attachment
-
-    body = game.system(Attachment).carrier
-    return body and (body.position, body.rotation)
 
 
 class Driving(TimeAndInput):
@@ -96,7 +83,7 @@ class Driving(TimeAndInput):
         return distance
 
     def _pose(self) -> Pose:
-        if pose := _ridden_pose(self._game):
+        if pose := ridden_pose(self._game):
             return pose
         raise GameFailure("\n".join(["the player is not in a vehicle", *self.where()]))
 

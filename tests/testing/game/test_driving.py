@@ -55,7 +55,7 @@ def test_a_point_that_is_not_reached_fails_with_the_places(tmp_path):
     game = seated(tmp_path, "kart")
 
     with pytest.raises(
-        GameFailure, match=r"(?s)m from \(0, 0, 500\) after 1 s.*'kart' is at .*ing"
+        GameFailure, match=r"(?s)m from \(0, 0, 500\) after 1 s.*riding.*'kart' is at .*ing"
     ):
         game.drive_to((0, 0, 500), seconds=1)
 
