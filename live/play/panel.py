@@ -1,7 +1,6 @@
 """The controls beside the picture, as data: inputs, menus, settings and vehicle numbers."""
 
 from contextlib import suppress
-from dataclasses import asdict
 
 from ...base.gltf.scene import Json
 from ...game.errors import Refusal
@@ -29,7 +28,7 @@ class Panel:
             named_keys, vehicles = self._about_files(id, run.package)
             inputs |= dict.fromkeys(named_keys)
             settings = [
-                asdict(setting) | {"key": key, "value": run.settings[key]}
+                vars(setting) | {"key": key, "value": run.settings[key]}
                 for key, setting in sorted(run.package.manifest.settings.items())
             ]
             name = run.package.manifest.name

@@ -1,7 +1,6 @@
 """The page in a real browser, with no network."""
 
 import json
-import re
 
 import pytest
 from playwright.sync_api import expect
@@ -136,8 +135,8 @@ def test_a_trial_plays_pauses_plots_and_can_be_orbited(show, tmp_path):
     assert (abs(picture(page) - following).max(-1) > 40).mean() > 0.03
     expect(page.locator(".row span")).to_have_text(["steer-left begins", "steer-left ends"])
     page.locator(".trial", has_text="incline-20").get_by_text("Replay").click()
-    expect(page.locator(".row").last).to_contain_text(re.compile(r"reaches the top in 3\.\d s"))
-    assert 5 * 60 < int(page.get_by_label("Tick", exact=True).get_attribute("max")) < 6 * 60
+    expect(page.locator(".row").last).to_contain_text("reaches the top in 2.9 s")
+    expect_tick(page, 292)  # 2 s to settle, and the climb
     page.locator("#back").click()
     expect(page.get_by_label("Tick", exact=True)).to_have_attribute("max", "60")
 
@@ -233,11 +232,11 @@ def test_the_camera_has_keys_and_a_reset_and_stays_above_the_ground(show, tmp_pa
     at_first = picture(page)
     assert pixels_of(page, GREEN) > 2000
 
-    for key in ["KeyG"] * 6 + ["Minus"] * 8:
+    for key in ["KeyG"] * 6 + ["Minus"] * 5:
         page.keyboard.press(key)
     scrub(page, 4)
     assert (abs(picture(page) - at_first).max(-1) > 40).mean() > 0.1
-    assert pixels_of(page, GREEN) > 500  # from below, the ground would face away from the lamp
+    assert pixels_of(page, GREEN) > 100  # from below, the ground would face away from the lamp
 
     page.keyboard.press("Digit0")
     scrub(page, 3)

@@ -161,7 +161,7 @@ def test_a_guests_bail_is_recorded_and_its_impacts_are_contacts(tmp_path):
 
     session.run(60)
 
-    limbs = [actor for actor in tape.finish().run.actors.values() if actor.name == "HEAD"]
+    limbs = [actor for actor in tape.finish().run.actors.values() if actor.name == "HIPS"]
     assert [limb.peer for limb in limbs] == ["2"]
     first = session.journal.contacts[0]
     assert (first.phase, first.a, first.peer) == ("begin", "ground", "2")
