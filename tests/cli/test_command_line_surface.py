@@ -23,6 +23,10 @@ FLAGS = {
     "build": "",
     "pack": "-o --format",
     "install": "--to --watch",
+    "link": "--remove --format",
+    "doctor": "--format",
+    "record": "-o --log --map --seconds --game --format",
+    "fidelity": "--log --recording --engine --game --format",
 }
 
 
