@@ -32,7 +32,7 @@ local function set_up()
     body_a = "spring-post", body_b = "spring-weight", anchor_b = { 0, 1, 0 }, limits = { -0.5, 1 },
   })
   physics.joint_spring("spring", { position = 0, stiffness = 40, damping = 0.5 })
-  car:spawn({ 30, FLOOR_Y + 0.8, -40 }, 0)
+  car:spawn({ 22, FLOOR_Y + 0.8, -40 }, 0)
 end
 
 -- One ray a tick, across the floor, the half pipe and the ramp.
