@@ -65,7 +65,7 @@ class _Hosted:
         loaded = [load_version(path) for path in versions]
         session = self.session = Session([mod for mod, _ in loaded], options)
         session.journal.approximated += [note for _, notes in loaded for note in notes]
-        self._capture = FrameCapture(session, live=True)
+        self._capture, self._panel = FrameCapture(session, live=True), Panel()
         session.start()
         for tick, steps in history:
             self._run_to(tick - 1, history.tick)
@@ -88,7 +88,7 @@ class _Hosted:
                 refusal = error
         self.session.step()
         messages = self.show(views, with_panel=bool(steps) or self._has_error)
-        return TickResult(messages, self._has_error, refusal)
+        return TickResult(messages, refusal)
 
     def show(self, views: Mapping[int, TabView], with_panel: bool = True) -> dict[int, bytes]:
         self._viewers = {
@@ -121,6 +121,8 @@ class _Hosted:
         if step.method == FILES:
             session.replace_mod(load_version(*step.args)[0])
             return self._draw_afresh()
+        if step.method == "reload":
+            self._panel.restarts[game.peer, mod] = game.tick
         actions: dict[str, Callable[..., object]] = {
             "hold": game.input.hold,
             "release": game.input.release,

@@ -6,19 +6,12 @@ import time
 from collections import deque
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-
-from msgspec import json
 
 from ...base.errors import SkatemodError
 from ...game.builds import TICK_SECONDS
 from ...game.errors import Refusal
-from ...game.formats.vehicle_numbers import with_number
-from ...project.build import update_mod
 from ...project.mod import open_mod
-from ...project.writing import read_files
-from ...reports.html.lists import lines
 from ...sim.core.options import GameOptions
 from ...sim.lua.worker import ModStuck
 from ...sim.systems.network.lobby import OFFLINE_ID
@@ -30,25 +23,14 @@ from .saved_mods import SavedMods
 from .saving import SessionSaver, playthrough_of
 from .server import Event, Tab
 from .simulation import Simulation, step_peers
+from .sliders import Slider, UnsavedNumbers
 from .stored import Version
-from .views import TabView
+from .tabs import Tabs, TabState, answer
 
 _MAX_LATE_SECONDS = 0.1
 """A loop that falls further behind slows the game down, and does not rush to catch up."""
 _IDLE_SECONDS = 0.1
 _MAX_WAITING_STEPS = 200
-MAX_UNSEEN_FRAMES = 30
-"""A page that is slower than the game gets fewer frames, and not ever later ones."""
-
-
-@dataclass
-class _TabState:
-    """What a tab plots, and how far behind it is."""
-
-    expressions: tuple[tuple[str, str], ...] = ()
-    sent_frames: int = 0
-    seen_frames: int = 0
-    missed_a_frame: bool = False
 
 
 def peer_ids(options: GameOptions) -> list[str]:
@@ -63,16 +45,14 @@ class GameLoop:
         self.simulation = Simulation(options, self._show_progress)
         self._step_peers = dict(zip(peer_ids(options), step_peers(options), strict=True))
         self._controls = {id: PlayerControls(peer) for id, peer in self._step_peers.items()}
-        self._tabs: dict[Tab, _TabState] = {}
+        self._tabs = Tabs()
         self._versions: Mapping[Path, Version] = {}
         """The mods on disk, as last seen."""
         self._new_files: list[GameCall] = []
         self._waiting: deque[GameCall] = deque()
         """Steps that take a tick each."""
-        self._tuned: dict[tuple[str, str, str], float] = {}
-        """The sliders' values that are not saved yet, by mod, file and field."""
+        self._unsaved = UnsavedNumbers()
         self._running = True
-        self._status = b""
         self._writer: SessionSaver | None = None
         self.saving: threading.Thread | None = None
         """The thread that writes, or last wrote, a test. The game goes on meanwhile."""
@@ -102,53 +82,43 @@ class GameLoop:
             if self._running and self._tabs:
                 self.tick()
             self.send_status()
-            due = max(
-                due + TICK_SECONDS * bool(is_ticking), time.perf_counter() - _MAX_LATE_SECONDS
-            )
+            now = time.perf_counter()
+            due = max(due + TICK_SECONDS, now - _MAX_LATE_SECONDS) if is_ticking else now
 
     def tick(self) -> None:
         if not self.simulation.is_ready:
-            return None
+            return
         steps = [step for controls in self._controls.values() for step in controls.next_steps()]
         steps, self._new_files = steps + self._new_files, []
-        if self._waiting:
-            steps.append(self._waiting.popleft())
-            if steps[-1].method == "reload":
-                self.simulation.failure = None
-        result = self.simulation.advance(steps, self._views())
+        action = self._waiting.popleft() if self._waiting else None
+        steps += [action] if action else []
+        result = self.simulation.advance(steps, self._tabs.views(with_plots=True))
         if result is None:
-            self._waiting.clear()
-            return self._resume()
-        self._deliver(result.messages)
+            if action:  # another player's game would hang on the same step
+                self._waiting = deque(
+                    s for s in self._waiting if s._replace(peer=action.peer) != action
+                )
+            self._resume()
+            return
+        self._tabs.send_frames(result.messages)
+        if action and action.method == "tune":
+            field, value, file = action.args
+            slider = Slider(action.mod or self._first_mod, file, field)
+            self._unsaved.note_result(slider, value, accepted=not result.refusal)
         if result.refusal:
-            if steps[-1].method == "tune":
-                field, _, file = steps[-1].args
-                self._tuned.pop((steps[-1].mod or self._first_mod, file, field), None)
-            self._tell_all(str(result.refusal), "bad")
-        return None
+            self._tabs.notify(str(result.refusal), "bad")
 
     def follow_files(self) -> None:
         """Reload the mods whose files have changed, and turn off those that became invalid."""
         before, self._versions = self._versions, self._saved.versions
-        if before is self._versions or before == self._versions:
-            return None
-        simulation, first = self.simulation, self.simulation.first_versions
-        # A mod with another id or build, or one that was refused at first, needs a new session.
-        is_new = any(
-            path not in first or first[path][:2] != v[:2] for path, v in self._versions.items()
-        )
-        if self._versions and (is_new or not simulation.is_ready):
-            return self._start_again()
-        for path, version in first.items():
-            if before.get(path) != self._versions.get(path):
-                self._reload(version.id, self._versions.get(path))
-        return None
+        if before != self._versions:
+            self._reload_all(unchanged=before)
 
     def handle(self, event: Event) -> None:
         tab, message = event
         try:
             if message == "opened":
-                self._tabs[tab], self._status = _TabState(), b""
+                self._tabs[tab] = TabState()
                 self._show()
             elif message == "closed":
                 del self._tabs[tab]
@@ -156,25 +126,19 @@ class GameLoop:
             else:
                 self._obey(tab, message)
         except (SkatemodError, Refusal, OSError) as error:
-            self._tell_all(str(error), "bad")
+            self._tabs.notify(str(error), "bad")
 
     def send_status(self) -> None:
         """Tell the tabs what is not part of the game, if it has changed."""
-        problems = [self.simulation.failure] if self.simulation.failure else []
-        status = {
-            "type": "status",
-            "running": self._running and self.simulation.is_ready,
-            "peers": list(self._controls),
-            "failure": problems,
-            "findings": [found for mod in self._saved.findings.values() for found in mod],
-            "unsaved": list(self._tuned),
-            "isWaiting": bool(self._new_files),
-            "isSaving": self._writer is not None,
-        }
-        if (data := json.encode(status)) != self._status:
-            self._status = data
-            for tab in self._tabs:
-                tab.send(data.decode())
+        self._tabs.send_status(
+            running=self._running and self.simulation.is_ready,
+            peers=list(self._controls),
+            failure=[self.simulation.failure] if self.simulation.failure else [],
+            findings=[found for mod in self._saved.findings.values() for found in mod],
+            unsaved=list(self._unsaved.values),
+            isWaiting=bool(self._new_files),
+            isSaving=self._writer is not None,
+        )
 
     def _obey(self, tab: Tab, message: messages.Message) -> None:
         match message:
@@ -190,7 +154,7 @@ class GameLoop:
                 self._queue(self._step("set", mod, key, value, tab=tab), replaces=True)
             case messages.Tune(mod, file, field, value):
                 self._queue(self._step("tune", mod, field, value, file), replaces=True)
-                self._tuned[mod, file, field] = value
+                self._unsaved.values[Slider(mod, file, field)] = value
             case messages.SaveTuning(mod, file):
                 self._save_tuning(mod, file)
             case messages.PauseScreen(is_open):
@@ -203,8 +167,7 @@ class GameLoop:
             case messages.Rewind(tick):
                 self._rewind(tick)
             case messages.Reload():
-                for path, version in self.simulation.first_versions.items():
-                    self._reload(version.id, self._versions.get(path))
+                self._reload_all(unchanged=None)
             case messages.SaveTest(error):
                 self._save_test(error)
             case messages.Evaluate(mod, expression):
@@ -216,9 +179,12 @@ class GameLoop:
     def _first_mod(self) -> str:
         return next(iter(self.simulation.first_versions.values())).id
 
-    def _step(self, method: str, mod: str, *args: object, tab: Tab | None = None) -> GameCall:
+    def _require(self, mod: str) -> None:
         if all(version.id != mod for version in self.simulation.first_versions.values()):
             raise SkatemodError(f"no mod has the id {mod!r}")
+
+    def _step(self, method: str, mod: str, *args: object, tab: Tab | None = None) -> GameCall:
+        self._require(mod)
         peer = self._step_peers[tab.peer] if tab else None
         return GameCall(method, args, peer, None if mod == self._first_mod else mod)
 
@@ -233,6 +199,18 @@ class GameLoop:
             raise SkatemodError("too many changes are waiting for a tick", "press play")
         self._waiting.append(step)
 
+    def _reload_all(self, unchanged: Mapping[Path, Version] | None) -> None:
+        """Restart each mod, unless it is on disk as `unchanged` has it."""
+        first, now = self.simulation.first_versions, self._versions
+        # A mod with another id or build, or one that was refused at first, needs a new session.
+        is_new = any(path not in first or first[path][:2] != now[path][:2] for path in now)
+        if now and (is_new or not self.simulation.is_ready):
+            self._start_again()
+            return
+        for path, version in first.items():
+            if unchanged is None or unchanged.get(path) != now.get(path):
+                self._reload(version.id, now.get(path))
+
     def _reload(self, mod: str, version: Version | None) -> None:
         """Restart a mod in every game, or turn it off if it has no valid version."""
         if version:
@@ -242,13 +220,13 @@ class GameLoop:
         if version:
             self._tune_again(mod)
 
-    def _tune_again(self, only: str | None = None) -> None:
-        for (mod, file, field), value in self._tuned.items():
-            if only in (None, mod):
+    def _tune_again(self, only: str) -> None:
+        for (mod, file, field), value in self._unsaved.values.items():
+            if mod == only:
                 self._waiting.append(self._step("tune", mod, field, value, file))
 
     def _start_again(self) -> None:
-        self._tuned.clear()
+        self._unsaved = UnsavedNumbers()
         self._waiting.clear()
         self._new_files = []
         try:
@@ -265,10 +243,9 @@ class GameLoop:
         self.simulation.rewind(tick)
         self._waiting.clear()
         self._new_files = []
-        stored = self.simulation.stored_files()
         for path, first in self.simulation.first_versions.items():
             version = self._versions.get(path)
-            if version is None or version.path not in stored:
+            if version is None or not self.simulation.runs(version):
                 self._reload(first.id, version)
             else:
                 self._tune_again(first.id)
@@ -281,37 +258,28 @@ class GameLoop:
         self._show()
 
     def _save_tuning(self, mod: str, file: str) -> None:
-        fields = {key: value for key, value in self._tuned.items() if key[:2] == (mod, file)}
         folder = next((path for path, version in self._versions.items() if version.id == mod), None)
-        package = folder and open_mod(folder, self._game)
-        if not (package and fields and file in package.vehicle_definitions()):
-            raise SkatemodError(f"there is nothing to save in {file}")
-        if not package.path.is_dir():
-            raise SkatemodError(f"{file} is in a ZIP", "unpack the mod, and play its folder")
-        seen = read_files(package.path, [file])
-        data = seen.get(file, b"")
-        for (_, _, field), value in fields.items():
-            data = with_number(data, field, value, package.build, file)
-        update_mod(package, {file: data}, seen)
-        self._tuned = {key: value for key, value in self._tuned.items() if key not in fields}
-        self._tell_all(f"Saved {file}.")
+        if folder is None:
+            raise SkatemodError(f"cannot save {file}", "mend what keeps the mod from loading first")
+        self._unsaved.save(open_mod(folder, self._game), file)
+        self._tabs.notify(f"Saved {file}.")
 
     def _save_test(self, of_error: bool) -> None:
         simulation = self.simulation
-        history = simulation.path_to_error if of_error else simulation.history
-        if self._writer or history is None or not (of_error or simulation.is_ready):
+        history = (of_error and simulation.path_to_hang) or simulation.history
+        if self._writer or not (simulation.is_ready or (of_error and simulation.first_versions)):
             raise SkatemodError("there is no session to save, or a test is being written")
         paths = list(simulation.first_versions)
-        script = playthrough_of(history, paths, simulation.options)
+        playthrough = playthrough_of(history, paths, simulation.options)
         digest = None if of_error else simulation.call("digest")
         writer = self._writer = SessionSaver(paths[0], self._game, self._first_mod)
 
         def write() -> None:
             try:
-                test = writer.save(script, digest)
-                self._tell_all(f"Saved {test.path}. {test.summary}")
+                test = writer.save(playthrough, digest)
+                self._tabs.notify(f"Saved {test.path}. {test.summary}")
             except (SkatemodError, OSError) as error:
-                self._tell_all(f"No test was saved: {error}", "bad")
+                self._tabs.notify(f"No test was saved: {error}", "bad")
             finally:
                 self._writer = None
 
@@ -319,47 +287,23 @@ class GameLoop:
         self.saving.start()
 
     def _evaluate(self, tab: Tab, mod: str, expression: str) -> None:
-        tone = "bad"
         try:
-            self._step("eval", mod)
+            self._require(mod)
             if not self.simulation.is_ready:
                 raise SkatemodError("no game is running")
-            text = self.simulation.call("console_value", tab.peer, mod, expression)
-            tone = ""
+            answer(
+                tab, expression, self.simulation.call("console_value", tab.peer, mod, expression)
+            )
         except SkatemodError as error:
-            text = str(error)
+            answer(tab, expression, str(error), "bad")
         except ModStuck:
-            text = "the expression did not return, and was ended"
+            answer(tab, expression, "the expression did not return, and was ended", "bad")
             self.simulation.recover()
             self._resume()
-        answer = {"type": "answer", "expression": expression, "text": lines(text), "tone": tone}
-        tab.send(json.encode(answer).decode())
-
-    def _views(self) -> dict[int, TabView]:
-        return {
-            tab.id: TabView(
-                tab.peer,
-                state.expressions,
-                state.sent_frames - state.seen_frames < MAX_UNSEEN_FRAMES,
-            )
-            for tab, state in self._tabs.items()
-        }
 
     def _show(self) -> None:
         if self.simulation.is_ready:
-            views = {id: view._replace(expressions=()) for id, view in self._views().items()}
-            self._deliver(self.simulation.call("show", views))
-
-    def _deliver(self, by_tab: Mapping[int, bytes]) -> None:
-        for tab, state in self._tabs.items():
-            state.missed_a_frame = tab.id not in by_tab
-            if tab.id in by_tab:
-                state.sent_frames += 1
-                tab.send(by_tab[tab.id])
+            self._tabs.send_frames(self.simulation.call("show", self._tabs.views(with_plots=False)))
 
     def _show_progress(self, share: float) -> None:
-        self._tell_all(f"Replaying the session: {share:.0%}")
-
-    def _tell_all(self, text: str, tone: str = "") -> None:
-        for tab in list(self._tabs):
-            tab.send(json.encode({"type": "notice", "text": lines(text), "tone": tone}).decode())
+        self._tabs.notify(f"Replaying the session: {share:.0%}")

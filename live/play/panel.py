@@ -1,5 +1,6 @@
 """The controls beside the picture, as data: inputs, menus, settings and vehicle numbers."""
 
+import re
 from contextlib import suppress
 
 from ...base.gltf.scene import Json
@@ -20,6 +21,8 @@ class Panel:
     """Describes one player's game. What depends only on a mod's files is worked out once."""
 
     def __init__(self) -> None:
+        self.restarts: dict[tuple[str, str], int] = {}
+        """By peer and mod, the tick of the last reload."""
         self._known: dict[str, tuple[Mod, list[str], list[Json]]] = {}
 
     def describe(self, game: SimGame) -> Json:
@@ -48,7 +51,7 @@ class Panel:
             "readsWholePad": "pad" in game.reads.fields,
             "skaterKeys": SKATER_KEYS,
             "pauseScreen": game.paused,
-            "stops": _stops(game),
+            "stops": self._stops(game),
             "approximated": list(game.journal.approximated),
         }
 
@@ -56,7 +59,7 @@ class Panel:
         if id not in self._known or self._known[id][0] is not mod:
             keys, vehicles = [], []
             with suppress(Refusal):
-                keys = keys_named_in(mod.entry_source())
+                keys = _keys_in(mod.entry_source())
             for file in mod.vehicle_definitions():
                 with suppress(Refusal):
                     numbers = tunable_numbers(mod.files.read(file, VEHICLE_BYTES), mod.build, file)
@@ -64,13 +67,26 @@ class Panel:
             self._known[id] = (mod, keys, vehicles)
         return self._known[id][1:]
 
+    def _stops(self, game: SimGame) -> list[PageProblem]:
+        """The error that has stopped each mod since its last reload."""
+        last = {
+            error.mod: error
+            for error in game.journal.errors
+            if error.peer in (None, game.peer)
+            and error.mod not in game.running
+            and error.tick >= self.restarts.get((game.peer, error.mod), 0)
+        }
+        return [PageProblem.of_stop(error.to_dict()) for error in last.values()]
+
 
 def _has_menus(game: SimGame, mod: str) -> bool:
     return game.build.api == 2 and bool(menus_of(game).menus.of(mod))
 
 
-def _stops(game: SimGame) -> list[PageProblem]:
-    """The last error of each mod that is not running."""
-    own = (error for error in game.journal.errors if error.peer in (None, game.peer))
-    last = {error.mod: error for error in own if error.mod not in game.running}
-    return [PageProblem.of_stop(error.to_dict()) for error in last.values()]
+def _keys_in(source: str) -> list[str]:
+    """The keys that a mod may read later on. A text such as "Pause > Mods" names none."""
+    return [
+        key
+        for key in keys_named_in(source)
+        if re.search(rf"""["']{key}["']|\.{key}\b|\b{key}\s*=""", source)
+    ]

@@ -99,20 +99,20 @@ class SavedTest:
 
 
 class SessionSaver:
-    """Plays scripts on the mods as they are on disk, in a worker of its own, and writes tests."""
+    """Plays a session again on the mods on disk, in a worker of its own, and writes its test."""
 
     def __init__(self, mod: Path, game: str | None, mod_id: str) -> None:
         self.worker = ModWorker()
         self._setup = Setup((mod,), game)
         self._mod = mod_id
 
-    def save(self, script: Playthrough, live_digest: str | None) -> SavedTest:
-        """Write a test that passes, or a shrunk one that fails if the script stops a mod.
+    def save(self, playthrough: Playthrough, live_digest: str | None) -> SavedTest:
+        """Write a test that passes, or a shrunk one that fails if the playthrough stops a mod.
 
-        Without `live_digest`, the script is expected to stop one.
+        Without `live_digest`, the playthrough is expected to stop one.
         """
         with self.worker:
-            log = self._play(replace(self._setup, recordings=(_PlayerPosition(),)), script)
+            log = self._play(replace(self._setup, recordings=(_PlayerPosition(),)), playthrough)
             if log.error:
                 return self._save_failure(log, log.error)
         if live_digest is None or log.outcome is None:
@@ -128,31 +128,31 @@ class SessionSaver:
             "are now, so it ends in another state than you saw.",
         )
 
-    def _play(self, setup: Setup, script: Playthrough) -> RunLog:
+    def _play(self, setup: Setup, playthrough: Playthrough) -> RunLog:
         try:
-            return self.worker.call(in_worker, "explorer.play.replay", setup, script)
+            return self.worker.call(in_worker, "explorer.play.replay", setup, playthrough)
         except ModStuck as stuck:
             return stuck.rescued
 
     def _save_failure(self, log: RunLog, error: Entry) -> SavedTest:
         deadline = time.monotonic() + _SHRINK_SECONDS
 
-        def attempt(script: Playthrough) -> Playthrough | None:
+        def attempt(playthrough: Playthrough) -> Playthrough | None:
             if time.monotonic() > deadline:
                 return None
-            again = self._play(self._setup, script)
+            again = self._play(self._setup, playthrough)
             same = again.error and error_identity(again.error) == error_identity(error)
             return again.playthrough if same else None
 
-        script, place = shrink(log.playthrough, attempt, _SHRINK_ATTEMPTS), place_of(error)
-        text = lua_test(script, f"does not stop at {place}", error["message"], "play")
+        playthrough, place = shrink(log.playthrough, attempt, _SHRINK_ATTEMPTS), place_of(error)
+        text = lua_test(playthrough, f"does not stop at {place}", error["message"], "play")
         path = write_new_test(self._setup.mods[0], f"play_{place_stem(error)}", text)
-        steps = f"{len(script.steps)} of {len(log.playthrough.steps)} steps"
+        steps = f"{len(playthrough.steps)} of {len(log.playthrough.steps)} steps"
         return SavedTest(path, f"It has {steps}, and fails until the error at {place} is mended.")
 
 
 def _session_test(
-    script: Playthrough, result: SimResult, state: dict[str, Any], position: Any, setup: Setup
+    playthrough: Playthrough, result: SimResult, state: dict[str, Any], position: Any, setup: Setup
 ) -> str:
     def near(point: Sequence[float], reading: str) -> str:
         rounded = [round(value, 2) + 0.0 for value in point]
@@ -168,7 +168,7 @@ def _session_test(
         checks += [near(item["position"], f"game:{method}({key})") for key, item in some(kind)]
     checks += [f"assert.equal({lua_value(text)}, game:text({key}))" for key, text in some("text")]
     lines = [
-        *lua_calls(script),
+        *lua_calls(playthrough),
         "",
         "-- How the session ended. Keep what matters.",
         *checks,

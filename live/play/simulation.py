@@ -26,14 +26,14 @@ class Simulation:
         self.is_ready = False
         self.failure: PageProblem | None = None
         """Why the worker had to be started again, or could not be."""
-        self.path_to_error: History | None = None
-        """The session up to its last error."""
+        self.path_to_hang: History | None = None
+        """The session with the tick in which a mod hung, which the history leaves out."""
         self._on_progress = on_progress
 
     def start(self, versions: Mapping[Path, Version]) -> None:
         """Begin a new session. Raises `SkatemodError` if the options do not suit the mods."""
         self.first_versions, self.is_ready = versions, False
-        self.history, self.path_to_error, self.failure = History(), None, None
+        self.history, self.path_to_hang, self.failure = History(), None, None
         try:
             self._replay()
         except ModStuck as stuck:
@@ -50,14 +50,19 @@ class Simulation:
     def steps(self) -> Iterator[GameCall]:
         return (step for _, steps in self.history for step in steps)
 
-    def stored_files(self) -> set[str]:
-        """The stored version that each mod has now."""
-        paths = {version.id: version.path for version in self.first_versions.values()}
-        paths |= {step.mod or "": step.args[0] for step in self.steps() if step.method == FILES}
-        return set(paths.values())
+    def runs(self, version: Version) -> bool:
+        """Whether the mod has this version now, and is turned on."""
+        first = list(self.first_versions.values())
+        path, is_on = next(each.path for each in first if each.id == version.id), True
+        for step in self.steps():
+            if (step.mod or first[0].id) == version.id and step.method == FILES:
+                path = step.args[0]
+            elif (step.mod or first[0].id) == version.id and step.method in ("reload", "disable"):
+                is_on = step.method == "reload"
+        return is_on and path == version.path
 
     def rewind(self, tick: int) -> None:
-        self.history, self.failure = self.history.until(tick), None
+        self.history, self.failure, self.path_to_hang = self.history.until(tick), None, None
         self.recover()
 
     def advance(self, steps: Sequence[GameCall], views: Mapping[int, TabView]) -> TickResult | None:
@@ -68,8 +73,8 @@ class Simulation:
             self._turn_off_after(error, steps)
             return None
         self.history.add(steps[:-1] if result.refusal else steps)
-        if result.has_error:
-            self.path_to_error = self.history.until(self.history.tick)
+        if any(step.method == "reload" for step in steps):
+            self.failure = self.path_to_hang = None
         return result
 
     def recover(self) -> None:
@@ -86,8 +91,8 @@ class Simulation:
 
     def _turn_off_after(self, error: ModStuck | SkatemodError, steps: Sequence[GameCall]) -> None:
         self.failure = _problem_of(error)
-        self.path_to_error = self.history.until(self.history.tick)
-        self.path_to_error.add(steps)
+        self.path_to_hang = self.history.until(self.history.tick)
+        self.path_to_hang.add(steps)
         culprit = error.error["mod"] if isinstance(error, ModStuck) and error.error else None
         mods = [culprit] if culprit else [version.id for version in self.first_versions.values()]
         kept = [step for step in steps if step.method == FILES]

@@ -20,7 +20,6 @@ class TickResult(NamedTuple):
 
     messages: dict[int, bytes]
     """By tab."""
-    has_error: bool
     refusal: SkatemodError | None
     """Why the last step was not possible. The tick then ran without it."""
 

@@ -16,7 +16,7 @@ Colour = tuple[float, ...]
 
 CUBE = Solids((ColliderSpec(Box((0.5, 0.5, 0.5))),))
 _MAX_TOUCHES = 12
-USUAL_FOV_DEGREES = 55.0
+USUAL_FOV_DEGREES = 65.0
 _WORN_BY = {
     "skin": ("HEAD", "NECK", "NECK1", "FOREARM", "HAND"),
     "trousers": ("HIPS", "UPLEG", "LEG"),

@@ -7,13 +7,14 @@ import pytest
 
 from skatemod.base.geometry.vectors import UP, rotate
 from skatemod.game.rider.skeleton import STAND_IN
-from skatemod.live.play.loop import MAX_UNSEEN_FRAMES
+from skatemod.live.play.tabs import MAX_UNSEEN_FRAMES
 from skatemod.templates.scaffold import create_mod
 from support.karts import RIDER_SLOTS, kart_files
 from support.mods import write_mod
 from support.replays import DRIVE, at_ticks, green_sign
 
-ECHO = """return { on_fixed_update = function()
+ECHO = """local hint = "Pause > Mods"
+return { on_fixed_update = function()
   local pad = sdk.input.pad()
   sdk.log(("%s %.2f %.2f"):format(sdk.input.down("KeyB"), pad.left[1], pad.triggers[2]))
 end }"""
@@ -27,7 +28,7 @@ def test_taps_within_one_tick_each_reach_the_mod(start, tmp_path):
     play.run(5)
 
     assert [line.split()[0] for line in play.tab.logged()] == ["true", "false"] * 2 + ["false"]
-    assert "KeyB" in play.tab.panel["keys"]
+    assert play.tab.panel["keys"] == ["KeyB"]
 
 
 def test_the_pad_is_analogue_and_a_closed_tab_lets_go(start, tmp_path):

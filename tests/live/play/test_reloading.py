@@ -132,3 +132,18 @@ def test_a_hung_mod_is_ended_and_the_game_goes_on_until_the_next_save(start, tmp
     (mod / "main.lua").write_text(counting("mended"))
     play.notice_saves()
     assert (play.tab.hud["row"], play.tab.latest["status"]["failure"]) == ("mended 3", [])
+
+
+def test_a_rewind_to_when_the_mod_was_off_turns_the_mended_one_on(start, tmp_path):
+    mod = write_mod(tmp_path / "mod", counting("on"))
+    manifest = (mod / "mod.json").read_text()
+    play = start(mod)
+    for text in ("{", manifest):
+        (mod / "mod.json").write_text(text)
+        play.notice_saves()
+
+    play.send("rewind", tick=2)
+    assert play.tab.hud["row"] is None
+    play.send("advance", ticks=1)
+
+    assert play.tab.hud["row"] == "on 1"

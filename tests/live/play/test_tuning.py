@@ -71,8 +71,10 @@ def test_saving_changes_only_the_numbers_and_a_refused_one_is_not_kept(driving):
 
     play.tune("tire_grip", 4.25)
     play.tune("wheels.1.radius", 0.3)
+    play.run(2)
+    play.tune("tire_grip", 50)
     play.tune("collider_rounding", 5)
-    play.run(3)
+    play.run(2)
     assert "cannot set collider_rounding to 5" in play.tab.latest["notice"]["text"]
     assert play.file.read_bytes() == before
     play.send("savetuning", mod=play.name, file=FILE)
