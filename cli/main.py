@@ -15,30 +15,16 @@ from .options import ExitCode
 from .streams import guarded_streams, prepare_streams
 from .windows_shell import typed_arguments
 
-COMMANDS = (
-    "new",
-    "check",
-    "explain",
-    "import-kart",
-    "import-rider",
-    "import-prop",
-    "port",
-    "tune",
-    "sim",
-    "play",
-    "test",
-    "explore",
-    "debug",
-    "dap",
-    "build",
-    "pack",
-    "install",
-    "link",
-    "doctor",
-    "record",
-    "fidelity",
-)
-"""The commands. Each has a module and a function of its name, with `_` for `-`."""
+_COMMANDS_BY_JOB = {
+    "Start a mod": ("new", "port"),
+    "Check and test": ("check", "explain", "test", "explore"),
+    "Run and look inside": ("play", "sim", "debug", "dap"),
+    "Import models": ("import-kart", "tune", "import-rider", "import-prop"),
+    "Ship": ("build", "pack", "install"),
+    "Use your own game": ("link", "doctor", "record", "fidelity"),
+}
+COMMANDS = {name: job for job, names in _COMMANDS_BY_JOB.items() for name in names}
+"""The job of each command. Each has a module and a function of its name, with `_` for `-`."""
 
 
 def _show_version(asked: bool) -> None:
@@ -67,7 +53,7 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
     # Importing only the command that was asked for keeps start-up short.
     for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
         identifier = name.replace("-", "_")
-        app.command(name)(
+        app.command(name, rich_help_panel=COMMANDS[name])(
             getattr(importlib.import_module(f".{identifier}", __package__), identifier)
         )
     return app

@@ -48,7 +48,8 @@ def choose_scale(
 ) -> tuple[float, Decision]:
     """Metres per unit, and why. `extents` are the width, height and length in model units."""
     # A flat cut-out has no width.
-    size = _Size(*extents.clip(min(radii) / 100).tolist(), sum(radii) / len(radii))
+    width, height, length = extents.clip(min(radii) / 100).tolist()
+    size = _Size(width, height, length, sum(radii) / len(radii))
     smallest, largest = field_range("wheels.radius")
     least, most = 1.001 * smallest / min(radii), 0.999 * largest / max(radii)
     if length_m is not None:

@@ -12,10 +12,12 @@ FLAGS = {
     "explain": "",
     "import-kart": "--api --length --up --forward --force --format",
     "import-rider": "--clip --seated --reference --format",
+    "import-prop": "--name --size --height --up --pick --force --format",
     "port": "--game --no-rider --no-trials",
     "tune": "--incline --write --format",
     "sim": "--ticks --press --click --set --map --peers --fps --seed --incline --no-trials "
     "--engine --report --replay --audio --scenario --change-map --reload --game --format",
+    "play": "--map --peers --set --port --no-open --format",
     "test": "-k --junit --coverage --jobs --shard --watch --format",
     "explore": "--runs --seed --format",
     "debug": "--break --ticks --press --scenario --recording",
@@ -55,3 +57,9 @@ def test_an_unknown_command_exits_with_2(cli):
 
     assert (outcome.code, outcome.out) == (2, "")
     assert "simm" in outcome.err
+
+
+def test_the_help_groups_the_commands_by_job(cli):
+    shown = cli("--help").out
+
+    assert shown.index("Check and test") < shown.index("explore") < shown.index("Import models")

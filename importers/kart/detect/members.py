@@ -75,7 +75,7 @@ def _without_mudguard(surface: Surface, disc: Disc) -> Disc:
 
     arcs = product(range(len(outline)), range(2, len(outline) // 3 + 1))
     tried = (misses(outline.take([n, n + gap, n + 2 * gap], 0, mode="wrap")) for n, gap in arcs)
-    best = max(tried, key=lambda off: np.sum(np.abs(off) < _ON_TYRE) - np.sum(off < -_ON_TYRE))
+    best = max(tried, key=lambda off: np.select([off < -_ON_TYRE, off < _ON_TYRE], [-1, 1]).sum())
     tyre = outline[np.abs(best) < _ON_TYRE]
     centre = fit_circle(tyre)
     radius = disc.radius * float(np.linalg.norm(tyre - centre, axis=1).mean())
