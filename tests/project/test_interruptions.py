@@ -29,7 +29,11 @@ def hearing_ctrl_c():
     signal.signal(signal.SIGINT, previous)
 
 
-@pytest.fixture(params=WRITING, ids=lambda command: command.__name__)
+# The slow ones write through the same function, and are covered by the test of kills.
+QUICK = [each for each in WRITING if not each.__name__.startswith(("import", "tune", "port"))]
+
+
+@pytest.fixture(params=QUICK, ids=lambda command: command.__name__)
 def attempt(request, cli, tmp_path, monkeypatch):
     """Runs one command, each time on the same files. Gives its outcome, and before and after."""
     work, arguments = prepared(request.param, cli, tmp_path, monkeypatch)
