@@ -24,6 +24,9 @@ BREAKAGES = {
         ("src/main.lua", "driven and vehicle.input()", "vehicle.input()", "ignores the pedals"),
         ("src/main.lua", "on_settings = apply_settings,", "", "its settings"),
     ],
+    "bike": [
+        ("src/main.lua", "driven and vehicle.input()", "driven and { throttle = 1 }", "leans into"),
+    ],
     "challenge": [
         ("main.lua", "      go_to_start(match)", "", "lines the players up"),
         ("main.lua", "player.landed_clean or not match.clean_only", "true", "sketchy"),

@@ -21,4 +21,4 @@ def test_a_template_packs_cleanly_and_its_zip_plays_as_its_folder_does(cli, tmp_
     from_folder = cli("sim", folder, *drive, "--no-trials").json
     assert (from_zip["ok"], from_folder["ok"]) == (True, True)
     assert from_zip["digest"] == from_folder["digest"]
-    assert bool(from_zip["trials"]) == (template in ("kart", "car"))
+    assert bool(from_zip["trials"]) == (template in ("kart", "car", "bike"))
