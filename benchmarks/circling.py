@@ -17,6 +17,8 @@ def circling(mod: Path, players: int = 1) -> Any:
     """A session in which the template's vehicle, if it has one, circles at full throttle."""
     is_release = find_spec("skatemod.sim.session") is not None
     sessions = import_module("skatemod.sim.session" if is_release else "skatemod.sim.run.session")
+    if not is_release:  # our ticks always run in a worker, and the release's changes nothing
+        import_module("skatemod.base.worker.server").collect_seldom()
     session = sessions.Session([open_mod(mod)], sessions.GameOptions(peers=players))
     session.start()
     if (mod / "vehicle.json").exists():

@@ -18,6 +18,13 @@ _BEAT_SECONDS = 0.1
 _OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
+def collect_seldom() -> None:
+    """Set Python's garbage collector up for a worker, once the imports are done."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.enable()
+
+
 class _Channel:
     """The pipe to the caller, shared by both threads."""
 
@@ -85,9 +92,7 @@ def serve() -> None:
     for module in sys.argv[1:]:
         with suppress(Exception):  # it fails again in the call that needs it, which can report it
             import_module(module)
-    gc.freeze()
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
-    gc.enable()
+    collect_seldom()
     sys.path += [entry for entry in pickle.load(requests) if entry not in sys.path]
     if setup := pickle.load(requests):
         setup()

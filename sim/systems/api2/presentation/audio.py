@@ -26,6 +26,8 @@ CLIP_BYTES = Limit(
 )
 NATIVE_VOICES = 24
 _WAV_HEADER_BYTES = 44  # the game caches a clip without its other chunks
+_FRAMES_PER_REACH_CHECK = 10
+"""A new voice is checked at once. Finding the camera in every frame would slow a car by 3%."""
 
 
 class Audio(SlotSystem):
@@ -37,6 +39,7 @@ class Audio(SlotSystem):
         """Sounds that the game plays for a mod, which take none of its voices."""
         self._default_reach: dict[Voice, Command] = {}
         """The calls that started voices without saying how far they carry."""
+        self._frames_to_reach_check = 0
         self.on_frame: list[Callable[[float, list[Voice]], None]] = []
         """Called in every frame with its length and the voices, before their playheads move."""
         self._dynamics = host.system(Dynamics)
@@ -79,6 +82,7 @@ class Audio(SlotSystem):
         self.voices.put(command, key, voice)
         if voice.native and options["spatial"] and not (options["falloff"] or options["native"]):
             self._default_reach[voice] = command
+            self._frames_to_reach_check = 0
 
     def _plays_native(self, command: Command) -> bool:
         """Whether the game's own mixer takes the sound. Builds without one have no `native`."""
@@ -149,7 +153,9 @@ class Audio(SlotSystem):
                 voice.begin_frame(dt, self.host.paused or self.host.replay)
             else:
                 self.voices.remove(mod, key)
-        if self._default_reach:
+        self._frames_to_reach_check -= 1
+        if self._default_reach and self._frames_to_reach_check <= 0:
+            self._frames_to_reach_check = _FRAMES_PER_REACH_CHECK
             self._warn_of_silent_voices()
         for listener in self.on_frame:
             listener(dt, [voice for _, _, voice in self.sounding()])
