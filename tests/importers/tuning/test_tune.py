@@ -151,7 +151,7 @@ def test_a_definition_edited_during_the_search_is_kept(tmp_path):
     tunings = tune_mod(package, [20])
     write_kart_mod(tmp_path, mass=230)
 
-    with pytest.raises(SkatemodError, match="edited during the search"):
+    with pytest.raises(SkatemodError, match="changed while skatemod was working"):
         write_tunings(package, tunings)
     assert definition_in(tmp_path)["mass"] == 230
 

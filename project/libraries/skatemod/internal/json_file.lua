@@ -26,7 +26,7 @@ local function read_value(text, at)
     local values, count = {}, 0
     while after and not text:find("^%s*[%]}]", after) do
       count = count + 1
-      local key = count
+      local key = count ---@type any
       if first == "{" then
         key, after = read_value(text, after)
       end
