@@ -18,8 +18,8 @@ _DROP = """return { on_load = function()
 end }"""
 
 
-def _command(scratch: Path, blocks: int | None) -> list[object]:
-    """`sim`'s arguments for a map of that size, or for `flat`."""
+def _command(scratch: Path, blocks: int) -> list[object]:
+    """`sim`'s arguments for a map of that size, or with 0 for `flat`."""
     os.environ["SKATEMOD_HOME"] = str(scratch / "home")
     path = scratch / f"{blocks}.skate"
     if blocks:
@@ -38,7 +38,7 @@ def first_load(scratch: Path) -> Comparison:
 
 
 def cached_load(scratch: Path) -> Comparison:
-    runs = (skatemod(*_command(scratch, blocks)) for blocks in (_CITY_BLOCKS, None))
+    runs = (skatemod(*_command(scratch, blocks)) for blocks in (_CITY_BLOCKS, 0))
     return whole_processes(*runs, rounds=3)
 
 
