@@ -43,7 +43,7 @@ class SceneStream:
         self._scenery, self._peer = scenery, peer
         self._sent: dict[ActorId | None, _Sent] = {}
         self._outdated: list[_Sent] = []
-        self._hud: dict[HudKey, object] = {}
+        self._hud: Mapping[HudKey, object] = {}
         self._next_id = 0
 
     def send_all_again(self) -> None:

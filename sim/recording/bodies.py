@@ -69,8 +69,8 @@ class Api2Capture:
             present = self._effects.buffers
             self._buffers = {k: v for k, v in self._buffers.items() if k[1] in present.of(k[0])}
         for mod, key, light in self._effects.lights:
-            if light["body"] is None or (mod, light["body"]) in self._bodies:
-                parent = self._bodies.get((mod, light["body"]))
+            parent = self._bodies.get((mod, light["body"]))
+            if parent or not light["body"]:
                 frame.add(key, ("light", mod), Marker("light"), parent, _light(light), private=True)
         self._add_camera(frame)
         for mod, volumes in self._volumes.boxes.items():

@@ -173,6 +173,8 @@ def test_two_tabs_see_each_others_cars_and_ctrl_c_leaves_nothing(open_tab, tmp_p
             watcher.get_by_label("Orbit").check()
             wait_ticks(watcher, 60)
             assert pixels_of(watcher, RED) > 500
+            driver.get_by_role("button", name="Reload").click()  # which takes the car away
+            expect(watcher.locator("#subject option")).to_have_text(["Player 1", "Player 2"])
 
         tasks = Path(f"/proc/{process.pid}/task").glob("*/children")
         (worker,) = [int(id) for task in tasks for id in task.read_text().split()]
