@@ -93,6 +93,8 @@ def serve() -> None:
         with suppress(Exception):  # it fails again in the call that needs it, which can report it
             import_module(module)
     collect_seldom()
+    if not requests.peek(1):  # the caller ended before it asked for anything
+        return
     sys.path += [entry for entry in pickle.load(requests) if entry not in sys.path]
     if setup := pickle.load(requests):
         setup()

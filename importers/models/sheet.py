@@ -50,7 +50,7 @@ class PreviewCamera:
         distance = 1.6 * float(np.linalg.norm(np.ptp(box, axis=0))) if perspective else None
         camera = PreviewCamera(title, axes, box.mean(axis=0), distance)
         reach = np.abs(camera.project(box)[:, :2] - np.divide(SIZE, 2)).max(axis=0)
-        camera.pixels_per_metre = float((_MARGIN * np.divide(SIZE, 2) / reach).min())
+        camera.pixels_per_metre = _MARGIN / float((reach / np.divide(SIZE, 2)).max())
         return camera
 
     def project(self, points: Array) -> Array:

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -22,3 +24,11 @@ def test_each_task_gets_its_own_result_or_exception():
 def test_an_impossible_number_of_jobs_is_refused(jobs):
     with pytest.raises(SkatemodError, match=f"cannot run {jobs} jobs"):
         WorkerPool(Worker, jobs)
+
+
+def test_a_worker_whose_caller_ends_before_asking_leaves_quietly():
+    server = [sys.executable, "-m", "skatemod.base.worker.server"]
+
+    ended = subprocess.run(server, input=b"", capture_output=True)
+
+    assert (ended.returncode, ended.stderr) == (0, b"")

@@ -52,7 +52,7 @@ def test_settings_maps_reloads_and_clicks_are_staged(cli, tmp_path):
       on_load = function() sdk.log("speed " .. sdk.settings.speed) end,
       on_settings = function(change) sdk.log("now " .. change.value) end,
       on_event = function(event) sdk.log(event.name) end,
-      on_unload = function() sdk.log("") end }"""
+      on_unload = function() sdk.log("bye") end }"""
     mod = write_mod(tmp_path, lua, settings={"speed": SPEED})
     flags = "--set speed=2 --set speed=3.5@2 --click m/go@3 --change-map raised@4 --reload 5"
 

@@ -123,7 +123,8 @@ def test_an_installed_skatemod_does_the_whole_job(request, origin, sources, tmp_
         assert written == list(template_files(template, template))
     (work / "model.glb").write_bytes(car().glb())
     assert len(skatemod("import-kart", "model.glb", "imported")["wheels"]) == 4
-    assert len(skatemod("check", "--strict", *template_names(), "imported")["mods"]) == 8
+    names = [*template_names(), "imported"]
+    assert [mod["path"] for mod in skatemod("check", "--strict", *names)["mods"]] == names
     drive = ["--press", "F10@5", "--press", "KeyE@90", "--press", "KeyW@200-600", "--no-trials"]
     assert skatemod("sim", "imported", *drive)["mods"]["imported"]["vehicles"]["kart"]["speed"] > 3
     assert skatemod("sim", "boat", "--press", "F10@5", "--ticks", "30")["mods"]["boat"]["bodies"]

@@ -91,6 +91,7 @@ def test_a_stopped_mod_gives_both_lines_the_tick_and_the_log(cli, tmp_path):
         "the mod demo stopped: boom",
         "at main.lua:3 (in on_fixed_update, tick 7)",
         "called from main.lua:14",
+        'local reason = "boom"',
         'test tests/main_test.lua:4, tick 7: game:press("F6")',
         "log, tick 1: press 1",
     ]

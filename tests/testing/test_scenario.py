@@ -50,6 +50,8 @@ def test_a_file_may_return_its_one_function(cli, tmp_path):
 def test_an_error_on_unloading_is_found_as_without_a_scenario(cli, tmp_path):
     lua = 'return { on_unload = function() error("late") end }'
 
-    (warning,) = simulate(cli, mod_with_tests(tmp_path, {"idles": ""}, lua)).json["warnings"]
+    outcome = simulate(cli, mod_with_tests(tmp_path, {"idles": ""}, lua))
 
-    assert "late" in warning["message"]
+    (error,) = outcome.json["errors"]
+    assert (outcome.code, error["callback"]) == (1, "on_unload")
+    assert "late" in error["message"]

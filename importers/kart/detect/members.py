@@ -76,7 +76,11 @@ def _without_mudguard(surface: Surface, disc: Disc) -> Disc:
     arcs = product(range(len(outline)), range(2, len(outline) // 3 + 1))
     tried = (misses(outline.take([n, n + gap, n + 2 * gap], 0, mode="wrap")) for n, gap in arcs)
     best = max(tried, key=lambda off: np.select([off < -_ON_TYRE, off < _ON_TYRE], [-1, 1]).sum())
-    tyre = outline[np.abs(best) < _ON_TYRE]
+    on_tyre = np.abs(best) < _ON_TYRE
+    # Points of a rough scan fall anywhere in the band, and the first fit averages them better.
+    if np.abs(best[on_tyre]).mean() > _ON_TYRE / 4:
+        return disc
+    tyre = outline[on_tyre]
     centre = fit_circle(tyre)
     radius = disc.radius * float(np.linalg.norm(tyre - centre, axis=1).mean())
     return replace(disc, centre=disc.centre + centre @ plane * disc.radius, radius=radius)

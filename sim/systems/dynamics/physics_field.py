@@ -17,7 +17,8 @@ class PhysicsField(LazyTable):
     """One mod's `physics` in one tick. The pairs are listed when read, as most mods need none."""
 
     def __init__(self, owned: Mapping[str, ModBody], before: Pairs, now: Pairs) -> None:
-        self._owned = owned
+        # Lua may keep a snapshot for long, so it must not hold on to the bodies themselves.
+        self._keys = {record.id: key for key, record in owned.items()}
         self._bodies = {key: record.snapshot() for key, record in owned.items()}
         self._before, self._now = before, now
 
@@ -34,7 +35,7 @@ class PhysicsField(LazyTable):
         return {"bodies": self._bodies, "contacts": contacts, "touching": touching}
 
     def _entries(self, pairs: Iterable[tuple[int, int]], **more: bool) -> list[dict[str, Any]]:
-        keys = {record.id: key for key, record in self._owned.items()}
+        keys = self._keys
         return [
             {"a": GROUND if a == _GROUND_ID else keys.get(a), "b": keys.get(b), **more}
             for a, b in sorted(pairs)

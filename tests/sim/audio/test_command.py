@@ -6,7 +6,9 @@ from skatemod.sim.audio.recording import recording_audio
 from support.mods import write_mod
 from support.sound import tone
 
-HUM = 'return { on_load = function() sdk.audio.play("a", {path="tone.wav", loop=true}) end }'
+HUM = """return { on_load = function()
+  sdk.audio.play("a", {path="tone.wav", loop=true, native=false})
+end }"""
 
 
 @pytest.fixture
@@ -38,8 +40,8 @@ def test_a_recording_inside_the_mod_gets_a_note(cli, mod):
 @pytest.mark.parametrize(
     ("name", "ticks", "complaint"),
     [
-        ("tone.wav", 1, "is not a recording"),
-        ("main.lua", 1, "name a .wav file"),
+        ("tone.wav", 1, "is not a sound recording"),
+        ("main.lua", 1, "ends in .wav"),
         ("main.lua/run.wav", 1, "cannot write"),
         ("run.wav", 2_000_000, "cannot hold 2,000,000 ticks"),
     ],

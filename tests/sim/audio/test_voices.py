@@ -75,12 +75,18 @@ def test_a_stereo_clip_keeps_its_channels(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("position", "expected"),
-    [("5,0,0", [0.5, 0.25]), ("-5,0,0", [0.25, 0.5]), ("0,0,20", [0.09375, 0.09375])],
+    ("options", "expected"),
+    [
+        ("position={5,0,0}, native=false", [0.5, 0.25]),
+        ("position={-5,0,0}, native=false", [0.25, 0.5]),
+        ("position={0,0,20}, native=false", [0.09375, 0.09375]),
+        # The game's own mixer leaves the square of what remains of 40 m.
+        ("position={5,0,0}", [0.5 * (35 / 40) ** 2, 0.25 * (35 / 40) ** 2]),
+    ],
 )
-def test_a_spatial_voice_is_panned_and_fades_with_distance(tmp_path, position, expected):
+def test_a_spatial_voice_is_panned_and_fades_with_distance(tmp_path, options, expected):
     camera = "sdk.camera.set({0,0,0}, {0,0,1}) "
-    game, heard = hear(tmp_path, {1: camera + start(f"position={{{position}}}", spatial="true")})
+    game, heard = hear(tmp_path, {1: camera + start(options, spatial="true")})
     assert np.abs(heard).max(axis=0) == pytest.approx(expected, abs=0.002)
     assert any("spatial sound" in text for text in game.journal.approximated)
 
