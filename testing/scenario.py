@@ -38,7 +38,9 @@ def play_scenario(
     if verdict.status == "skipped":
         raise SkatemodError(f"the test {case.name!r} is pending", "choose another with -k")
     stage = run.stage
+    expected = 0
     if verdict.status == "passed":
+        expected = len(stage.session.journal.errors)
         stage.session.host.try_unloading()
     result = stage.summary()
     result.output = run.printed
@@ -49,9 +51,9 @@ def play_scenario(
         mod = stage.mods[0].manifest.id if stage.mods else case.mod.resolve().name
         result.errors.append(ModError(mod, "scenario", *place, message, tick=stage.tick).to_dict())
     elif verdict.status == "passed":
-        # Stops that the script expected are no errors.
-        result.events += [{**error, "name": "expected_stop"} for error in result.errors]
-        result.errors = []
+        # Stops that the script expected are no errors, but a later failure of on_unload is one.
+        result.events += [{**error, "name": "expected_stop"} for error in result.errors[:expected]]
+        del result.errors[:expected]
     if work.trials and result.mods:
         mods = [each.package for each in stage.session.host.mods.values()]
         add_trials(result, mods, replace(work, recordings=tuple(stage.recordings)))

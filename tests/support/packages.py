@@ -12,7 +12,11 @@ from PIL import Image
 from skatemod.base.source import Source
 from skatemod.game.errors import Refusal
 from skatemod.game.formats.entry import is_expression, syntax_problem
-from skatemod.game.formats.spawn import load_vehicle
+from skatemod.game.formats.poses import is_pose_file, load_poses
+from skatemod.game.formats.spawn import load_vehicle, read_model
+from skatemod.game.formats.vehicle import read_vehicle
+from skatemod.game.limits import VEHICLE_BYTES, VEHICLE_MODEL_BYTES
+from skatemod.game.problems import first_refusal
 from skatemod.game.rider.bones import BONES
 from skatemod.project.mod import open_mod
 from skatemod.validators.check import check_mod
@@ -158,11 +162,23 @@ def load_refusal(path, game=None):
         if (problem := syntax_problem(entry)) and not is_expression(entry):
             return Refusal(problem.message)
         for name in mod.vehicle_definitions():
-            if late := load_vehicle(mod.files, name, mod.build, mod.config.bones).model_problem:
+            if late := _model_refusal(mod, name):
                 return late
     except Refusal as refusal:
         return refusal
     return None
+
+
+def _model_refusal(mod, name):
+    document = read_vehicle(mod.files.read(name, VEHICLE_BYTES), mod.vehicle_build, name)
+    definition = document.accepted()
+    clips = definition.animations.file
+    if mod.build.api == 1 or not (clips and is_pose_file(clips)):
+        return load_vehicle(mod.files, name, mod.build, mod.config.bones).model_problem
+    # The Lua car poses a figure, and has no use for the game's own clips.
+    load_poses(mod.files, clips)
+    model = read_model(mod.files.read(definition.model, VEHICLE_MODEL_BYTES), definition.model)
+    return first_refusal([*model.spawn_problems, *model.load_problems])
 
 
 def verdict(path, game=None):
