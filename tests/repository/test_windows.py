@@ -118,6 +118,7 @@ def test_closing_a_worker_waits_for_the_process_behind_a_launcher(tmp_path):
     late = f"import time; time.sleep(0.3); open({str(ended)!r}, 'wb')"
     start = f"""
 import __main__, gc, subprocess, sys
+gc.unfreeze()
 channel = next(found for found in gc.get_objects() if type(found) is __main__._Channel)
 subprocess.Popen([sys._base_executable, "-c", {late!r}], stdout=channel._stream)
 """

@@ -5,6 +5,7 @@ import shlex
 import shutil
 import subprocess
 import sysconfig
+from itertools import cycle
 from pathlib import Path
 
 import pytest
@@ -37,7 +38,7 @@ def bash(script, cwd, **variables):
 
 def test_every_templates_workflow_passes_actionlint(tmp_path):
     titles = ["true", "1.0", "${{ secrets.X }}", 'a": b # c', "é\nrun: x", "- [a", "*a"]
-    for template, title in zip(template_names(), titles, strict=True):
+    for template, title in zip(template_names(), cycle(titles)):
         workflow = template_files(template, title, 'git+https://h.test/"$(s)')[WORKFLOW]
         assert isinstance(yaml.safe_load(workflow)["name"], str)
         assert b"${{" not in workflow
