@@ -83,6 +83,7 @@ def sim(
 ) -> None:
     """Run mods without the game, and put their vehicles through trials."""
     from ..reports.run_files import RunFiles, sound_json
+    from ..reports.text.sim import print_simulation  # now, while the worker is still importing
     from ..sim.inspection import Profiler, Tracer, add_to_result
     from ..sim.run.request import RunRequest
     from ..sim.run.simulate import run_in_worker
@@ -130,8 +131,6 @@ def sim(
         if output is Format.JSON:
             print_json(result.passes(strict), result.to_json() | sound_json(recorded))
         else:
-            from ..reports.text.sim import print_simulation
-
             print_simulation(result, bool(press or click or scenario or recording), written, strict)
         return result.passes(strict)
 

@@ -16,7 +16,7 @@ _Worker = TypeVar("_Worker", bound=Worker)
 
 MAX_JOBS = 64
 _MAX_AUTOMATIC_JOBS = 4
-_SHORT_WORK_SECONDS = 1.0
+_SHORT_WORK_SECONDS = 0.4
 """Work that ends sooner than this gains nothing from a further process, which has to start."""
 
 

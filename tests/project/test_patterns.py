@@ -3,6 +3,7 @@
 import pytest
 
 from skatemod.project.mod import open_mod
+from skatemod.project.shipping import PatternList
 from support.mods import write_mod
 
 FILES = ["a.png", "b.png", "art/a.png", "art/a.psd", "art/raw/a.png", "tests/a.png"]
@@ -26,6 +27,23 @@ def test_the_last_pattern_that_matches_decides(tmp_path, settings, shipped):
     names = open_mod(write_mod(tmp_path, files=files)).files.names()
 
     assert [name for name in names if name in FILES] == shipped.split()
+
+
+def test_each_of_many_nested_folders_is_looked_up_a_few_times():
+    class Counting(dict):
+        lookups = 0
+
+        def __contains__(self, folder):
+            self.lookups += 1
+            return super().__contains__(folder)
+
+    patterns = PatternList(["*.psd"])
+    patterns._folders = known = Counting()
+
+    matched = [patterns.matches("d/" * depth + "a.psd") for depth in range(1, 201)]
+
+    assert all(matched)
+    assert known.lookups <= 2 * 200
 
 
 def test_the_settings_are_read_in_any_letter_case_and_do_not_ship(tmp_path):

@@ -315,6 +315,15 @@ def test_history_that_is_too_long_refuses_to_answer(monkeypatch):
         past.read("commands", kind="a")
 
 
+def test_polling_the_history_looks_at_each_entry_once():
+    past, looked_at = History(), []
+    for tick in range(50):
+        past.add("commands", lambda tick=tick: looked_at.append(tick) or {"kind": "ab"[tick % 2]})
+        found = past.read("commands", kind="a")
+
+    assert (looked_at, len(found)) == (list(range(50)), 25)
+
+
 def test_a_line_that_calls_itself_back_is_shown_once(tmp_path):
     tests = {"waits": 'game:wait_until(function() return game:body("none").position end, 1)'}
 
