@@ -56,7 +56,7 @@ GameOption = Annotated[
         "--game",
         metavar="BUILD",
         help=f"The game build: {', '.join(BUILDS)}. "
-        "Default: from skatemod.toml, else from the mod's fields.",
+        "Default: from skatemod.toml, else api2-main, or for API 1 from the mod's fields.",
     ),
 ]
 
