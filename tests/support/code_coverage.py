@@ -8,7 +8,7 @@ import pytest
 from skatemod.game.codes import Code
 from skatemod.game.problems import Problem
 from skatemod.project.suppression import Suppressions
-from skatemod.sim.trials.result import Finding
+from skatemod.sim.trials.result import Finding, TrialResult
 from skatemod.validators.catalog import all_codes
 
 _reported = set()
@@ -24,7 +24,9 @@ def _watch(owner, name):
 
     @wraps(original)
     def watched(*arguments, **options):
-        _reported.update(a for a in (*arguments, *options.values()) if isinstance(a, Code))
+        values = (*arguments, *options.values())
+        given = (getattr(a, "code", None) if isinstance(a, Finding) else a for a in values)
+        _reported.update(a for a in given if isinstance(a, Code))
         return original(*arguments, **options)
 
     setattr(owner, name, watched)
@@ -45,6 +47,7 @@ class CodeCoverage:
         _watch(Code, "at")
         _watch(Problem, "__new__")
         _watch(Finding, "__init__")
+        _watch(TrialResult, "__init__")  # some failures are constants, made before any test runs
         _watch(Suppressions, "cover")  # every warning of a running mod passes through it
 
     @pytest.hookimpl(tryfirst=True)

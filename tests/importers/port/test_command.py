@@ -70,7 +70,8 @@ def test_what_cannot_be_carried_over_is_listed_with_its_line(cli, tmp_path):
 
     places = [(each["file"], each["line"]) for each in outcome.json["not_ported"]]
     assert (outcome.code, places[:2]) == (1, [("src/main.lua", 1), ("src/main.lua", 4)])
-    assert cli("check", "--strict", tmp_path / "new").code == 1
+    checked = cli("check", "--strict", tmp_path / "new")
+    assert (checked.code, "warning[not-ported]" in checked.out) == (1, True)
     game = play_mods([tmp_path / "new"])
     game.run(2)
     assert [text.split()[0] for text in logged(game)] == [

@@ -24,7 +24,8 @@ def page(library):
 @pytest.mark.parametrize("library", EVIDENCE)
 def test_the_example_builds_checks_and_runs(tmp_path, cli, library):
     car = template_files("car", "car") if library == "vehicle" else {}
-    files = {name: car[name] for name in ("vehicle.json", "kart.glb") if car}
+    assets = ("vehicle.json", "kart.glb", "engine.wav", "rider.glb", "rider.poses.json")
+    files = {name: car[name] for name in assets if car}
     mod = write_built_mod(tmp_path, re.findall(r"```lua\n(.*?)```", page(library), re.S)[0], files)
 
     assert cli("build", mod).code == 0
