@@ -1,4 +1,4 @@
-"""The steps of `port`."""
+"""Turning an API 1 mod into one for API 2, as `skatemod port` does."""
 
 import os
 import re
