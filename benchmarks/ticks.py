@@ -137,7 +137,7 @@ def _lua_alone(mod: Path) -> Callable[[], object]:
     repeat_answers = sandbox._lua.execute(_REMEMBER_ANSWERS, sandbox._runtime)
     session.run(2)
     repeat_answers()
-    return lambda: sandbox.invoke(callback, 1, run.elapsed, 2 * _SUBSTEP)
+    return lambda: sandbox.invoke(callback, 1, 0, run.elapsed, 2 * _SUBSTEP, False)
 
 
 def car_beside_its_floor(scratch: Path) -> Comparison:

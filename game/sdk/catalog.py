@@ -58,14 +58,21 @@ class Sdk:
         For a query, that means a result of nil. What depends on the game's state or on files
         is for the host to check, and so is the command inside a request.
         """
-        if kind not in self._execution_checks:
-            self._execution_checks[kind] = self._compile_execution_check(kind)
-        if check := self._execution_checks[kind]:
+        if check := self._execution_check(kind):
             try:
                 check(fields)
             except Mismatch as mismatch:
                 help = f"{path_text(mismatch.path)} {mismatch.problem}; {mismatch.help}"
                 raise ExecutionRefusal(mismatch.game_text, help, mismatch.path) from None
+
+    def checks_at_execution(self, kind: str) -> bool:
+        """Whether `check_execution` can refuse anything of this kind."""
+        return self._execution_check(kind) is not None
+
+    def _execution_check(self, kind: str) -> Converter | None:
+        if kind not in self._execution_checks:
+            self._execution_checks[kind] = self._compile_execution_check(kind)
+        return self._execution_checks[kind]
 
     def _compile_execution_check(self, kind: str) -> Converter | None:
         if kind in self.commands and kind != "request":

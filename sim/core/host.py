@@ -54,6 +54,8 @@ class Host(Protocol):
     input: Input
     reporter: Reporter
     reads: SnapshotReads
+    standing: dict[str, Any]
+    """The fields that each snapshot starts with. A system sets its own when they change."""
     observers: list[Callable[[], None]]
     """Each is called after every tick."""
 

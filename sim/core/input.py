@@ -65,7 +65,9 @@ def _without_dead_zone(x: float, y: float) -> tuple[float, float]:
 class Input:
     """What the player holds down, and the actions derived from it."""
 
-    def __init__(self) -> None:
+    def __init__(self, snapshot_fields: dict[str, Any], shows_pad: bool) -> None:
+        """It keeps `keys`, `actions` and perhaps `pad` current in `snapshot_fields`."""
+        self._fields, self._shows_pad = snapshot_fields, shows_pad
         self.keys: frozenset[str] = frozenset()
         self.pad = Pad()
         self.overrides: dict[int, float] = {}
@@ -76,7 +78,8 @@ class Input:
         """The inputs that mods have looked at, in the order of their first look."""
         self.ignored = False
         """Whether a run had staged input, and no mod answered it with a new command."""
-        self.snapshot_fields: dict[str, Any] = {"keys": {}, "pad": self.pad._asdict()}
+        snapshot_fields.update(keys={}, actions=self.actions)
+        self._set_pad(self.pad)
         self._pad_values: dict[str, float] = {}
         self._published: tuple[Pad, dict[int, float]] = (self.pad, {})
 
@@ -101,7 +104,7 @@ class Input:
         if (keys := frozenset(keys)) != self.keys:
             self._set_keys(keys)
         if pad != self.pad:
-            self.pad, self.snapshot_fields["pad"] = pad, pad._asdict()
+            self._set_pad(pad)
 
     def watch(self, *names: str) -> None:
         self.polled.update(dict.fromkeys(names))
@@ -115,18 +118,22 @@ class Input:
         sticks = (*_without_dead_zone(*pad.left), *_without_dead_zone(*pad.right))
         values = {name: float(bool(pad.buttons & bit)) for name, bit in _BUTTONS.items()}
         values.update(zip((*_STICKS, *_TRIGGERS), (*sticks, *pad.triggers), strict=True))
-        self.actions = tuple(
+        self.actions = self._fields["actions"] = tuple(
             self.overrides.get(action, values[name]) for action, name in ACTION_INPUTS.items()
         )
 
     def _set_keys(self, keys: frozenset[str]) -> None:
         self.keys = keys
-        self.snapshot_fields["keys"] = dict.fromkeys(sorted(keys), True)
+        self._fields["keys"] = dict.fromkeys(sorted(keys), True)
+
+    def _set_pad(self, pad: Pad) -> None:
+        self.pad = pad
+        if self._shows_pad:
+            self._fields["pad"] = pad._asdict()
 
     def _read_pad(self) -> None:
         held = self._pad_values
         left, right = (f32(round(held.get(name, 0) * 255) / 255) for name in _TRIGGERS)
         axes = [min(round(held.get(name, 0) * 32768), 32767) / 32768 for name in _STICKS]
         buttons = sum(bit for name, bit in _BUTTONS.items() if name in held)
-        self.pad = Pad(buttons, (left, right), (axes[0], axes[1]), (axes[2], axes[3]))
-        self.snapshot_fields["pad"] = self.pad._asdict()
+        self._set_pad(Pad(buttons, (left, right), (axes[0], axes[1]), (axes[2], axes[3])))

@@ -30,7 +30,10 @@ class System:
         return {}
 
     def snapshot(self, fields: SnapshotFields) -> None:
-        """Add this system's fields to the snapshot that all mods share."""
+        """Add this system's fields to the snapshot that all mods share.
+
+        It runs twice a tick, so a field that seldom changes is better set in `host.standing`.
+        """
 
     def mod_snapshot(self, mod: str, fields: SnapshotFields) -> None:
         """Add the fields that only `mod` sees, and only in `on_fixed_update` (API 2)."""

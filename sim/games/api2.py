@@ -72,17 +72,13 @@ class Api2Game(SimGame):
         self, mods: Sequence[Mod], options: GameOptions, journal: Journal, peer: str = "0"
     ) -> None:
         super().__init__(mods, options, journal, peer)
+        self.standing["physics"] = NO_PHYSICS
         self._to_release: dict[str, None] = {}
         self._load_work = LoadWork(self)
         self._after_apply = self._hooks("after_apply")
 
     def _first_snapshot(self) -> SnapshotFields:
         return {**first_snapshot(), **self.sdk.first_snapshot}
-
-    def _build_snapshot(self) -> None:
-        super()._build_snapshot()
-        self.snapshot["physics"] = NO_PHYSICS
-        self.snapshot["pad"] = self.input.snapshot_fields["pad"]
 
     def _begin_frame(self) -> None:
         if self._queued_events:

@@ -4,6 +4,7 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any, ClassVar, TypeVar
 
 from msgspec import msgpack
@@ -32,6 +33,7 @@ _System = TypeVar("_System")
 _MAX_FRAME_SECONDS = 0.25
 _ADDRESS = re.compile(rb"0x[0-9a-f]{9,12}|0000[0-9A-F]{12}")  # as %p prints one, and on Windows
 _canonical = msgpack.Encoder(order="deterministic").encode
+_kind_and_fields = attrgetter("kind", "fields")
 
 
 class SimGame(ABC):
@@ -59,9 +61,10 @@ class SimGame(ABC):
         self.reads = SnapshotReads()
         self.paused = False
         self.replay = False
-        self.input = Input()
+        self.standing: SnapshotFields = {}
+        self.input = Input(self.standing, shows_pad=self.build.api == 2)
         self.map = load_map(options.map, self.build)
-        self.map_field = {"name": self.map.name, "generation": 1}
+        self.map_field = self.standing["map"] = {"name": self.map.name, "generation": 1}
         self.snapshot: SnapshotFields = {}
         """The last snapshot built."""
         self.staged: list[Callable[[], object]] = []
@@ -82,6 +85,7 @@ class SimGame(ABC):
         self._tick_dt = TICK_SECONDS
         self._frames = 0
         self._in_frame = False
+        self._has_ui_update = "on_ui_update" in self.sdk.callbacks
         self.systems: list[System] = []
         self._describers: dict[str, System] = {}
         self._by_class: dict[type, Any] = {}
@@ -136,7 +140,8 @@ class SimGame(ABC):
         self.tick += 1
         while self.staged:
             self.staged.pop(0)()
-        frame = self._frame_of(self.tick)
+        in_step = self.options.fps == TICKS_PER_SECOND  # each tick has one frame
+        frame = self.tick if in_step else self._frame_of(self.tick)
         if not self._in_frame:
             self._begin_frame()
             while self._frames + 1 < frame:  # too short to reach this tick
@@ -145,7 +150,7 @@ class SimGame(ABC):
             self._in_frame = True
         if not self.paused:
             self._fixed_tick()
-        if self._frame_of(self.tick + 1) > frame:
+        if in_step or self._frame_of(self.tick + 1) > frame:
             self._finish_frame()
         for observer in self.observers:
             observer()
@@ -270,13 +275,8 @@ class SimGame(ABC):
         )
 
     def _build_snapshot(self) -> None:
-        fields = self.snapshot = {
-            "keys": self.input.snapshot_fields["keys"],
-            "actions": self.input.actions,
-            "map": self.map_field,
-            "paused": self.paused,
-            "replay": self.replay,
-        }
+        fields = self.snapshot = self.standing.copy()
+        fields["paused"], fields["replay"] = self.paused, self.replay
         for add_fields in self._snapshot_hooks:
             add_fields(fields)
 
@@ -284,6 +284,7 @@ class SimGame(ABC):
         assert self._next_map is not None
         self.map, self._next_map = self._next_map, None
         self.map_field = {"name": self.map.name, "generation": self.map_field["generation"] + 1}
+        self.standing["map"] = self.map_field
         for system in self.systems:
             system.change_world()
         self._queued_events = []
@@ -312,7 +313,7 @@ class SimGame(ABC):
             hook()
         for run in self._runs:
             if run.sandbox is not None and run.sandbox.wants_fixed_update:
-                fields = dict(self.snapshot) if self._mod_snapshot else self.snapshot
+                fields = self.snapshot.copy() if self._mod_snapshot else self.snapshot
                 for add_fields in self._mod_snapshot:
                     add_fields(run.id, fields)
                 run.invoke("on_fixed_update", fields, self._tick_dt)
@@ -321,9 +322,10 @@ class SimGame(ABC):
         self._apply()
         for hook in self._steps:
             hook(TICK_SECONDS)
-        self.journal.hash.update(b"\n")  # an idle tick counts too
+        data = b"\n"  # an idle tick counts too
         for state in self._state:
-            self.journal.hash.update(state())
+            data += state()
+        self.journal.hash.update(data)
 
     def _finish_frame(self) -> None:
         dt = self._frame_dt
@@ -331,7 +333,7 @@ class SimGame(ABC):
         self._in_frame = False
         self._build_snapshot()
         paused = self.paused or self.replay
-        if "on_ui_update" in self.sdk.callbacks:
+        if self._has_ui_update:
             for run in self._runs:
                 if run.sandbox is not None and run.sandbox.wants_ui_update:
                     run.invoke("on_ui_update", self.snapshot, dt, paused)
@@ -346,8 +348,9 @@ class SimGame(ABC):
 
     def _carry_out(self, run: ModRun, commands: list[Command]) -> None:
         """Run a mod's commands by rank, then in order. The first refusal stops the mod."""
-        commands.sort(key=lambda command: self.sdk.commands[command.kind].rank)
-        data = _canonical([self.tick, run.id, [(c.kind, c.fields) for c in commands]])
+        if len(commands) > 1:
+            commands.sort(key=lambda command: self.sdk.commands[command.kind].rank)
+        data = _canonical((self.tick, run.id, list(map(_kind_and_fields, commands))))
         # An address that string.format put into a text differs in every process.
         self.journal.hash.update(
             _ADDRESS.sub(b"", data) if b"0x" in data or b"0000" in data else data
@@ -362,9 +365,10 @@ class SimGame(ABC):
     def execute(self, command: Command) -> object:
         for observer in self.before_command:
             observer(command)
-        if not self.sdk.commands[command.kind].checked_by_handler:
-            self.sdk.check_execution(command.kind, command.fields)
-        return self.handlers[command.kind](command)
+        kind = command.kind
+        if not (command.in_range or self.sdk.commands[kind].checked_by_handler):
+            self.sdk.check_execution(kind, command.fields)
+        return self.handlers[kind](command)
 
     def _release(self, mod: str) -> None:
         for system in self.systems:

@@ -36,9 +36,10 @@ class SandboxHost(Protocol):
     def query(self, function: int, line: int | None, data: bytes) -> bytes | None: ...
     def describe_function(self, number: int) -> bytes: ...
     def shortcut(self, function: int, data: bytes) -> bytes | None: ...
-    def queue_quickly(self, number: int, line: int | None, *values: object) -> bool | None: ...
-    def query_quickly(self, number: int, line: int | None, *values: object) -> object: ...
+    def queue_quickly(self, sent: tuple[Any, ...]) -> bool | None: ...
+    def query_quickly(self, sent: tuple[Any, ...]) -> object: ...
     def snapshot_field(self, serial: int, key: bytes, part: bytes | None) -> bytes | None: ...
+    def watch_field(self, key: bytes) -> int | None: ...
     def snapshot_names(self, serial: int) -> bytes: ...
     def whole_snapshot(self, serial: int) -> bytes: ...
     def give_up(self, line: int | None, seconds: float, /) -> dict[str, Any]: ...
@@ -116,9 +117,10 @@ class Sandbox:
         return self._run(self._load, snapshot)
 
     def invoke(
-        self, callback: int, snapshot: int, elapsed: float, dt: float = 0, paused: bool = False
+        self, callback: int, snapshot: int, changed: int, elapsed: float, dt: float, paused: bool
     ) -> LuaFailure | None:
-        return self._run(self._invoke, callback, snapshot, elapsed, dt, paused)
+        """Call a callback. `changed` has the bits that `watch_field` gave to fields now changed."""
+        return self._run(self._invoke, callback, snapshot, changed, elapsed, dt, paused)
 
     def stage(self, payload: object) -> None:
         """Set the argument of the `on_event` or `on_settings` that is invoked next."""
@@ -191,7 +193,7 @@ class Sandbox:
     def held_snapshots(self) -> list[int]:
         """The numbers of the snapshots that Lua has not collected."""
         self._lift_cap()
-        serials = list(self._held_snapshots)
+        serials = list(self._held_snapshots.values())
         self._restore_cap()
         return serials
 
@@ -224,9 +226,10 @@ class Sandbox:
             "query": self._handing_over(host.query),
             "describe_function": self._handing_over(host.describe_function),
             "shortcut": self._handing_over(host.shortcut),
-            "queue_quickly": self._handing_over(host.queue_quickly),
-            "query_quickly": self._handing_over(host.query_quickly),
+            "queue_quickly": self._handing_over(host.queue_quickly, as_tuple=True),
+            "query_quickly": self._handing_over(host.query_quickly, as_tuple=True),
             "snapshot_field": self._handing_over(host.snapshot_field),
+            "watch_field": self._handing_over(host.watch_field),
             "snapshot_names": self._handing_over(host.snapshot_names),
             "whole_snapshot": self._handing_over(host.whole_snapshot),
             "layout": self._handing_over(wire.layout_reader),
@@ -241,16 +244,19 @@ class Sandbox:
         }
         return {name.encode(): function for name, function in exports.items()}
 
-    def _handing_over(self, function: Callable[..., object]) -> Callable[..., object]:
+    def _handing_over(
+        self, function: Callable[..., object], as_tuple: bool = False
+    ) -> Callable[..., object]:
         """Wrap a host function for Lua. An exception gives `false`, which fails the callback.
 
         Pushing a string into a full Lua state would abort the process, so room is made first.
+        With `as_tuple` the function gets its arguments as one, which is the quicker call.
         """
         used = self._used
 
         def call(*arguments: object) -> object:
             try:
-                data = function(*arguments)
+                data = function(arguments) if as_tuple else function(*arguments)
             except BaseException as cause:
                 self._cause = cause
                 return False

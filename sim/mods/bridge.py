@@ -58,6 +58,7 @@ class Bridge:
         self.missing_names: dict[str, int | None] = {}
         self.snapshots = Snapshots(host)
         self.snapshot_field = self.snapshots.field
+        self.watch_field = self.snapshots.watch
         self.snapshot_names = self.snapshots.names
         self.whole_snapshot = self.snapshots.whole
         self._functions = numbered_functions(host.build)
@@ -106,22 +107,24 @@ class Bridge:
         found = shortcut_for(self.host.sdk, self._functions[function], wire.decode(data))
         return found and found.lua
 
-    def queue_quickly(self, number: int, line: int | None, *values: object) -> bool | None:
-        """As `queue`, through a shortcut. True declines the call."""
-        shortcut, batch = SHORTCUTS[number], self.batch
-        fields = shortcut.bind(*values)
+    def queue_quickly(self, sent: tuple[Any, ...]) -> bool | None:
+        """As `queue`, for a shortcut's number, the line and the values. True declines the call."""
+        shortcut, line, batch = SHORTCUTS[sent[0]], sent[1], self.batch
+        fields = shortcut.bind(sent)
         if fields is None or len(batch) == COMMANDS_PER_CALLBACK:
             return True
-        tick = self.host.tick
+        kind, tick, in_range = shortcut.kind, self.host.tick, shortcut.in_range
         batch.append(
-            Command(self.mod, self.callback, line, tick, kind=shortcut.kind, fields=fields)
+            Command(
+                self.mod, self.callback, line, tick, kind=kind, fields=fields, in_range=in_range
+            )
         )
         return None
 
-    def query_quickly(self, number: int, line: int | None, *values: object) -> bytes | bool | None:
-        """As `query`, through a shortcut. True declines the call."""
-        shortcut = SHORTCUTS[number]
-        fields = shortcut.bind(*values)
+    def query_quickly(self, sent: tuple[Any, ...]) -> bytes | bool | None:
+        """As `query`, in the form of `queue_quickly`."""
+        shortcut, line = SHORTCUTS[sent[0]], sent[1]
+        fields = shortcut.bind(sent)
         if fields is None or self.callback != "on_fixed_update":
             return True
         kind, tick = shortcut.kind, self.host.tick

@@ -140,8 +140,9 @@ class ModRun:
         bridge.callback = callback
         if callback == "on_fixed_update":
             bridge.fixed_update = self.host.tick, snapshot
-        serial = bridge.snapshots.issue(snapshot)
-        failure = sandbox.invoke(self._callbacks[callback], serial, self.elapsed, dt, paused)
+        snapshots, number = bridge.snapshots, self._callbacks[callback]
+        serial = snapshots.issue(snapshot)
+        failure = sandbox.invoke(number, serial, snapshots.changed, self.elapsed, dt, paused)
         if sandbox.spent > self.peak_instructions:
             self._note_instructions(sandbox)
         batch = bridge.batch
@@ -161,8 +162,8 @@ class ModRun:
             batch.clear()
         if bridge.missing_names:
             bridge.warn_of_missing_names()
-        if bridge.snapshots.crowded:
-            bridge.snapshots.keep_only(sandbox.held_snapshots())
+        if snapshots.crowded:
+            snapshots.keep_only(sandbox.held_snapshots())
         due = sandbox.calls % _CALLS_PER_MEMORY_SAMPLE == 0
         if (due or sandbox.used_bytes() > self._sample_above) and callback != "on_unload":
             self.sample_memory()

@@ -17,19 +17,38 @@ class Snapshots:
     def __init__(self, host: Host) -> None:
         self.crowded = False
         """Whether it is time to call `keep_only`."""
+        self.changed = 0
+        """The bits of the watched fields that have a new value in the latest snapshot."""
         self._host = host
         self._serial = 0
         self._kept: dict[int, SnapshotFields] = {}
         self._crowded_at = _SPARE_SNAPSHOTS
         self._encoded: dict[bytes, tuple[Any, bytes]] = {}
         self._names: dict[bytes, str] = {}
+        self._watched: tuple[tuple[str, object, int], ...] = ()
+        """The name, the value and the bit of each field that Lua does not ask for again."""
 
     def issue(self, snapshot: SnapshotFields) -> int:
         serial = self._serial = self._serial + 1
         self._kept[serial] = snapshot
         if serial == self._crowded_at:
             self.crowded = True
+        changed = 0
+        for name, value, bit in self._watched:
+            if snapshot.get(name) is not value:
+                changed |= bit
+        if changed:
+            self._watched = tuple(each for each in self._watched if not each[2] & changed)
+        self.changed = changed
         return serial
+
+    def watch(self, key: bytes) -> int | None:
+        """Watch a field that Lua has just read in the latest snapshot. Returns its bit."""
+        if self._host.reporter.muted:
+            return None
+        name, bit = self._names[key], 1 << list(self._names).index(key)
+        self._watched += ((name, self._kept[self._serial][name], bit),)
+        return bit
 
     def keep_only(self, serials: list[int]) -> None:
         self._kept = {serial: self._kept[serial] for serial in (*serials, self._serial)}

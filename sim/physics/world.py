@@ -2,7 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
+
+from msgspec import Struct
 
 from ...base.geometry.shapes import Shape, TriangleMesh
 from ...base.geometry.vectors import Pose, Quat, Vec3, compose, multiply, rotate, unrotate
@@ -89,7 +92,7 @@ class PhysicsJoint(Protocol):
         """Drive the joint along or about its axis."""
 
 
-class Hit(NamedTuple):
+class Hit(Struct, frozen=True, gc=False):
     """Where a ray or a swept shape first meets a collider."""
 
     collider: Collider
@@ -203,6 +206,7 @@ def pressed_points(world: PhysicsWorld, body: Body) -> list[Vec3]:
     return [at.point for contact in contacts for at in contact.points if at.impulse > 0]
 
 
+@lru_cache(maxsize=4)
 def substep_count(seconds: float) -> int:
     """Into how many steps the game divides a tick."""
     return max(1, min(16, math.ceil(seconds / MAX_SUBSTEP_SECONDS)))

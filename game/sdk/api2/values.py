@@ -15,10 +15,12 @@ ONES = (1, 1, 1)
 ROTATION = Constraint(
     Vector(within(10), size=4),
     "a quaternion x, y, z, w that is not zero",
-    lambda q: _size(q) > 1e-4,
+    lambda q: math.hypot(*q) > 1e-4,
 )
-DIRECTION = Constraint(Vector(), "not zero and at most 2 long", lambda v: 1e-4 < _size(v) <= 2)
-AXIS = Constraint(Vector(), "not zero", lambda v: _size(v) > 1e-6)
+DIRECTION = Constraint(
+    Vector(), "not zero and at most 2 long", lambda v: 1e-4 < math.hypot(*v) <= 2
+)
+AXIS = Constraint(Vector(), "not zero", lambda v: math.hypot(*v) > 1e-6)
 NODE = Constraint(
     Text(120, least=1, role="node"),
     "without control characters",
@@ -41,10 +43,6 @@ BODY_OR_POSITION = rule(
     "position body",
     lambda position, body: position is None or body is None,
 )
-
-
-def _size(vector: tuple[float, ...]) -> float:
-    return math.hypot(*vector)
 
 
 def glb_path(least: int = 1) -> Spec:

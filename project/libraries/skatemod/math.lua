@@ -159,26 +159,33 @@ function quat.inverse(q)
   return { -q[1], -q[2], -q[3], q[4] }
 end
 
+---As `rotate`, with the vector as three numbers. It makes no table, which suits a hot loop.
+---@param q skatemod.Quat of length 1
+---@param vx number
+---@param vy number
+---@param vz number
+---@return number x, number y, number z
+local function rotate_xyz(q, vx, vy, vz)
+  local x, y, z, w = q[1], q[2], q[3], q[4]
+  local tx, ty, tz = 2 * (y * vz - z * vy), 2 * (z * vx - x * vz), 2 * (x * vy - y * vx)
+  return vx + w * tx + y * tz - z * ty, vy + w * ty + z * tx - x * tz, vz + w * tz + x * ty - y * tx
+end
+quat.rotate_xyz = rotate_xyz
+
 ---@param q skatemod.Quat of length 1
 ---@param v skatemod.Vec
 ---@return skatemod.Vec
 function quat.rotate(q, v)
-  local x, y, z, w = q[1], q[2], q[3], q[4]
-  local vx, vy, vz = v[1], v[2], v[3]
-  local tx, ty, tz = 2 * (y * vz - z * vy), 2 * (z * vx - x * vz), 2 * (x * vy - y * vx)
-  return {
-    vx + w * tx + y * tz - z * ty,
-    vy + w * ty + z * tx - x * tz,
-    vz + w * tz + x * ty - y * tx,
-  }
+  local x, y, z = rotate_xyz(q, v[1], v[2], v[3])
+  return { x, y, z }
 end
 
 ---The heading of the rotated +Z axis, in -pi..pi.
 ---@param q skatemod.Quat
 ---@return number
 function quat.heading(q)
-  local forward = quat.rotate(q, { 0, 0, 1 })
-  return math.atan(forward[1], forward[3])
+  local x, _, z = rotate_xyz(q, 0, 0, 1)
+  return math.atan(x, z)
 end
 
 ---The rotation that points +Z along `direction`, with no roll.

@@ -11,19 +11,20 @@ clock.elapsed = 0
 -- A mod may set the clock, so the host's time, which counts frames left out, is only added to it.
 local host_time = 0
 
--- Most of a mod's tables are garbage within a tick. Collecting less often, and all at once, is
--- faster. At the memory cap Lua collects before it gives up.
-collectgarbage("incremental", 400, 400, 20)
+-- Most of a mod's tables are garbage within a tick, and so are its snapshots, which the host has to
+-- keep until they are collected. Collecting all at once is fastest. At the memory cap Lua collects
+-- before it gives up.
+collectgarbage("incremental", 180, 400, 20)
 
 local NAMES = config.callbacks
 local callbacks = {}
 
 local function payload() return runtime.decode_marked(receive(host.payload())) end
 
-local function refresh(serial)
+local function refresh(serial, changed)
   local sdk = rawget(env, "sdk")
   if type(sdk) ~= "table" then error("the global `sdk` is no longer a table", 0) end
-  rawset(sdk, "snapshot", runtime.new_snapshot(serial))
+  rawset(sdk, "snapshot", runtime.new_snapshot(serial, changed))
   return sdk
 end
 
@@ -76,8 +77,8 @@ local function load_entry(serial)
   return ok
 end
 
-local function invoke(index, serial, before, dt, extra)
-  local name, sdk = NAMES[index], refresh(serial)
+local function invoke(index, serial, changed, before, dt, extra)
+  local name, sdk = NAMES[index], refresh(serial, changed)
   if before ~= host_time then
     clock.elapsed, host_time = clock.elapsed + (before - host_time), before
   end
@@ -94,8 +95,8 @@ end
 
 -- Besides success and cost, tells the host which per-frame callbacks it can leave out for now.
 local function guarded(action)
-  return function(a, b, c, d, e)
-    local reached, ok = pcall(action, a, b, c, d, e)
+  return function(a, b, c, d, e, f)
+    local reached, ok = pcall(action, a, b, c, d, e, f)
     if not reached then
       host.lift_memory_cap()
       host.fail(runtime.describe_error(ok))

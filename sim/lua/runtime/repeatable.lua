@@ -56,7 +56,7 @@ local function shuffled(a, b)
 end
 
 -- Maps START to the first key and each key to the one after it: numbers, strings, then the rest.
-local START = {}
+local START, SIZE = {}, {}
 
 local function chain_of(owner, extra)
   local numbers, strings, objects = {}, {}, {}
@@ -76,13 +76,30 @@ local function chain_of(owner, extra)
   for index = 1, #numbers do chain[previous], previous = numbers[index], numbers[index] end
   for index = 1, #strings do chain[previous], previous = strings[index], strings[index] end
   for index = 1, #objects do chain[previous], previous = objects[index], objects[index] end
-  chain[previous] = START
+  chain[previous], chain[SIZE] = START, #numbers + #strings + #objects
+  return chain
+end
+
+-- A mod goes through tables with the same few names in every tick, so the chain that was last made
+-- for such a table is kept under one of them, until the next collection.
+local recent_chains = setmetatable({}, { __mode = "v" })
+
+local function chain_for_start(owner, size)
+  local first = rawnext(owner)
+  if type(first) ~= "string" or rawget(owner, "__le") ~= nil then return chain_of(owner) end
+  local chain = recent_chains[first]
+  if chain and chain[SIZE] == size then
+    for key in rawnext, owner do size = chain[key] ~= nil and size end
+    if size then return chain end
+  end
+  chain = chain_of(owner)
+  recent_chains[first] = chain
   return chain
 end
 
 local chains, peeks, successor
 
--- Chains live on the mod's heap, so none outlasts its callback.
+-- Chains live on the mod's heap, so none is held after its callback.
 function runtime.forget_orders() chains, peeks = nil, nil end
 
 -- Starting a traversal looks at every key. A mod that only peeks at a large table, again and again,
@@ -133,10 +150,9 @@ function successor(owner, key)
     if rawequal(key, peek.keys[peek.at]) then put_first(owner, key) end
   end
   local chain = chains and chains[owner]
-  local stale = false
+  local stale, size = false, 0
   if key == nil then
     if config.api == 1 then runtime.whole(owner) end
-    local size = 0
     for present in rawnext, owner do
       size = size + 1
       -- Tables with only numbers as keys already have a fixed order, which is the game's.
@@ -151,7 +167,8 @@ function successor(owner, key)
     stale = true
   end
   if stale then
-    chain, chains = chain_of(owner, key), chains or setmetatable({}, WEAK_KEYS)
+    chain = key == nil and chain_for_start(owner, size) or chain_of(owner, key)
+    chains = chains or setmetatable({}, WEAK_KEYS)
     chains[owner] = chain
   end
   if not chain then return stock.next(owner, key) end

@@ -94,9 +94,9 @@ local builders = {}
 
 function builders.command(id, spec)
   local encode_arguments = argument_encoder(id, spec)
-  local send = runtime.sender(id, spec.arity, encode_arguments, host.queue, host.queue_quickly)
+  local sender = runtime.sender(id, spec.arity, encode_arguments, host.queue, host.queue_quickly)
   return function(a, b, c, d, e, f)
-    local token = send(a, b, c, d, e, f)
+    local token = sender.send(a, b, c, d, e, f)
     if token == false then error(runtime.HOST_ERROR) end
     if token then
       latest_tokens[a] = token
@@ -107,14 +107,14 @@ end
 
 function builders.query(id, spec)
   local arity, encode_arguments = spec.arity, argument_encoder(id, spec)
-  local send = runtime.sender(id, arity, encode_arguments, host.query, host.query_quickly)
+  local sender = runtime.sender(id, arity, encode_arguments, host.query, host.query_quickly)
   local decode = spec.marked and runtime.decode_marked or runtime.decode_plain
   local default_cost = spec.default_cost
   return function(a, b, c)
     if default_cost and not (arity == 2 and b or c) then
       meter.refunded = meter.refunded - default_cost
     end
-    local data, cap_lifted = send(a, b, c)
+    local data, cap_lifted = sender.send(a, b, c)
     if cap_lifted or data == false then receive(data, cap_lifted) end
     if data then return decode(data) end
     return nil
@@ -133,6 +133,13 @@ function builders.reader(id, spec)
     origin, first, start = path[2], 3, runtime.physics_part
   end
   local length = #path
+  if length == 1 and start == field_of then
+    return function()
+      local value = field_of(env.sdk.snapshot, origin)
+      if value == nil then return copy(fallback) end
+      return value
+    end
+  end
   return function(a, b)
     if fixed_only and not runtime.in_fixed_update then
       host.note_outside_fixed(id, current_line())
@@ -189,20 +196,21 @@ local function wrapped(spec, body)
   assert(#uses <= 3)
   local first, second, third = uses[1], uses[2], uses[3]
   if not first then
-    return function(a, b, c, d, e, f)
+    return function(...)
       meter.refunded = meter.refunded - cost
-      return body(a, b, c, d, e, f)
+      return body(...)
     end
   end
-  return function(a, b, c, d, e, f)
+  local first_value, second_value, third_value = standard[first], standard[second], standard[third]
+  return function(...)
     meter.refunded = meter.refunded - cost
-    if env[first] ~= standard[first] or second and env[second] ~= standard[second]
-      or third and env[third] ~= standard[third] then
+    if env[first] ~= first_value or second and env[second] ~= second_value
+      or third and env[third] ~= third_value then
       for index = 1, #uses do
         if not use_global(name, uses[index]) and spec.returns then return copy(spec.fallback) end
       end
     end
-    return body(a, b, c, d, e, f)
+    return body(...)
   end
 end
 

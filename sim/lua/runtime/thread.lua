@@ -97,11 +97,10 @@ function runtime.native4(body)
   end)
 end
 
--- As `native4`, for the body `bodies[name]` with up to six arguments.
+-- As `native`, for the body `bodies[name]`, which is looked up at each call.
 function runtime.sdk_native(bodies, name)
-  return start(function(a, b, c, d, e, f)
-    while true do a, b, c, d, e, f = yield(bodies[name](a, b, c, d, e, f)) end
-  end)
+  local function serve(...) return serve(yield(bodies[name](...))) end
+  return start(serve)
 end
 
 local BUDGET, HOST_ERROR = {}, {}

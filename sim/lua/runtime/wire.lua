@@ -196,15 +196,23 @@ local function decoder(marked)
       if marked then setmetatable(result, LIST) end
     else
       for _ = 1, length do
-        local key
-        key, at = get(data, at)
+        local key, size = nil, byte(data, at) - 0xa0
+        if size >= 0 and size < 32 then -- a short string, as nearly every key is
+          key, at = sub(data, at + 1, at + size), at + size + 1
+        else
+          key, at = get(data, at)
+        end
         result[key], at = get(data, at)
       end
     end
     return result, at
   end
 
-  return function(data) return (get(data, 1)) end
+  return function(data)
+    local tag, _, code = byte(data, 1, 3)
+    if tag == 0xc7 then return (records[code](data, 4)) end
+    return (get(data, 1))
+  end
 end
 
 -- Near the memory cap the host lifts it to hand data over, because failing there would abort.
@@ -232,22 +240,22 @@ local function source_of(value)
 end
 
 local REPEATS_BEFORE_COMPILING, MAX_COMPILED_BYTES = 16, 4096
+local CONSTRUCTOR = "local mark, list, null = ... return function() return "
 
--- Returns a function like `decode` for data that seldom changes. Data that keeps coming is compiled
--- to a table constructor, which makes a fresh copy several times faster.
+-- Returns a function like `decode` for data that seldom changes, which also tells how often in a
+-- row the data has come. Data that keeps coming is compiled to a table constructor, which makes a
+-- fresh copy several times faster.
 function runtime.repeating(decode)
   local last, repeats, construct
   return function(data)
-    if data ~= last then
-      last, repeats, construct = #data <= MAX_COMPILED_BYTES and data, 0, nil
-    elseif construct then
-      return construct(setmetatable, LIST, NULL)
-    end
+    if data ~= last then last, repeats, construct = #data <= MAX_COMPILED_BYTES and data, 0, nil end
     repeats = repeats + 1
+    if construct then return construct(), repeats end
     local value = decode(data)
     local source = repeats == REPEATS_BEFORE_COMPILING and source_of(value)
-    if source then construct = load("local mark, list, null = ... return " .. source) end
-    return value
+    local make = source and load(CONSTRUCTOR .. source .. " end")
+    construct = make and make(setmetatable, LIST, NULL)
+    return value, repeats
   end
 end
 

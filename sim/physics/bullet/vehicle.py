@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
+from msgspec import structs
+
 from ....base.geometry import vectors as v
 from ....base.geometry.vectors import ZERO, Vec3
 from ..vehicle import MAX_WHEEL_LOAD_N, Suspension, WheelSpec, WheelState
@@ -93,7 +95,7 @@ class BulletWheels:
         wheel.forward_impulse = wheel.side_impulse = wheel.load = 0.0
         wheel.length = rest
         hit = self._world.cast_ray(wheel.mount, v.scale(up, -1), rest + radius, self._others)
-        wheel.hit = hit = hit._replace(normal=up) if hit and not hit.distance else hit
+        wheel.hit = hit = structs.replace(hit, normal=up) if hit and not hit.distance else hit
         if hit is not None:
             wheel.length = max(hit.distance - radius, 0.0)
             facing = v.dot(hit.normal, up)

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import count
 from operator import attrgetter
 from typing import Any, cast
@@ -42,6 +42,7 @@ class RapierWorld:
     def __init__(self, gravity: Vec3, clustering: bool = False) -> None:
         self.raw = rp.PhysicsWorld(gravity=gravity)
         self.raw.integration_parameters.contact_clustering = clustering
+        self.raw.physics_pipeline.counters.disable()  # they read the clock dozens of times a step
         self.collider_of: dict[rp.ColliderHandle, RapierCollider] = {}
         self._body_ids: dict[rp.ColliderHandle, int] = {}
         self._events = rp.ChannelEventCollector()
@@ -149,13 +150,15 @@ class RapierWorld:
     def cast_ray(
         self, origin: Vec3, direction: Vec3, reach: float, only: Filter = EVERYTHING
     ) -> Hit | None:
-        ray, solid = rp.Ray(origin, direction), not only.hollow
-        found = self._queries.cast_ray_and_get_normal(ray, reach, solid, self.query_filter(only))
+        ray = rp.Ray(origin, direction)
+        seen = _ONLY_FIXED if only is STATIC else self.query_filter(only)
+        found = self._queries.cast_ray_and_get_normal(ray, reach, not only.hollow, seen)
         if found is None:
             return None
         handle, hit = found
-        point = ray.point_at(hit.toi).to_tuple()
-        return Hit(self.collider_of[handle], hit.toi, point, hit.normal.to_tuple())
+        distance = hit.toi
+        point = ray.point_at(distance).to_tuple()
+        return Hit(self.collider_of[handle], distance, point, hit.normal.to_tuple())
 
     def cast_shape(
         self, shape: Shape, start: Pose, direction: Vec3, reach: float, only: Filter = EVERYTHING
@@ -182,16 +185,11 @@ class RapierWorld:
 
     def near_pairs(self) -> Callable[[], set[tuple[int, int]]]:
         # Each pair is a copy with all its manifolds, which are cheapest to free at once.
-        solids = list(map(_colliders_of, self._narrow_phase.contact_pairs()))
+        solids = self._narrow_phase.contact_pairs()
         sensors = self._narrow_phase.intersection_pairs()
-        ids = self._body_ids
-
-        def identify() -> set[tuple[int, int]]:
-            handles = solids + [(a, b) for a, b, intersecting in sensors if intersecting]
-            pairs = [(ids[a], ids[b]) for a, b in handles if a in ids and b in ids]
-            return {(a, b) if a < b else (b, a) for a, b in pairs if a != b}
-
-        return identify
+        if not (solids or sensors):
+            return set
+        return partial(_body_pairs, list(map(_colliders_of, solids)), sensors, self._body_ids)
 
     def contact_changes(self) -> list[tuple[Collider, Collider, bool]]:
         if not self._watching_contacts:  # events that nobody drains would pile up
@@ -237,6 +235,16 @@ class RapierWorld:
 
     def close(self) -> None:
         self.raw.clear()
+
+
+def _body_pairs(
+    solids: list[tuple[rp.ColliderHandle, rp.ColliderHandle]],
+    sensors: Sequence[tuple[rp.ColliderHandle, rp.ColliderHandle, bool]],
+    ids: dict[rp.ColliderHandle, int],
+) -> set[tuple[int, int]]:
+    handles = solids + [(a, b) for a, b, intersecting in sensors if intersecting]
+    pairs = [(ids[a], ids[b]) for a, b in handles if a in ids and b in ids]
+    return {(a, b) if a < b else (b, a) for a, b in pairs if a != b}
 
 
 def _watch(collider: RapierCollider) -> None:

@@ -8,7 +8,7 @@ from ....game.formats.rider import load_animation
 from ....game.rider.bones import BONES, REPLACEABLE_CLIPS
 from ...core.commands import Command, Handler
 from ...core.host import Host
-from ...core.system import SnapshotFields, System
+from ...core.system import System
 
 # The real rates and lengths are in the player's own copy of the retail animations.
 _STAND_IN_SLOT = {"fps": 30.0, "frame_count": 30}
@@ -18,21 +18,16 @@ class AnimationSlots(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._owners: dict[str, str] = {}
-        self._field: dict[str, Any] | None = None
+        configured = (package.config.bones for package in host.packages.values())
+        host.standing["animation"] = {
+            "bone_names": next(filter(None, configured), BONES),
+            "slots": dict.fromkeys(sorted(REPLACEABLE_CLIPS), _STAND_IN_SLOT),
+        }
         note = "sdk.animation.info() has stand-in clip lengths, and bone names unchecked in a game"
         host.reads.on_first("animation", lambda: host.reporter.approximate(note))
 
     def handlers(self) -> Mapping[str, Handler]:
         return {"animation": self._replace}
-
-    def snapshot(self, fields: SnapshotFields) -> None:
-        if self._field is None:
-            configured = (package.config.bones for package in self.host.packages.values())
-            self._field = {
-                "bone_names": next(filter(None, configured), BONES),
-                "slots": dict.fromkeys(sorted(REPLACEABLE_CLIPS), _STAND_IN_SLOT),
-            }
-        fields["animation"] = self._field
 
     def _replace(self, command: Command) -> None:
         package = self.host.packages[command.mod]

@@ -4,7 +4,7 @@ The game knows nothing of them. The library publishes each car's phase and drive
 `sdk.net`; all else is read from its body.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from ....base.geometry.vectors import FORWARD, dot, heading_of, rotate, tilt_degrees
@@ -39,30 +39,43 @@ def _describe_car(body: ModBody, record: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _records(published: Mapping[str, Any]) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The key and the record of each car among a mod's published values."""
+    for name, record in published.items():
+        if name.startswith(_PUBLISHED_AS) and isinstance(record, dict) and "phase" in record:
+            yield name.removeprefix(_PUBLISHED_AS), record
+
+
 class LuaCars(System):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._published, self._dynamics = host.system(Published), host.system(Dynamics)
+        self._lacking: tuple[object, list[tuple[str, str, str]]] = (None, [])
+        """The published values last looked at, and the mod, key and `lacks` of the cars in them."""
 
     def _cars(self, mod: str) -> Iterator[tuple[ModBody, dict[str, Any]]]:
-        for name, record in self._published.values_of(mod).items():
-            is_car = (
-                name.startswith(_PUBLISHED_AS) and isinstance(record, dict) and "phase" in record
-            )
-            if is_car and (body := self._dynamics.find(mod, name.removeprefix(_PUBLISHED_AS))):
+        for key, record in _records(self._published.own.get(mod, {})):
+            if body := self._dynamics.find(mod, key):
                 yield body, record
 
     def after_step(self, dt: float) -> None:
-        if not self._dynamics.moving:
+        dynamics, published = self._dynamics, self._published.own
+        if not dynamics.moving:
             return
-        for mod in self.host.packages:
-            for car, record in self._cars(mod):
-                lacks = str(record.get("lacks"))
-                if "sound" in lacks:
-                    message = f"{car.key!r} has `engine_audio` enabled, but no `sound` to play"
-                    self.reporter.warn(ENGINE_WITHOUT_SOUND, message, CallSite(mod))
-                if "on_bodies" in lacks and len(self._dynamics.bodies) > 1:
-                    self._warn_of_ramps(car)
+        if published is not self._lacking[0]:
+            cars = [
+                (mod, key, str(record.get("lacks")))
+                for mod in self.host.packages
+                for key, record in _records(published.get(mod, {}))
+            ]
+            self._lacking = published, cars
+        for mod, key, lacks in self._lacking[1]:
+            if "sound" in lacks and dynamics.find(mod, key):
+                message = f"{key!r} has `engine_audio` enabled, but no `sound` to play"
+                self.reporter.warn(ENGINE_WITHOUT_SOUND, message, CallSite(mod))
+            may_hit = len(dynamics.bodies) > 1 and "on_bodies" in lacks
+            if may_hit and (car := dynamics.find(mod, key)):
+                self._warn_of_ramps(car)
 
     def _warn_of_ramps(self, car: ModBody) -> None:
         """A body that presses the chassis upwards is one that the wheels could have ridden on."""

@@ -44,7 +44,8 @@ class Forces(System):
     def _force(self, command: Command) -> None:
         record = self._dynamic_body(command)
         force, point = command.fields["force"], command.fields["point"]
-        self._warn_if_wasted(command, record, force, "an earlier force", record.force)
+        if record.force is not ZERO or not self._step_follows:
+            self._warn_if_wasted(command, record, force, "an earlier force", record.force)
         record.body.set_force(force)
         moment = self._moments.setdefault(record, ZERO)
         if point is not None:
@@ -55,8 +56,11 @@ class Forces(System):
 
     def _torque(self, command: Command) -> None:
         record, torque = self._dynamic_body(command), command.fields["torque"]
-        earlier = "an earlier torque" if any(record.torque) else "the turning of a force at a point"
-        self._warn_if_wasted(command, record, torque, earlier, self._moments.get(record, ZERO))
+        moment = self._moments.get(record, ZERO)
+        if moment is not ZERO or not self._step_follows:
+            turning = "the turning of a force at a point"
+            earlier = "an earlier torque" if any(record.torque) else turning
+            self._warn_if_wasted(command, record, torque, earlier, moment)
         record.body.set_torque(torque)
         self._moments[record] = torque
         record.show_forces(record.force, torque)

@@ -123,7 +123,8 @@ class ModBody:
 
     @property
     def pose(self) -> Pose:
-        return self.position, self.rotation
+        state = self.state
+        return state.position, state.rotation
 
     @property
     def linvel(self) -> Vec3:
@@ -133,7 +134,7 @@ class ModBody:
         """What `sdk.physics.read` gives."""
         if self._snapshot is not None:
             return self._snapshot
-        state = self.state
+        state = self._state or self.state
         speed = math.hypot(*state.linvel)
         data = _SNAPSHOT.to_bytes(
             *state.position,

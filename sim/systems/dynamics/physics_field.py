@@ -12,15 +12,19 @@ _GROUND_ID = 0
 Pairs = Callable[[], set[tuple[int, int]]]
 """Works out the ids of the bodies that were near each other after one step."""
 
+NO_BODIES: dict[str, Any] = {"bodies": {}, "contacts": (), "touching": ()}
+"""The field of a mod that has no body."""
+
 
 class PhysicsField(LazyTable):
     """One mod's `physics` in one tick. The pairs are listed when read, as most mods need none."""
 
-    def __init__(self, owned: Mapping[str, ModBody], before: Pairs, now: Pairs) -> None:
+    def __init__(self, owned: Mapping[str, ModBody], pairs: tuple[Pairs, Pairs]) -> None:
         # Lua may keep a snapshot for long, so it must not hold on to the bodies themselves.
-        self._keys = {record.id: key for key, record in owned.items()}
-        self._bodies = {key: record.snapshot() for key, record in owned.items()}
-        self._before, self._now = before, now
+        keys, bodies = self._keys, self._bodies = {}, {}
+        for key, record in owned.items():
+            keys[record.id], bodies[key] = key, record.snapshot()
+        self._before, self._now = pairs
 
     def part(self, name: str) -> object:
         return self._bodies if name == "bodies" else self.whole().get(name)

@@ -81,10 +81,11 @@ class Queries(System):
         )
 
     def _raycast(self, query: Command) -> object:
-        if not self._in_range(query):
+        if not (query.in_range or self._in_range(query)):
             return None
-        origin, options = query.fields["origin"], query.fields["options"]
-        direction, reach = normalized(query.fields["direction"]), options["max_distance"]
+        fields = query.fields
+        origin, options = fields["origin"], fields["options"]
+        direction, reach = normalized(fields["direction"]), options["max_distance"]
         if options["filter"] == GROUND:
             hit = self._dynamics.ground_ray(origin, direction, reach)
         else:
@@ -92,7 +93,9 @@ class Queries(System):
         if hit is None:
             return None
         if hit.collider.body.tag is GROUND:
-            return _GROUND_HIT.pack(0, *hit.point, *hit.normal, hit.distance)
+            (x, y, z), (nx, ny, nz) = hit.point, hit.normal
+            data = _GROUND_HIT.to_bytes(0, x, y, z, nx, ny, nz, hit.distance)
+            return _GROUND_HIT.from_bytes(data)
         name = _own_key(query.mod, hit)
         return {"body": name, "point": hit.point, "normal": hit.normal, "toi": hit.distance}
 

@@ -14,7 +14,7 @@ from ...physics.tiled_world import TILES_NOTE, world_with_ground
 from ...physics.world import STATIC, Body, Filter, Hit, PhysicsWorld, substep_count
 from .impacts import ImpactTracker
 from .mod_body import ModBody, Replica
-from .physics_field import GROUND, Pairs, PhysicsField
+from .physics_field import GROUND, NO_BODIES, Pairs, PhysicsField
 from .remote_skaters import RemoteSkaters, SkaterRecords
 
 _MAX_GLIDE_M = 5.0
@@ -68,7 +68,7 @@ class Dynamics(System):
 
     def ground_ray(self, origin: Vec3, direction: Vec3, reach: float) -> Hit | None:
         """The nearest hit on the map alone, along a unit `direction`."""
-        scene = self.scene
+        scene = self._scene or self.scene
         world, ground = scene.world, scene.ground
         hit = world.cast_ray(origin, direction, reach, STATIC)
         if hit is None or hit.collider.body is ground:
@@ -135,14 +135,15 @@ class Dynamics(System):
             self._shown_overlapping = self.overlapping_player
             for record in self.bodies.values():
                 record.show_overlap(record.id in self.overlapping_player)
-        fields["physics"] = PhysicsField(self.owned_by(mod), *self._pairs)
+        owned = self._owned.get(mod)
+        fields["physics"] = PhysicsField(owned, self._pairs) if owned else NO_BODIES
 
     def step(self, dt: float) -> None:
         self.has_stepped = True
-        self.removed_by.clear()
         scene = self._scene
         if scene is None:
             return
+        self.removed_by.clear()
         for record in self._dynamic.values():
             record.before_step()
         scene.place_skaters(self.remote_skaters)
@@ -155,7 +156,7 @@ class Dynamics(System):
             scene.impacts.after_step(_state_before)
             for hook in self.after_substep:
                 hook(dt / count)
-        self.moving = sum([record.after_step() for record in self._dynamic.values()]) > 0
+        self.moving = sum(map(ModBody.after_step, self._dynamic.values())) > 0
         self._pairs = (self._pairs[1], scene.near_pairs())
         if self.host.map.water:
             scene.impacts.end_tick((r.body, r.state) for r in self._dynamic.values())
@@ -192,7 +193,7 @@ class Dynamics(System):
         self._empty()
 
     def state(self) -> bytes:
-        return b"".join([r.snapshot().data for r in self._dynamic.values()])
+        return b"".join([r.snapshot().data for r in self._dynamic.values()]) if self.bodies else b""
 
     def describe(self, mod: str) -> dict[str, Any]:
         return {"bodies": {key: r.describe() for key, r in sorted(self.owned_by(mod).items())}}

@@ -7,7 +7,6 @@ from ....game.codes.sim import SESSION_TELEPORT_DROPPED
 from ....game.errors import Refusal
 from ...core.commands import Command, Handler
 from ...core.host import Host
-from ...core.system import SnapshotFields
 from ..skater.player import Player
 from .lobby import Broadcast, Move, PeerSystem, ReceivedBroadcast, Roster, Term
 
@@ -121,16 +120,13 @@ class Authority(PeerSystem):
         return sender == self.roster.host and term != self.term
 
     def _build_field(self) -> None:
-        self._field = {
+        self.host.standing["session"] = {
             "active": self.roster.active,
             "local_id": self.host.peer,
             "is_host": self._is_host,
             "players": self.roster.players,
             "authority": self.term.holder,
         }
-
-    def snapshot(self, fields: SnapshotFields) -> None:
-        fields["session"] = self._field
 
     def change_world(self) -> None:
         self._start_over()

@@ -23,7 +23,8 @@ class Published(PeerSystem):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         # These are replaced and never changed, as snapshots and delayed broadcasts hold on to them.
-        self._own: Values = {}
+        self.own: Values = {}
+        """What the mods have published in this game."""
         self._visible: Values = {}
         self._remote: dict[str, Values] = {}
         self._mismatched: list[str] = []
@@ -37,21 +38,17 @@ class Published(PeerSystem):
         self._admit(command)
         size = len(encode(value))
         self.reporter.usage(command, "bytes of one published value", size, MAX_PUBLISHED_BYTES)
-        values = {**self._own.get(command.mod, {}), key: value}
+        values = {**self.own.get(command.mod, {}), key: value}
         if value is None:
             del values[key]
-        self._own = {**self._own, command.mod: values}
+        self.own = {**self.own, command.mod: values}
         self._changed()
-
-    def values_of(self, mod: str) -> Mapping[str, Any]:
-        """What a mod has published in this game."""
-        return self._own.get(mod, {})
 
     def _admit(self, command: Command) -> None:
         key, value = command.fields["key"], command.fields["value"]
-        if value is None or key in self._own.get(command.mod, {}):
+        if value is None or key in self.own.get(command.mod, {}):
             return
-        used = sum(map(len, self._own.values())) + 1
+        used = sum(map(len, self.own.values())) + 1
         if used > MAX_PUBLISHED_KEYS:
             raise Refusal(
                 f"{MAX_PUBLISHED_KEYS} shared net states maximum",
@@ -63,7 +60,7 @@ class Published(PeerSystem):
         self._sync()
 
     def _sync(self) -> None:
-        self._visible, self._field = self._own, None
+        self._visible, self._field = self.own, None
 
     def snapshot(self, fields: SnapshotFields) -> None:
         if self._field is None:
@@ -122,15 +119,15 @@ class Published(PeerSystem):
             self._remote, self._mismatched, self._field = remote, sorted(mismatched), None
 
     def release(self, mod: str) -> None:
-        self._own = {owner: values for owner, values in self._own.items() if owner != mod}
+        self.own = {owner: values for owner, values in self.own.items() if owner != mod}
         self._sync()
 
     def change_world(self) -> None:
-        self._own, self._remote = {}, {}
+        self.own, self._remote = {}, {}
         self._sync()
 
     def describe(self, mod: str) -> dict[str, Any]:
-        return {"published": dict(sorted(self._own.get(mod, {}).items()))}
+        return {"published": dict(sorted(self.own.get(mod, {}).items()))}
 
 
 class Api1Published(Published):
@@ -151,7 +148,7 @@ class Api1Published(Published):
         self._since_sync += dt
         if self._since_sync >= _API1_SYNC_SECONDS:
             self._since_sync = 0.0
-            if self._visible is not self._own:
+            if self._visible is not self.own:
                 self._sync()
 
     def _build_field(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The player in API 2: `player` and `skaters`, teleports, suspension and input overrides."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from ...core.commands import Command, Handler
@@ -34,11 +35,10 @@ class Api2Player(System):
         self.host.input.overrides = self._overrides.values
 
     def snapshot(self, fields: SnapshotFields) -> None:
-        player, peer = self._player, self.host.peer
-        record, remote = player.record(), player.remote_skaters
+        player = self._player
         fields["tick"] = player.tick
-        fields["player"] = record
-        fields["skaters"] = lambda: _skaters({**remote, peer: record}, peer)
+        fields["player"] = record = player.record()
+        fields["skaters"] = partial(_skaters, player.remote_skaters, self.host.peer, record)
 
     def release(self, mod: str) -> None:
         self._overrides.release(mod)
@@ -49,7 +49,6 @@ class Api2Player(System):
         self.host.input.overrides = self._overrides.values
 
 
-def _skaters(records: dict[str, dict[str, Any]], local: str) -> dict[str, Any]:
-    return {
-        peer: {**record, "id": peer, "local": peer == local} for peer, record in records.items()
-    }
+def _skaters(remote: dict[str, dict[str, Any]], local: str, own: dict[str, Any]) -> dict[str, Any]:
+    records = {**remote, local: own}.items()
+    return {peer: {**record, "id": peer, "local": peer == local} for peer, record in records}

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from ....base.geometry.shapes import Capsule, shape_bounds
@@ -26,6 +27,7 @@ from ....game.numbers import f32, f32s
 from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
+from ...physics.specs import BodyState
 from ...physics.world import Filter
 from ..dynamics.mod_body import ModBody
 from ..dynamics.system import Dynamics
@@ -177,8 +179,8 @@ class Attachment(System):
         fields["detach_error"] = self._error
         fields["detach_pending"] = self._exit is not None
         if hold:
-            record, pose, offset = fields["player"], self._held_body(hold).pose, hold.offset
-            fields["player"] = lambda: _shown_at(record, (to_world(pose, offset), pose[1]))
+            state = self._held_body(hold).state
+            fields["player"] = partial(_seated, fields["player"], state, hold.offset)
         elif self._exit:
             fields["player"] = _shown_at(fields["player"], self._exit)
 
@@ -192,6 +194,10 @@ class Attachment(System):
     def describe(self, mod: str) -> dict[str, Any]:
         hold = self._hold
         return {"attached": hold.body.key} if hold and hold.body.mod == mod else {}
+
+
+def _seated(record: dict[str, Any], body: BodyState, offset: Vec3) -> dict[str, Any]:
+    return _shown_at(record, (to_world(body.pose, offset), body.rotation))
 
 
 def _shown_at(record: dict[str, Any], pose: Pose) -> dict[str, Any]:

@@ -33,6 +33,7 @@ class Volumes(System):
         self._player = player = host.system(Player)
         self.boxes: dict[str, dict[str, BoxVolume]] = {mod: {} for mod in host.packages}
         """By mod and key. Replaced on a change, as earlier snapshots still refer to it."""
+        host.standing["volumes"] = self._none = self.boxes
         host.reads.on_first("volumes", player.relied_on)
 
     def handlers(self) -> Mapping[str, Handler]:
@@ -54,16 +55,16 @@ class Volumes(System):
         self.boxes = {**self.boxes, command.mod: own}
 
     def snapshot(self, fields: SnapshotFields) -> None:
-        boxes, record, remote = self.boxes, self._player.record(), self._player.remote_skaters
-        fields["volumes"] = lambda: {
-            mod: _describe(own, {**remote, self.host.peer: record}) for mod, own in boxes.items()
-        }
+        boxes = self.boxes
+        if boxes is not self._none:
+            skaters = {**self._player.remote_skaters, self.host.peer: self._player.record()}
+            fields["volumes"] = lambda: {mod: _describe(own, skaters) for mod, own in boxes.items()}
 
     def release(self, mod: str) -> None:
         self.boxes = {**self.boxes, mod: {}}
 
     def change_world(self) -> None:
-        self.boxes = {mod: {} for mod in self.boxes}
+        self.boxes = self._none
 
     def describe(self, mod: str) -> dict[str, Any]:
         skaters = {**self._player.remote_skaters, self.host.peer: self._player.record()}

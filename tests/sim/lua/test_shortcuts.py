@@ -55,6 +55,8 @@ def outcome(folder, call, odd):
             )
         ),
         (NODE, "{ position = { 0, 0, 0 }, rotation = { 0, 0, 0, 0 }, relative = true }"),
+        (NODE, "{ position = { 0, 0, 0 }, rotation = { 10, -10, 10, 10 }, relative = true }"),
+        (NODE, "{ position = { 0, 0, 0 }, rotation = { 0, -10.001, 0, 0 }, relative = true }"),
         (NODE, "{ position = { 0, 1e6, 0 }, rotation = { 0, 0, 0, 1 }, relative = true }"),
         (NODE, "{ position = { 0, 0, 0 }, rotation = { 0, 0, 0, 1 }, relatve = true }"),
         (NODE, "{ position = { 0, 0, 0 }, rotation = { 0, 0, 0, 1 }, relative = false }"),
@@ -71,9 +73,9 @@ def test_a_shortcut_gives_what_the_general_path_gives(tmp_path, monkeypatch, cal
     for name in ("queue_quickly", "query_quickly"):
         quickly = getattr(Bridge, name)
 
-        def noted(self, number, *values, quickly=quickly):
-            taken.append(shortcuts.SHORTCUTS[number].kind)
-            return quickly(self, number, *values)
+        def noted(self, sent, quickly=quickly):
+            taken.append(shortcuts.SHORTCUTS[sent[0]].kind)
+            return quickly(self, sent)
 
         monkeypatch.setattr(Bridge, name, noted)
     with_shortcuts = outcome(tmp_path / "a", call, odd)

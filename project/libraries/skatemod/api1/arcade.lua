@@ -13,13 +13,14 @@ local ROLL_INFLUENCE = 0.1
 ---The impulses that a tyre asks for, along and across it, cut down to its grip.
 local function tyre_impulses(car, chassis, tyre, drive, grounded, h)
   local numbers, controls, side, forward = car.numbers, car.controls, tyre.side, tyre.forward
-  local yield = chassis.per_mass + vec.dot(side.turn, side.turn)
+  local turn = rigid.turn(side)
+  local yield = chassis.per_mass + vec.dot(turn, turn)
   local across = -SIDE_DAMPING * rigid.speed_along(chassis, side) / yield
   local along = tyre.spec.driven and drive * h or 0
   if along == 0 then -- a wheel that is being driven ignores its brake
     local pedal = controls.handbrake and not tyre.spec.steering and 1 or controls.brake
     local most = pedal * numbers.brake_impulse
-    local to_stop = -rigid.speed_along(chassis, forward) / (forward.per_mass * grounded)
+    local to_stop = -rigid.speed_along(chassis, forward) / (rigid.per_mass(forward) * grounded)
     along = maths.clamp(to_stop, -most, most)
   end
   local asked = math.sqrt(along * along / 4 + across * across)
@@ -48,8 +49,8 @@ local function act(car, chassis, body, h)
   end
   for _, tyre in ipairs(tyres) do
     local raised = { tyre.arm[1], tyre.arm[2] * ROLL_INFLUENCE, tyre.arm[3] }
-    rigid.set_impulse(chassis, tyre.forward, tyre.along)
-    rigid.set_impulse(chassis, rigid.axis_of(chassis, raised, tyre.side.direction), tyre.across)
+    rigid.push(chassis, tyre.forward, tyre.along)
+    rigid.push(chassis, rigid.axis_of(chassis, raised, tyre.axle), tyre.across)
   end
 end
 

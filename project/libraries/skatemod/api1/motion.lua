@@ -20,7 +20,7 @@ local FALL, FORCE_SHARE, IMPULSE_SHARE = 5 / 8, 4 / 7, -1 / 7
 local motion = {}
 
 ---Casts each wheel's ray, applies the springs, and returns the tyres that touch the ground.
----Each has its `wheel`, `spec`, `arm` and `normal`, and its `side` and `forward` directions.
+---Each has its `wheel`, `spec`, `arm`, `normal` and `axle`, and its `side` and `forward` axes.
 function motion.suspend(car, chassis, body, h)
   local numbers, tyres, down = car.numbers, {}, rotate(body.rotation, { 0, -1, 0 })
   local rest = numbers.suspension_length
@@ -47,13 +47,14 @@ function motion.suspend(car, chassis, body, h)
         arm = arm,
         normal = normal,
         spring = spring,
+        axle = side,
         side = rigid.axis_of(chassis, arm, side),
         forward = rigid.axis_of(chassis, arm, vec.cross(side, normal)),
       }
     end
   end
   for _, tyre in ipairs(tyres) do
-    rigid.set_impulse(chassis, tyre.spring, math.min(tyre.wheel.load, MAX_WHEEL_LOAD) * h)
+    rigid.push(chassis, tyre.spring, math.min(tyre.wheel.load, MAX_WHEEL_LOAD) * h)
   end
   return tyres
 end

@@ -44,16 +44,17 @@ local function grip(car, chassis, tyre, holding, h)
   local rolling = rigid.speed_along(chassis, tyre.forward)
   local sliding = rigid.speed_along(chassis, tyre.side)
   local support = math.min(wheel.load, MAX_WHEEL_LOAD) * h
-  local along = holding and clamp(-rolling / tyre.forward.per_mass, -holding, holding)
-    or (wheel.spin_rate * radius - rolling) / (tyre.forward.per_mass + 1 / rim_mass)
+  local per_mass = rigid.per_mass(tyre.forward)
+  local along = holding and clamp(-rolling / per_mass, -holding, holding)
+    or (wheel.spin_rate * radius - rolling) / (per_mass + 1 / rim_mass)
   local slip = math.atan(math.abs(sliding), math.max(math.abs(rolling), 1))
   local most = CORNERING_STIFFNESS * support * slip
-  local across = clamp(-sliding / (tyre.side.per_mass * #car.wheels), -most, most)
+  local across = clamp(-sliding / (rigid.per_mass(tyre.side) * #car.wheels), -most, most)
   local asked, limit = math.sqrt(along ^ 2 + across ^ 2), support * car.numbers.tire_grip
   local share = asked > limit and limit / asked or 1
   wheel.slipping = asked > limit
-  rigid.set_impulse(chassis, tyre.forward, along * share)
-  rigid.set_impulse(chassis, tyre.side, across * share)
+  rigid.push(chassis, tyre.forward, along * share)
+  rigid.push(chassis, tyre.side, across * share)
   local rate = wheel.spin_rate - (holding and 0 or along * share) / (rim_mass * radius)
   wheel.spin_rate = reduced(rate, ROLLING_RESISTANCE * support / (rim_mass * radius))
 end

@@ -3,6 +3,7 @@
 local maths = require("skatemod.math")
 
 local quat, clamp = maths.quat, maths.clamp
+local cos, sin = math.cos, math.sin
 
 local effects = {}
 
@@ -26,16 +27,18 @@ end
 ---Poses the wheels, relative to their nodes, which are modelled at full suspension length.
 ---@param wheels skatemod.Wheel[]
 function effects.pose_wheels(key, car, wheels)
-  local axle = { math.cos(car.model_yaw), 0, math.sin(car.model_yaw) }
-  for index, spec in ipairs(car.wheels) do
-    local wheel = wheels[index]
-    if spec.node and car.model ~= "" then
-      sdk.graphics.node_transform(key, spec.node, {
+  if car.model == "" then
+    return
+  end
+  local x, z = cos(car.model_yaw), sin(car.model_yaw) -- the axle
+  for index = 1, #wheels do
+    local wheel, node = wheels[index], car.wheels[index].node
+    if node then
+      local half_sine = sin(wheel.spin / 2)
+      local spin = { x * half_sine, 0, z * half_sine, cos(wheel.spin / 2) }
+      sdk.graphics.node_transform(key, node, {
         position = { 0, (car.suspension_length - wheel.length) / car.model_scale, 0 },
-        rotation = quat.multiply(
-          quat.from_heading(wheel.steering),
-          quat.from_axis_angle(axle, wheel.spin)
-        ),
+        rotation = quat.multiply(quat.from_heading(wheel.steering), spin),
       })
     end
   end

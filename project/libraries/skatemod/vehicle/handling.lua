@@ -3,14 +3,17 @@
 -- At 60 Hz, tyre forces worked out from the present velocity shake the car or let it creep down
 -- slopes. So this predicts the velocity at the end of the tick, gravity included, and solves the
 -- tyres against that. Everything is in chassis space, where inertia is diagonal.
+--
+-- This runs for every wheel in every tick, so it keeps vectors in locals and makes few tables.
 
 local balance = require("skatemod.vehicle.balance")
 local maths = require("skatemod.math")
 local rigid = require("skatemod.vehicle.rigid")
 
-local vec, quat, clamp = maths.vec, maths.quat, maths.clamp
-local dot, cross, rotate = vec.dot, vec.cross, quat.rotate
-local axis_of, speed_along, set_impulse = rigid.axis_of, rigid.speed_along, rigid.set_impulse
+local clamp, rotate, rotate_xyz = maths.clamp, maths.quat.rotate, maths.quat.rotate_xyz
+local axis_at, speed_along = rigid.axis_at, rigid.speed_along
+local abs, cos, sin, sqrt, max, min = math.abs, math.cos, math.sin, math.sqrt, math.max, math.min
+local unpack = table.unpack
 
 local GRAVITY = 9.81
 local PASSES = 4
@@ -21,6 +24,7 @@ local FRONT_STIFFNESS, REAR_STIFFNESS = 20, 35 -- loads per radian of slip; a st
 local PADDLING_SPEED = 2.5 -- m/s: a two-wheeler is only walked backwards
 local HANDBRAKE_GRIP = 0.35
 local STEERING_RATE = 3 -- radians a second, which smooths steering with keys
+local DOWN, FULL_TURN, TINY = { 0, -1, 0 }, 2 * math.pi, 1e-9
 
 ---@class skatemod.Wheel
 ---@field on_ground boolean
@@ -52,86 +56,121 @@ end
 
 ---The steering angle: less at speed, and never much more than the tyres could follow.
 local function steering_of(car, steering, speed)
-  local front, rear = -math.huge, math.huge
-  for _, wheel in ipairs(car.wheels) do
-    front, rear = math.max(front, wheel.position[3]), math.min(rear, wheel.position[3])
+  local wheels, front, rear = car.wheels, -math.huge, math.huge
+  for index = 1, #wheels do
+    local z = wheels[index].position[3]
+    front, rear = z > front and z or front, z < rear and z or rear
   end
-  local lock = car.steering_angle / (1 + 0.025 * math.abs(speed))
+  local lock = car.steering_angle / (1 + 0.025 * abs(speed))
   local grip, slip = 0.75 * car.tire_grip, 0.03
   if car.balances then -- it can turn no harder than it can lean
-    grip, slip = math.min(grip, 0.7 * math.tan(balance.MAX_LEAN)), 0.005
+    grip, slip = min(grip, 0.7 * math.tan(balance.MAX_LEAN)), 0.005
   end
   local followed = math.atan(grip * GRAVITY * (front - rear), speed * speed) + slip
-  return steering * math.min(lock, followed)
+  return steering * min(lock, followed)
 end
 
 ---Finds the ground under a wheel, and returns its tyre if it is there.
-local function suspend(car, body, chassis, spec, wheel, cast, dt)
+local function suspend(car, body, chassis, spec, wheel, cast, down, dt)
   local rest, radius = car.suspension_length, spec.radius
-  -- From above the mount, which a hard landing can drive into the ground.
-  local top = { spec.position[1], spec.position[2] + radius, spec.position[3] }
-  local origin = vec.add(body.position, rotate(body.rotation, top))
-  local hit = cast(origin, rotate(body.rotation, { 0, -1, 0 }), rest + 2 * radius)
+  local x, y, z = unpack(spec.position)
+  y = y + radius -- from above the mount, which a hard landing can drive into the ground
+  local at, ox, oy, oz = body.position, rotate_xyz(body.rotation, x, y, z)
+  ox, oy, oz = at[1] + ox, at[2] + oy, at[3] + oz
+  local hit = cast({ ox, oy, oz }, down, rest + 2 * radius)
   wheel.on_ground, wheel.slipping, wheel.load, wheel.length = hit ~= nil, false, 0, rest
   if not hit then
     return nil
   end
-  local distance, normal = vec.distance(hit.point, origin), rotate(chassis.inverse, hit.normal)
-  local arm = vec.sub({ top[1], top[2] - distance, top[3] }, car.center_of_mass)
-  local spring, slant = axis_of(chassis, arm, normal), 1 / math.max(normal[2], 0.1)
-  wheel.length = clamp(distance - 2 * radius, 0, rest)
+  local point, centre = hit.point, car.center_of_mass
+  local px, py, pz = point[1] - ox, point[2] - oy, point[3] - oz
+  local distance = sqrt(px * px + py * py + pz * pz)
+  local nx, ny, nz = rotate_xyz(chassis.inverse, unpack(hit.normal))
+  x, y, z = x - centre[1], y - distance - centre[2], z - centre[3] -- now the arm to the ground
+  local spring, slant = axis_at(chassis, x, y, z, nx, ny, nz), 1 / max(ny, 0.1)
+  local length = clamp(distance - 2 * radius, 0, rest)
   -- Any more than this would overshoot within one tick.
-  local most = 1 / (spring.per_mass * #car.wheels * dt)
-  local stiffness = math.min(car.mass * car.suspension_stiffness * slant, most / dt)
-  local damping = math.min(car.mass * car.suspension_damping * slant, most)
-  local rising = speed_along(chassis, spring)
-  wheel.load = math.max(0, stiffness * (rest - wheel.length) - damping * rising)
+  local most = 1 / (rigid.per_mass(spring) * #car.wheels * dt)
+  local stiffness = min(car.mass * car.suspension_stiffness * slant, most / dt)
+  local damping = min(car.mass * car.suspension_damping * slant, most)
+  local load = max(0, stiffness * (rest - length) - damping * speed_along(chassis, spring))
+  wheel.length, wheel.load = length, load
 
-  local axle = { math.cos(wheel.steering), 0, -math.sin(wheel.steering) }
-  local side = vec.normalize(vec.add_scaled(axle, normal, -dot(axle, normal)))
+  -- The axle, laid flat on the ground, is the tyre's side.
+  local ax, az = cos(wheel.steering), -sin(wheel.steering)
+  local lift = -(ax * nx + az * nz)
+  local sx, sy, sz = ax + nx * lift, ny * lift, az + nz * lift
+  local unit = 1 / max(sqrt(sx * sx + sy * sy + sz * sz), TINY)
+  sx, sy, sz = sx * unit, sy * unit, sz * unit
   return {
     wheel = wheel,
     spec = spec,
     spring = spring,
-    forward = axis_of(chassis, arm, cross(side, normal)),
-    side = axis_of(chassis, { arm[1], arm[2] * ROLL_INFLUENCE, arm[3] }, side),
-    stiffness = arm[3] > 0 and FRONT_STIFFNESS or REAR_STIFFNESS,
+    forward = axis_at(chassis, x, y, z, sy * nz - sz * ny, sz * nx - sx * nz, sx * ny - sy * nx),
+    side = axis_at(chassis, x, y * ROLL_INFLUENCE, z, sx, sy, sz),
+    stiffness = z > 0 and FRONT_STIFFNESS or REAR_STIFFNESS,
   }
 end
 
 local function drive_force(car, controls, speed)
-  local driven = 0
-  for _, spec in ipairs(car.wheels) do
-    driven = driven + (spec.driven and 1 or 0)
+  local wheels, driven = car.wheels, 0
+  for index = 1, #wheels do
+    driven = driven + (wheels[index].driven and 1 or 0)
   end
-  local top = math.min(car.max_speed, car.balances and speed < 0 and PADDLING_SPEED or math.huge)
-  local has_room = math.abs(speed) < top or controls.throttle * speed < 0
-  return has_room and controls.throttle * car.engine_force / math.max(driven, 1) or 0
+  local top = min(car.max_speed, car.balances and speed < 0 and PADDLING_SPEED or math.huge)
+  local has_room = abs(speed) < top or controls.throttle * speed < 0
+  return has_room and controls.throttle * car.engine_force / max(driven, 1) or 0
 end
 
-local function load_tyre(car, chassis, tyre, controls, drive, dt)
-  local support = tyre.wheel.load * dt
-  local held = controls.handbrake and not tyre.spec.steering
-  local brake = held and 1 or controls.brake
-  tyre.locked = held
-  tyre.grip = support * car.tire_grip * (held and HANDBRAKE_GRIP or 1)
-  tyre.drive = tyre.spec.driven and drive * (1 - brake) * dt or 0
-  tyre.brake = brake * car.brake_impulse * BRAKE_RATE * dt + ROLLING_RESISTANCE * support
+local function is_locked(spec, controls)
+  return controls.handbrake and not spec.steering
+end
+
+---What `solve` needs of a tyre, as a list: its impulses so far, along and across it, then the least
+---and the most impulse along it, its grip, and how much it gives way sideways.
+local function demands_on(car, chassis, tyre, controls, drive, dt)
+  local support, held = tyre.wheel.load * dt, is_locked(tyre.spec, controls)
+  local pedal = held and 1 or controls.brake
+  local grip = support * car.tire_grip * (held and HANDBRAKE_GRIP or 1)
+  local push = tyre.spec.driven and drive * (1 - pedal) * dt or 0
+  local brake = pedal * car.brake_impulse * BRAKE_RATE * dt + ROLLING_RESISTANCE * support
   -- A rolling tyre gives way sideways in proportion to its speed; a standing one does not.
-  tyre.give = math.abs(speed_along(chassis, tyre.forward)) / (tyre.stiffness * support + 1e-6)
+  local give = abs(speed_along(chassis, tyre.forward)) / (tyre.stiffness * support + 1e-6)
+  return { 0, 0, push - brake, push + brake, grip, give }
 end
 
-local function solve_tyre(chassis, tyre)
-  local forward, side = tyre.forward, tyre.side
-  local to_stop = forward.impulse - speed_along(chassis, forward) / forward.per_mass
-  local along = clamp(to_stop, tyre.drive - tyre.brake, tyre.drive + tyre.brake)
-  local across = (side.impulse * side.per_mass - speed_along(chassis, side))
-    / (side.per_mass + tyre.give)
-  local asked = math.sqrt(along * along + across * across)
-  tyre.wheel.slipping = asked > tyre.grip
-  local share = asked > tyre.grip and tyre.grip / asked or 1
-  set_impulse(chassis, forward, along * share)
-  set_impulse(chassis, side, across * share)
+---Trades impulses between the tyres and the chassis, until they nearly agree.
+local function solve(chassis, tyres)
+  local v, w, per_mass = chassis.linvel, chassis.angvel, chassis.per_mass
+  local vx, vy, vz, wx, wy, wz = v[1], v[2], v[3], w[1], w[2], w[3]
+  local first, last, step = 1, #tyres, 1
+  for _ = 1, PASSES do
+    for index = first, last, step do
+      local tyre = tyres[index]
+      local demands = tyre.demands
+      local was_along, was_across, least, most, grip, give = unpack(demands)
+      local fx, fy, fz, fmx, fmy, fmz, ftx, fty, ftz, f_per_mass = unpack(tyre.forward)
+      local sx, sy, sz, smx, smy, smz, stx, sty, stz, s_per_mass = unpack(tyre.side)
+      local rolling = vx * fx + vy * fy + vz * fz + wx * fmx + wy * fmy + wz * fmz
+      local sliding = vx * sx + vy * sy + vz * sz + wx * smx + wy * smy + wz * smz
+      local along = was_along - rolling / f_per_mass
+      along = along < least and least or along > most and most or along
+      local across = (was_across * s_per_mass - sliding) / (s_per_mass + give)
+      local asked = sqrt(along * along + across * across)
+      tyre.wheel.slipping = asked > grip
+      if asked > grip then
+        along, across = along * (grip / asked), across * (grip / asked)
+      end
+      demands[1], demands[2] = along, across
+      local f, s = along - was_along, across - was_across
+      local fv, sv = f * per_mass, s * per_mass
+      vx, vy, vz = vx + fx * fv + sx * sv, vy + fy * fv + sy * sv, vz + fz * fv + sz * sv
+      wx, wy, wz = wx + ftx * f + stx * s, wy + fty * f + sty * s, wz + ftz * f + stz * s
+    end
+    -- Forwards and then backwards, so that neither side of the car is favoured.
+    first, last, step = last, first, -step
+  end
+  v[1], v[2], v[3], w[1], w[2], w[3] = vx, vy, vz, wx, wy, wz
 end
 
 ---Advances `wheels` by a tick, and returns the force and the torque in world space.
@@ -140,45 +179,47 @@ end
 function handling.step(car, wheels, body, controls, cast, dt)
   local chassis, tyres = rigid.chassis_of(car, body), {}
   local speed, per_inertia = chassis.linvel[3], chassis.per_inertia
-  local turning = vec.scale(chassis.angvel, 1)
+  local wx, wy, wz = unpack(chassis.angvel)
   local roll_rate = car.balances and balance.roll_rate(chassis, body, speed, dt)
   if roll_rate then -- the rider sets the roll, and the tyres cannot change it
     chassis.angvel[3], chassis.per_inertia = roll_rate, { per_inertia[1], per_inertia[2], 0 }
   end
   local steering, turn = steering_of(car, controls.steering, speed), STEERING_RATE * dt
-  for index, spec in ipairs(car.wheels) do
-    local wheel = wheels[index]
+  local down = rotate(body.rotation, DOWN)
+  for index = 1, #wheels do
+    local wheel, spec = wheels[index], car.wheels[index]
     if spec.steering then
       wheel.steering = clamp(steering, wheel.steering - turn, wheel.steering + turn)
     end
-    wheel.spin = (wheel.spin + wheel.spin_rate * dt) % (2 * math.pi)
+    wheel.spin = (wheel.spin + wheel.spin_rate * dt) % FULL_TURN
     wheel.spin_rate = wheel.spin_rate * (1 - dt)
-    tyres[#tyres + 1] = suspend(car, body, chassis, spec, wheel, cast, dt)
+    tyres[#tyres + 1] = suspend(car, body, chassis, spec, wheel, cast, down, dt)
   end
 
-  chassis.linvel = vec.add(chassis.linvel, rotate(chassis.inverse, { 0, -GRAVITY * dt, 0 }))
-  local falling = vec.scale(chassis.linvel, 1)
+  local v, w = chassis.linvel, chassis.angvel
+  local gx, gy, gz = rotate_xyz(chassis.inverse, 0, -GRAVITY * dt, 0)
+  local vx, vy, vz = v[1] + gx, v[2] + gy, v[3] + gz
+  v[1], v[2], v[3] = vx, vy, vz
   local drive = drive_force(car, controls, speed)
-  for _, tyre in ipairs(tyres) do
-    load_tyre(car, chassis, tyre, controls, drive, dt)
-    set_impulse(chassis, tyre.spring, tyre.wheel.load * dt)
+  for index = 1, #tyres do
+    local tyre = tyres[index]
+    tyre.demands = demands_on(car, chassis, tyre, controls, drive, dt)
+    rigid.push(chassis, tyre.spring, tyre.wheel.load * dt)
   end
-  -- Solved forwards and then backwards, so that neither side of the car is favoured.
-  for pass = 1, PASSES do
-    for index = 1, #tyres do
-      solve_tyre(chassis, tyres[pass % 2 == 1 and index or #tyres + 1 - index])
-    end
-  end
-  for _, tyre in ipairs(tyres) do
-    local rolling = tyre.locked and 0 or speed_along(chassis, tyre.forward)
+  solve(chassis, tyres)
+  for index = 1, #tyres do
+    local tyre = tyres[index]
+    local rolling = is_locked(tyre.spec, controls) and 0 or speed_along(chassis, tyre.forward)
     tyre.wheel.spin_rate = rolling / tyre.spec.radius
   end
 
-  local force = vec.scale(vec.sub(chassis.linvel, falling), car.mass / dt)
-  local torque = vec.sub(chassis.angvel, turning)
-  for axis = 1, 3 do
-    torque[axis] = torque[axis] / (per_inertia[axis] * dt)
-  end
+  local mass = car.mass / dt
+  local force = { (v[1] - vx) * mass, (v[2] - vy) * mass, (v[3] - vz) * mass }
+  local torque = {
+    (w[1] - wx) / (per_inertia[1] * dt),
+    (w[2] - wy) / (per_inertia[2] * dt),
+    (w[3] - wz) / (per_inertia[3] * dt),
+  }
   return rotate(body.rotation, force), rotate(body.rotation, torque)
 end
 

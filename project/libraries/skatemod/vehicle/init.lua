@@ -108,7 +108,8 @@ function Car:tune(factors)
 end
 
 local function speed_of(body)
-  return vec.dot(body.linvel, quat.rotate(body.rotation, { 0, 0, 1 }))
+  local v, x, y, z = body.linvel, quat.rotate_xyz(body.rotation, 0, 0, 1)
+  return v[1] * x + v[2] * y + v[3] * z
 end
 
 ---The car that the local player sits in, which may be another player's; nil if there is none.
@@ -208,7 +209,7 @@ local function settle_driver(self, body, given)
   return controls.complete(not (self.ride or is_climbing) and given or nil)
 end
 
-local DT = check.between(1e-6, 1)
+local DT, CONTROLS = check.between(1e-6, 1), check.optional(check.table)
 
 ---Runs the car for one tick. Call it in every `on_fixed_update`.
 ---@param dt number
@@ -216,8 +217,7 @@ local DT = check.between(1e-6, 1)
 ---its seat is empty. Without any, the brakes are on.
 function Car:update(dt, given)
   check.argument("car:update", "dt", dt, DT)
-  check.argument("car:update", "the controls", given, check.optional(check.table))
-  check.in_fixed_update("car:update")
+  check.argument("car:update", "the controls", given, CONTROLS)
   local world, wishes, refusals = sdk.snapshot.map.generation, self.wishes, {}
   if world ~= self.world then
     forget_world(self)
@@ -229,6 +229,9 @@ function Car:update(dt, given)
     self.seat, wishes.body = self.ride and self.seat or seat.new(), nil
   end
   local body, problem = chassis.read(self.chassis, self.base)
+  if not body then -- a body can be read only in the right callback
+    check.in_fixed_update("car:update")
+  end
   refusals[#refusals + 1] = problem
   refusals[#refusals + 1] = seat.update(self.seat, self.base, dt)
   if wishes.body then
@@ -236,8 +239,8 @@ function Car:update(dt, given)
   end
   refusals[#refusals + 1] = change_seat(self, wishes.seat, body)
 
-  local ours = controls.complete(given)
-  if self.ride then
+  local ours = self.ride and controls.complete(given)
+  if ours then
     local goes_on, refusal = ride.update(self.ride, self.link, self.seat, self.base, ours, dt)
     refusals[#refusals + 1] = refusal
     if not goes_on then

@@ -7,7 +7,7 @@ from .....game.codes.sim import UNCONFIRMED_RETAIL_NAME
 from .....game.errors import Refusal
 from ....core.commands import Command, Handler
 from ....core.host import Host
-from ....core.system import SnapshotFields, System
+from ....core.system import System
 
 MENUS = "menus"
 """The owner of the angle while a mod has a value on the Camera Angle row."""
@@ -60,16 +60,13 @@ class CameraAngle(System):
 
     def _publish(self) -> None:
         active = self._forced or self.selected
-        self._field = {
+        self.host.standing["camera_angle"] = {
             "selected": self.selected,
             "active": active,
             "owner": self.owner,
             "shot": _CHASE_SHOTS[active],
             "tuned": {shot: owner for shot, (owner, _) in sorted(self._tuned.items())},
         }
-
-    def snapshot(self, fields: SnapshotFields) -> None:
-        fields["camera_angle"] = self._field
 
     def release(self, mod: str) -> None:
         if self.owner == mod:

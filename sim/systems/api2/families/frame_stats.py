@@ -7,7 +7,7 @@ from typing import Any
 from .....game.builds import TICKS_PER_SECOND
 from .....game.sdk.api2.families.frame_stats import WINDOW_SECONDS
 from ....core.host import Host
-from ....core.system import SnapshotFields, System
+from ....core.system import System
 
 _STAND_IN = "frame times: every frame takes exactly 1/fps, and none of it is work"
 _TIMES = ("ms", "mean_ms", "median_ms", "low_1_ms", "low_01_ms", "worst_ms")
@@ -20,20 +20,17 @@ class FrameStats(System):
         super().__init__(host)
         self._staged: dict[str, Any] = {}
         self._frames = 0
-        self._field = partial(self._figures, 0, self._staged)
+        host.standing["frame"] = partial(self._figures, 0, self._staged)
         host.reads.on_first("frame", lambda: self.reporter.approximate(_STAND_IN))
 
     def stage(self, figures: dict[str, Any]) -> None:
         """Show `figures` in place of the steady ones."""
         self._staged = figures
-        self._field = partial(self._figures, self._frames, figures)
+        self.host.standing["frame"] = partial(self._figures, self._frames, figures)
 
     def end_frame(self, dt: float) -> None:
         self._frames += 1
-        self._field = partial(self._figures, self._frames, self._staged)
-
-    def snapshot(self, fields: SnapshotFields) -> None:
-        fields["frame"] = self._field
+        self.host.standing["frame"] = partial(self._figures, self._frames, self._staged)
 
     def _figures(self, frame: int, staged: dict[str, Any]) -> dict[str, Any]:
         fps = float(self.host.options.fps)

@@ -12,7 +12,6 @@ from .....game.models.png import load_png
 from .....game.sdk.api2.families.retail_menus import ENTRY_KINDS, MAX_ENTRIES
 from ....core.commands import Command, Handler
 from ....core.host import Host
-from ....core.system import SnapshotFields
 from ..presentation.slots import Limit, Slots, SlotSystem
 from .camera_angle import MENUS, CameraAngle
 from .menu_registry import CAMERA_ROW, KNOWN_RETAIL, EntryId, MenuEntry, MenuRegistry, MenuValue
@@ -154,7 +153,8 @@ class RetailMenus(SlotSystem):
         """Call this after a change to the mode or to a value."""
         rows = {id.id: e for id, e in self.registry.entries.items() if id.kind == "setting"}
         values = {id: row.value for id, row in rows.items() if row.exists and row.values}
-        self._field = {"mode": self.registry.mode, "loaded": True, "values": values, "movies": {}}
+        field = {"mode": self.registry.mode, "loaded": True, "values": values, "movies": {}}
+        self.host.standing["menus"] = field
         row, camera = self.registry.entries[CAMERA_ROW], self._camera
         camera.select("high" if row.values[None] else "low")
         if camera.owner in (None, MENUS):
@@ -217,9 +217,6 @@ class RetailMenus(SlotSystem):
             events, self._events = self._events, []
             for event, mod, fields in events:
                 self.host.send_event(event, mod, **fields)
-
-    def snapshot(self, fields: SnapshotFields) -> None:
-        fields["menus"] = self._field
 
     def release(self, mod: str) -> None:
         super().release(mod)

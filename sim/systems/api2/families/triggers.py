@@ -12,7 +12,6 @@ from .....game.numbers import f32s
 from .....game.sdk.api2.families.triggers import MAX_BOXES, MAX_TRACKED, QUERY_SHAPE
 from ....core.commands import Command, Handler
 from ....core.host import Host
-from ....core.system import SnapshotFields
 from ....maps.game_map import TriggerVolume
 from ...dynamics.system import Dynamics
 from ...skater.anatomy import FEET, HEAD, HIPS, PARTS
@@ -88,7 +87,8 @@ class Triggers(SlotSystem):
         self._publish()
 
     def _publish(self) -> None:
-        self._field = partial(_snapshot, self.volumes, self.inside, frozenset(self._switched_off))
+        switched_off = frozenset(self._switched_off)
+        self.host.standing["triggers"] = partial(_snapshot, self.volumes, self.inside, switched_off)
 
     def handlers(self) -> Mapping[str, Handler]:
         return {
@@ -208,9 +208,6 @@ class Triggers(SlotSystem):
         feet = v.lerp(left, right, 0.5)
         up = v.normalized(v.sub(hips, feet), v.UP)
         return self._shape.cylinder(feet, math.dist(head, feet), up)
-
-    def snapshot(self, fields: SnapshotFields) -> None:
-        fields["triggers"] = self._field
 
     def _admit_stand_in(self) -> None:
         if not self.host.map.triggers:

@@ -77,7 +77,7 @@ class WorldAudio(SlotSystem):
         self._now = 0.0
         self._spawned = 0
         self._speech_lines = 0
-        self._unused = {"world_audio": {}, "world_audio_info": self._info()}
+        host.standing |= {"world_audio": {}, "world_audio_info": self._info()}
         self._dynamics = host.system(Dynamics)
         self._events = host.system(AudioEvents)
 
@@ -226,7 +226,6 @@ class WorldAudio(SlotSystem):
 
     def snapshot(self, fields: SnapshotFields) -> None:
         if not (self._spawned or self._settings):
-            fields.update(self._unused)
             return
         readings: dict[str, dict[str, Any]] = {}
         for mod, key, source in self._sources:

@@ -147,22 +147,25 @@ class Audio(SlotSystem):
         """Move each voice to its body and through its clip."""
         if not (self.voices or self.one_shots or self.on_frame):
             return
-        for mod, key, voice in self.sounding():
-            if emitter := self._emitter(mod, voice.options):
-                voice.emitter = emitter
-                voice.begin_frame(dt, self.host.paused or self.host.replay)
-            else:
-                self.voices.remove(mod, key)
+        silenced, sounding = self.host.paused or self.host.replay, []
+        for slots in (self.voices, self.one_shots):
+            for mod, key, voice in slots.listed() if slots else ():
+                if emitter := self._emitter(mod, voice.options):
+                    voice.emitter = emitter
+                    voice.begin_frame(dt, silenced)
+                else:
+                    self.voices.remove(mod, key)
+                if emitter or slots is self.one_shots:
+                    sounding.append((slots, mod, key, voice))
         self._frames_to_reach_check -= 1
         if self._default_reach and self._frames_to_reach_check <= 0:
             self._frames_to_reach_check = _FRAMES_PER_REACH_CHECK
             self._warn_of_silent_voices()
         for listener in self.on_frame:
-            listener(dt, [voice for _, _, voice in self.sounding()])
-        for slots in (self.voices, self.one_shots):
-            for mod, key, voice in slots:
-                if not voice.end_frame(dt):
-                    slots.remove(mod, key)
+            listener(dt, [voice for *_, voice in sounding])
+        for slots, mod, key, voice in sounding:
+            if not voice.end_frame(dt):
+                slots.remove(mod, key)
 
     def describe(self, mod: str) -> dict[str, Any]:
         return {

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from .....base.geometry.vectors import UP, Vec3, add_scaled, from_heading, heading_of, to_world
@@ -33,6 +34,9 @@ class Claim:
     mode: str
     """`follow`, `fixed`, `rig` or `watch`."""
     fields: dict[str, Any]
+
+
+_Subject = tuple[Claim | None, BodyState | None, Mapping[str, Any]]
 
 
 class Camera(SlotSystem):
@@ -99,7 +103,7 @@ class Camera(SlotSystem):
     def view(self) -> View:
         return _view(*self._subject())
 
-    def _subject(self) -> tuple[Claim | None, BodyState | None, Mapping[str, Any]]:
+    def _subject(self) -> _Subject:
         """All that the view depends on: the claim that counts, its body, and the skater."""
         claim, skater = None if self.host.replay else self.claim, self._player.record()
         if claim is None or claim.mode == "fixed":
@@ -110,8 +114,7 @@ class Camera(SlotSystem):
         return (claim, body.state, skater) if body else (None, None, skater)
 
     def snapshot(self, fields: SnapshotFields) -> None:
-        subject = self._subject()
-        fields["camera"] = lambda: {"position": f32s(_view(*subject)[0])}
+        fields["camera"] = partial(_field, self._subject())
 
     def _admit_stand_in(self) -> None:
         self.reporter.approximate(
@@ -145,6 +148,10 @@ def behind_skater(skater: Mapping[str, Any]) -> tuple[Vec3, Vec3]:
 def _watched(claim: Claim) -> str:
     """The id of the watched peer. The game reads it as a number, so leading zeros are dropped."""
     return str(int(claim.fields["peer"]))
+
+
+def _field(subject: _Subject) -> dict[str, Any]:
+    return {"position": f32s(_view(*subject)[0])}
 
 
 def _view(claim: Claim | None, body: BodyState | None, skater: Mapping[str, Any]) -> View:

@@ -21,7 +21,6 @@ MESHES = Limit("meshes", "64 graphics instances per owner maximum", 64)
 NODES = Limit("node overrides of one mesh", "64 node overrides per graphics instance maximum", 64)
 _UNKNOWN = "unknown graphics key"
 _PLACEMENT = {"position": ZERO, "rotation": IDENTITY, "scale": (1.0, 1.0, 1.0)}
-_AT_REST = {"linear_velocity": ZERO, "angular_velocity": ZERO}
 
 
 def given(fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -75,14 +74,18 @@ class Meshes(SlotSystem):
         mesh.fields |= given(command.fields["options"])
 
     def _override_node(self, command: Command) -> None:
-        mesh = self.meshes.require(command.mod, command.fields["key"], _UNKNOWN)
-        node = command.fields["node"]
+        fields = command.fields
+        mesh, node = self.meshes.require(command.mod, fields["key"], _UNKNOWN), fields["node"]
         if node not in mesh.nodes:
             NODES.admit(self.host, command, len(mesh.nodes) + 1)
             mesh.nodes[node] = {**_PLACEMENT, "relative": True}
             if mesh.node_names[node] != 1:
                 self._warn_of_node(command, mesh, node)
-        mesh.nodes[node] |= _AT_REST | given(command.fields["options"])
+        override = mesh.nodes[node]
+        override["linear_velocity"] = override["angular_velocity"] = ZERO
+        for name, value in fields["options"].items():
+            if value is not None:
+                override[name] = value
 
     def _warn_of_node(self, command: Command, mesh: MeshInstance, node: str) -> None:
         model, matches = mesh.fields["path"] or "a cube", mesh.node_names[node]

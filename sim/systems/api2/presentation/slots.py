@@ -49,7 +49,10 @@ class Slots(Generic[T]):
 
     def __iter__(self) -> Iterator[tuple[str, str, T]]:
         """Each mod, key and value. Changing the slots meanwhile is safe."""
-        return iter([(m, k, v) for m, owned in self._by_mod.items() for k, v in owned.items()])
+        return iter(self.listed())
+
+    def listed(self) -> list[tuple[str, str, T]]:
+        return [(m, k, v) for m, owned in self._by_mod.items() for k, v in owned.items()]
 
     def of(self, mod: str) -> Mapping[str, T]:
         return self._by_mod.get(mod, {})
@@ -61,14 +64,16 @@ class Slots(Generic[T]):
             self._limit.admit(self._host, command, len(owned) + 1, total + 1)
 
     def put(self, command: Command, key: str, value: T) -> None:
-        self.check_room(command, key)
+        if self._limit:
+            self.check_room(command, key)
         self._by_mod.setdefault(command.mod, {})[key] = value
 
     def require(self, mod: str, key: str, refusal: str) -> T:
-        owned = self.of(mod)
-        if key not in owned:
-            raise Refusal(refusal, f"{key!r} does not exist; there are: {listing(owned)}")
-        return owned[key]
+        try:
+            return self._by_mod[mod][key]
+        except KeyError:
+            help_text = f"{key!r} does not exist; there are: {listing(self.of(mod))}"
+            raise Refusal(refusal, help_text) from None
 
     def remove(self, mod: str, key: str) -> None:
         if key in self.of(mod):
