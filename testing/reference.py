@@ -122,7 +122,8 @@ def reference_page() -> str:
         "`{x, y}` are options: a table at the end in Lua, keyword arguments in Python.",
         "Positions are lists of three numbers in metres, and angles are in radians. Unless it says",
         "otherwise, a method that does something runs one tick, in which the mod sees it. A",
-        "reading of something that does not exist is nil.",
+        "reading of something that does not exist is nil. Once a list of what has happened has 64",
+        "entries, each reading gives the same tables in Lua, so copy one before you change it.",
     ]
     for section in SECTIONS:
         rows += ["", f"## {section.__doc__}", "", "| Method | Does |", "|---|---|"]

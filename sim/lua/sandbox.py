@@ -90,7 +90,10 @@ class Sandbox:
         self.stack_samples: list[tuple[int, ...]] = []
         """The lines that were running at even intervals of the last call, innermost first."""
         self.wants_fixed_update = self.wants_update = self.wants_ui_update = False
+        self.bytecode: bytes | None = None
+        """Our own compilation of the entry file, if `load` is to run that in its place."""
         self._payload = self._source = b""
+        self._lines: set[int] = set()
         self._cause: BaseException | None = None
         self._failure: LuaFailure | None = None
         self._cap = 0
@@ -100,7 +103,7 @@ class Sandbox:
             {b"host": lua.table_from(self._exports()), b"config": config}
         )
         load = self._run_code = lua.eval("function(code, ...) return assert(load(code))(...) end")
-        *_, (*entry_points, self._held_snapshots) = (
+        *_, (*entry_points, self._lines_met, self._held_snapshots) = (
             load(_compiled(f"runtime/{n}"), runtime) for n in _MODULES.split()
         )
         self._load, self._invoke, self._collect, self._defined_at, self._covered = entry_points
@@ -149,6 +152,14 @@ class Sandbox:
         counts = dict(self._covered.items())
         self._restore_cap()
         return counts
+
+    def lines_run(self) -> set[int]:
+        """The keys of `covered_lines`, which are quicker to get."""
+        self._lift_cap()
+        new = range(len(self._lines) + 1, len(self._lines_met) + 1)
+        self._lines.update(self._lines_met[index] for index in new)
+        self._restore_cap()
+        return self._lines
 
     def load_tool(
         self, name: str, functions: Mapping[str, Callable[..., object]], *more: object
@@ -235,6 +246,7 @@ class Sandbox:
             "layout": self._handing_over(wire.layout_reader),
             "payload": self._handing_over(lambda: self._payload),
             "source": self._handing_over(lambda: self._source),
+            "bytecode": self._handing_over(lambda: self.bytecode),
             "lift_memory_cap": self._lift_cap,
             "restore_memory_cap": self._restore_cap,
             "note_line": self._note_line,

@@ -80,6 +80,11 @@ def describe_function(build: Build, number: int) -> bytes:
     return wire.encode(_function(numbered_functions(build)[number], sdk_for(build)))
 
 
+def chunk_name(mod_id: str, entry: str) -> str:
+    """The name under which the game compiles an entry file."""
+    return f"@{mod_id}/{entry}"
+
+
 def lua_config(build: Build, options: GameOptions, mod_id: str, entry: str, stream: int) -> bytes:
     """The encoded description. `stream` picks the random sequence of this peer and reload."""
     constants = {**sdk_for(build).constants, "mod_id": mod_id}
@@ -91,7 +96,7 @@ def lua_config(build: Build, options: GameOptions, mod_id: str, entry: str, stre
         {
             "api": build.api,
             "mod_id": mod_id,
-            "chunk_name": f"@{mod_id}/{entry}",
+            "chunk_name": chunk_name(mod_id, entry),
             "functions": list(sdk_for(build).functions),
             "callbacks": list(numbered_callbacks(build)),
             "constants": constants,

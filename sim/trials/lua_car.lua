@@ -1,10 +1,9 @@
 -- The mod that a trial runs: one car of skatemod.vehicle, whose controls arrive as actions.
 
 local report = require("report")
-local setup = require("setup.json")
 local car = require("skatemod.vehicle").new("car", require("car.json"))
 
-car:spawn(setup.position, setup.heading)
+car:spawn(report.start())
 car.refused:connect(error)
 
 local function on_load()
@@ -12,7 +11,7 @@ local function on_load()
 end
 
 local function on_fixed_update(event)
-  car:update(event.dt, report.controls(setup.actions))
+  car:update(event.dt, report.controls())
   report.wheels(car.wheels)
 end
 

@@ -4,6 +4,7 @@ import copy
 import json
 from collections.abc import Mapping
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -31,8 +32,8 @@ from .driver import WheelPose, WheelReading
 from .host_driver import HostDriver
 
 _LUA = Path(__file__).parent
-_ACTIONS = {"throttle": 64, "steering": 65, "brake": 70, "handbrake": 81}
-_RECORDING_ACTION = 78
+_ACTIONS = (64, 65, 70, 81, 78)
+"""Those that carry throttle, steering, brake, handbrake and recording to `report.lua`."""
 _KEY = "car"
 
 
@@ -45,12 +46,14 @@ class LuaRun:
         self._game = game
         self._mod = mod
         self._is_recorded = False
+        self._asked: tuple[float, ...] = ()
         self._dynamics = game.system(Dynamics)
 
     def step(self, controls: Controls) -> Pose:
         game = self._game
-        game.input.overrides = {id: float(getattr(controls, name)) for name, id in _ACTIONS.items()}
-        game.input.overrides[_RECORDING_ACTION] = float(self._is_recorded)
+        if (asked := (*controls[:4], self._is_recorded)) != self._asked:
+            self._asked = asked
+            game.input.overrides = dict(zip(_ACTIONS, map(float, asked), strict=True))
         game.step()
         if game.journal.errors:
             message = game.journal.errors[0].message
@@ -97,26 +100,32 @@ class LuaCar:
         return is_balanced and self.definition.is_two_wheeler
 
     def start(self, ground: GameMap, position: Vec3, heading_rad: float) -> LuaRun:
-        package, old = self._package, self._package.ported_from
-        unseen = {"model": "", "animations": {}, "engine_audio": {}}
-        setup = {"position": position, "heading": heading_rad, "actions": _ACTIONS}
-        sources = {
-            ROOT_SOURCE: (_LUA / ("ported_car.lua" if old else "lua_car.lua")).read_bytes(),
-            "src/report.lua": (_LUA / "report.lua").read_bytes(),
-            "setup.json": json.dumps(setup).encode(),
-            "car.json": json.dumps(asdict(self.definition) | unseen).encode(),
-        }
-        built = with_built_entry(sources, package.manifest.entry, old.name if old else None)
-        files = PackageFiles({}).with_overlay(built)
-        harness = Mod(package.path, package.build, package.manifest, Config(), files)
+        package = self._package
+        harness = Mod(package.path, package.build, package.manifest, Config(), self._files)
         # The car has no use for rendered frames, so it gets the fewest.
         game = new_game([harness], GameOptions(engine=self._engine, fps=1), Journal())
         game.map = ground
+        x, y, z = position
+        game.mods[package.manifest.id].settings = {"x": x, "y": y, "z": z, "heading": heading_rad}
         game.start()
         return LuaRun(game, package.manifest.id)
 
+    @cached_property
+    def _files(self) -> PackageFiles:
+        """The mod that drives the car. Its settings say where it starts."""
+        old = self._package.ported_from
+        unseen = {"model": "", "animations": {}, "engine_audio": {}}
+        sources = {
+            ROOT_SOURCE: (_LUA / ("ported_car.lua" if old else "lua_car.lua")).read_bytes(),
+            "src/report.lua": (_LUA / "report.lua").read_bytes(),
+            "car.json": json.dumps(asdict(self.definition) | unseen).encode(),
+        }
+        built = with_built_entry(sources, self._package.manifest.entry, old.name if old else None)
+        return PackageFiles({}).with_overlay(built)
+
     def changed(self, fields: Mapping[str, Any]) -> "LuaCar":
         other = copy.copy(self)
+        vars(other).pop("_files", None)
         other.definition = (
             HostDriver(self.definition, self._package.build).changed(fields).definition
         )

@@ -1,23 +1,31 @@
--- How a trial's mod takes its controls, and tells the state of its wheels.
+-- How a trial's mod takes its start and its controls, and tells the state of its wheels.
 
 local sdk = _G.sdk -- the game's own, also in a ported mod
-local RECORDING = 78 -- the action that asks for the wheels' poses
+-- Where the actions of lua_car.py stand in the snapshot's list, which begins with action 64.
+local THROTTLE, STEERING, BRAKE, HANDBRAKE, RECORDING = 1, 2, 7, 18, 15
 
 local report = {}
 local published
 
-function report.controls(actions)
-  local controls = {}
-  for name, action in pairs(actions) do
-    controls[name] = sdk.input.action(action)
-  end
-  controls.handbrake = controls.handbrake > 0
-  return controls
+function report.start()
+  local at = sdk.settings
+  return { at.x, at.y, at.z }, at.heading
+end
+
+function report.controls()
+  local actions = sdk.snapshot.actions
+  return {
+    throttle = actions[THROTTLE],
+    steering = actions[STEERING],
+    brake = actions[BRAKE],
+    handbrake = actions[HANDBRAKE] > 0,
+  }
 end
 
 function report.wheels(wheels)
-  local letters, is_recorded = "", sdk.input.action(RECORDING) > 0
-  for index, wheel in ipairs(wheels) do
+  local letters, is_recorded = "", sdk.snapshot.actions[RECORDING] > 0
+  for index = 1, #wheels do
+    local wheel = wheels[index]
     if is_recorded then
       sdk.net.publish("pose" .. index, { wheel.length, wheel.steering, wheel.spin })
     end

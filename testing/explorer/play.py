@@ -1,6 +1,7 @@
 """One run of `explore`. These functions run in a worker."""
 
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 from ...base.errors import SkatemodError
@@ -15,6 +16,7 @@ from ..setup import Setup
 from .moves import Chooser
 from .steps import GameCall, Memory, Playthrough, RunLog
 from .sweeps import Sweep
+from .watcher import RunWatcher
 
 MOVES_PER_RUN = 16
 _FIRST_RUN_IDLE_TICKS = 3600
@@ -81,10 +83,11 @@ class _GuidedRun(_Run):
     """A run that adds the lines and the actions which it meets to `memory`."""
 
     def __init__(self, setup: Setup, memory: Memory, random: Random) -> None:
-        super().__init__(setup)
-        self.chooser = Chooser(open_once(setup.mods[0], setup.game)[0], memory, random)
+        mod, self._known = open_once(setup.mods[0], setup.game)[0], set(memory.hits)
+        self._plain, self._watcher = setup, RunWatcher(mod, self._known)
+        super().__init__(replace(setup, watchers=(self._watcher,)))
+        self.chooser = Chooser(mod, memory, random)
         self._memory, self._at_start = memory, memory.copy()
-        self._known = set(memory.hits)
 
     def look_around(self) -> None:
         memory, steps = self._memory, self.log.playthrough.steps
@@ -100,7 +103,10 @@ class _GuidedRun(_Run):
         log = super().end()
         if not log.hung:
             self._memory.hits += self.stage.coverage()
+            if log.error and self._watcher.bytecode:  # the error's own line may be left out
+                log.error = replay(self._plain, log.playthrough).error
         log.learned = self._memory.since(self._at_start)
+        log.instructions = self._watcher.instructions
         return log
 
 

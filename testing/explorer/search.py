@@ -39,7 +39,7 @@ _FRESH_RUNS_AT_FIRST = 5
 # The sweeps' work is counted in idle ticks, as a clock would make the search unrepeatable.
 _SWEEP_WORK_PER_RUN = 900
 _WORK_PER_START = 50
-_LINES_PER_WORK = 300
+_INSTRUCTIONS_PER_WORK = 2000
 _MAX_PREFIX_LENGTH = 120
 _MAX_UNDER_WAY = 8
 """Runs are planned this far ahead of the results, on any number of cores, so that all agree."""
@@ -194,7 +194,7 @@ class Explorer:
         self._done.update(tasks=1, runs=int(task.sweep is None))
         if task.sweep and self._sweeps:
             self._sweeps.note_played(task.sweep, log.trials)
-            in_lua = log.learned.hits.total() // _LINES_PER_WORK
+            in_lua = log.instructions // _INSTRUCTIONS_PER_WORK
             self._done.update(work=_WORK_PER_START + log.ticks + in_lua, trials=log.trials)
         self._learn(log)
 

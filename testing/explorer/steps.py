@@ -76,6 +76,7 @@ class RunLog:
     error: Entry | None = None
     hung: bool = False
     ticks: int = 0
+    instructions: int = 0
     approximated: list[str] = field(default_factory=list)
     outcome: Outcome | None = None
 

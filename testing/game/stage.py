@@ -193,7 +193,7 @@ class Stage:
     def lines_run(self) -> set[int]:
         """The lines that have run since each copy last started. Much quicker than `coverage`."""
         sandboxes = (run.sandbox for run in self._runs())
-        return set().union(*(sandbox.covered_lines() for sandbox in sandboxes if sandbox))
+        return set().union(*(sandbox.lines_run() for sandbox in sandboxes if sandbox))
 
     def _runs(self) -> list[ModRun]:
         mod = self.mods[0].manifest.id if self.mods else ""

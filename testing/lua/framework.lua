@@ -4,6 +4,7 @@ local getinfo, sethook, stock_load = debug.getinfo, debug.sethook, load
 local error, next, rawget, select, setmetatable, tostring, type, xpcall =
   error, next, rawget, select, setmetatable, tostring, type, xpcall
 local concat, pack, sort, unpack = table.concat, table.pack, table.sort, table.unpack
+local move = table.move
 
 local INSTRUCTIONS_PER_CHECK = 100000
 local KEY_RANKS = { number = 1, string = 2 }
@@ -72,6 +73,13 @@ end
 local function mark_record(record, reading)
   readings[record] = reading
   setmetatable(record, RECORD)
+end
+
+-- Adds `more` to a list that the host keeps. Returns that list, and a copy for the test.
+local function extend(kept, more)
+  kept = kept or {}
+  move(more, 1, #more, #kept + 1, kept)
+  return kept, move(kept, 1, #kept, 1, {})
 end
 
 local function compile(file, text)
@@ -240,4 +248,4 @@ local function run_test(index)
   return verdict()
 end
 
-return load_file, run_test, mark_record
+return load_file, run_test, mark_record, extend

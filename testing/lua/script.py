@@ -18,8 +18,9 @@ from ...project.bundle.modules import candidate_files
 from ...sim.lua.sandbox import new_runtime
 from ..failures import GameFailure
 from ..game.api import Game
-from ..game.calls import call, method_named, options_of, plain_data, signature_of
+from ..game.calls import call, method_named, options_of, signature_of
 from ..game.fields import Shape, shape_of
+from ..game.readings import Past
 from ..game.stage import Stage
 from ..game.view import Handle
 from ..results import Place
@@ -30,6 +31,7 @@ MEMORY_BYTES = 256 * MIB
 IDLE_CPU_SECONDS = 3
 """A test that runs no tick for this long is stuck."""
 _PRINTS_KEPT = 50
+_LONG_LIST, _LONG_LISTS_KEPT = 64, 16
 _POSITION = re.compile(r"([^\n:]+):(\d+): ")
 _REQUIRABLE = "a test can require Lua files under tests/, libraries, and modules that the mod uses"
 _ABSENT_GLOBALS = {
@@ -89,6 +91,8 @@ class LuaTestFile:
         self._readings: dict[tuple[str, frozenset[str]], int] = {}
         """A number for each kind of record that the test has been given: its name and fields."""
         self._shapes: dict[str, Shape | None] = {}
+        self._long_lists: dict[tuple[str, int], tuple[list[Any], Any]] = {}
+        """By method and first entry: the entries that were last read, and their list in Lua."""
         lua = self._lua = new_runtime()
         host = {
             b"absent": self._absent_field,
@@ -101,7 +105,7 @@ class LuaTestFile:
         }
         run = lua.eval("function(code, ...) return assert(load(code, '=skatemod'))(...) end")
         asserts = run(_module("asserts"))
-        self._load, self._run, self._mark_record = run(
+        self._load, self._run, self._mark_record, self._extend = run(
             _module("framework"), lua.table_from(host), *asserts
         )
         lua.set_max_memory(MEMORY_BYTES)
@@ -172,18 +176,36 @@ class LuaTestFile:
         """A method's result for Lua, watched for names that can only give nil."""
         if method == "text" and data is None:
             self.typos.note_absent_text(text_of(arguments[0]), self._place(self._stack))
+        if isinstance(data, list) and len(data) >= _LONG_LIST and hasattr(Past, method):
+            return self._long_list(method, data)
+        return self._converted(method, data)
+
+    def _long_list(self, method: str, entries: list[Any]) -> Any:
+        """A list of the history. A test may poll one in every tick, so each entry converts once."""
+        key = method, id(entries[0])
+        before, table = self._long_lists.pop(key, ([], None))
+        if before != entries[: len(before)]:
+            before, table = [], None
+        new = self._converted(method, entries[len(before) :])
+        table, copy = self._extend(table, new)
+        self._long_lists[key] = entries, table
+        if len(self._long_lists) > _LONG_LISTS_KEPT:
+            del self._long_lists[next(iter(self._long_lists))]
+        return copy
+
+    def _converted(self, method: str, data: Any) -> Any:
         value = to_lua(self._lua, data)
-        if data and isinstance(data, dict | list):
+        if isinstance(data, Mapping | list | tuple) and data:
             if method not in self._shapes:
                 self._shapes[method] = shape_of(method, self._stage.session.host.sdk)
             self._watch(f"game:{method}()", data, value, self._shapes[method])
         return value
 
     def _watch(self, name: str, data: Any, table: Any, shape: Shape | None) -> None:
-        if shape is not None and isinstance(data, list):
+        if shape is not None and isinstance(data, list | tuple):
             for number, item in enumerate(data, 1):
                 self._watch(f"an item of {name}", item, table[number], shape)
-        elif shape is not None and isinstance(data, dict):
+        elif shape is not None and isinstance(data, Mapping):
             kind = name, frozenset((*data, *shape))
             self._mark_record(table, self._readings.setdefault(kind, len(self._readings)))
             for field, inner in shape.items():
@@ -225,7 +247,7 @@ class LuaTestFile:
             if isinstance(result, Handle):
                 self._handles.append(result)
                 return b"handle", len(self._handles) - 1
-            return b"value", self._reading(text_of(name), plain_data(result), arguments)
+            return b"value", self._reading(text_of(name), result, arguments)
         except (GameFailure, SkatemodError, CallbackFailed) as failure:
             return b"failed", str(failure).encode(errors="replace")
         except BaseException as crash:

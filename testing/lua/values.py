@@ -1,6 +1,6 @@
 """Values on their way between a test's Lua and the game's methods."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +10,7 @@ from ...base.errors import SkatemodError
 
 _MAX_DEPTH = 32
 _MAX_VALUES = 100_000
+_SCALARS = frozenset([float, int, bool, bytes, type(None)])
 
 
 class CallbackFailed(Exception):
@@ -61,15 +62,22 @@ def from_lua(value: Any) -> Any:
 
 
 def to_lua(lua: Any, value: Any) -> Any:
-    """Plain data as Lua values. Anything else is refused, as it would be a Python object there."""
+    """Data as Lua values. Anything else is refused, as it would be a Python object there."""
+    kind = type(value)
+    if kind in _SCALARS:
+        return value
+    if kind is str:
+        return value.encode(errors="replace")
+    if kind is dict or isinstance(value, Mapping):
+        return lua.table_from({to_lua(lua, k): to_lua(lua, item) for k, item in value.items()})
+    if isinstance(value, list | tuple):
+        return lua.table_from([to_lua(lua, item) for item in value])
     if isinstance(value, Truthy):
         return value.value
+    if hasattr(value, "tolist"):
+        return to_lua(lua, value.tolist())
     if isinstance(value, str):
         return value.encode(errors="replace")
-    if isinstance(value, dict):
-        return lua.table_from({to_lua(lua, k): to_lua(lua, item) for k, item in value.items()})
-    if isinstance(value, list):
-        return lua.table_from([to_lua(lua, item) for item in value])
-    if value is None or isinstance(value, bytes | int | float):
+    if isinstance(value, int | float):
         return value
-    raise TypeError(f"a {type(value).__name__} cannot be handed to a test")
+    raise TypeError(f"a {kind.__name__} cannot be handed to a test")

@@ -113,7 +113,7 @@ function watcher.attach(new_thread, to_advance)
         if first then counted[first] = (counted[first] or 0) + 1 end
         if first and counted == calls then callback = callback or first end
       elseif line then
-        covered[line] = (covered[line] or 0) + 1
+        covered[line] = covered[line] + 1
       end
       event, line = yield()
     end

@@ -58,16 +58,23 @@ local function update(argument, dt)
   if runtime.timers_work(has_callback) then runtime.fire_timers(clock.elapsed) end
 end
 
+local function compile_entry()
+  local bytecode = receive(host.bytecode())
+  if bytecode then return load(bytecode, config.chunk_name, "b", env) end
+  local source = receive(host.source())
+  -- The game tries the text as an expression first.
+  local chunk = load("return " .. source, config.chunk_name, "t", env)
+  if chunk then return chunk end
+  return load(source, config.chunk_name, "t", env)
+end
+
 local function load_entry(serial)
   local sdk = refresh(serial)
   sdk.settings = payload()
   if config.api == 2 then
     sdk.snapshot = runtime.decode_plain(receive(host.whole_snapshot(serial)))
   end
-  local source = receive(host.source())
-  -- The game tries the text as an expression first.
-  local chunk, problem = load("return " .. source, config.chunk_name, "t", env)
-  if not chunk then chunk, problem = load(source, config.chunk_name, "t", env) end
+  local chunk, problem = compile_entry()
   if not chunk then error(problem, 0) end
   runtime.at_top_level = true
   local ok, result = run(chunk)
@@ -119,4 +126,4 @@ local function defined_at(index)
 end
 
 return guarded(load_entry), guarded(invoke), collect, defined_at, runtime.covered,
-  runtime.held_snapshots
+  runtime.lines_met, runtime.held_snapshots

@@ -18,9 +18,16 @@ local MAX_FRAMES, MAX_STACK_LINES = 100, 32
 
 -- Refunds have their own field, because the hook can fire in the middle of adding one.
 local meter = { spent = 0, refunded = 0 }
-local covered = {}
+-- How often each line has run, and a list of those lines.
+local lines_met = {}
+local covered = setmetatable({}, {
+  __index = function(_, line)
+    lines_met[#lines_met + 1] = line
+    return 0
+  end,
+})
 local thread, failure
-runtime.meter, runtime.covered = meter, covered
+runtime.meter, runtime.covered, runtime.lines_met = meter, covered, lines_met
 
 -- The innermost line of the mod. The runtime is loaded without line numbers, so it is skipped.
 local function current_line()
@@ -181,13 +188,18 @@ local function count_exactly() return sethook(count_exactly, "", advance()) end
 -- Firings that land inside this hook are lost, so the count is a sample. A changing prime period
 -- keeps it from locking onto a loop, and the lines run are a floor under it.
 local PRIMES = { 997, 1009, 991, 1013, 983, 1019, 977 }
-local lines_run, firings = 0, 0
+local lines_left, firings = 0, 0
 
 local function count_and_cover(event, line)
   if line then
-    covered[line], lines_run = (covered[line] or 0) + 1, lines_run + 1
-    if lines_run >= ALLOWED then error(BUDGET) end
-    if steps_to_loader > 0 then look_for_loader() end
+    covered[line] = covered[line] + 1
+    local left = lines_left - 1
+    lines_left = left
+    if left > 0 then return end
+    -- While the loader is looked for, each line is the last.
+    if steps_to_loader == 0 then error(BUDGET) end
+    look_for_loader()
+    if steps_to_loader == 0 then lines_left = ALLOWED end
   elseif event == "count" then
     if count() then note_stack() end
     firings = firings + 1
@@ -275,7 +287,8 @@ function runtime.run(job, first, second)
     thread = create(work)
     set_hook()
   end
-  meter.spent, meter.refunded, lines_run, next_note = 0, 0, 0, FIRST_LINE_NOTE
+  meter.spent, meter.refunded, next_note = 0, 0, FIRST_LINE_NOTE
+  lines_left = steps_to_loader > 0 and 0 or ALLOWED
   periods_unsampled = FIRST_LINE_NOTE // LINE_NOTE_PERIOD
   local watcher = runtime.watcher
   if watcher then watcher.begin() end

@@ -16,7 +16,7 @@ from ...core.host import Host
 from ...core.system import System
 from ..dynamics.mod_body import ModBody
 from ..dynamics.system import Dynamics
-from .movement.controls import IDLE, read_controls
+from .movement.controls import IDLE, SkaterControls, read_controls
 from .movement.surroundings import Surroundings
 from .phases import ON_FOOT, RIDING, TELEPORTING, WIPEOUT
 from .skater import Skater, Teleport
@@ -67,6 +67,8 @@ class Player(System):
         self._dynamics: Dynamics | None = None
         self._keys: frozenset[str] | None = None
         self._actions: tuple[float, ...] | None = None
+        self._asked: tuple[object, object, bool, SkaterControls] | None = None
+        """The last arguments of `read_controls`, and its result."""
         self._arrive(Scorer())
         for field in ("player", "skaters", "player_physics"):
             host.reads.on_first(field, self.relied_on)
@@ -264,10 +266,22 @@ class Player(System):
         keys, actions = self.host.input.keys, self.host.input.actions
         if keys is not self._keys or actions is not self._actions:
             self._keys, self._actions = keys, actions
-            if read_controls(keys, actions, on_board=self.skater.on_board) != self._controls:
+            if self._asked_controls() != self._controls:
                 self.wake()
         if self.staged or self._steps_left or self._mirror_bodies(dt, moved=False):
             self._step(dt)
+
+    def _asked_controls(self) -> SkaterControls:
+        keys, actions, on_board = (
+            self.host.input.keys,
+            self.host.input.actions,
+            self.skater.on_board,
+        )
+        last = self._asked
+        if not (last and last[0] is keys and last[1] is actions and last[2] == on_board):
+            controls = read_controls(keys, actions, on_board=on_board)
+            last = self._asked = keys, actions, on_board, controls
+        return last[3]
 
     def _mirror_bodies(self, dt: float, *, moved: bool) -> bool:
         skater, dynamics = self.skater, self._dynamics
@@ -282,8 +296,7 @@ class Player(System):
         for action in staged:
             action()
         self._mirror_bodies(dt, moved=True)
-        keys, actions = self.host.input.keys, self.host.input.actions
-        self._controls = read_controls(keys, actions, on_board=skater.on_board)
+        self._controls = self._asked_controls()
         skater.step(dt, self._controls, self.tick)
         resting = skater.at_rest and not staged
         self._steps_left = max(self._steps_left - 1, 0) if resting else _STEPS_TO_SETTLE

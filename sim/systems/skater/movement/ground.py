@@ -1,5 +1,7 @@
 """The piece of the map around the skater."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from .....base.geometry.shapes import TriangleMesh
@@ -16,6 +18,11 @@ def ground_patch(game_map: GameMap, centre: Vec3) -> TriangleMesh | None:
 
     In 32-bit floats a capsule sinks 15 cm into a triangle that is kilometres wide.
     """
+    # Every game of a test or a search begins on the same spot. A large map must not be kept.
+    return (_cut_out if game_map.tiles else _remembered)(game_map, centre)
+
+
+def _cut_out(game_map: GameMap, centre: Vec3) -> TriangleMesh | None:
     middle = np.array([centre[0], centre[2]])
     triangles = game_map.triangles
     if tiles := game_map.tiles:
@@ -32,3 +39,6 @@ def ground_patch(game_map: GameMap, centre: Vec3) -> TriangleMesh | None:
         corners = halves(corners[large], edges[large].argmax(axis=1))
     patch = np.concatenate(kept)
     return TriangleMesh(*welded(patch)) if len(patch) else None
+
+
+_remembered = lru_cache(maxsize=8)(_cut_out)
