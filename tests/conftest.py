@@ -1,11 +1,14 @@
 import json
+import os
 from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
 
+from skatemod.base.worker import client
 from skatemod.cli.main import run
 from support.code_coverage import CodeCoverage, note_printed
+from support.forked_workers import ForkedWorkers
 from support.khronos import validator_errors
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
@@ -17,6 +20,9 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
+    config.addinivalue_line("markers", "spawned_workers: start workers as users' commands do")
+    # Tests start hundreds of processes, and each would compile the source again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     if config.getoption("--every-code"):
         config.pluginmanager.register(CodeCoverage())
 
@@ -28,6 +34,21 @@ def no_linked_game(tmp_path_factory):
         patch.setenv("SKATEMOD_HOME", str(tmp_path_factory.mktemp("home")))
         patch.delenv("SKATEMOD_GAME_DIR", raising=False)
         yield
+
+
+@pytest.fixture(autouse=True, scope="session")
+def forked_workers():
+    """Gives the function that they replace."""
+    spawn = client._spawn
+    client._spawn = workers = ForkedWorkers(spawn)
+    yield spawn
+    workers.close()
+
+
+@pytest.fixture(autouse=True)
+def spawned_workers(request, forked_workers):
+    if request.node.get_closest_marker("spawned_workers"):
+        request.getfixturevalue("monkeypatch").setattr(client, "_spawn", forked_workers)
 
 
 @dataclass

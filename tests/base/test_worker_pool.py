@@ -8,6 +8,8 @@ from skatemod.base.errors import SkatemodError
 from skatemod.base.worker.client import Worker
 from skatemod.base.worker.pool import WorkerPool, result_of
 
+pytestmark = pytest.mark.spawned_workers
+
 
 def test_each_task_gets_its_own_result_or_exception():
     with WorkerPool(Worker, 2) as pool:

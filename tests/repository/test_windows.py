@@ -112,6 +112,7 @@ def test_a_device_is_written_to_and_not_replaced():
     assert (steps, Path(os.devnull).is_char_device()) == ([], True)
 
 
+@pytest.mark.spawned_workers
 def test_closing_a_worker_waits_for_the_process_behind_a_launcher(tmp_path):
     """A venv's python.exe is such a launcher, and the process behind it has the files open."""
     ended = tmp_path / "ended"
