@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from ..game.formats.manifest import Manifest
 from ..game.limits import ENTRY_BYTES, SOURCE_BYTES
 from ..game.package.files import PackageFiles
 from ..game.package.fingerprint import fingerprint
-from ..game.package.folder import only_file
+from ..game.package.folder import FileFinder
 from ..game.paths import resolve
 from ..game.problems import encoding_problems, raise_first
 from .bundle.library import has_vehicle_library, ported_from
@@ -46,7 +46,8 @@ class Mod:
             return None
         from .bundle.bundler import bundle
 
-        return bundle(self._read_source, written_for=self.config.written_for)
+        read = partial(self._read_source, FileFinder(self.path))
+        return bundle(read, written_for=self.config.written_for)
 
     def with_files(self, files: PackageFiles) -> "Mod":
         """The mod with other files, and the entry that is built already."""
@@ -54,9 +55,9 @@ class Mod:
         vars(mod)["bundle"] = self.bundle
         return mod
 
-    def _read_source(self, path: str) -> bytes | None:
+    def _read_source(self, on_disk: FileFinder, path: str) -> bytes | None:
         """A file of the author's, whether it ships or not; None if there is none."""
-        files = self.files if path in self.files else only_file(self.path, path)
+        files = self.files if path in self.files else on_disk.only(path)
         return files.read(path, SOURCE_BYTES) if path in files else None
 
     def entry_source(self) -> str:

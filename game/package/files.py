@@ -64,9 +64,10 @@ class PackageFiles:
                 refuse_file(FILE_CASE, path, message, help, NOT_FOUND)
         base = name.rpartition("/")[2]
         moved = [actual for actual in self.names() if actual.rpartition("/")[2] == base]
-        help = did_you_mean(name, self._sizes, "add the file, or correct the path")
         if moved:
             help = f"{propose(moved[0])} Paths start at the mod's root folder"
+        else:
+            help = did_you_mean(name, self._sizes, "add the file, or correct the path")
         refuse_file(FILE_MISSING, path, f"{quote(path)} is not in the mod", help, NOT_FOUND)
 
     def head(self, name: str, size: int) -> bytes:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from ...base.errors import SkatemodError
@@ -22,20 +23,28 @@ WHOLE_PACKAGE = Span(".")
 class FolderFiles(PackageFiles):
     """The files under `root` that `wanted` lets in. Links are followed only inside `root`."""
 
-    def __init__(self, root: Path, wanted: Filter, most: int = PACKAGE_ENTRIES) -> None:
+    def __init__(
+        self,
+        root: Path,
+        wanted: Filter,
+        most: int = PACKAGE_ENTRIES,
+        entries_of: Callable[[Path], list[os.DirEntry[str]]] | None = None,
+    ) -> None:
         self.root = root.resolve()
         self.links: list[str] = []
         self.escaping: list[str] = []
         self.folders: list[str] = []
         self.complete = True
-        super().__init__(dict(self._walk(wanted, most)))
+        super().__init__(dict(self._walk(wanted, most, entries_of or _entries)))
 
-    def _walk(self, wanted: Filter, most: int) -> Iterator[tuple[str, int]]:
+    def _walk(
+        self, wanted: Filter, most: int, entries_of: Callable[[Path], list[os.DirEntry[str]]]
+    ) -> Iterator[tuple[str, int]]:
         pending: list[tuple[str, tuple[Path, ...]]] = [("", (self.root,))]
         seen = 0
         while pending:
             prefix, chain = pending.pop()
-            for entry in _entries(chain[-1]):
+            for entry in entries_of(chain[-1]):
                 name, target = prefix + entry.name, Path(entry.path)
                 if not wanted(name, os.path.isdir(target)):  # noqa: PTH112 (never raises)
                     continue
@@ -97,9 +106,27 @@ class FolderFiles(PackageFiles):
         return found
 
 
+class FileFinder:
+    """Finds single files of a folder by their exact spelling. It lists each subfolder once."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._listing = cache(lambda folder: {entry.name: entry for entry in _entries(folder)})
+
+    def only(self, path: str) -> FolderFiles:
+        """The one file `path`, if it is there."""
+        steps = iter(path.split("/"))
+
+        def next_step(folder: Path) -> list[os.DirEntry[str]]:
+            entry = self._listing(folder).get(next(steps, ""))
+            return [entry] if entry else []
+
+        return FolderFiles(self._root, lambda name, is_folder: True, entries_of=next_step)
+
+
 def only_file(root: Path, path: str) -> FolderFiles:
-    """The one file `path` of a folder, if it is there, without listing the rest."""
-    return FolderFiles(root, lambda name, _: f"{path}/".startswith(f"{name}/"))
+    """The one file `path` of a folder, if it is there, without reading the rest."""
+    return FileFinder(root).only(path)
 
 
 def size_problems(files: PackageFiles, build: Build, folders: int) -> list[Problem]:

@@ -30,7 +30,8 @@ class Command(CallSite, frozen=True, kw_only=True):
     kind: str
     """The command kind, or for an immediate query its function, such as `physics.raycast`."""
     fields: dict[str, Any]
-    """Every field of the kind. Defaults are filled in, and an absent optional field is None."""
+    """Every field of the kind. Defaults are filled in, and an absent optional field is None.
+    They must not be changed: equal calls share them, and the digest reads them later."""
     in_range: bool = False
     """Whether the fields are known to pass `Sdk.check_execution`."""
 

@@ -1,9 +1,12 @@
 """The record of what happened in a run."""
 
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
+
+from msgspec import msgpack
 
 from .entries import ContactChange, JournalEntry, LogLine, ModError, ModWarning, Receipt, SentEvent
 
@@ -14,6 +17,8 @@ LISTS = ("log", "errors", "warnings", "receipts", "contacts", "events")
 MAX_ENTRIES = 10_000
 """A longer list loses its middle, so that a long run stays small and keeps its start and end."""
 _CUT_AT_ONCE = 1000
+_ADDRESS = re.compile(rb"0x[0-9a-f]{9,12}|0000[0-9A-F]{12}")  # as %p prints one, and on Windows
+_canonical = msgpack.Encoder(order="deterministic").encode
 
 
 class Journal:
@@ -31,7 +36,9 @@ class Journal:
         """How many entries each list has lost."""
         self.listeners: list[Callable[[JournalEntry], None]] = []
         """Each is called with every new entry."""
-        self.hash = hashlib.sha256()
+        self.undigested: list[bytes | tuple[object, ...]] = []
+        """The state and the commands of the latest ticks, which are hashed together for speed."""
+        self._hash = hashlib.sha256()
 
     def add(self, entry: JournalEntry) -> None:
         entries: list[JournalEntry] = getattr(self, entry.section)
@@ -45,6 +52,18 @@ class Journal:
     def as_dicts(self, section: str) -> list[Entry]:
         return [entry.to_dict() for entry in getattr(self, section)]
 
+    def catch_up(self) -> None:
+        """Add `undigested` to the digest."""
+        parts, self.undigested = self.undigested, []
+        self._hash.update(b"".join([p if type(p) is bytes else _encoded(p) for p in parts]))
+
     @property
     def digest(self) -> str:
-        return self.hash.hexdigest()[:32]
+        self.catch_up()
+        return self._hash.hexdigest()[:32]
+
+
+def _encoded(commands: object) -> bytes:
+    data = _canonical(commands)
+    # An address that string.format put into a text differs in every process.
+    return _ADDRESS.sub(b"", data) if b"0x" in data or b"0000" in data else data

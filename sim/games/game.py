@@ -1,13 +1,10 @@
 """One player's game: the mods, the systems and the frame loop that both APIs share."""
 
 import math
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, ClassVar, TypeVar
-
-from msgspec import msgpack
 
 from ...base.errors import SkatemodError
 from ...game.builds import TICK_SECONDS, TICKS_PER_SECOND
@@ -31,8 +28,7 @@ from ..mods.settings import menu_value, setting_owners, starting_settings
 _System = TypeVar("_System")
 
 _MAX_FRAME_SECONDS = 0.25
-_ADDRESS = re.compile(rb"0x[0-9a-f]{9,12}|0000[0-9A-F]{12}")  # as %p prints one, and on Windows
-_canonical = msgpack.Encoder(order="deterministic").encode
+_MAX_UNDIGESTED = 32
 _kind_and_fields = attrgetter("kind", "fields")
 
 
@@ -325,7 +321,7 @@ class SimGame(ABC):
         data = b"\n"  # an idle tick counts too
         for state in self._state:
             data += state()
-        self.journal.hash.update(data)
+        self.journal.undigested.append(data)
 
     def _finish_frame(self) -> None:
         dt = self._frame_dt
@@ -345,16 +341,14 @@ class SimGame(ABC):
         self._apply()
         for hook in self._end_frame:
             hook(dt)
+        if len(self.journal.undigested) > _MAX_UNDIGESTED:
+            self.journal.catch_up()
 
     def _carry_out(self, run: ModRun, commands: list[Command]) -> None:
         """Run a mod's commands by rank, then in order. The first refusal stops the mod."""
         if len(commands) > 1:
             commands.sort(key=lambda command: self.sdk.commands[command.kind].rank)
-        data = _canonical((self.tick, run.id, list(map(_kind_and_fields, commands))))
-        # An address that string.format put into a text differs in every process.
-        self.journal.hash.update(
-            _ADDRESS.sub(b"", data) if b"0x" in data or b"0000" in data else data
-        )
+        self.journal.undigested.append((self.tick, run.id, list(map(_kind_and_fields, commands))))
         for command in commands:
             try:
                 self.execute(command)

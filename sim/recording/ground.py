@@ -34,7 +34,7 @@ class GroundCapture:
             return
         self.notes[f"Of the map, only what is within {_VIEW_M:g} m of a player is shown."] = None
         players = (game.system(Player) for game in session.games.values())
-        places = (player.seat()[0] if player.seat else player.position for player in players)
+        places = (player.seat().pose[0] if player.seat else player.position for player in players)
         views = (self._view(tiles, x // TILE_M, z // TILE_M) for x, _, z in places)
         for tile in dict.fromkeys(tile for view in views for tile in view):
             if (tiles, tile) not in self._pieces and self._triangles < self._max_triangles:

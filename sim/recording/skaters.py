@@ -34,7 +34,7 @@ class SkaterCapture:
         player = self._player
         root = frame.add(self._name, "skater")
         if player.seat:
-            position, rotation = player.seat()
+            position, rotation = player.seat().pose
             speed = self._seat_speed.read(frame.tick, position)
         else:
             self._seat_speed.reset()

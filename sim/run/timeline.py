@@ -154,9 +154,11 @@ class Timeline:
     def _schedule(self, session: "Session") -> dict[int, list[Callable[[], object]]]:
         host = session.host
         due: defaultdict[int, list[Callable[[], object]]] = defaultdict(list)
-        for press in self._presses:
-            for tick in (press.first, press.last + 1):
-                due[tick].append(partial(self._set_input, host, press.name, tick))
+        held: defaultdict[str, dict[int, float]] = defaultdict(dict)
+        for number, press in enumerate(self._presses):
+            change = partial(_set_input, host, press.name, held[press.name], number)
+            due[press.first].append(partial(change, press.value))
+            due[press.last + 1].append(partial(change, None))
         for text, tick in self._settings:
             name, _, value = text.partition("=")
             due[tick].append(partial(host.set, name, value))
@@ -168,13 +170,19 @@ class Timeline:
             due[tick].append(host.reload)
         return due
 
-    def _set_input(self, game: "SimGame", name: str, tick: int) -> None:
-        """Hold or release an input. Of overlapping presses, the last one given wins."""
-        held = [p for p in self._presses if p.name == name and p.first <= tick <= p.last]
-        if held:
-            game.input.hold(name, held[-1].value)
-        else:
-            game.input.release(name)
+
+def _set_input(
+    game: "SimGame", name: str, held: dict[int, float], number: int, value: float | None
+) -> None:
+    """Begin press `number`, or with None end it. Of overlapping ones, the last one given wins."""
+    if value is None:
+        del held[number]
+    else:
+        held[number] = value
+    if held:
+        game.input.hold(name, held[max(held)])
+    else:
+        game.input.release(name)
 
 
 def menus_of(game: "SimGame") -> "Menus":

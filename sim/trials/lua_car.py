@@ -106,7 +106,7 @@ class LuaCar:
         game = new_game([harness], GameOptions(engine=self._engine, fps=1), Journal())
         game.map = ground
         x, y, z = position
-        game.mods[package.manifest.id].settings = {"x": x, "y": y, "z": z, "heading": heading_rad}
+        game.mods[package.manifest.id].settings.update(x=x, y=y, z=z, heading=heading_rad)
         game.start()
         return LuaRun(game, package.manifest.id)
 

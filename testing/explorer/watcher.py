@@ -30,8 +30,9 @@ class RunWatcher:
             code = _compiled(mod.entry_source(), chunk_name(self._id, mod.manifest.entry))
 
             def is_known(function: LuaFunction) -> bool:
-                file, _ = mod.locate(function.first_line)
-                return is_library(file) and function.code_lines <= known_lines
+                files = (mod.locate(line)[0] for line in function.code_lines)
+                is_ours = function.first_line > 0 and all(map(is_library, files))
+                return is_ours and function.code_lines <= known_lines
 
             if known := list(filter(is_known, code.functions)):
                 self.bytecode = code.without_lines(known)

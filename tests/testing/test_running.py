@@ -324,6 +324,25 @@ def test_polling_the_history_looks_at_each_entry_once():
     assert (looked_at, len(found)) == (list(range(50)), 25)
 
 
+def test_polling_a_long_list_converts_each_entry_once(tmp_path):
+    lua = "local n = 0 return { on_fixed_update = function() n = n + 1 sdk.log('n' .. n) end }"
+    polls = """
+        game:run(100)
+        local before = game:commands("log")
+        local first = table.remove(before, 1)
+        game:run(1)
+        local after = game:commands("log")
+        assert.same({ 99, 101, "n101" }, { #before, #after, after[101].fields.text })
+        assert.equal(first, after[1])
+        assert.equal("n101", game:log()[101])
+        game:clear_history()
+        game:run(70)
+        assert.same({ 70, "n102" }, { #game:commands("log"), game:commands("log")[1].fields.text })
+        assert.equal("n102", game:log()[1])"""
+
+    assert_passes(mod_with_tests(tmp_path, {"polls": polls}, lua))
+
+
 def test_a_line_that_calls_itself_back_is_shown_once(tmp_path):
     tests = {"waits": 'game:wait_until(function() return game:body("none").position end, 1)'}
 

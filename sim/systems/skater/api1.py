@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from ....base.geometry.vectors import Pose, heading_of
+from ....base.geometry.vectors import heading_of
 from ....game.errors import Refusal
 from ....game.numbers import f32, f32s
 from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
-from .player import Player
+from .player import Player, Seating
 
 _SHARED_FIELDS = ("position", "heading", "velocity", "state", "category", "on_board", "bailing")
 
@@ -73,5 +73,6 @@ class Api1Player(System):
             self.host.send_event("grind_changed", grind=now["grind"])
 
 
-def _seated(record: dict[str, Any], seat: Pose) -> dict[str, Any]:
-    return {**record, "position": f32s(seat[0]), "heading": f32(heading_of(seat[1]))}
+def _seated(record: dict[str, Any], seat: Seating) -> dict[str, Any]:
+    position, rotation = seat.pose
+    return {**record, "position": f32s(position), "heading": f32(heading_of(rotation))}

@@ -27,11 +27,10 @@ from ....game.numbers import f32, f32s
 from ...core.commands import Command, Handler
 from ...core.host import Host
 from ...core.system import SnapshotFields, System
-from ...physics.specs import BodyState
 from ...physics.world import Filter
 from ..dynamics.mod_body import ModBody
 from ..dynamics.system import Dynamics
-from .player import Player
+from .player import Player, Seating
 
 BLOCKED = "Exit blocked: no standing clearance on the requested sides"
 _GAP_M = 0.4
@@ -108,10 +107,9 @@ class Attachment(System):
             hold.body = self.dynamics.find(hold.body.mod, hold.body.key) or hold.body
         return hold.body
 
-    def _seat(self) -> Pose:
+    def _seat(self) -> Seating:
         assert self._hold is not None
-        pose = self._held_body(self._hold).pose
-        return to_world(pose, self._hold.offset), pose[1]
+        return Seating(self._held_body(self._hold).state, self._hold.offset)
 
     def _detach(self, command: Command) -> None:
         if self._hold is None or self._hold.body.mod != command.mod:
@@ -179,8 +177,7 @@ class Attachment(System):
         fields["detach_error"] = self._error
         fields["detach_pending"] = self._exit is not None
         if hold:
-            state = self._held_body(hold).state
-            fields["player"] = partial(_seated, fields["player"], state, hold.offset)
+            fields["player"] = partial(_seated, fields["player"], self._seat())
         elif self._exit:
             fields["player"] = _shown_at(fields["player"], self._exit)
 
@@ -196,8 +193,8 @@ class Attachment(System):
         return {"attached": hold.body.key} if hold and hold.body.mod == mod else {}
 
 
-def _seated(record: dict[str, Any], body: BodyState, offset: Vec3) -> dict[str, Any]:
-    return _shown_at(record, (to_world(body.pose, offset), body.rotation))
+def _seated(record: dict[str, Any], seat: Seating) -> dict[str, Any]:
+    return _shown_at(record, seat.pose)
 
 
 def _shown_at(record: dict[str, Any], pose: Pose) -> dict[str, Any]:

@@ -5,15 +5,28 @@ import struct
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from ....base.errors import SkatemodError
 from ....base.geometry.shapes import Capsule
-from ....base.geometry.vectors import DOWN, IDENTITY, UP, ZERO, Pose, Quat, Vec3, heading_of
+from ....base.geometry.vectors import (
+    DOWN,
+    IDENTITY,
+    UP,
+    ZERO,
+    Pose,
+    Quat,
+    Vec3,
+    heading_of,
+    to_world,
+)
 from ....game.builds import TICK_SECONDS
 from ....game.codes.sim import PLAYER_FELL_OUT
 from ....game.errors import Refusal
 from ....game.numbers import f32, f32s
 from ...core.host import Host
 from ...core.system import System
+from ...physics.specs import BodyState
 from ..dynamics.mod_body import ModBody
 from ..dynamics.system import Dynamics
 from .movement.controls import IDLE, SkaterControls, read_controls
@@ -48,6 +61,17 @@ class PartShape(NamedTuple):
     half_height: float
 
 
+class Seating(Struct, frozen=True, gc=False):
+    """A place on a body, as it was at one moment."""
+
+    body: BodyState
+    offset: Vec3
+
+    @property
+    def pose(self) -> Pose:
+        return to_world(self.body.pose, self.offset), self.body.rotation
+
+
 class Player(System):
     """Steps the skater, except while it is at rest, carried or suspended."""
 
@@ -59,7 +83,7 @@ class Player(System):
         """Called with the mod whose attachment has ended."""
         self.remote_skaters: dict[str, dict[str, Any]] = {}
         """The other players' records by peer id. Assign a new dict on a change."""
-        self.seat: Callable[[], Pose] | None = None
+        self.seat: Callable[[], Seating] | None = None
         """Where the player is while carried."""
         self.exit_blocked = False
         self._name = "Player"
@@ -187,7 +211,7 @@ class Player(System):
             self._suspended_by ^= {mod}
             self._hide()
 
-    def carry(self, seat: Callable[[], Pose]) -> None:
+    def carry(self, seat: Callable[[], Seating]) -> None:
         """Freeze and hide the skater. Mods see the player at `seat()`."""
         self.seat = seat
         self._hide()

@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 from hypothesis import given
@@ -7,7 +8,9 @@ from lupa.lua54 import lua_type
 
 from skatemod.project.bundle.bundler import bundle
 from skatemod.project.bundle.library import is_library
+from skatemod.project.mod import open_mod
 from support.libraries import evaluate, numbers
+from support.mods import write_mod
 
 
 def bundled(main, files=None):
@@ -171,3 +174,19 @@ def test_embedded_json_stays_the_same_data(value):
     embedded = evaluate('return { it = require("a b/é.json") }', {"a b/é.json": json.dumps(value)})
 
     assert from_lua(embedded["it"]) == value
+
+
+def test_a_folder_of_modules_is_listed_once(tmp_path, monkeypatch):
+    def listings(count):
+        files = {f"src/m{n}.lua": "return 1" for n in range(count)}
+        files["src/main.lua"] = "".join(f"require('m{n}') " for n in range(count)) + "return {}"
+        files["skatemod.toml"] = "version = 1\n[build]\n"
+        mod = write_mod(tmp_path / str(count), files=files)
+        listed.clear()
+        assert len(open_mod(mod).bundle.modules) == count
+        return len(listed)
+
+    listed, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda folder: listed.append(folder) or scandir(folder))
+
+    assert listings(30) == listings(3)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from skatemod.sim.mods.snapshots import Snapshots
 from support.sim import logged, play
 
 SETTINGS = {
@@ -144,3 +145,28 @@ def test_only_api_2_has_the_raw_pad(tmp_path, api, kind):
     game.run(1)
 
     assert logged(game) == [kind]
+
+
+@pytest.mark.parametrize("api", [1, 2])
+def test_a_field_that_has_long_been_the_same_is_still_fresh_and_current(tmp_path, monkeypatch, api):
+    lua = """local tick, kept = 0, nil
+    return { on_fixed_update = function()
+      tick = tick + 1
+      if tick == 40 then kept = sdk.snapshot return end
+      local keys = sdk.snapshot.keys
+      if keys.F1 or keys.mine then sdk.log(tick .. " " .. tostring(keys.mine)) end
+      keys.mine = true
+      if tick == 90 then sdk.log("kept " .. tostring(kept.keys.F1)) end
+    end }"""
+    asked, field = [], Snapshots.field
+    monkeypatch.setattr(Snapshots, "field", lambda *given: asked.append(given) or field(*given))
+    game = play(tmp_path, lua, api=api)
+
+    game.run(50)
+    game.input.hold("F1")
+    game.run(40)
+    game.input.release("F1")
+    game.run(5)
+
+    assert logged(game) == [*(f"{tick} nil" for tick in range(51, 91)), "kept nil"]
+    assert len(asked) == 16 + 16 + 1 + 5  # until each value is watched, and for the kept snapshot

@@ -159,6 +159,19 @@ def test_a_key_added_between_traversals_is_visited(tmp_path):
     assert evaluate(tmp_path, "n", setup=setup) == "2"
 
 
+def test_tables_that_share_keys_each_get_their_own_order(tmp_path):
+    setup = """local seen = {}
+    for last in ("bcdefghijk"):gmatch(".") do
+      for _, each in ipairs({ { a = 1 }, { a = 1, [last] = 1 }, { a = 1, z = 1, [last] = 1 } }) do
+        for key in pairs(each) do seen[#seen + 1] = key end
+      end
+    end"""
+
+    seen = evaluate(tmp_path, "table.concat(seen)", setup=setup)
+
+    assert seen == "".join(f"aa{last}a{last}z" for last in "bcdefghijk")
+
+
 def test_tables_as_keys_are_ordered_by_content(tmp_path):
     setup = """local set, ids = {}, {}
     for _, id in ipairs{3, 1, 4, 2} do set[{id = id}] = true end

@@ -9,9 +9,7 @@ pytestmark = pytest.mark.spawned_workers
 
 
 def test_slow_work_of_the_host_is_not_taken_for_a_stuck_mod(tmp_path):
-    impatient = "import pytest
-
-from skatemod.sim.lua import worker; worker.STUCK_CPU_SECONDS = 0.25"
+    impatient = "from skatemod.sim.lua import worker; worker.STUCK_CPU_SECONDS = 0.25"
     with ModWorker() as worker:
         worker.call(exec, impatient)
 

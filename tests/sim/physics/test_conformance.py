@@ -216,7 +216,8 @@ def test_rays_and_their_filters(world, ground):
     assert hit(Filter(static_only=True)) == (ground, 10)
     assert hit(Filter(accept=lambda collider: collider.body is ground)) == (ground, 10)
     assert world.cast_ray((1, 10, 3), DOWN, 4) is None
-    assert world.cast_ray((1, 2, 3), DOWN, 20)[:2] == (solid.colliders[0], 0)
+    inside = world.cast_ray((1, 2, 3), DOWN, 20)
+    assert (inside.collider, inside.distance) == (solid.colliders[0], 0)
 
 
 def test_sweeps_and_overlaps_see_the_gap_in_a_compound(world):

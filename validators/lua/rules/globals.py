@@ -93,10 +93,14 @@ def check_globals(analysis: Analysis) -> Iterator[Diagnostic]:
         return None if spent else closest(name, (each for each in candidates if each != name))
 
     read = chunk.globals_read()
+    unread = {
+        variable
+        for variable in chunk.globals.values()
+        if variable not in read and not any(isinstance(s, FunctionBody) for s in variable.sources)
+    }
     for node in chunk.global_names:
         name = node.variable.name
-        is_a_function = any(isinstance(source, FunctionBody) for source in node.variable.sources)
-        if node.variable not in read and not is_a_function and meant(name) in chunk.locals:
+        if node.variable in unread and meant(name) in chunk.locals:
             message = f"this sets a global `{name}` that nothing reads"
             help = propose(meant(name))
             yield UNDEFINED_GLOBAL.at(analysis.span(node), message, help, (), Severity.WARNING)

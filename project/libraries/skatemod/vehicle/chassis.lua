@@ -13,8 +13,11 @@ local STEP_UP = 2 -- ground is looked for from this far above the player: any hi
 
 local chassis = {}
 
+local at_ground = { filter = "ground" }
+
 local function cast_at_ground(origin, direction, reach)
-  return sdk.physics.raycast(origin, direction, { max_distance = reach, filter = "ground" })
+  at_ground.max_distance = reach
+  return sdk.physics.raycast(origin, direction, at_ground)
 end
 
 local function caster(key)

@@ -20,6 +20,7 @@ local vec, quat = maths.vec, maths.quat
 local REACH = 3 -- metres from the player to the collider
 local WALKING_PACE = 3 -- m/s; any faster and nobody gets in or out
 local RESET_LIFT = 1
+local NO_CONTROLS = controls.complete()
 
 ---@class skatemod.Car
 ---@field phase "absent"|"spawning"|"parked"|"entering"|"driving"|"exiting"
@@ -239,8 +240,9 @@ function Car:update(dt, given)
   end
   refusals[#refusals + 1] = change_seat(self, wishes.seat, body)
 
-  local ours = self.ride and controls.complete(given)
-  if ours then
+  local ours = NO_CONTROLS
+  if self.ride then
+    ours = controls.complete(given)
     local goes_on, refusal = ride.update(self.ride, self.link, self.seat, self.base, ours, dt)
     refusals[#refusals + 1] = refusal
     if not goes_on then

@@ -80,6 +80,9 @@ end
 
 local function sample(clip, seconds, looping)
   local count = #clip.frames
+  if count == 1 then
+    return frame(clip, 1)
+  end
   local at = looping and seconds * clip.fps % count or math.min(seconds * clip.fps, count - 1)
   local index = math.floor(at)
   return mix(frame(clip, index + 1), frame(clip, (index + 1) % count + 1), at - index)

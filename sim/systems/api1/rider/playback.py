@@ -109,7 +109,7 @@ class RiderPlayback:
         self.clip = base_clip(slots, hosted.phase, controls.brake, vehicle.speed)
         turn = slots.steer_left if self._steering >= 0 else slots.steer_right
         return _PoseRecipe(
-            hosted.seat_pose(),
+            hosted.seating().pose,
             self._motion(hosted, self.clip),
             self._vehicles.seat.seconds,
             driving,

@@ -13,11 +13,11 @@ from .....base.geometry.vectors import (
     add_scaled,
     heading_of,
     tilt_degrees,
-    to_world,
 )
 from .....game.formats.spawn import LoadedVehicle
 from ....core.commands import Command
 from ....lua.wire import Layout
+from ...skater.player import Seating
 from .vehicle import Vehicle
 
 PHASES = PARKED, ENTERING, DRIVING, EXITING = ("parked", "entering", "driving", "exiting")
@@ -48,6 +48,7 @@ class HostedVehicle:
         """Of its definition."""
         self.loaded = loaded
         self.vehicle = vehicle
+        self._is_bike_era = vehicle.build.bikes
         self.phase = PARKED
         self.ready = False
         """Whether its model has loaded."""
@@ -62,9 +63,8 @@ class HostedVehicle:
     def pose(self) -> Pose:
         return self.state.pose
 
-    def seat_pose(self) -> Pose:
-        pose = self.pose
-        return to_world(pose, self.vehicle.definition.seat), pose[1]
+    def seating(self) -> Seating:
+        return Seating(self.state, self.vehicle.definition.seat)
 
     def camera(self) -> tuple[Vec3, Vec3]:
         """The eye of the chase camera, and the point that it looks at."""
@@ -81,10 +81,10 @@ class HostedVehicle:
     def record(self) -> msgpack.Ext:
         """What `sdk.vehicle.read` gives."""
         state, vehicle, code = self.state, self.vehicle, _PHASE_CODES[self.phase]
-        pose = (*state.position, *state.rotation, heading_of(state.rotation))
-        values = (*pose, vehicle.speed, code, code > 0, self.ready)
-        if not vehicle.build.bikes:
-            return _RECORD.pack(*values)
+        rest = heading_of(state.rotation), vehicle.handling.speed(), code, code > 0, self.ready
+        values = state.position + state.rotation + rest
+        if not self._is_bike_era:
+            return _RECORD.from_bytes(_RECORD.to_bytes(*values))
         down = self.wheels_down()
         motion = state.linvel + state.angvel
         return _BIKE_ERA_RECORD.pack(*values, *motion, down, not down, vehicle.wheel_speed())

@@ -41,7 +41,7 @@ class Seat:
         self.hosted = hosted
         self._entry = (player.position, player.heading)
         self._begin(hosted, ENTERING)
-        player.carry(hosted.seat_pose)
+        player.carry(hosted.seating)
         announce(self._host, "vehicle_entering", hosted)
 
     def exit(self, asked: HostedVehicle | None, command: Command) -> None:

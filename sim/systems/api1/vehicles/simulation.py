@@ -73,7 +73,8 @@ class Simulation:
             else:
                 vehicle.rider.brace()
                 vehicle.handling.drive(seconds)
-        self.blown_up += self.world.step(seconds)
+        if broken := self.world.step(seconds):
+            self.blown_up += broken
         for vehicle in self.vehicles:
             if vehicle.rider is not None:
                 vehicle.rider.check(seconds)

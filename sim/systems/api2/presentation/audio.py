@@ -150,15 +150,19 @@ class Audio(SlotSystem):
         silenced, sounding = self.host.paused or self.host.replay, []
         for slots in (self.voices, self.one_shots):
             for mod, key, voice in slots.listed() if slots else ():
-                if emitter := self._emitter(mod, voice.options):
-                    voice.emitter = emitter
+                body = voice.options["body"]
+                if body is None or self._dynamics.find(mod, body):
                     voice.begin_frame(dt, silenced)
-                else:
-                    self.voices.remove(mod, key)
-                if emitter or slots is self.one_shots:
-                    sounding.append((slots, mod, key, voice))
+                elif slots is self.voices:
+                    slots.remove(mod, key)
+                    continue
+                sounding.append((slots, mod, key, voice))
         self._frames_to_reach_check -= 1
-        if self._default_reach and self._frames_to_reach_check <= 0:
+        checks_reach = self._default_reach and self._frames_to_reach_check <= 0
+        if checks_reach or self.on_frame:  # nothing else asks where a voice is
+            for _, mod, _, voice in sounding:
+                voice.emitter = self._emitter(mod, voice.options) or voice.emitter
+        if checks_reach:
             self._frames_to_reach_check = _FRAMES_PER_REACH_CHECK
             self._warn_of_silent_voices()
         for listener in self.on_frame:

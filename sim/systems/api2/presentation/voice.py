@@ -50,7 +50,9 @@ class Voice:
 
     def update(self, changes: dict[str, Any]) -> None:
         if self.fade_out is None:
-            self.options |= {name: value for name, value in changes.items() if value is not None}
+            for name, value in changes.items():
+                if value is not None:
+                    self.options[name] = value
 
     def begin_frame(self, dt: float, game_paused: bool) -> None:
         options = self.options

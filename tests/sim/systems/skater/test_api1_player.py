@@ -4,7 +4,8 @@ import pytest
 from pytest import approx
 
 from skatemod.base.geometry.vectors import from_heading
-from skatemod.sim.systems.skater.player import Player
+from skatemod.sim.physics.specs import BodyState
+from skatemod.sim.systems.skater.player import Player, Seating
 from skatemod.testing.game.staging import Staging
 from support.engines import needs_engine
 from support.scripted import errors
@@ -87,7 +88,8 @@ def test_a_teleport_is_refused_in_a_replay(tmp_path):
 def test_a_seated_player_is_shown_at_the_seat_and_cannot_teleport(tmp_path):
     game = scripted(tmp_path, {5: TELEPORT}, api=1)
     game.step()
-    game.system(Player).carry(lambda: ((3, 1, 4), from_heading(-math.pi / 2)))
+    body = BodyState((3, 1, 4), from_heading(-math.pi / 2), (0, 0, 0), (0, 0, 0))
+    game.system(Player).carry(lambda: Seating(body, (0, 0, 0)))
     game.input.hold("KeyW")
     game.run(5)
 

@@ -117,7 +117,7 @@ class Ride:
 
     def height_after(self, ticks):
         self.session.run(ticks)
-        seat = self.game.system(VehicleHost).seat.hosted.seat_pose()[0]
+        seat = self.game.system(VehicleHost).seat.hosted.seating().pose[0]
         return self.playback.joints()[HIPS, 1, 3] - seat[1]
 
     def run_until(self, clip):
