@@ -1,12 +1,14 @@
 import json
 import os
 from dataclasses import dataclass
+from functools import cache
 
 import pytest
 from hypothesis import settings
 
 from skatemod.base.worker import client
 from skatemod.cli.main import run
+from skatemod.templates import scaffold
 from support.code_coverage import CodeCoverage, note_printed
 from support.forked_workers import ForkedWorkers
 from support.khronos import validator_errors
@@ -43,6 +45,12 @@ def forked_workers():
     client._spawn = workers = ForkedWorkers(spawn)
     yield spawn
     workers.close()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def models_built_once():
+    """Hundreds of tests begin with a template, whose models take a while to build."""
+    scaffold._generated_assets = cache(scaffold._generated_assets)
 
 
 @pytest.fixture(autouse=True)
