@@ -4,6 +4,7 @@ import shlex
 import pytest
 
 from skatemod.project.mod import open_mod
+from skatemod.templates import scaffold
 from skatemod.templates.scaffold import create_mod, template_files, template_names
 from support.scripted import errors
 from support.sim import play_mods
@@ -24,6 +25,7 @@ def test_it_is_complete_and_repeatable(template):
     assert needed | {".luarc.json", ".vscode/settings.json"} <= set(files)
     assert any(re.fullmatch(r"tests/\w+_test\.lua", path) for path in files)
     assert not re.search(rb"@@\w+@@", b"".join(files.values()))
+    scaffold._generated_assets.cache_clear()
     assert files == template_files(template, "Demo")
 
 
