@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 from . import job
 
 _BEAT_SECONDS = 0.1
-_OBJECTS_BETWEEN_COLLECTIONS = 10_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def collect_seldom() -> None:

@@ -115,7 +115,7 @@ class SimGame(ABC):
 
     @property
     def running(self) -> list[str]:
-        return [run.id for run in self._runs if run.running]
+        return [run.id for run in self._runs if run.sandbox is not None]
 
     def system(self, kind: type[_System]) -> _System:
         if kind not in self._by_class:

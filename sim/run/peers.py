@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
+
+from msgspec.structs import astuple, replace
 
 from ...base.errors import SkatemodError
 from ...game.codes.sim import PEER_MOD_DIFFERS
@@ -21,6 +22,9 @@ class GamePeer:
         self.game = game
         self._systems = [system for system in game.systems if isinstance(system, PeerSystem)]
         self._sent = Broadcast()
+        self._running: list[str] = []
+        self._shown: dict[str, int] = {}
+        """The fingerprints of the mods that were running at the last `send`."""
         self._received: tuple[object, ...] = ()
         """What the last `receive` depended on. With the same again, nothing would change."""
 
@@ -34,10 +38,13 @@ class GamePeer:
             system.set_roster(roster)
 
     def send(self) -> Broadcast:
-        broadcast = Broadcast({mod: self.fingerprints[mod] for mod in self.game.running})
+        if (running := self.game.running) != self._running:
+            self._running = running
+            self._shown = {mod: self.fingerprints[mod] for mod in running}
+        broadcast = Broadcast(self._shown)
         for system in self._systems:
             system.send(broadcast)
-        if vars(broadcast) != vars(self._sent) or broadcast.values is not self._sent.values:
+        if astuple(broadcast) != astuple(self._sent) or broadcast.values is not self._sent.values:
             self._sent = broadcast
         return self._sent
 

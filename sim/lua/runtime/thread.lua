@@ -182,8 +182,18 @@ local function advance()
 end
 runtime.advance = advance
 
--- The hook's own instructions run the count down too, so it starts the count afresh.
-local function count_exactly() return sethook(count_exactly, "", advance()) end
+-- The hook's body runs on another coroutine, or its own instructions would run the count down.
+local function count_exactly(counted)
+  local hook
+  hook = wrap(function()
+    while true do
+      local before = period
+      if advance() ~= before then sethook(counted, hook, "", period) end
+      yield()
+    end
+  end)
+  sethook(counted, hook, "", period)
+end
 
 -- Firings that land inside this hook are lost, so the count is a sample. A changing prime period
 -- keeps it from locking onto a loop, and the lines run are a floor under it.
@@ -256,7 +266,7 @@ local function set_hook()
   elseif config.coverage then
     sethook(thread, count_and_cover, "l", PRIMES[1])
   else
-    sethook(thread, count_exactly, "", period)
+    count_exactly(thread)
   end
 end
 

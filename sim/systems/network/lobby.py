@@ -1,8 +1,9 @@
 """What passes between the games of a session."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from ....base.geometry.vectors import Pose
 from ...core.system import System
@@ -44,20 +45,19 @@ class Move(NamedTuple):
     options: dict[str, Any]
 
 
-@dataclass(eq=False)
-class Broadcast:
+class Broadcast(Struct, eq=False):
     """One player's latest state. While that stays the same, the same object is sent again."""
 
-    fingerprints: Mapping[str, int] = field(default_factory=dict)
+    fingerprints: Mapping[str, int] = {}
     """Of the mods that are running."""
-    values: Values = field(default_factory=dict)
+    values: Values = {}
     skater: dict[str, Any] | None = None
     riding: bool = False
     """The skater is attached to a body, and so is not solid."""
-    bodies: Mapping[tuple[str, str], SharedBody] = field(default_factory=dict)
+    bodies: Mapping[tuple[str, str], SharedBody] = {}
     term: Term | None = None
     """From the host, the current term; from anyone else, the one they ask for."""
-    moves: Mapping[str, Move] = field(default_factory=dict)
+    moves: Mapping[str, Move] = {}
 
 
 class ReceivedBroadcast(NamedTuple):

@@ -34,6 +34,8 @@ class Replicas(PeerSystem):
     def send(self, broadcast: Broadcast) -> None:
         broadcast.skater = self._player.record()
         broadcast.riding = self._player.carried
+        if not self._dynamics.bodies:
+            return
         bodies = sorted(self._dynamics.bodies.items())
         broadcast.bodies = {
             name: SharedBody(body.id, body.colliders, body.pose)

@@ -52,6 +52,9 @@ def _id(mod: str, key: str) -> str:
     return f"mod:{mod}:{key}"
 
 
+_NOWHERE: Inside = {PLAYER: ()}
+
+
 class Triggers(SlotSystem):
     family = "triggers"
 
@@ -163,7 +166,7 @@ class Triggers(SlotSystem):
                 self._untrack(mod, key)
 
     def before_mods(self, dt: float) -> None:
-        idle = not self._active and not self._cylinders and self.inside == {PLAYER: ()}
+        idle = not self._active and not self._cylinders and self.inside == _NOWHERE
         if idle or self._player.record()["mode"] == "teleport":
             return
         cylinders = {PLAYER: self._player_cylinder(), **dict(sorted(self._cylinders.items()))}
