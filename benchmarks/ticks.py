@@ -62,6 +62,7 @@ end"""
 def _bare_world(*mesh_flags: Any) -> Any:
     world, ground = rp.PhysicsWorld(gravity=(0, -9.81, 0)), load_map("flat")
     world.integration_parameters.dt = _SUBSTEP
+    world.physics_pipeline.counters.disable()
     mesh = rp.Collider.trimesh(ground.vertices, ground.triangles, *mesh_flags)
     world.add_body(rp.RigidBody.fixed(), [mesh.friction(1)])
     return world

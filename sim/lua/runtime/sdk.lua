@@ -133,6 +133,11 @@ function builders.reader(id, spec)
     origin, first, start = path[2], 3, runtime.physics_part
   end
   local length = #path
+  -- For each step, the number of the argument that gives its key; 0 is the mod's id.
+  local key_from = {}
+  for index = first, length do
+    key_from[index] = type(path[index]) == "table" and (path[index].argument or 0)
+  end
   if length == 1 and start == field_of then
     return function()
       local value = field_of(env.sdk.snapshot, origin)
@@ -150,11 +155,11 @@ function builders.reader(id, spec)
         meter.refunded = meter.refunded - absent_cost * (length - index + 1)
         break
       end
-      local key = path[index]
-      if type(key) == "table" then
+      local key, from = path[index], key_from[index]
+      if from then
         local step = key
-        if step.argument == 1 then key = a
-        elseif step.argument then key = b
+        if from == 1 then key = a
+        elseif from > 0 then key = b
         else key = env.sdk.mod_id end
         if step.as_string then key = tostring(key) end
       end

@@ -60,7 +60,12 @@ local function convert(snapshot, field)
 end
 
 -- By part and snapshot, the parts of `physics` that were read before the whole of it.
-local early_physics = {}
+local early_physics = setmetatable({}, {
+  __index = function(parts, part)
+    parts[part] = setmetatable({}, WEAK_KEYS)
+    return parts[part]
+  end,
+})
 
 local function fetch(snapshot, field)
   local data, value = snapshot == latest and steady_data[field], nil
@@ -89,10 +94,13 @@ function runtime.physics_part(snapshot, part)
   if not serials[snapshot] or rawget(snapshot, "physics") then
     return (snapshot.physics or {})[part]
   end
-  if not early_physics[part] then early_physics[part] = setmetatable({}, WEAK_KEYS) end
   local known = early_physics[part]
-  if not known[snapshot] then known[snapshot] = convert_part(snapshot, "physics", part) end
-  return known[snapshot]
+  local value = known[snapshot]
+  if not value then
+    value = convert_part(snapshot, "physics", part)
+    known[snapshot] = value
+  end
+  return value
 end
 
 -- One part of a field as a new value, leaving the rest of that field unconverted.

@@ -169,12 +169,12 @@ local function decoder(marked)
   })
 
   local function get(data, at)
-    local tag = byte(data, at)
+    local tag, _, code = byte(data, at, at + 2)
+    if tag == 0xc7 then return records[code](data, at + 3) end
     if tag >= 0xa0 and tag < 0xc0 then
       local after = at + tag - 0x9f
       return sub(data, at + 1, after - 1), after
     end
-    if tag == 0xc7 then return records[byte(data, at + 2)](data, at + 3) end
     if tag < 0x80 then return tag, at + 1 end
     local length, is_list
     if tag < 0xa0 then
@@ -208,11 +208,7 @@ local function decoder(marked)
     return result, at
   end
 
-  return function(data)
-    local tag, _, code = byte(data, 1, 3)
-    if tag == 0xc7 then return (records[code](data, 4)) end
-    return (get(data, 1))
-  end
+  return function(data) return (get(data, 1)) end
 end
 
 -- Near the memory cap the host lifts it to hand data over, because failing there would abort.
