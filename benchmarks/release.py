@@ -78,7 +78,7 @@ def _command(scratch: Path, template: str, command: str, *flags: object, rounds:
 
 
 def car_with_trials(scratch: Path) -> Comparison:
-    return _command(scratch, "car", "sim", rounds=3)
+    return _command(scratch, "car", "sim", rounds=7)
 
 
 def start_up(scratch: Path) -> Comparison:
@@ -94,7 +94,7 @@ def race_tests(scratch: Path) -> Comparison:
         raise Unavailable(f"there is no {_RACE}")
     mod = shutil.copytree(_RACE, scratch / "race")
     ours, other = (process(program, "test", mod) for program in _programs())
-    return whole_processes(ours, other, rounds=1, warms_up=False)
+    return whole_processes(ours, other, rounds=3, warms_up=False)
 
 
 def explore_car(scratch: Path) -> Comparison:
@@ -108,6 +108,6 @@ def explore_car(scratch: Path) -> Comparison:
         return explore
 
     ours, other = (exploring(*side) for side in _templates(scratch, "car"))
-    result = whole_processes(ours, other, rounds=1, warms_up=False)
+    result = whole_processes(ours, other, rounds=3, warms_up=False)
     assert percents[0] >= percents[1], f"we reach less of the mod: {percents}"
     return result

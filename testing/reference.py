@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from .game.api import SECTIONS, Game, ScriptedPlayer
 from .game.calls import methods_of, signature_of, usage
 from .game.fields import VEHICLE_FIELDS
+from .lua.polled import LONG_LIST, READINGS_BEFORE_SHARING
 
 _SIMPLE_TYPES = {
     str: "string",
@@ -122,8 +123,12 @@ def reference_page() -> str:
         "`{x, y}` are options: a table at the end in Lua, keyword arguments in Python.",
         "Positions are lists of three numbers in metres, and angles are in radians. Unless it says",
         "otherwise, a method that does something runs one tick, in which the mod sees it. A",
-        "reading of something that does not exist is nil. Once a list of what has happened has 64",
-        "entries, each reading gives the same tables in Lua, so copy one before you change it.",
+        "reading of something that does not exist is nil.",
+        "",
+        "A reading is the test's to change, with one exception, which keeps polling quick. After",
+        f"{READINGS_BEFORE_SHARING} readings in Lua of a list of what has happened that has "
+        f"{LONG_LIST} entries or more, the list",
+        "is still new each time, but its entries are the same tables.",
     ]
     for section in SECTIONS:
         rows += ["", f"## {section.__doc__}", "", "| Method | Does |", "|---|---|"]

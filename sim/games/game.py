@@ -136,8 +136,8 @@ class SimGame(ABC):
         self.tick += 1
         while self.staged:
             self.staged.pop(0)()
-        in_step = self.options.fps == TICKS_PER_SECOND  # each tick has one frame
-        frame = self.tick if in_step else self._frame_of(self.tick)
+        one_frame_a_tick = self.options.fps == TICKS_PER_SECOND
+        frame = self.tick if one_frame_a_tick else self._frame_of(self.tick)
         if not self._in_frame:
             self._begin_frame()
             while self._frames + 1 < frame:  # too short to reach this tick
@@ -146,7 +146,7 @@ class SimGame(ABC):
             self._in_frame = True
         if not self.paused:
             self._fixed_tick()
-        if in_step or self._frame_of(self.tick + 1) > frame:
+        if one_frame_a_tick or self._frame_of(self.tick + 1) > frame:
             self._finish_frame()
         for observer in self.observers:
             observer()

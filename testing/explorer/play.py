@@ -84,7 +84,8 @@ class _GuidedRun(_Run):
 
     def __init__(self, setup: Setup, memory: Memory, random: Random) -> None:
         mod, self._known = open_once(setup.mods[0], setup.game)[0], set(memory.hits)
-        self._plain, self._watcher = setup, RunWatcher(mod, self._known)
+        self._watcher = RunWatcher(mod, self._known)
+        self._plain = replace(setup, options=replace(setup.options, coverage=False))
         super().__init__(replace(setup, watchers=(self._watcher,)))
         self.chooser = Chooser(mod, memory, random)
         self._memory, self._at_start = memory, memory.copy()

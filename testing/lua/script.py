@@ -24,6 +24,7 @@ from ..game.readings import Past
 from ..game.stage import Stage
 from ..game.view import Handle
 from ..results import Place
+from .polled import PolledLists
 from .typos import Typos
 from .values import CallbackFailed, from_lua, text_of, to_lua
 
@@ -31,7 +32,6 @@ MEMORY_BYTES = 256 * MIB
 IDLE_CPU_SECONDS = 3
 """A test that runs no tick for this long is stuck."""
 _PRINTS_KEPT = 50
-_LONG_LIST, _LONG_LISTS_KEPT = 64, 16
 _POSITION = re.compile(r"([^\n:]+):(\d+): ")
 _REQUIRABLE = "a test can require Lua files under tests/, libraries, and modules that the mod uses"
 _ABSENT_GLOBALS = {
@@ -91,8 +91,6 @@ class LuaTestFile:
         self._readings: dict[tuple[str, frozenset[str]], int] = {}
         """A number for each kind of record that the test has been given: its name and fields."""
         self._shapes: dict[str, Shape | None] = {}
-        self._long_lists: dict[tuple[str, int], tuple[list[Any], Any]] = {}
-        """By method and first entry: the entries that were last read, and their list in Lua."""
         lua = self._lua = new_runtime()
         host = {
             b"absent": self._absent_field,
@@ -105,9 +103,10 @@ class LuaTestFile:
         }
         run = lua.eval("function(code, ...) return assert(load(code, '=skatemod'))(...) end")
         asserts = run(_module("asserts"))
-        self._load, self._run, self._mark_record, self._extend = run(
+        self._load, self._run, self._mark_record, extend = run(
             _module("framework"), lua.table_from(host), *asserts
         )
+        self._polled = PolledLists(self._converted, extend)
         lua.set_max_memory(MEMORY_BYTES)
 
     @property
@@ -176,22 +175,9 @@ class LuaTestFile:
         """A method's result for Lua, watched for names that can only give nil."""
         if method == "text" and data is None:
             self.typos.note_absent_text(text_of(arguments[0]), self._place(self._stack))
-        if isinstance(data, list) and len(data) >= _LONG_LIST and hasattr(Past, method):
-            return self._long_list(method, data)
+        if isinstance(data, list) and method in vars(Past):
+            return self._polled.read(method, data)
         return self._converted(method, data)
-
-    def _long_list(self, method: str, entries: list[Any]) -> Any:
-        """A list of the history. A test may poll one in every tick, so each entry converts once."""
-        key = method, id(entries[0])
-        before, table = self._long_lists.pop(key, ([], None))
-        if before != entries[: len(before)]:
-            before, table = [], None
-        new = self._converted(method, entries[len(before) :])
-        table, copy = self._extend(table, new)
-        self._long_lists[key] = entries, table
-        if len(self._long_lists) > _LONG_LISTS_KEPT:
-            del self._long_lists[next(iter(self._long_lists))]
-        return copy
 
     def _converted(self, method: str, data: Any) -> Any:
         value = to_lua(self._lua, data)

@@ -328,12 +328,19 @@ def test_polling_a_long_list_converts_each_entry_once(tmp_path):
     lua = "local n = 0 return { on_fixed_update = function() n = n + 1 sdk.log('n' .. n) end }"
     polls = """
         game:run(100)
+        for _ = 1, 8 do
+          local own = game:commands("log")[1]
+          assert.equal("log", own.kind)
+          own.kind = "mine"
+          game:log()
+        end
         local before = game:commands("log")
         local first = table.remove(before, 1)
         game:run(1)
         local after = game:commands("log")
         assert.same({ 99, 101, "n101" }, { #before, #after, after[101].fields.text })
         assert.equal(first, after[1])
+        assert.equal("log", first.kind)
         assert.equal("n101", game:log()[101])
         game:clear_history()
         game:run(70)
