@@ -1,4 +1,4 @@
-"""What a guided run of `explore` measures, and what it need not watch."""
+"""Counts the instructions of an `explore` run, and turns coverage off for known library code."""
 
 from collections.abc import Set
 from functools import cache

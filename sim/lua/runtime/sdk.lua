@@ -133,17 +133,17 @@ function builders.reader(id, spec)
     origin, first, start = path[2], 3, runtime.physics_part
   end
   local length = #path
-  -- For each step, the number of the argument that gives its key; 0 is the mod's id.
-  local key_from = {}
-  for index = first, length do
-    key_from[index] = type(path[index]) == "table" and (path[index].argument or 0)
-  end
   if length == 1 and start == field_of then
     return function()
       local value = field_of(env.sdk.snapshot, origin)
       if value == nil then return copy(fallback) end
       return value
     end
+  end
+  -- For each step, the number of the argument that gives its key; 0 is the mod's id.
+  local key_from = {}
+  for index = first, length do
+    key_from[index] = type(path[index]) == "table" and (path[index].argument or 0)
   end
   return function(a, b)
     if fixed_only and not runtime.in_fixed_update then

@@ -206,7 +206,7 @@ local function count_and_cover(event, line)
     local left = lines_left - 1
     lines_left = left
     if left > 0 then return end
-    -- While the loader is looked for, each line is the last.
+    -- `lines_left` is also 0 during the search for the loader, which has to see every line.
     if steps_to_loader == 0 then error(BUDGET) end
     look_for_loader()
     if steps_to_loader == 0 then lines_left = ALLOWED end

@@ -150,9 +150,8 @@ class RapierWorld:
     def cast_ray(
         self, origin: Vec3, direction: Vec3, reach: float, only: Filter = EVERYTHING
     ) -> Hit | None:
-        ray = rp.Ray(origin, direction)
-        seen = _ONLY_FIXED if only is STATIC else self.query_filter(only)
-        found = self._queries.cast_ray_and_get_normal(ray, reach, not only.hollow, seen)
+        ray, solid = rp.Ray(origin, direction), not only.hollow
+        found = self._queries.cast_ray_and_get_normal(ray, reach, solid, self.query_filter(only))
         if found is None:
             return None
         handle, hit = found

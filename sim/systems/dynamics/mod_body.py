@@ -134,7 +134,7 @@ class ModBody:
         """What `sdk.physics.read` gives."""
         if self._snapshot is not None:
             return self._snapshot
-        state = self._state or self.state
+        state = self.state
         speed = math.hypot(*state.linvel)
         data = _SNAPSHOT.to_bytes(
             *state.position,

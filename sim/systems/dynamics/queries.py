@@ -81,7 +81,7 @@ class Queries(System):
         )
 
     def _raycast(self, query: Command) -> object:
-        if not (query.in_range or self._in_range(query)):
+        if not self._in_range(query):
             return None
         fields = query.fields
         origin, options = fields["origin"], fields["options"]

@@ -68,7 +68,7 @@ class Dynamics(System):
 
     def ground_ray(self, origin: Vec3, direction: Vec3, reach: float) -> Hit | None:
         """The nearest hit on the map alone, along a unit `direction`."""
-        scene = self._scene or self.scene
+        scene = self.scene
         world, ground = scene.world, scene.ground
         hit = world.cast_ray(origin, direction, reach, STATIC)
         if hit is None or hit.collider.body is ground:
